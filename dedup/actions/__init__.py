@@ -1,0 +1,1 @@
+"""What changes files: archiving, undoing it, and merge drafts."""

@@ -1,0 +1,50 @@
+"""Errors that name their cause and a remedy, and the exit codes that they lead to."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from dedup.model.documents import Status
+
+
+class ExitCode(IntEnum):
+    FINISHED = 0
+    FAILED = 1
+    USAGE = 2
+    UNREACHABLE = 3
+    BUSY = 4
+    MATCH_FOUND = 5
+    INTERRUPTED = 130
+
+
+class DedupError(Exception):
+    """Ends a command with one line and no traceback."""
+
+    exit_code = ExitCode.FAILED
+
+
+class UsageError(DedupError):
+    """A wrong argument or setting."""
+
+    exit_code = ExitCode.USAGE
+
+
+class IndexBusyError(DedupError):
+    exit_code = ExitCode.BUSY
+
+
+class UnreadableError(Exception):
+    """One document gives no text. It becomes a row of the report, never the end of a run."""
+
+    def __init__(self, status: Status, detail: str, format: str = "") -> None:
+        super().__init__(status, detail, format)
+        self.status = status
+        self.detail = detail
+        self.format = format
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+def missing_extra(extra: str, needed_for: str) -> UsageError:
+    return UsageError(f"{needed_for} needs the '{extra}' extra. In dedup's folder, run: pip install \".[{extra}]\"")

@@ -1,0 +1,1 @@
+"""From features to scored pairs. Nothing here reads or writes a file."""

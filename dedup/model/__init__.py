@@ -1,0 +1,4 @@
+"""Records passed between the stages.
+
+The index stores them by field name, so a new field needs a default, and a renamed one a migration.
+"""

@@ -1,0 +1,63 @@
+"""What reviewers decide."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Choice(StrEnum):
+    KEEP_BOTH = "Keep both"
+    NOT_A_DUPLICATE = "Not a duplicate"
+    ARCHIVE = "Archive"
+    MERGE = "Merge"
+    MARK_AS_DRAFT = "Mark as draft"
+    KEEP_INSTEAD = "Keep this one instead"
+
+
+class Progress(StrEnum):
+    """How far a decision has been carried out. Only a merge is ever drafted."""
+
+    PENDING = "pending"
+    DRAFTED = "drafted"
+    DONE = "done"
+
+
+class Reviewed(Struct, frozen=True):
+    """A document as the reviewer saw it."""
+
+    id: int
+    name: str
+    content: str
+    digest: str
+
+
+class Decision(Struct, frozen=True, omit_defaults=True):
+    """One entry of the audit trail. Entries are only ever added; a later one supersedes an earlier one."""
+
+    copy: Reviewed
+    keeper: Reviewed
+    choice: Choice | None = None  # None for a note alone, or a decision taken back
+    reviewer: str = ""
+    approver: str = ""
+    note: str = ""
+    at: float = 0.0
+    origin: str = ""  # the workbook, the review app or the command that it came from
+    progress: Progress = Progress.PENDING
+    result: str = ""  # the merge draft, the merged file, or where the copy was moved to
+    problem: str = ""  # set on an entry that is shown but not in force: a conflict or an unknown value
+    number: int = 0  # its place in the trail, given by the index
+
+
+class Standing(Struct, frozen=True):
+    """Where a review row stands, given the trail."""
+
+    decision: Decision | None = None  # in force for this row
+    note: str = ""  # the decision's note, or the earlier one of a row that has reopened
+    flag: str = ""  # why it has reopened, or a conflict or unknown value to look at
+    revision: int = 0  # the last entry that bears on this row; an edit based on an earlier one may conflict
+
+    @property
+    def settled(self) -> bool:
+        return self.decision is not None and self.decision.choice is not None and not self.flag

@@ -1,0 +1,126 @@
+"""Files as a source lists them, and the documents found in them."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+MEMBER_SEPARATOR = "!/"
+MEDIA_FORMATS = frozenset({"image", "audio", "video"})  # counted, but neither hashed nor matched
+
+
+class Status(StrEnum):
+    OK = "ok"
+    TOO_SHORT = "too-short"
+    NO_TEXT = "no-text"
+    ENCRYPTED = "encrypted"
+    CORRUPT = "corrupt"
+    UNSUPPORTED = "unsupported"
+    TOO_LARGE = "too-large"
+    TIMED_OUT = "timed-out"
+    UNREACHABLE = "unreachable"
+    CLOUD_ONLY = "cloud-only"
+
+
+class Kind(StrEnum):
+    FILE = "file"
+    PAGE = "page"
+    ATTACHMENT = "attachment"
+
+
+class Entry(Struct, gc=False):
+    """A file as its folder lists it."""
+
+    path: str
+    source: str
+    size: int = 0
+    modified_ns: int = 0
+    changed_ns: int = 0  # the change time, which programs cannot set back; 0 where the file system has none
+    file_id: str = ""  # empty where the file system has none
+    hint: str = ""  # all that the name and place add to the bytes when the file is read; nearly always empty
+    cloud_only: bool = False
+
+
+class Fault(Struct, frozen=True):
+    """A source, or a folder in it, that could not be reached."""
+
+    place: str
+    reason: str
+
+
+class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a file holds beside its text."""
+
+    signature: bool = False
+    comments: bool = False
+    tracked_changes: bool = False
+    pictures: str = ""  # a digest of the pictures, comparable within one format; empty without any
+
+
+class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a page or attachment is known by, from one export to the next."""
+
+    wiki: str
+    space: str
+    id: str
+    exported: float | None = None
+
+
+class Part(Struct, omit_defaults=True, gc=False):
+    """One document in a file, as far as the file's bytes tell. Most files hold exactly one."""
+
+    format: str
+    status: Status = Status.OK
+    detail: str = ""  # why it has no text, and what to do about it
+    member: str = ""  # its path inside an archive or export
+    kind: Kind = Kind.FILE
+    digest: str = ""  # SHA-256 of its own bytes; empty where they were not read
+    size: int = 0
+    title: str = ""
+    author: str = ""
+    dated: float | None = None  # when the document itself says it was last changed, in Unix time
+    traits: Traits | None = None
+    page: WikiPage | None = None
+
+
+class Document(Part, kw_only=True, omit_defaults=True, gc=False):
+    """A part at its place in a source."""
+
+    name: str  # the absolute path, PATH!/MEMBER, or the URL
+    source: str
+    modified: float | None = None  # the file's date
+    file_id: str = ""
+    link: str = ""  # the live page, for wiki pages with a base URL
+    id: int = 0  # follows the document through renames and moves
+    body: int = 0  # the index's number for its text; 0 without text
+    text_hash: str = ""  # of the text with case and white space folded
+    words: int = 0
+    language: str = ""
+
+    @property
+    def date(self) -> float | None:
+        return self.dated or self.modified
+
+    @property
+    def content(self) -> str:
+        """What a verdict is about: the text, or the bytes where there is no text."""
+        return self.text_hash or self.digest
+
+    @property
+    def is_web(self) -> bool:
+        return is_url(self.name)
+
+    @property
+    def is_loose_file(self) -> bool:
+        """True for a file of its own, which can be moved without breaking an archive, export or site."""
+        return not (self.member or self.page or self.is_web)
+
+    @property
+    def path(self) -> str:
+        """The file that holds it."""
+        return self.name.removesuffix(MEMBER_SEPARATOR + self.member) if self.member else self.name
+
+
+def is_url(name: str) -> bool:
+    return name[:8].lower().startswith(("http://", "https://"))

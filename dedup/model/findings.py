@@ -1,0 +1,167 @@
+"""What a scan found. Documents are referred to by their position in `Findings.documents`."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from dedup.model.decisions import Standing
+from dedup.model.documents import Document, Fault
+from dedup.model.web import WebRow
+
+CROWD = 50  # where more documents than this all match, each is listed against one of them only
+
+
+class Relation(StrEnum):
+    IDENTICAL = "identical"
+    SAME_FORM = "same-form"
+    DUPLICATE = "duplicate"
+    SIMILAR = "similar"
+    CONTAINS = "contains"
+    REWORDED = "reworded"
+
+
+class Advice(StrEnum):
+    REMOVE = "remove exact copy"
+    ARCHIVE = "archive old version"
+    DRAFT = "mark as draft"
+    KEEP_BOTH = "keep both"
+    MERGE = "merge"
+    CHECK = "check the differences"
+
+
+class Edits(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Changes of one kind: how many, and the first few as (in a, in b). One side may be empty."""
+
+    count: int = 0
+    examples: tuple[tuple[str, str], ...] = ()
+
+
+class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How text b differs from text a."""
+
+    numbers: Edits = Edits()
+    labels: Edits = Edits()  # the document's date or version label
+    negations: Edits = Edits()
+    names: Edits = Edits()
+    only_in_a: Edits = Edits()  # whole sentences
+    only_in_b: Edits = Edits()
+    wording: Edits = Edits()
+    moved: int = 0  # sentences that stand elsewhere
+    number_share: float = 0.0  # the share of the words that are numbers that differ
+
+
+class Overlap(Struct, frozen=True, gc=False):
+    """How much of each text lies in passages of the other, and where in a those of b are."""
+
+    share_of_a: float
+    share_of_b: float
+    words: int
+    first_word: int
+    last_word: int
+    opening: str  # quotes the text
+
+
+class Pair(Struct, omit_defaults=True, gc=False):
+    """Two documents that match. In `contains`, a holds b, and the score is the share of b."""
+
+    a: int
+    b: int
+    relation: Relation
+    score: float
+    difference: Difference | None = None
+    overlap: Overlap | None = None
+    crowd: bool = False  # stands for more pairs than are listed: see CROWD
+
+
+class Group(Struct, gc=False):
+    number: int
+    keeper: int
+    members: list[int]  # without the keeper
+    reason: str  # why this keeper
+
+
+class ReviewRow(Struct, gc=False):
+    """A document against its keeper or, where it is in no group, its closest match."""
+
+    document: int
+    other: int
+    pair: Pair
+    advice: Advice
+    group: int = 0  # the group's number, or 0
+    standing: Standing = Standing()
+
+
+class FolderPair(Struct, gc=False):
+    a: str
+    b: str
+    documents_a: int
+    documents_b: int
+    matched_a: int  # documents in a with a match in b
+    matched_b: int
+    identical: int  # of those in b
+    redundant_bytes: int
+
+
+class ChangeKind(StrEnum):
+    DRIFT = "drift"
+    NEW = "new"
+    RESOLVED = "resolved"
+
+
+class Change(Struct, omit_defaults=True, gc=False):
+    """A change since the last scan. It holds names, as either document may be gone. In drift, a was edited."""
+
+    kind: ChangeKind
+    a: str
+    b: str
+    relation: Relation | None
+    score: float | None
+    cause: str  # quotes nothing
+    difference: Difference | None = None  # how a now differs from b: b is the Difference's first text
+
+
+class Place(Struct, frozen=True, gc=False):
+    document: int
+    first_word: int
+
+
+class Passage(Struct, gc=False):
+    """Text that otherwise different documents share."""
+
+    text: str
+    words: int
+    places: list[Place]
+    words_saved: int
+    boilerplate: bool
+
+
+class Scan(Struct):
+    """When and how findings were made."""
+
+    sources: list[str]
+    started: float
+    version: str
+    settings: dict[str, object]
+    scale: str  # what the scores measure, such as "TF-IDF cosine"
+    duplicate: float
+    similar: float
+    previous: float | None = None  # when these sources were last scanned
+    extracted: int = 0
+    unread: int = 0  # files left for the next scan by --stop-after
+    seconds: dict[str, float] = {}
+    faults: list[Fault] = []
+    notices: list[str] = []  # hold no document or folder names, so they can be published
+
+
+class Findings(Struct):
+    scan: Scan
+    documents: list[Document]  # every document found, compared or not, by name
+    pairs: list[Pair]
+    groups: list[Group] = []  # the most valuable first
+    rows: list[ReviewRow] = []  # groups together, the most valuable first
+    folders: list[FolderPair] = []
+    changes: list[Change] = []
+    passages: list[Passage] = []
+    web: list[WebRow] = []

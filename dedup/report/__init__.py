@@ -1,0 +1,1 @@
+"""The workbook, CSV, JSON and PDF, all from the same tables."""

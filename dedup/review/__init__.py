@@ -1,0 +1,1 @@
+"""Decisions: their rules, and reading them back from a workbook."""

@@ -1,0 +1,1 @@
+"""Where documents live: drives, archives, wiki exports and web sites."""

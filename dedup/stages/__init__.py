@@ -1,0 +1,1 @@
+"""The steps that the pipeline calls, each joining the index to the pure logic below it."""

@@ -1,0 +1,1 @@
+"""Normalising, tokens, stopwords and the features of a text."""

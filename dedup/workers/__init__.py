@@ -1,0 +1,1 @@
+"""Running tasks in supervised processes, on this machine or on a cluster."""
