@@ -1,0 +1,95 @@
+"""Opening the index, transactions, and the lock that keeps two scans apart."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from dedup.errors import DedupError, IndexBusyError, UsageError
+from dedup.files import private_folder
+from dedup.index.migrations import migrate
+
+INDEX_FILE = "index.sqlite"
+_WAIT_SECONDS = 120  # for another writer; each of ours commits within seconds
+
+
+class Index:
+    """One connection, for one thread. Readers never wait for a scan."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self.connection = connection
+        self.path = path
+
+    @property
+    def identity(self) -> str:
+        """Tells this index from others, in which its document ids mean nothing."""
+        return str(self.connection.execute("SELECT identity FROM about").fetchone()[0])
+
+    @contextmanager
+    def transaction(self, writing: bool = True) -> Iterator[None]:
+        """All or nothing. Without `writing`, one unchanging view of the index that holds up nobody."""
+        nested = self.connection.in_transaction
+        self.connection.execute("SAVEPOINT inner" if nested else "BEGIN IMMEDIATE" if writing else "BEGIN")
+        try:
+            yield
+            self.connection.execute("RELEASE inner" if nested else "COMMIT")
+        except BaseException:
+            if self.connection.in_transaction:  # on a full disk, SQLite has already rolled back
+                self.connection.execute("ROLLBACK TO inner" if nested else "ROLLBACK")
+                if nested:
+                    self.connection.execute("RELEASE inner")
+            raise
+
+
+def has_index(state: Path) -> bool:
+    return (state / INDEX_FILE).is_file()
+
+
+@contextmanager
+def open_index(state: Path, create: bool = False) -> Iterator[Index]:
+    path = state / INDEX_FILE
+    if not has_index(state):
+        if not create:
+            raise UsageError(f"There is no index in {state}. Run `dedup scan` first, or name its folder with --state.")
+        private_folder(state)
+        path.touch(mode=0o600)
+    try:
+        with closing(connect(path)) as connection:
+            connection.execute("PRAGMA page_size = 16384")
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA secure_delete = ON")  # purged text must not linger in free pages
+            migrate(connection, path)
+            yield Index(connection, path)
+    except sqlite3.Error as error:
+        if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
+            raise
+        raise DedupError(f"The index {path} cannot be used: {error}. {_remedy(error)}") from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+
+
+@contextmanager
+def scan_lock(state: Path) -> Iterator[None]:
+    """SQLite's own file lock works on every system, and ends with the process however that ends."""
+    path = private_folder(state) / "scan.lock"
+    if not path.exists():  # closing any handle on the file would drop a lock that this process holds
+        path.touch(mode=0o600)
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise DedupError(f"{path} cannot be locked: {error}. {_remedy(error)}") from error
+            raise IndexBusyError(f"Another scan is using the index in {state}. Let it finish first.") from None
+        yield
+
+
+def _remedy(error: sqlite3.Error) -> str:
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return "Restore it from a backup, or move it away and scan again."
+    return "Check that its disk is local, writable and not full; the next scan resumes from the work already done."

@@ -1,0 +1,31 @@
+"""A Bloom filter per text, so that one new document can be screened against all without loading their features."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dedup.model.arrays import Flags, Hashes
+
+_BITS_PER_HASH = 8  # at least; with two probes, under 5% of absent hashes pass
+_PROBES = np.array([[0x9E3779B1], [0x85EBCA6B]], np.uint32)
+
+
+def bloom_filter(hashes: Hashes) -> bytes:
+    """Sizes are powers of two, so filters fall into a few sizes that can each be probed as one array."""
+    bits = np.zeros(1 << max(6, (hashes.size * _BITS_PER_HASH).bit_length()), bool)
+    bits[_positions(hashes, bits.size)] = True
+    return np.packbits(bits, bitorder="little").tobytes()
+
+
+def may_hold(filters: NDArray[np.uint8], hashes: Hashes) -> Flags:
+    """For filters of one size, a row each: a column per hash, false only where the hash is surely absent."""
+    first, second = (
+        filters.take(probe >> 3, axis=1) & (1 << (probe & 7)).astype(np.uint8) != 0
+        for probe in _positions(hashes, filters.shape[1] * 8)
+    )
+    return first & second  # type: ignore[no-any-return]
+
+
+def _positions(hashes: Hashes, size: int) -> Hashes:
+    return (hashes * _PROBES) >> np.uint32(33 - size.bit_length())  # type: ignore[no-any-return]

@@ -1,0 +1,46 @@
+"""What is kept of a text to compare it by. Nothing here depends on the corpus or on a setting."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dedup.model.arrays import Hashes
+from dedup.model.features import Features, Terms
+from dedup.text.bloom import bloom_filter
+from dedup.text.folding import fold, text_hash
+from dedup.text.runs import fingerprints, runs_of
+from dedup.text.stopwords import find_stopwords
+from dedup.text.tokens import odd_constants, terms_in_order, tokenise
+
+FEATURES_VERSION = 1
+SKETCH_BANDS, _HASHES_PER_BAND = 6, 3
+_SKETCH_FACTORS = odd_constants(SKETCH_BANDS * _HASHES_PER_BAND, "sketch").astype(np.uint32)[:, None]
+
+
+def features_of(text: str) -> Features:
+    folded = fold(text)
+    tokens = tokenise(folded)
+    terms, language = counted(terms_in_order(tokens), tokens.words)
+    hashes, passages = np.frombuffer(terms.hashes, np.uint32), fingerprints(runs_of(tokens))
+    return Features(
+        text_hash=text_hash(folded),
+        language=language,
+        terms=terms,
+        passages=passages.tobytes(),
+        sketch=_sketch(hashes).tobytes(),
+        bloom=bloom_filter(np.concatenate([hashes, passages])),
+    )
+
+
+def counted(sequence: Hashes, words: int) -> tuple[Terms, str]:
+    """Count the terms that are not stopwords, and name the language."""
+    terms, order, counts = np.unique(sequence, return_inverse=True, return_counts=True)
+    is_stopword, language = find_stopwords(terms, counts, order)
+    capped = np.minimum(counts[~is_stopword], np.iinfo(np.uint16).max).astype(np.uint16)
+    return Terms(terms[~is_stopword].tobytes(), capped.tobytes(), words), language
+
+
+def _sketch(terms: Hashes) -> Hashes:
+    """MinHash bands: texts that share 80% of their terms agree in at least one, 98 times in 100."""
+    lowest = (terms * _SKETCH_FACTORS).min(axis=1, initial=np.iinfo(np.uint32).max)
+    return (lowest * _SKETCH_FACTORS[:, 0]).reshape(SKETCH_BANDS, -1).sum(axis=1, dtype=np.uint32)  # type: ignore[no-any-return]

@@ -1,0 +1,65 @@
+"""Runs of eight words, and the sample of them that fingerprints a text's passages.
+
+Runs ignore punctuation, line ends and page breaks, which sentences in a PDF do not survive as well.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dedup.model.arrays import Flags, Hashes, Integers
+from dedup.text.sets import among, distinct
+from dedup.text.tokens import IDEOGRAPH, UNSPACED_LETTER, Tokens, chained, shortened
+
+RUN = 8
+_SPREAD = np.uint32(0x9E3779B1)  # minima crowd at the low end; an odd factor spreads them over all 32 bits again
+
+
+class Runs(NamedTuple):
+    """The run that starts at each token, for as long as one fits."""
+
+    hashes: NDArray[np.uint64]
+    ends: Integers
+
+
+def runs_of(tokens: Tokens) -> Runs:
+    hashes = _doubled(_doubled(_doubled(tokens.hashes, 1), 2), 4)
+    ends = np.arange(RUN, RUN + hashes.size)
+    if tokens.has_unspaced:
+        longer = hashes.copy()
+        for kind, half in ((IDEOGRAPH, RUN), (UNSPACED_LETTER, 2 * RUN)):
+            longer = _doubled(longer, half)
+            starts = np.flatnonzero(tokens.kinds[: longer.size] == kind)
+            hashes[starts], ends[starts] = longer[starts], starts + 2 * half
+    return Runs(hashes, ends)
+
+
+def fingerprints(runs: Runs) -> Hashes:
+    """The lowest hash of every eight neighbouring runs (winnowing).
+
+    Two texts that share fifteen words in a row share a fingerprint, and a passage's fingerprints cover it without gaps.
+    """
+    lowest = shortened(runs.hashes)
+    for step in (1, 2, 4):
+        if lowest.size > step:
+            lowest = np.minimum(lowest[:-step], lowest[step:])
+    return distinct(lowest * _SPREAD)
+
+
+def fingerprinted(runs: Runs, wanted: Hashes) -> Flags:
+    """Which runs have one of these fingerprints?"""
+    return among(shortened(runs.hashes) * _SPREAD, wanted)
+
+
+def covered(runs: Runs, chosen: Flags, token_count: int) -> Flags:
+    """Which tokens lie in one of the chosen runs?"""
+    reach = np.zeros(token_count, np.int64)
+    reach[: chosen.size] = runs.ends * chosen
+    return np.maximum.accumulate(reach) > np.arange(token_count)
+
+
+def _doubled(hashes: NDArray[np.uint64], length: int) -> NDArray[np.uint64]:
+    return chained(hashes[:-length], hashes[length:])

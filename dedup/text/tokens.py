@@ -1,0 +1,121 @@
+"""Folded text to hashed tokens, with array operations only: no Python object is made per word."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from dedup.model.arrays import Hashes, Integers
+from dedup.text.folding import IDEOGRAPHS, UNSPACED_LETTERS
+
+UNSEEN, SPACE, MARK, LETTER, DIGIT, IDEOGRAPH, UNSPACED_LETTER = range(7)
+QUARTERS = 4  # lengths are in quarter words: two ideographs, or four Thai characters, count as a word
+_LENGTH_OF_KIND = np.array([0, 0, 0, QUARTERS, QUARTERS, 2, 1], np.int32)
+
+_IDEOGRAPH, _UNSPACED_LETTER = re.compile(f"[{IDEOGRAPHS}]"), re.compile(f"[{UNSPACED_LETTERS}]")
+# A PDF cannot tell "well-known" at a line end from "hyphen-ated", so no hyphen inside a word counts.
+_INNER_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)(?=[^\W\d_])")
+_kind_of_code = np.zeros(0x110000, np.uint8)  # filled as characters turn up; all at once would delay every start
+
+
+def odd_constants(count: int, purpose: str) -> NDArray[np.uint64]:
+    """Stored features depend on these, so they must never come from a random generator that may change."""
+    return np.array([xxhash.xxh3_64_intdigest(f"{purpose}{n}".encode()) | 1 for n in range(count)], np.uint64)
+
+
+_BY_POSITION = odd_constants(64, "position")
+_CHAIN, _SCRAMBLE, _NUMBER = odd_constants(3, "token")
+
+
+class Tokens(NamedTuple):
+    """Words, single characters of unspaced scripts, and one placeholder for each run of numbers."""
+
+    hashes: NDArray[np.uint64]
+    kinds: NDArray[np.uint8]
+    offsets: Integers  # quarter words before each token, and the total at the end
+    lines: Integers  # each token's line, if asked for
+
+    @property
+    def words(self) -> int:
+        return int(self.offsets[-1]) // QUARTERS
+
+    @property
+    def has_unspaced(self) -> bool:
+        return bool(self.kinds.size and self.kinds.max() >= IDEOGRAPH)
+
+
+def tokenise(folded: str, with_lines: bool = False) -> Tokens:
+    codes = np.frombuffer(f" {_INNER_HYPHEN.sub('', folded)}".encode("utf-32-le"), np.uint32)
+    kinds = _kinds(codes)
+    begins = kinds >= IDEOGRAPH
+    begins[0] = True
+    begins[1:] |= kinds[1:] != kinds[:-1]
+    starts = np.flatnonzero(begins)
+
+    within_piece = np.arange(codes.size) - np.repeat(starts, np.diff(starts, append=codes.size))
+    hashes = np.add.reduceat(_BY_POSITION.take(within_piece & 63) * codes, starts)
+
+    piece_kinds = kinds.take(starts)
+    breaks = np.cumsum((piece_kinds == SPACE) | (piece_kinds >= IDEOGRAPH))
+    pieces = np.flatnonzero(piece_kinds >= LETTER)
+    token_kinds = piece_kinds.take(pieces)
+    # "don't" and "1,000.50" are several tokens, but one word.
+    lengths = _LENGTH_OF_KIND.take(token_kinds) * (np.diff(breaks.take(pieces), prepend=0) > 0)
+    offsets = np.concatenate([[0], np.cumsum(lengths)])
+
+    # One placeholder stands for any run of digit groups, so that 1,000.50 and 1 000,50 agree.
+    is_number = token_kinds == DIGIT
+    kept = np.ones(offsets.size, bool)
+    kept[1:-1] = ~(is_number[1:] & is_number[:-1])
+    pieces = pieces[kept[:-1]]
+    hashes = np.where(is_number[kept[:-1]], _NUMBER, hashes.take(pieces))
+    lines = np.searchsorted(np.flatnonzero(codes == ord("\n")), starts.take(pieces)) if with_lines else pieces[:0]
+    return Tokens(_scrambled(hashes), token_kinds[kept[:-1]], offsets[kept], lines)
+
+
+def terms_in_order(tokens: Tokens) -> Hashes:
+    """A term per token: the word, the pair of ideographs, or the three Thai characters that start there."""
+    hashes = tokens.hashes
+    if tokens.has_unspaced:
+        pairs = chained(hashes, np.append(hashes[1:], _NUMBER))
+        triples = chained(pairs, np.append(hashes[2:], [_NUMBER, _NUMBER])[: hashes.size])
+        hashes = np.select([tokens.kinds == IDEOGRAPH, tokens.kinds == UNSPACED_LETTER], [pairs, triples], hashes)
+    return shortened(hashes)
+
+
+def chained(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The hash of one thing followed by another."""
+    return _scrambled(first * _CHAIN + second)
+
+
+def shortened(hashes: NDArray[np.uint64]) -> Hashes:
+    return (hashes >> np.uint64(32)).astype(np.uint32)
+
+
+def _scrambled(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    return (hashes ^ (hashes >> np.uint64(29))) * _SCRAMBLE  # type: ignore[no-any-return]
+
+
+def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    kinds = _kind_of_code.take(codes)
+    if kinds.all():
+        return kinds
+    for code in set(codes[kinds == UNSEEN].tolist()):
+        _kind_of_code[code] = _kind(chr(code))
+    return _kind_of_code.take(codes)
+
+
+def _kind(character: str) -> int:
+    if character.isspace():
+        return SPACE
+    if _IDEOGRAPH.match(character):
+        return IDEOGRAPH
+    if _UNSPACED_LETTER.match(character):
+        return UNSPACED_LETTER
+    # Indic vowel signs are combining marks, and belong to their word.
+    return {"L": LETTER, "M": LETTER, "N": DIGIT}.get(unicodedata.category(character)[0], MARK)
