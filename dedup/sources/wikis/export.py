@@ -1,0 +1,87 @@
+"""The records that the readers of all wiki exports share."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from typing import IO, NamedTuple
+
+from dedup.errors import UnreadableError
+
+_PROBE_BYTES = 4_000_000
+
+
+class Folder(ABC):
+    """A folder that may be the top of an export, on a drive or in an archive. Paths in it are joined by slashes."""
+
+    def __init__(self, path: str, files: Collection[str], folders: Collection[str]) -> None:
+        self.path = path
+        self.files = files
+        self.folders = folders
+
+    @abstractmethod
+    def names(self, path: str) -> list[str]:
+        """What a folder inside it holds, in order; nothing if there is no such folder."""
+
+    @abstractmethod
+    def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
+        """Opening and reading raise only OSError or UnreadableError."""
+
+    def read(self, path: str) -> bytes:
+        """A small file. One that cannot be read counts as empty here, and is reported when its own turn comes."""
+        try:
+            with self.open(path) as file:
+                return file.read(_PROBE_BYTES)
+        except (OSError, UnreadableError):
+            return b""
+
+
+class Role(NamedTuple):
+    """What a file is in its export, as far as its name and neighbours tell. It travels as the entry's hint."""
+
+    wiki: str = ""
+    space: str = ""
+    id: str = ""
+    markup: str = ""  # how a page is written; empty for an attachment
+    title: str = ""  # an attachment's file name, or a page's title in case the page gives none
+    author: str = ""
+    dated: float | None = None
+
+    def as_hint(self) -> str:
+        return json.dumps(self)
+
+    @classmethod
+    def from_hint(cls, hint: str) -> Role | None:
+        return cls(*json.loads(hint)) if hint.startswith("[") else None
+
+
+ORDINARY = Role()  # a file that merely lies in an export's folder
+
+
+class Export(NamedTuple):
+    """An export that was recognised in a folder."""
+
+    role: Callable[[str], Role | None]  # of the file at this path; None for history, assets and navigation
+    folders: Collection[str] = ()  # those at its top whose files belong to it
+    left_out: Collection[str] = ()  # paths of folders and files
+
+
+class Page(NamedTuple):
+    """What a page says, and what it says about itself."""
+
+    text: str
+    title: str = ""
+    author: str = ""
+    dated: float | None = None
+    exported: float | None = None
+
+
+class DumpedPage(NamedTuple):
+    """One of the pages in a file that holds a whole wiki."""
+
+    member: str
+    role: Role
+    source: str  # in the role's markup
+    exported: float | None = None
