@@ -1,0 +1,50 @@
+"""What a reader returns, and the small parts that it is made of."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from dedup.errors import UnreadableError
+from dedup.model.documents import Status, Traits
+
+_EARLIEST_DATE = datetime(1981, 1, 1, tzinfo=UTC).timestamp()  # programs write 1601, 1970 or 1980 for "unknown"
+_DAY = 86_400
+
+
+class Content(Struct, gc=False):
+    format: str
+    text: str  # in the form that `paragraphs.tidy` gives
+    title: str = ""
+    author: str = ""
+    dated: float | None = None  # when the document itself says it was last changed, in Unix time
+    traits: Traits | None = None
+
+
+def unix_time(iso_date: str | None) -> float | None:
+    """None for a date that is missing, malformed or impossible. Without a zone it is UTC, on every machine."""
+    try:
+        date = datetime.fromisoformat((iso_date or "").strip())
+        seconds = (date if date.tzinfo else date.replace(tzinfo=UTC)).timestamp()
+    except ValueError:
+        return None
+    return seconds if _EARLIEST_DATE < seconds < time.time() + _DAY else None
+
+
+def traits_of(
+    *, signature: bool = False, comments: bool = False, tracked_changes: bool = False, pictures: Iterable[int] = ()
+) -> Traits | None:
+    """Pictures are given by their checksums. Their names and order do not count."""
+    checksums = sorted(set(pictures))
+    if not (signature or comments or tracked_changes or checksums):
+        return None
+    digest = hashlib.sha256(repr(checksums).encode()).hexdigest()[:16] if checksums else ""
+    return Traits(signature, comments, tracked_changes, digest)
+
+
+def needs_password() -> UnreadableError:
+    return UnreadableError(Status.ENCRYPTED, "It needs a password to open. Save a copy without the password.")

@@ -1,0 +1,60 @@
+"""InCopy stories (ICML) and InDesign snippets. IDML packages hold stories of the same form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from zlib import crc32
+
+from dedup.extract import xml
+from dedup.extract.content import Content, traits_of, unix_time
+from dedup.extract.paragraphs import one_line
+from dedup.model.documents import Traits
+from dedup.settings import Reading
+
+_XMP = "{http://ns.adobe.com/xap/1.0/}"
+_DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
+
+# Words are split across Content elements, and only Br ends a paragraph. Footnotes follow their story.
+story_text = xml.text_transform(
+    f"""
+    <xsl:template match="text() | Properties | Note | HiddenText | Footnote | Change[@ChangeType='DeletedText']"/>
+    <xsl:template match="Content"><xsl:value-of select="."/></xsl:template>
+    <xsl:template match="Br">{xml.END_PARAGRAPH}</xsl:template>
+    <xsl:template match="TextVariableInstance"><xsl:value-of select="@ResultText"/></xsl:template>
+    <xsl:template match="Cell">{xml.END_PARAGRAPH}<xsl:apply-templates/>{xml.END_PARAGRAPH}</xsl:template>
+    <xsl:template match="Story">
+        <xsl:apply-templates/>{xml.END_PARAGRAPH}
+        <xsl:for-each select="descendant::Footnote[not(ancestor::HiddenText | ancestor::Note
+                                                       | ancestor::Change[@ChangeType='DeletedText'])]">
+            <xsl:apply-templates/>{xml.END_PARAGRAPH}
+        </xsl:for-each>
+    </xsl:template>
+    """
+)
+
+
+def read(data: bytes, reading: Reading) -> Content:
+    root = xml.parse(data)
+    content = Content("icml", story_text(root), traits=layout_traits([root]))
+    packet = root.findtext(".//MetadataPacketPreference/Properties/Contents")
+    return with_metadata(content, packet.strip().encode()) if packet else content
+
+
+def layout_traits(roots: Iterable[xml.Element]) -> Traits | None:
+    """Pictures are linked rather than embedded, so they are known by their file names."""
+    found = [element for root in roots for element in root.iter("Note", "Change", "Link")]
+    tags = {element.tag for element in found}
+    links = (element.get("LinkResourceURI", "").rpartition("/")[2] for element in found if element.tag == "Link")
+    return traits_of(
+        comments="Note" in tags, tracked_changes="Change" in tags, pictures=(crc32(link.encode()) for link in links)
+    )
+
+
+def with_metadata(content: Content, packet: bytes) -> Content:
+    """Fill in the title, author and date from an XMP packet."""
+    root = xml.parse(packet, recover=True) if packet else None
+    if root is not None:
+        content.title = one_line(root.findtext(f".//{_DUBLIN_CORE}title/*/*"))
+        content.author = one_line(root.findtext(f".//{_DUBLIN_CORE}creator/*/*"))
+        content.dated = unix_time(xml.first_text(root, _XMP + "ModifyDate", _XMP + "CreateDate"))
+    return content

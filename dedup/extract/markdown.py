@@ -1,0 +1,71 @@
+"""Markdown, as it reads once rendered."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from dedup.extract.content import Content, unix_time
+from dedup.extract.paragraphs import one_line
+from dedup.settings import Reading
+from dedup.text.decoding import decode
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_PROPERTY = re.compile(r"^(\w+) ?[:=](.*)$", re.MULTILINE)
+_TASK_BOX = re.compile(r"^([ \t]*[-*+] )\[[ xX]\] ", re.MULTILINE)
+_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:?")
+# Each is rare in plain text. Lists and underlined headings are not, so they prove nothing.
+_MARKS = [
+    re.compile(mark, re.MULTILINE)
+    for mark in (
+        r"(?:\A|\n\n)#{1,6} \S.*\n(?!#)",
+        r"\[[^\[\]\n]+\]\([^()\s]*[/.#][^()\s]*(?: \"[^\"\n]*\")?\)",
+        r"^(?:```|~~~)\w*$",
+        r"(?<![\w*])\*\*[^\s*][^*\n]*\*\*(?![\w*])",
+        r"^\|? ?:?-{3,}:? ?\| ?:?-{3,}",
+        r"(?<![\w`])`[^`'\n]+`(?![\w`])",
+    )
+]
+
+
+def read(data: bytes, reading: Reading) -> Content:
+    return markdown_content(decode(data))
+
+
+def markdown_content(source: str) -> Content:
+    front = _FRONT_MATTER.match(_unix_lines(source))
+    values = {key.lower(): value.strip(" \t\"'") for key, value in _PROPERTY.findall(front[2] if front else "")}
+    dated = unix_time(values.get("lastmod") or values.get("updated") or values.get("date"))
+    return Content("md", markdown_text(source), one_line(values.get("title")), one_line(values.get("author")), dated)
+
+
+def markdown_text(source: str) -> str:
+    from dedup.extract.html import fragment_text
+    from dedup.extract.html.tags import escape_unknown_tags
+
+    source = _FRONT_MATTER.sub("", _unix_lines(source))
+    source = _FOOTNOTE_MARK.sub("", _TASK_BOX.sub(r"\1", source))
+    return fragment_text(escape_unknown_tags(_renderer().render(source)))
+
+
+def is_markdown(text: str) -> bool:
+    """For a file that is not named as Markdown: does it have marks of two kinds, or several headings or links?"""
+    sample = _unix_lines(text[:100_000])
+    headings, links, *others = (len(mark.findall(sample)) for mark in _MARKS)
+    kinds = sum(map(bool, (headings, links, *others, _FRONT_MATTER.match(sample))))
+    return kinds >= 2 or headings >= 2 or links >= 1
+
+
+def _unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])

@@ -1,0 +1,73 @@
+"""A document that is a ZIP file of parts, read within the limits."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+import zipfile
+from functools import cached_property
+from urllib.parse import unquote
+
+from dedup.errors import UnreadableError
+from dedup.extract import xml
+from dedup.extract.content import needs_password
+from dedup.model.documents import Status
+from dedup.settings import MEGABYTE, Reading
+
+_ENCRYPTED = 0x1
+
+
+class Package:
+    def __init__(self, data: bytes, reading: Reading) -> None:
+        self.data = data
+        self.archive = zipfile.ZipFile(io.BytesIO(data))
+        self._reading = reading
+        self._unpacked = 0
+        if len(self.archive.filelist) > reading.members:
+            raise UnreadableError(
+                Status.TOO_LARGE, f"It has over {reading.members:,} parts. Raise read.members to read it."
+            )
+
+    @cached_property
+    def _parts(self) -> dict[str, zipfile.ZipInfo]:
+        # Office ignores the case of part names, and some writers use backslashes.
+        return {part.filename.lower().replace("\\", "/"): part for part in self.archive.filelist}
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._parts
+
+    def read(self, name: str) -> bytes:
+        part = self._parts.get(name.lower())
+        if part is None:
+            raise ValueError(f"its part {name} is missing")
+        if part.flag_bits & _ENCRYPTED:
+            raise needs_password()
+        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(f"its part {name} is packed in a way that documents never are")
+        self.reserve(part.file_size)
+        with self.archive.open(part) as file:
+            return file.read(part.file_size)  # without a size, zipfile inflates past what the directory declares
+
+    def xml(self, name: str) -> xml.Element:
+        return xml.parse(self.read(name))
+
+    def reserve(self, size: int) -> None:
+        """Count bytes that are about to be unpacked against the limit."""
+        self._unpacked += size
+        check_unpacked(self._unpacked, self._reading)
+
+    def checksums(self, *folders: str) -> list[int]:
+        """Of the files in these folders, named in lower case. The ZIP directory has them, so nothing is unpacked."""
+        return [part.CRC for name, part in self._parts.items() if name.startswith(folders) and part.file_size]
+
+
+def check_unpacked(size: int, reading: Reading) -> None:
+    if size > reading.unpacked_mb * MEGABYTE:
+        raise UnreadableError(
+            Status.TOO_LARGE, f"It unpacks to over {reading.unpacked_mb:g} MB. Raise read.unpacked_mb to read it."
+        )
+
+
+def resolve(part: str, link: str) -> str:
+    """The name of the part that a link in another part leads to."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(part), unquote(link))).lstrip("/")

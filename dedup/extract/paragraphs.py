@@ -1,0 +1,61 @@
+"""The one form in which every reader returns its text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+PARAGRAPH = "\u2029"  # marks a paragraph's end in markup, where a line end is only white space
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x9f"  # controls that are not white space
+    "\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # soft hyphen, zero-width and direction marks
+    "\ud800-\udfff\ufff9-\ufffc\ufffe\uffff"  # halves of surrogate pairs, anchors, non-characters
+    "\uf000-\uf0ff]"  # bullets and ticks in symbol fonts
+)
+_LIGATURE = re.compile("[\ufb00-\ufb06\ufb13-\ufb17]")
+_UNSPACED_SCRIPT = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar, Khmer
+    "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"  # Chinese and Japanese
+)
+
+
+def tidy(text: str) -> str:
+    """Paragraphs on one line each, none empty, with single spaces, nothing invisible and no ligatures, in NFC."""
+    lines = text.replace("\u2028", " ").splitlines()
+    text = "\n".join(filter(None, map(_tidy_line, lines)))
+    if text.isascii() or unicodedata.is_normalized("NFKC", text):
+        return text
+    return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
+
+
+def _tidy_line(line: str) -> str:
+    line = line.strip()
+    if not line.isprintable():
+        return " ".join(_INVISIBLE.sub("", line).split())
+    return " ".join(line.split()) if "  " in line else line
+
+
+def tidy_marked(text: str) -> str:
+    """Tidy text whose paragraphs end in PARAGRAPH."""
+    return tidy(text.replace("\n", " ").replace("\r", " "))
+
+
+def one_line(text: str | None) -> str:
+    """Tidy a title or a name."""
+    return tidy(text).replace("\n", " ") if text else ""
+
+
+def wrap_joint(before: str, after: str) -> str:
+    """What stood between two lines, neither empty, before the paragraph was wrapped."""
+    last = before[-1]
+    if last in "-–—":
+        return "" if before[-2:-1].isalnum() else " "
+    if last.isascii() and after[0].isascii():
+        return " "
+    return "" if is_unspaced(last) or is_unspaced(after[0]) else " "
+
+
+def is_unspaced(character: str) -> bool:
+    """Is it of a script that puts no spaces between words?"""
+    return _UNSPACED_SCRIPT.match(character) is not None

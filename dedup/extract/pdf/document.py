@@ -1,0 +1,104 @@
+"""Opening a PDF file and reading its pages, properties and traits."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+import threading
+from collections.abc import Iterator
+from zlib import crc32
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from dedup.extract.content import Content, needs_password, traits_of, unix_time
+from dedup.extract.paragraphs import one_line
+from dedup.extract.pdf import fallback
+from dedup.extract.pdf.annotations import add_annotations
+from dedup.extract.pdf.flow import flowed_text
+from dedup.extract.pdf.furniture import drop_furniture
+from dedup.extract.pdf.lines import Frame, Page, page_lines
+from dedup.settings import Reading
+
+_PDFIUM = threading.Lock()  # it is not thread-safe
+_DATE = re.compile(r"(?:D:)?(\d{8})(\d{6}|\d{4})?(?:([+-]\d\d)'?(\d\d)?)?")
+_PICTURE = re.compile(rb"/Subtype\s*/Image\b")
+
+
+def read(data: bytes, reading: Reading) -> Content:
+    with _PDFIUM, _opened(data) as document:
+        pages, comments = _pages(document)
+        if fallback.is_garbled(pages):
+            pages = fallback.second_reading(data, pages)
+        if reading.ocr:
+            from dedup.extract.pdf.scans import recognise_scanned
+
+            recognise_scanned(document, pages, reading)
+        title, author = _property(document, b"Title"), _property(document, b"Author")
+        dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
+        traits = traits_of(signature=_is_signed(document), comments=comments, pictures=_picture_checksums(data))
+    drop_furniture(pages)
+    return Content("pdf", flowed_text(pages), title, author, dated, traits)
+
+
+def _opened(data: bytes) -> pypdfium2.PdfDocument:
+    try:
+        return pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise needs_password() from error
+        raise
+
+
+def _pages(document: pypdfium2.PdfDocument) -> tuple[list[Page], bool]:
+    """Also returns whether any has comments. Raw calls spare the cost of wrapper objects."""
+    document.init_forms()
+    tagged = bool(pdfium.FPDFCatalog_IsTagged(document.raw))
+    pages, comments = [], False
+    for number in range(len(document)):
+        page = pdfium.FPDF_LoadPage(document.raw, number)
+        if not page:
+            raise ValueError(f"page {number + 1} cannot be loaded")
+        try:
+            frame = Frame.of(page)
+            lines = page_lines(page, frame, tagged)
+            comments |= add_annotations(page, document.formenv, frame, lines)
+            pages.append(Page(frame.height, lines))
+        finally:
+            pdfium.FPDF_ClosePage(page)
+    return pages, comments
+
+
+def _property(document: pypdfium2.PdfDocument, name: bytes) -> str:
+    size = pdfium.FPDF_GetMetaText(document.raw, name, None, 0)
+    if size <= 2:
+        return ""
+    buffer = ctypes.create_string_buffer(size)
+    pdfium.FPDF_GetMetaText(document.raw, name, buffer, size)
+    return one_line(buffer.raw[:-2].decode("utf-16-le", "replace"))
+
+
+def _date(text: str) -> float | None:
+    found = _DATE.match(text)
+    if not found:
+        return None
+    day, time, hours, minutes = found.groups()
+    return unix_time(f"{day}T{time or '00'}{hours or '+00'}{minutes or '00'}")
+
+
+def _is_signed(document: pypdfium2.PdfDocument) -> bool:
+    """A field that still waits for its signature does not count."""
+    count = pdfium.FPDF_GetSignatureCount(document.raw)
+    fields = (pdfium.FPDF_GetSignatureObject(document.raw, number) for number in range(count))
+    return any(pdfium.FPDFSignatureObj_GetContents(field, None, 0) for field in fields)
+
+
+def _picture_checksums(data: bytes) -> Iterator[int]:
+    """Pictures are streams, which always stand in the file as they are, so no page need be searched."""
+    end = 0
+    while found := _PICTURE.search(data, end):
+        start = data.find(b"stream", found.end())
+        end = data.find(b"endstream", start)
+        if start < 0 or end < 0:
+            return
+        yield crc32(data[start + len(b"stream") : end].strip())

@@ -1,0 +1,101 @@
+"""Lines back into the paragraphs that they were wrapped from."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from dedup.extract.paragraphs import is_unspaced, tidy, wrap_joint
+from dedup.extract.pdf.lines import BREAK_HYPHEN, Line, Page
+
+_BULLETS = "•◦▪■●○‣⁃➢✓\uf0b7\uf0a7\uf0d8\uf0fc"
+_SENTENCE_ENDS = ".!?:。！？؟।"
+_LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |[-–*] ")
+_WORD = re.compile(rf"\w+(?:[-{BREAK_HYPHEN}]\w+)*")
+_HEAD_OF_WORD = re.compile(r"\w{1,40}$")
+_TAIL_OF_WORD = re.compile(r"\w*")
+_CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))  # as in "pre- and post-war"
+
+
+def flowed_text(pages: list[Page]) -> str:
+    lines = [line for page in pages for line in page.lines]
+    if not lines:
+        return ""
+    steps = sorted([below.top - line.top for line, below in pairwise(lines) if below.top > line.bottom - 3])
+    usual_step = steps[len(steps) // 4] if steps else 0
+    pieces = []
+    previous = lines[0]
+    for line, following in pairwise(lines):
+        text = line.text
+        if text[-1] == BREAK_HYPHEN or text[-1] == "\xad":
+            pieces.append(text)
+        elif not _runs_on(previous, line, following, usual_step):
+            pieces += (text, "\n")
+        elif text[-1] == "-" and text[-2:-1].isalpha() and following.text[0].islower():
+            pieces += (text[:-1], BREAK_HYPHEN)  # PDFium does not look across columns and pages
+        else:
+            pieces += (text, wrap_joint(text, following.text))
+        previous = line
+    pieces.append(lines[-1].text)
+    return tidy(_rejoin_hyphenated("".join(pieces)))
+
+
+def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> bool:
+    size, step = line.bottom - line.top, following.top - line.top
+    first, last = following.text[0], line.text[-1]
+    if first in _BULLETS:
+        return False
+    mid_sentence = last not in _SENTENCE_ENDS and (first.islower() or (first > "\u0dff" and is_unspaced(first)))
+    if step < size / 2:  # a new column or page, or more on the same line
+        return mid_sentence or (last not in _SENTENCE_ENDS and len(line.text) > 0.85 * len(previous.text) > 30)
+    if step > max(usual_step * 1.2, size * 1.3) or step > size * 2.6:
+        return False
+    if mid_sentence and first.islower():
+        return not _LIST_NUMBER.match(following.text)
+    if abs(following.bottom - following.top - size) > size * 0.2:
+        return False
+    if last in _SENTENCE_ENDS and (_LIST_NUMBER.match(following.text) or following.left > line.left + size * 0.7):
+        return False
+    # A line was wrapped if the next word would not have fitted on it.
+    width = abs(line.right - line.left)
+    column = max(width, abs(previous.right - previous.left), abs(following.right - following.left))
+    word = 1 if is_unspaced(first) else following.text.find(" ") + 1 or len(following.text)
+    return column > size * 10 and width + (word + 3) * width / len(line.text) > column
+
+
+def _rejoin_hyphenated(text: str) -> str:
+    """Drop the hyphens that the typesetter added and keep the writer's, going by the document's other words."""
+    if BREAK_HYPHEN not in text:
+        return text
+    words = set(_WORD.findall(text.lower()))
+    pieces = text.split(BREAK_HYPHEN)
+    halves = [(_last_word(before), _first_word(after)) for before, after in pairwise(pieces)]
+    joined = sum((head + tail).lower() in words for head, tail in halves)
+    hyphenates = joined * 5 > len(halves)
+    joints = [_joint(head, tail, words, hyphenates) for head, tail in halves]
+    return "".join(piece + joint for piece, joint in zip(pieces, [*joints, ""], strict=True))
+
+
+def _last_word(text: str) -> str:
+    found = _HEAD_OF_WORD.search(text[-40:])
+    return found[0] if found else ""
+
+
+def _first_word(text: str) -> str:
+    found = _TAIL_OF_WORD.match(text)
+    return found[0] if found else ""
+
+
+def _joint(head: str, tail: str, words: set[str], hyphenates: bool) -> str:
+    if not (head[-1:].isalpha() and tail[:1].isalpha()):
+        return "-"
+    capital_inside = tail[0].isupper() and not head.isupper()
+    head, tail = head.lower(), tail.lower()
+    if head + tail in words:
+        return ""
+    if tail in _CONJUNCTIONS and not hyphenates:
+        return "- "
+    if capital_inside or f"{head}-{tail}" in words or len(head) == 1:
+        return "-"
+    whole_words = sum(len(half) > 3 and half in words for half in (head, tail))
+    return "-" if whole_words >= (2 if hyphenates else 1) else ""

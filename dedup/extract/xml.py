@@ -1,0 +1,44 @@
+"""The one safe way to parse XML, and text out of it by XSLT, which keeps the walk over the elements in C."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from lxml import etree
+
+from dedup.extract.paragraphs import PARAGRAPH, tidy_marked
+
+Element: TypeAlias = Any  # lxml has no type information
+
+# For `etree.XMLParser` and `etree.iterparse` alike. `huge_tree` admits embedded pictures of over 10 MB;
+# libxml2 still refuses entities that multiply.
+SAFE_OPTIONS: Mapping[str, bool] = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
+
+END_PARAGRAPH = f"<xsl:text>{PARAGRAPH}</xsl:text>"
+SPACE = "<xsl:text> </xsl:text>"
+
+
+def parse(data: bytes, *, recover: bool = False) -> Element:
+    """Return the root element. With `recover`, read as much of malformed XML as can be read."""
+    return etree.fromstring(data, etree.XMLParser(recover=recover, collect_ids=False, **SAFE_OPTIONS))
+
+
+def text_transform(templates: str, **namespaces: str) -> Callable[[Element], str]:
+    """Compile XSLT templates into a function from an element to its tidy text."""
+    prefixes = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in namespaces.items())
+    stylesheet = (
+        f'<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" {prefixes}>'
+        f'<xsl:output method="text" encoding="UTF-8"/>{templates}</xsl:stylesheet>'
+    )
+    transform = etree.XSLT(parse(stylesheet.encode()), access_control=etree.XSLTAccessControl.DENY_ALL)
+    return lambda element: tidy_marked(str(transform(element)))
+
+
+def holds(root: Element, *tags: str) -> bool:
+    return next(root.iter(*tags), None) is not None
+
+
+def first_text(root: Element, *tags: str) -> str:
+    """The text of the first of these tags that has any, in the order given."""
+    return next((element.text for tag in tags for element in root.iter(tag) if element.text), "")
