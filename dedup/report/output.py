@@ -1,0 +1,29 @@
+"""Writing a report's files, so that a failure leaves the last one as it was."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dedup.errors import DedupError
+from dedup.files import printable, written_whole
+
+OWNER_ONLY = 0o600
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DedupError(
+            f"Could not write {printable(str(path))}: {error.strerror or error}. Check that there is free space, also "
+            "for temporary files, that this account may write there, and that no program has the file open."
+        ) from error
+
+
+@contextmanager
+def output_file(path: Path, mode: int = OWNER_ONLY) -> Iterator[Path]:
+    with writing(path), written_whole(path, mode) as temporary:
+        yield temporary

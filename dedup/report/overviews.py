@@ -1,0 +1,106 @@
+"""The tables that look beyond one pair: changes since the last scan, copied folders and shared passages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from dedup.findings.wording import describe_difference, shown_score
+from dedup.model.documents import MEMBER_SEPARATOR, is_url
+from dedup.model.findings import Findings
+from dedup.report.table import Column, Link, Row, Style, Table
+from dedup.report.tables import BAND, DOCUMENT, NAME, SCORE
+from dedup.report.view import View, last_part
+
+
+def changes_table(findings: Findings, view: View) -> Table:
+    def rows() -> Iterator[Row]:
+        named = {name for change in findings.changes for name in (change.a, change.b)}
+        present = {document.name: document for document in findings.documents if document.name in named}
+        for change in findings.changes:
+            relation, score, difference = change.relation, change.score, change.difference
+            yield (
+                change.kind.value,
+                *(view.located(present[name]) if name in present else last_part(name) for name in (change.a, change.b)),
+                change.cause,
+                describe_difference(difference, quote=view.may_quote(change.a, change.b)) if difference else None,
+                relation.value if relation else None,
+                shown_score(score, relation) if relation and score is not None else None,
+                change.a,
+                change.b,
+            )
+
+    columns = [
+        Column("Change", Style.BAND, 11),
+        NAME,
+        NAME._replace(heading="Other name"),
+        Column("What happened", width=34),
+        Column("Differences", width=52),
+        BAND,
+        SCORE,
+        DOCUMENT,
+        DOCUMENT._replace(heading="Other document"),
+    ]
+    about = "New and resolved matches since the last scan, and copies that have drifted apart."
+    if findings.scan.previous is None:
+        about = "Empty after a first scan. Later: new and resolved matches, and copies that have drifted apart."
+    return Table("Changes", columns, rows, about, frozen=2)
+
+
+def folders_table(findings: Findings, view: View) -> Table:
+    def link(folder: str) -> Link:
+        return Link(folder, view.address(folder if is_url(folder) else (folder + "/").partition(MEMBER_SEPARATOR)[0]))
+
+    def rows() -> Iterator[Row]:
+        for pair in findings.folders:
+            yield (
+                link(pair.b),
+                link(pair.a),
+                pair.documents_b,
+                pair.matched_b,
+                pair.identical,
+                pair.documents_a,
+                pair.matched_a,
+                pair.redundant_bytes,
+            )
+
+    counts = ("Documents", "Also in the other", "Of these identical", "Documents in the other", "Of these also here")
+    columns = [
+        Column("Folder", Style.LINK, 50),
+        Column("Largely a copy of", Style.LINK, 50),
+        *(Column(heading, Style.COUNT, 14) for heading in counts),
+        Column("Redundant size", Style.BYTES, 13),
+    ]
+    return Table("Folders", columns, rows, "Pairs of folders that are largely copies of each other.")
+
+
+def passages_table(findings: Findings, view: View) -> Table:
+    """A row for each place, so that no list outgrows a cell. A passage's text and totals stand in its first row."""
+
+    def rows() -> Iterator[Row]:
+        for number, passage in enumerate(findings.passages, 1):
+            holders = [findings.documents[place.document] for place in passage.places]
+            quotable = view.may_quote(*(document.name for document in holders))
+            totals: Row = (
+                passage.text if quotable else "(not quoted in this copy of the report)",
+                passage.words,
+                len(passage.places),
+                passage.words_saved,
+                "boilerplate" if passage.boilerplate else "shared text",
+            )
+            for place, document in zip(passage.places, holders, strict=True):
+                yield number, *totals, view.located(document), place.first_word + 1, document.name
+                totals = (None,) * len(totals)
+
+    columns = [
+        Column("Passage", Style.NUMBER, 10),
+        Column("Text", width=80),
+        Column("Words", Style.COUNT, 9),
+        Column("Places", Style.COUNT, 9),
+        Column("Words saved", Style.COUNT, 10),
+        Column("Kind", width=12),
+        NAME._replace(width=42),
+        Column("From word", Style.COUNT, 9),
+        DOCUMENT,
+    ]
+    about = "Text that otherwise different documents share, and the words saved by keeping it in one place."
+    return Table("Passages", columns, rows, about, frozen=1)

@@ -1,0 +1,133 @@
+"""The tables that hold decisions: the Review sheet and the audit trail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from dedup.findings.wording import describe, shown_score
+from dedup.model.decisions import Decision, Progress, Standing
+from dedup.model.findings import Findings, ReviewRow
+from dedup.report.row_key import write_key
+from dedup.report.table import Column, Row, Style, Table
+from dedup.report.tables import BAND, DOCUMENT, NAME, SCORE
+from dedup.report.view import View
+
+SHEET = "Review"
+KEEPER = DOCUMENT._replace(heading="Keeper")
+KEY = Column("Row key", Style.HIDDEN, printed=False)
+INPUTS = (
+    Column("Decision", Style.CHOICE, 20),
+    Column("Reviewer", Style.INPUT, 14),
+    Column("Approved by", Style.INPUT, 14),
+    Column("Note", Style.INPUT, 30),
+)
+REVIEW_COLUMNS = (
+    Column("Group", Style.NUMBER, 8),
+    NAME._replace(width=31),
+    Column("Date", Style.DATE, 11),
+    Column("Keeper or closest match", Style.LINK, 31),
+    Column("Keeper date", Style.DATE, 11),
+    BAND._replace(width=10),
+    SCORE,
+    Column("Differences", width=42),
+    Column("Advice", width=13),
+    *INPUTS,
+    Column("Status", Style.STATUS, 30),
+    Column("Why this keeper", width=30, printed=False),
+    Column("Size", Style.BYTES, 10, printed=False),
+    Column("Keeper size", Style.BYTES, 10, printed=False),
+    DOCUMENT,
+    KEEPER,
+    KEY,
+)
+
+
+def review_table(findings: Findings, view: View) -> Table:
+    def rows() -> Iterator[Row]:
+        reasons = {group.number: group.reason for group in findings.groups}
+        for row in findings.rows:
+            yield _review_row(findings, view, row, reasons.get(row.group, "No keeper: this is its closest match."))
+
+    about = "Start here. Each copy against the document to keep, with the columns for your decision."
+    return Table(SHEET, REVIEW_COLUMNS, rows, about, frozen=2)
+
+
+def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> Row:
+    copy, keeper, pair = findings.documents[row.document], findings.documents[row.other], row.pair
+    name, inputs = view.located(copy), _inputs(row.standing)
+    return (
+        row.group or None,
+        name,
+        copy.date,
+        view.located(keeper),
+        keeper.date,
+        pair.relation.value,
+        shown_score(pair.score, pair.relation),
+        describe(pair, findings.documents, row.document, quote=view.may_quote(copy.name, keeper.name)),
+        row.advice.value,
+        *inputs,
+        _status(row.standing),
+        reason,
+        copy.size,
+        keeper.size,
+        copy.name,
+        keeper.name,
+        write_key(view.identity, copy, keeper, row.standing.revision, name.text, inputs),
+    )
+
+
+def _inputs(standing: Standing) -> tuple[str, str, str, str]:
+    decision = standing.decision
+    if decision is None:
+        return "", "", "", standing.note
+    return str(decision.choice or ""), decision.reviewer, decision.approver, standing.note
+
+
+def _status(standing: Standing) -> str:
+    decision = standing.decision
+    if decision is None or not standing.settled:
+        return standing.flag
+    if decision.progress is not Progress.PENDING:
+        return f"settled, {decision.progress}"
+    if decision.approver and not decision.approved:
+        return "An approval counts only with two different names, under Reviewer and Approved by."
+    return "settled, approved" if decision.approved else "settled"
+
+
+def audit_table(trail: Sequence[Decision]) -> Table:
+    """Who decided what, when and why, with the hashes of what they saw."""
+
+    def rows() -> Iterator[Row]:
+        for entry in trail:
+            yield (
+                entry.number,
+                entry.at,
+                entry.copy.name,
+                entry.keeper.name,
+                str(entry.choice or ""),
+                entry.reviewer,
+                entry.approver,
+                entry.note,
+                entry.problem,
+                entry.origin,
+                entry.progress.value,
+                entry.result,
+                entry.copy.digest,
+                entry.keeper.digest,
+            )
+
+    columns = [
+        Column("Entry", Style.NUMBER, 8),
+        Column("Recorded", Style.DATE, 12),
+        *(Column(heading, width=44) for heading in ("Document", "Keeper")),
+        *(Column(column.heading, width=column.width) for column in INPUTS),
+        Column("Problem", width=40),
+        *(Column(heading, width=22, printed=False) for heading in ("Origin", "Progress", "Result")),
+        *(Column(heading, width=68, printed=False) for heading in ("Document SHA256", "Keeper SHA256")),
+    ]
+    return Table("Decisions", columns, rows)
+
+
+def other_decisions_table(entries: Sequence[Decision]) -> Table:
+    about = "Decisions and problems whose pair has no Review row now. They stay on record; edits here are not read."
+    return audit_table(entries)._replace(name="Other decisions", about=about)

@@ -1,0 +1,58 @@
+"""The workbook's look: each cell format is made once."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dedup.model.findings import ChangeKind, Relation
+from dedup.report.table import Style
+
+NAVY = "#1F3A5F"
+GREY = "#667085"
+RULE = "#98A2B3"
+INPUT_FILL = "#FFFBEA"
+WARNING = {"bg_color": "#FDE7E4", "font_color": "#912018"}
+SETTLED = {"bg_color": "#E3F4E8", "font_color": "#1B5E34"}
+
+# Each word's fill and ink. The word is always shown, so nothing depends on colour alone.
+COLOURS: dict[str, tuple[str, str]] = {
+    Relation.IDENTICAL: ("#FBD5D0", "#912018"),
+    Relation.DUPLICATE: ("#FDE2C2", "#8A4100"),
+    Relation.SIMILAR: ("#FCF1B8", "#6B5600"),
+    Relation.SAME_FORM: ("#E4E7EC", "#344054"),
+    Relation.CONTAINS: ("#D5E6FA", "#17497F"),
+    Relation.REWORDED: ("#E7DDF7", "#53328F"),
+    ChangeKind.DRIFT: ("#FBD5D0", "#912018"),
+    ChangeKind.NEW: ("#FCF1B8", "#6B5600"),
+    ChangeKind.RESOLVED: ("#E3F4E8", "#1B5E34"),
+}
+BYTES_FORMAT = '[<1000000]0.0," kB";[<1000000000]0.0,," MB";#,##0.0,,," GB"'
+
+_WRAPPED: dict[str, object] = {"text_wrap": True}
+_PROPERTIES: dict[Style, dict[str, object]] = {
+    Style.TEXT: _WRAPPED,
+    Style.LINK: {**_WRAPPED, "font_color": "#0B57B0"},
+    Style.COUNT: {"num_format": "#,##0", "align": "right", "indent": 1},
+    Style.NUMBER: {"num_format": "0", "align": "center"},
+    Style.SCORE: {"num_format": "0.00%", "align": "center"},  # all four places, so that nothing rounds up to 100%
+    Style.DATE: {"num_format": "yyyy-mm-dd", "align": "left", "font_color": GREY},
+    Style.BYTES: {"num_format": BYTES_FORMAT, "align": "right", "indent": 1},
+    Style.BAND: {"align": "center"},
+    Style.INPUT: {**_WRAPPED, "num_format": "@"},  # a note such as "1/2" or "- see above" stays as typed
+    Style.CHOICE: {**_WRAPPED, "num_format": "@", "bold": True},
+    Style.STATUS: _WRAPPED,
+    Style.HIDDEN: {},
+}
+
+
+class Formats:
+    def __init__(self, book: Any) -> None:
+        self.add = book.add_format
+        self.cells = {style: self.add({"valign": "top", **properties}) for style, properties in _PROPERTIES.items()}
+        self.bands = {
+            word: self.add({"valign": "top", "align": "center", "bg_color": fill, "font_color": ink})
+            for word, (fill, ink) in COLOURS.items()
+        }
+        heading = {"bold": True, "text_wrap": True, "valign": "top"}
+        self.heading = self.add({**heading, "bg_color": NAVY, "font_color": "white"})
+        self.input_heading = self.add({**heading, "bg_color": "#F5C542", "font_color": "#1D2939"})

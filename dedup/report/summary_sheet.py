@@ -1,0 +1,179 @@
+"""The workbook's first sheet."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Sequence
+from math import ceil
+from typing import Any
+
+from dedup.model.findings import Findings, Relation, Scan
+from dedup.report import styles
+from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fitted
+from dedup.report.sheets import Sheet, set_up_page
+from dedup.report.styles import Formats
+from dedup.report.table import Style
+from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
+from dedup.report.view import View
+
+WIDTHS = (30, 13, 88)
+LINE_HEIGHT = 15
+CHART_ROWS = 11
+SHOWN_WARNINGS = 8  # any more go to the foot of the sheet, so that the results stay in view
+HOW_TO_READ = (
+    "1. Open the Review sheet. Each row sets a copy against its keeper, says what differs, and gives advice.",
+    "2. Choose a Decision in the yellow columns, add your name and save. The next scan takes it in.",
+    "3. Nothing is moved or deleted by this report. Sort and filter as you like; click a name to open the document.",
+)
+
+
+class _Page:
+    """Writes the sheet from the top down, as constant-memory mode requires."""
+
+    def __init__(self, sheet: Any, formats: Formats) -> None:
+        self.sheet = sheet
+        self.formats = formats
+        self.row = 0
+        self.text = formats.cells[Style.TEXT]
+        self.aside = formats.add({"font_color": styles.GREY, "text_wrap": True, "valign": "top"})
+        self.warning = formats.add({**styles.WARNING, "bold": True, "text_wrap": True, "valign": "top"})
+        self._section = formats.add({"bold": True, "font_size": 12, "font_color": styles.NAVY, "bottom": 1})
+
+    def across(self, text: str, look: Any, first: int = 0, height: int = LINE_HEIGHT) -> None:
+        """Spreadsheet programs do not fit the height of merged cells, so it is worked out here."""
+        self.sheet.set_row(self.row, height * ceil(len(text) * 1.05 / sum(WIDTHS[first:])) + 1)
+        self.sheet.merge_range(self.row, first, self.row, len(WIDTHS) - 1, "", look)
+        self.sheet.write_string(self.row, first, fitted(text), look)
+        self.row += 1
+
+    def section(self, title: str) -> None:
+        self.row += 1
+        self.across(title, self._section, height=18)
+
+    def figure(self, label: str, value: int, about: str = "", style: Style = Style.COUNT, look: Any = None) -> None:
+        self.sheet.write_string(self.row, 0, fitted(label), look or self.text)
+        self.sheet.write_number(self.row, 1, value, self.formats.cells[style])
+        self.sheet.write_string(self.row, 2, about, self.aside)
+        self.row += 1
+
+    def facts(self, facts: Iterable[tuple[str, str]]) -> None:
+        for label, value in facts:
+            self.sheet.write_string(self.row, 0, fitted(label), self.text)
+            self.across(value, self.text, first=1)
+
+
+def write_summary_sheet(book: Any, formats: Formats, findings: Findings, view: View, sheets: Sequence[Sheet]) -> None:
+    page = _Page(book.get_worksheet_by_name("Summary"), formats)
+    for at, width in enumerate(WIDTHS):
+        page.sheet.set_column(at, at, width)
+    page.sheet.hide_gridlines(2)
+    set_up_page(page.sheet)
+    scan, counts, alerts = findings.scan, totals(findings), warnings(findings.scan)
+
+    title = formats.add({"bold": True, "font_size": 20, "font_color": styles.NAVY})
+    page.across("Duplicate documents", title, height=30)
+    _warn(page, alerts[:SHOWN_WARNINGS])
+    if len(alerts) > SHOWN_WARNINGS:
+        _warn(page, [f"… and {len(alerts) - SHOWN_WARNINGS:,} more notices at the foot of this sheet."])
+    page.across(f"Scanned on {_moment(scan.started)}. {view.scope}", page.aside)
+    page.section("How to read it")
+    for line in HOW_TO_READ:
+        page.across(line, page.text)
+    _write_results(page, counts)
+    _write_bands(book, page, scan, counts)
+    _write_contents(page, sheets)
+    for remark in (*remarks(findings), *_limits_met(sheets)):
+        page.across(remark, page.aside)
+    page.section("Documents by format")
+    for name, count in counts.formats.items():
+        page.figure(name, count)
+    _write_scan(page, scan, view)
+    if len(alerts) > SHOWN_WARNINGS:
+        page.section("More notices")
+        _warn(page, alerts[SHOWN_WARNINGS:])
+
+
+def _warn(page: _Page, lines: Iterable[str]) -> None:
+    for line in lines:
+        page.across(line, page.warning)
+
+
+def _write_results(page: _Page, counts: Totals) -> None:
+    reasons = ", ".join(f"{count:,} {status}" for status, count in counts.statuses.items() if count and status != "ok")
+    flagged = f"Flagged in the Status column: {counts.flagged_rows:,}." if counts.flagged_rows else ""
+    page.section("Results")
+    page.figure("Documents found", counts.found)
+    page.figure("Compared", counts.compared)
+    page.figure("Not compared", counts.not_compared, reasons)
+    page.figure("Groups", counts.groups, "A group is one document to keep, and its copies.")
+    page.figure("Rows to review", counts.open_rows, flagged)
+    page.figure("Rows settled", counts.settled_rows)
+    page.figure("Redundant bytes", counts.redundant_bytes, "Taken up by byte-for-byte copies.", Style.BYTES)
+    page.figure("Size of all copies", counts.bytes_in_copies, "Everything in a group but its keeper.", Style.BYTES)
+
+
+def _write_bands(book: Any, page: _Page, scan: Scan, counts: Totals) -> None:
+    meanings = band_meanings(scan)
+    if not counts.pairs[Relation.REWORDED]:
+        del meanings[Relation.REWORDED]
+    page.section("Matching pairs by band")
+    first = page.row
+    for relation, meaning in meanings.items():
+        page.figure(relation.value, counts.pairs[relation], meaning, look=page.formats.bands[relation])
+    colours = [styles.COLOURS[relation] for relation in meanings]
+    chart = book.add_chart({"type": "bar"})
+    chart.add_series(
+        {
+            "categories": ["Summary", first, 0, page.row - 1, 0],
+            "values": ["Summary", first, 1, page.row - 1, 1],
+            # Viewers that do not calculate draw the chart from these, which constant-memory mode cannot look up.
+            "categories_data": [relation.value for relation in meanings],
+            "values_data": [counts.pairs[relation] for relation in meanings],
+            "points": [{"fill": {"color": fill}, "border": {"color": ink}} for fill, ink in colours],
+            "data_labels": {"value": True},
+            "gap": 45,
+        }
+    )
+    chart.set_title({"none": True})
+    chart.set_legend({"none": True})
+    chart.set_y_axis({"reverse": True, "line": {"color": styles.RULE}})
+    chart.set_x_axis({"visible": False, "min": 0, "major_gridlines": {"visible": False}})
+    chart.set_chartarea({"border": {"none": True}})
+    chart.set_size({"width": 760, "height": 20 * (CHART_ROWS - 1)})
+    page.sheet.insert_chart(page.row, 0, chart, {"y_offset": 10, "description": "Matching pairs by band"})
+    page.row += CHART_ROWS - 1
+
+
+def _write_contents(page: _Page, sheets: Sequence[Sheet]) -> None:
+    page.section("Sheets and their rows")
+    link = page.formats.cells[Style.LINK]
+    for sheet in sheets:
+        page.sheet.write_url(page.row, 0, f"internal:'{sheet.name}'!A1", link, sheet.name)
+        page.figure(sheet.name, sheet.rows, sheet.about, look=link)
+
+
+def _limits_met(sheets: Sequence[Sheet]) -> list[str]:
+    return [
+        f"Names without a link on “{sheet.name}”: {sheet.unlinked:,}. Excel allows {MAX_LINKS:,} links on a sheet, of "
+        f"up to {MAX_LINK_LENGTH:,} characters. The Document column has every full name."
+        for sheet in sheets
+        if sheet.unlinked
+    ]
+
+
+def _write_scan(page: _Page, scan: Scan, view: View) -> None:
+    page.section("This scan")
+    page.facts(("Source", source) for source in scan.sources)
+    previous = _moment(scan.previous) if scan.previous else "none"
+    page.facts([("Previous scan", previous), ("Scores measure", scan.scale), ("Made by", f"dedup {scan.version}")])
+    if view.published:  # the settings name folders and hold text that the team may not read
+        page.facts(
+            [("Quotations", "Only from folders marked for quoting. Elsewhere, differences are given as counts.")]
+        )
+    else:
+        page.section("Settings")
+        page.facts(setting_lines(scan.settings))
+
+
+def _moment(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d at %H:%M", time.localtime(seconds))

@@ -1,0 +1,104 @@
+"""The counts and notices that head a report, in whichever format."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from dedup.model.documents import Status
+from dedup.model.findings import CROWD, ChangeKind, Findings, Relation, Scan
+
+
+class Totals(NamedTuple):
+    found: int
+    compared: int
+    not_compared: int
+    statuses: dict[str, int]
+    formats: dict[str, int]  # the most common first
+    pairs: dict[str, int]
+    groups: int
+    copies: int  # documents in groups, the keepers aside
+    redundant_bytes: int  # in copies whose bytes another document of the group also has
+    bytes_in_copies: int
+    open_rows: int
+    settled_rows: int
+    flagged_rows: int  # these are among the open ones
+    changes: dict[str, int]
+
+
+def totals(findings: Findings) -> Totals:
+    documents = findings.documents
+    statuses = Counter(document.status for document in documents)
+    relations = Counter(pair.relation for pair in findings.pairs)
+    changes = Counter(change.kind for change in findings.changes)
+    settled = sum(row.standing.settled for row in findings.rows)
+    return Totals(
+        found=len(documents),
+        compared=statuses[Status.OK],
+        not_compared=len(documents) - statuses[Status.OK],
+        statuses={status.value: statuses[status] for status in Status},
+        formats=dict(Counter(document.format or "unknown" for document in documents).most_common()),
+        pairs={relation.value: relations[relation] for relation in Relation},
+        groups=len(findings.groups),
+        copies=sum(len(group.members) for group in findings.groups),
+        redundant_bytes=_redundant_bytes(findings),
+        bytes_in_copies=sum(documents[member].size for group in findings.groups for member in group.members),
+        open_rows=len(findings.rows) - settled,
+        settled_rows=settled,
+        flagged_rows=sum(bool(row.standing.flag) for row in findings.rows),
+        changes={kind.value: changes[kind] for kind in ChangeKind},
+    )
+
+
+def _redundant_bytes(findings: Findings) -> int:
+    redundant = 0
+    for group in findings.groups:
+        seen = {findings.documents[group.keeper].digest}
+        for member in group.members:
+            document = findings.documents[member]
+            if document.digest and document.digest in seen:
+                redundant += document.size
+            seen.add(document.digest)
+    return redundant
+
+
+def warnings(scan: Scan) -> list[str]:
+    """What a reader must know before trusting the rest."""
+    lines = [
+        f"Could not reach {fault.place}: {fault.reason.rstrip('.')}. Its documents and decisions are kept."
+        for fault in scan.faults
+    ]
+    if scan.unread:
+        lines.append(f"The scan stopped at its time limit. Files left for the next scan: {scan.unread:,}.")
+    return lines + scan.notices
+
+
+def remarks(findings: Findings) -> list[str]:
+    if not any(pair.crowd for pair in findings.pairs):
+        return []
+    return [f"Where more than {CROWD} documents all match each other, each is listed against one of them only."]
+
+
+def band_meanings(scan: Scan) -> dict[Relation, str]:
+    similar, duplicate = f"{scan.similar * 100:g}%", f"{scan.duplicate * 100:g}%"
+    return {
+        Relation.IDENTICAL: "The same bytes, or the same text apart from letter case and spacing.",
+        Relation.DUPLICATE: f"{duplicate} or more: a few sentences missing, or a name or date changed.",
+        Relation.SIMILAR: f"From {similar} to {duplicate}: alike, with a real difference such as an extra step.",
+        Relation.SAME_FORM: "The same form with other numbers, such as two invoices.",
+        Relation.CONTAINS: "Most of one document is also in the other. The score is that share.",
+        Relation.REWORDED: "The same meaning in other words.",
+    }
+
+
+def setting_lines(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """The settings that have a value, under their names in dedup.toml."""
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from setting_lines(value, f"{prefix}{name}.")
+        elif isinstance(value, list | tuple):
+            if value:
+                yield prefix + name, ", ".join(map(str, value))
+        elif value is not None and value != "":
+            yield prefix + name, str(value).lower() if isinstance(value, bool) else str(value)

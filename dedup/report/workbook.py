@@ -1,0 +1,58 @@
+"""The Excel workbook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+
+from dedup.model.decisions import Decision
+from dedup.model.findings import Findings
+from dedup.report.output import OWNER_ONLY, output_file
+from dedup.report.overviews import changes_table, folders_table, passages_table
+from dedup.report.review import other_decisions_table, review_table
+from dedup.report.sheets import write_table
+from dedup.report.styles import Formats
+from dedup.report.summary_sheet import write_summary_sheet
+from dedup.report.table import Table
+from dedup.report.tables import not_compared_table, similar_table
+from dedup.report.view import View
+
+
+def write_workbook(
+    path: Path, findings: Findings, view: View, other_decisions: Sequence[Decision] = (), mode: int = OWNER_ONLY
+) -> None:
+    with new_workbook(path, mode) as book:
+        formats = Formats(book)
+        book.add_worksheet("Summary")  # first in the book but written last, as it tells what became of the others
+        tables = _sheet_tables(findings, view, other_decisions)
+        sheets = [sheet for table in tables for sheet in write_table(book, formats, table)]
+        write_summary_sheet(book, formats, findings, view, sheets)
+        book.set_properties({"title": "Duplicate documents", "author": "dedup"})
+
+
+@contextmanager
+def new_workbook(path: Path, mode: int = OWNER_ONLY) -> Iterator[Any]:
+    """An XlsxWriter workbook that takes its rows in order, and appears whole or not at all."""
+    with (
+        output_file(path, mode) as temporary,
+        TemporaryDirectory(prefix="dedup-", ignore_cleanup_errors=True) as scratch,
+    ):
+        book = Workbook(str(temporary), {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book.set_size(2800, 1600)
+        yield book
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _sheet_tables(findings: Findings, view: View, other_decisions: Sequence[Decision]) -> list[Table]:
+    makers = [similar_table, review_table, changes_table, folders_table, passages_table, not_compared_table]
+    tables = [make(findings, view) for make in makers]
+    return [*tables, other_decisions_table(other_decisions)] if other_decisions else tables
