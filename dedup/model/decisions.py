@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from dedup.model.documents import Document
+
 
 class Choice(StrEnum):
     KEEP_BOTH = "Keep both"
@@ -14,6 +16,10 @@ class Choice(StrEnum):
     MERGE = "Merge"
     MARK_AS_DRAFT = "Mark as draft"
     KEEP_INSTEAD = "Keep this one instead"
+
+
+# A verdict is about two texts. Every other choice is about one document, and no copy of it inherits that.
+VERDICTS = frozenset({Choice.KEEP_BOTH, Choice.NOT_A_DUPLICATE})
 
 
 class Progress(StrEnum):
@@ -27,10 +33,14 @@ class Progress(StrEnum):
 class Reviewed(Struct, frozen=True):
     """A document as the reviewer saw it."""
 
-    id: int
+    id: int  # 0 when it was reviewed under another index, whose ids mean nothing here
     name: str
     content: str
     digest: str
+
+    @classmethod
+    def of(cls, document: Document) -> Reviewed:
+        return cls(document.id, document.name, document.content, document.digest)
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -48,6 +58,12 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     result: str = ""  # the merge draft, the merged file, or where the copy was moved to
     problem: str = ""  # set on an entry that is shown but not in force: a conflict or an unknown value
     number: int = 0  # its place in the trail, given by the index
+    seen: int = 0  # the revision that its author had before them; it answers the problems up to there
+
+    @property
+    def approved(self) -> bool:
+        """True once a second person has signed it."""
+        return bool(self.choice and self.reviewer and self.approver) and not same_person(self.reviewer, self.approver)
 
 
 class Standing(Struct, frozen=True):
@@ -61,3 +77,7 @@ class Standing(Struct, frozen=True):
     @property
     def settled(self) -> bool:
         return self.decision is not None and self.decision.choice is not None and not self.flag
+
+
+def same_person(one: str, other: str) -> bool:
+    return "".join(one.casefold().split()) == "".join(other.casefold().split())

@@ -1,0 +1,220 @@
+"""The rules that say which entries of the audit trail are in force, and on which rows.
+
+A verdict belongs to two texts, whichever documents hold them. Any other choice belongs to one document and the bytes
+that were reviewed. What was entered for a row's own documents always comes before a verdict that it inherits.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from dedup.model.decisions import VERDICTS, Choice, Decision, Progress, Reviewed, Standing
+from dedup.model.documents import Document
+from dedup.model.findings import Findings, ReviewRow
+
+Side = Document | Reviewed
+_UNTOUCHED = Standing()
+_BY_NUMBER = attrgetter("number")
+_HOW_TO_ANSWER = "Choose a decision, or add a note to confirm this row as it is."
+
+
+class Ledger:
+    def __init__(self, trail: Iterable[Decision] = ()) -> None:
+        self._trail: list[Decision] = []
+        self._by_copy: defaultdict[int | str, list[Decision]] = defaultdict(list)
+        self._verdicts: defaultdict[frozenset[str], dict[frozenset[int | str], Decision]] = defaultdict(dict)
+        for entry in trail:
+            self.add(entry)
+
+    def add(self, entry: Decision) -> None:
+        self._trail.append(entry)
+        self._by_copy[entry.copy.name].append(entry)
+        if entry.copy.id:
+            self._by_copy[entry.copy.id].append(entry)
+        if not entry.problem:
+            verdicts = self._verdicts[frozenset((entry.copy.content, entry.keeper.content))]
+            pair = pair_of(entry.copy, entry.keeper)
+            verdicts.pop(pair, None)  # so that the latest verdict comes last
+            if entry.choice in VERDICTS:
+                verdicts[pair] = entry
+
+    @property
+    def revision(self) -> int:
+        return self._trail[-1].number if self._trail else 0
+
+    def standing(self, copy: Side, other: Side) -> Standing:
+        history = self.history(copy, other)
+        verdicts = self._verdicts.get(frozenset((copy.content, other.content)))
+        if not history and not verdicts:
+            return _UNTOUCHED
+        decision = self._own_entry(history, copy, other)
+        flag = _outdated(decision, copy, other) if decision else ""
+        if verdicts and (decision is None or flag):
+            verdict = next(reversed(verdicts.values()))
+            if decision is None or not _is_move(decision) or verdict.number > decision.number:
+                decision, flag = verdict, ""
+        note = decision.note if decision else ""
+        if flag:
+            decision = None
+        if problems := _open_problems(history):
+            flag = " ".join(filter(None, (flag, *(entry.problem for entry in problems), _HOW_TO_ANSWER)))
+        return Standing(decision, note, flag, history[-1].number if history else 0)
+
+    def history(self, copy: Side, other: Side) -> list[Decision]:
+        """The entries that bear on a row, oldest first: all about its document, and those on the pair turned round."""
+        turned = [entry for entry in self._about(other) if _same(entry.keeper, copy)]
+        return sorted((*self._about(copy), *turned), key=_BY_NUMBER) if turned else self._about(copy)
+
+    def pinned(self, documents: Sequence[Document]) -> dict[int, int]:
+        """The ids of the documents that reviewers made keepers, with the entry that did. The higher entry wins."""
+        moves = self._moves()
+        pins = {entry.copy.id: entry.number for entry in moves if entry.choice is Choice.KEEP_INSTEAD}
+        merged = {
+            entry.result: entry.number
+            for entry in moves
+            if entry.choice is Choice.MERGE and entry.progress is Progress.DONE
+        }
+        for document in documents if merged else ():
+            if document.name in merged:
+                pins[document.id] = max(merged[document.name], pins.get(document.id, 0))
+        return pins
+
+    def kept_both(self) -> set[frozenset[int]]:
+        """The pairs of document ids that were last marked "Keep both", whatever has become of their texts."""
+        return {frozenset((entry.copy.id, entry.keeper.id)) for entry in self._kept_both()}
+
+    def actions(self) -> list[Decision]:
+        """What is left to carry out. The caller checks the approval, and that the files are still as reviewed."""
+        return [entry for entry in self._unfinished() if not self._is_disputed(entry)]
+
+    def disputed(self) -> list[Decision]:
+        """The actions that are held back until someone answers a conflict or an unknown value on their row."""
+        return [entry for entry in self._unfinished() if self._is_disputed(entry)]
+
+    def without_row(self, findings: Findings) -> list[Decision]:
+        """Open problems, and then unfinished decisions and notes, that none of these rows shows."""
+        if not self._trail:
+            return []
+        shown: set[int] = set()
+        for row in findings.rows:
+            copy, other = findings.documents[row.document], findings.documents[row.other]
+            history = self.history(copy, other)
+            shown.update(entry.number for entry in _open_problems(history))
+            if entry := self._own_entry(history, copy, other) or row.standing.decision:
+                shown.add(entry.number)
+        unseen = [entry for entry in self._trail if entry.number not in shown and self._is_current(entry)]
+        return sorted(unseen, key=lambda entry: not entry.problem)
+
+    def _is_current(self, entry: Decision) -> bool:
+        history = self.history(entry.copy, entry.keeper)
+        if entry.problem:
+            return entry in _open_problems(history)
+        if entry.progress is Progress.DONE or not (entry.choice or entry.note):
+            return False
+        return self._own_entry(history, entry.copy, entry.keeper) is entry
+
+    def _about(self, copy: Side) -> list[Decision]:
+        """Names stand in for ids wherever one side was reviewed under another index."""
+        named = self._by_copy.get(copy.name, [])
+        if not copy.id:
+            return named
+        known = self._by_copy.get(copy.id, [])
+        foreign = [entry for entry in named if not entry.copy.id]
+        return sorted((*known, *foreign), key=_BY_NUMBER) if foreign else known
+
+    def _own_entry(self, history: list[Decision], copy: Side, other: Side) -> Decision | None:
+        move = self._move(copy)
+        if move and not self._is_outranked(move, other):
+            return move
+        in_force = [entry for entry in history if not entry.problem]
+        for entry in reversed(in_force):
+            if _same(entry.keeper, other) or _same(entry.copy, other):
+                return None if _is_move(entry) else entry
+        # A note alone stays with its document when the grouping changes.
+        return in_force[-1] if in_force and in_force[-1].choice is None else None
+
+    def _move(self, copy: Side) -> Decision | None:
+        """The document's last entry, if that is a move which no decision on the pair turned round has overturned."""
+        last = next((entry for entry in reversed(self._about(copy)) if not entry.problem), None)
+        if last is None or not _is_move(last):
+            return None
+        if last.choice is Choice.KEEP_INSTEAD:  # turning the pair round is its very purpose
+            return last
+        later = (entry for entry in self._about(last.keeper) if entry.number > last.number and not entry.problem)
+        return None if any(entry.choice and _same(entry.keeper, copy) for entry in later) else last
+
+    def _is_outranked(self, move: Decision, other: Side) -> bool:
+        rival = self._move(other) if move.choice is Choice.KEEP_INSTEAD else None
+        return rival is not None and rival.choice is Choice.KEEP_INSTEAD and rival.number > move.number
+
+    def _moves(self) -> list[Decision]:
+        return [entry for entry in self._trail if _is_move(entry) and self._move(entry.copy) is entry]
+
+    def _kept_both(self) -> list[Decision]:
+        return [
+            entry
+            for entry in self._trail
+            if entry.choice is Choice.KEEP_BOTH
+            and entry.copy.id
+            and self._own_entry(self.history(entry.copy, entry.keeper), entry.copy, entry.keeper) is entry
+        ]
+
+    def _unfinished(self) -> list[Decision]:
+        return [
+            entry
+            for entry in sorted((*self._moves(), *self._kept_both()), key=_BY_NUMBER)
+            if entry.choice is not Choice.KEEP_INSTEAD and entry.progress is not Progress.DONE
+        ]
+
+    def _is_disputed(self, entry: Decision) -> bool:
+        return bool(_open_problems(self.history(entry.copy, entry.keeper)))
+
+
+def with_standings(findings: Findings, ledger: Ledger) -> Findings:
+    """Fill in where each row stands, and put the settled rows below the open ones. Each part keeps its order."""
+    if not ledger.revision:
+        return findings
+    parts: tuple[list[ReviewRow], list[ReviewRow]] = ([], [])
+    for row in findings.rows:
+        standing = ledger.standing(findings.documents[row.document], findings.documents[row.other])
+        parts[standing.settled].append(row if standing == row.standing else replace(row, standing=standing))
+    return replace(findings, rows=parts[False] + parts[True])
+
+
+def pair_of(one: Side, other: Side) -> frozenset[int | str]:
+    return frozenset((one.id or one.name, other.id or other.name))
+
+
+def _same(one: Side, other: Side) -> bool:
+    return one.id == other.id if one.id and other.id else one.name == other.name
+
+
+def _is_move(entry: Decision) -> bool:
+    return entry.choice is not None and entry.choice not in VERDICTS
+
+
+def _open_problems(history: list[Decision]) -> list[Decision]:
+    answered = max((entry.seen for entry in history if not entry.problem), default=0)
+    return [entry for entry in history if entry.problem and entry.number > answered]
+
+
+def _outdated(entry: Decision, copy: Side, other: Side) -> str:
+    """Why an entry no longer holds for a row, or nothing if it does. It names no document, so it can be published."""
+    if entry.choice is None:
+        return ""
+    this, that = (entry.copy, entry.keeper) if _same(entry.copy, copy) else (entry.keeper, entry.copy)
+    edited = this.content != copy.content, _same(that, other) and that.content != other.content
+    if all(edited):
+        change = "both texts have changed"
+    elif any(edited):
+        change = "this text has changed" if edited[0] else "the other text has changed"
+    elif _is_move(entry) and this.digest != copy.digest:
+        change = "this file has been saved again"
+    else:
+        return ""
+    author = f" by {entry.reviewer}" if entry.reviewer else ""
+    return f"Reopened: {change} since “{entry.choice}” was chosen{author}."

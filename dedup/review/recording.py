@@ -1,0 +1,75 @@
+"""Adding to the audit trail. Each call is one transaction, so reviewers and scans can work at the same time.
+
+The calls return the entries that they added. One with a `problem` is a conflict, which is shown and overrides nothing.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from dedup.index import Index, decisions
+from dedup.model.decisions import Choice, Decision, Progress
+from dedup.review.edits import Edit, Seen, entry_for
+from dedup.review.ledger import Ledger
+
+
+def read_ledger(index: Index) -> Ledger:
+    return Ledger(decisions.trail(index))
+
+
+def decide(
+    index: Index, rows: Iterable[Seen], choice: Choice | None, *, reviewer: str, note: str | None = None, origin: str
+) -> list[Decision]:
+    """A different choice voids the approval. A note of None keeps the row's note."""
+    return _record_all(index, (Edit(row, choice, reviewer, note=note) for row in rows), origin)
+
+
+def take_back(index: Index, rows: Iterable[Seen], *, reviewer: str, origin: str) -> list[Decision]:
+    return decide(index, rows, None, reviewer=reviewer, origin=origin)
+
+
+def annotate(index: Index, rows: Iterable[Seen], note: str, *, origin: str) -> list[Decision]:
+    """Change the note, and leave the decision and its approval as they are."""
+    return _record_all(index, (Edit(row, note=note) for row in rows), origin)
+
+
+def approve(index: Index, rows: Iterable[Seen], *, approver: str, origin: str) -> list[Decision]:
+    """`Decision.approved` tells whether it counts: a reviewer cannot approve their own decision."""
+    return _record_all(index, (Edit(row, approver=approver) for row in rows), origin)
+
+
+def record_progress(
+    index: Index, done: Iterable[tuple[Decision, str]], progress: Progress, *, origin: str
+) -> list[Decision]:
+    """Note how far decisions have been carried out, each with its result: the draft, or where the file now is."""
+    added = []
+    with index.transaction():
+        ledger = read_ledger(index)
+        for decision, result in done:
+            current = ledger.standing(decision.copy, decision.keeper).decision
+            if current is None or current.choice is not decision.choice:
+                problem = f"Conflict: this row was changed while “{decision.choice}” was being carried out."
+                current = replace(decision, problem=problem)
+            added.append(_add(index, ledger, replace(current, progress=progress, result=result), origin))
+    return added
+
+
+def record(index: Index, ledger: Ledger, edit: Edit, origin: str) -> Decision | None:
+    """Call this in the transaction in which the ledger was read. It keeps the ledger up to date."""
+    entry = entry_for(edit, ledger)
+    return _add(index, ledger, entry, origin) if entry else None
+
+
+def _record_all(index: Index, edits: Iterable[Edit], origin: str) -> list[Decision]:
+    with index.transaction():
+        ledger = read_ledger(index)
+        return [entry for edit in edits if (entry := record(index, ledger, edit, origin))]
+
+
+def _add(index: Index, ledger: Ledger, entry: Decision, origin: str) -> Decision:
+    entry = decisions.add(index, replace(entry, at=time.time(), origin=origin))
+    ledger.add(entry)
+    return entry
