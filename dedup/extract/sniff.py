@@ -16,17 +16,17 @@ def _signatures(**patterns: bytes) -> re.Pattern[bytes]:
 
 # Signatures made of letters alone take in a following byte that no text has.
 _MEDIA = _signatures(
-    image=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|BM.{4}\0\0\0\0|RIFF.{4}WEBP|8BPS\0|\0\0[\1\2]\0[^\0]\0"
-    rb"|\0...ftyp(?:hei[cx]|mif1|msf1|avif|crx )|\0\0\0\x0c(?:jP  |JXL )|\xd7\xcd\xc6\x9a|\1\0\0\0.{36} EMF|IIRO\x08"
+    image=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|BM.{4}\0\0\0\0|RIFF.{4}WEBP|8BPS\0|\0\0[\x01\x02]\0[^\0]\0"
+    rb"|\0...ftyp(?:hei[cx]|mif1|msf1|avif|crx )|\0\0\0\x0c(?:jP  |JXL )|\xd7\xcd\xc6\x9a|\x01\0\0\0.{36} EMF|IIRO\x08"
     rb"|IIU\0|gimp xcf |\xc5\xd0\xd3\xc6|%!PS-Adobe-... EPSF"
     rb"|(?:\xef\xbb\xbf)?\s*(?:<[?!](?!DOCTYPE html)[^>]*>\s*)*<svg[\s>]",
-    audio=rb"ID3[\2-\4]|\xff[\xf1-\xf3\xf9-\xfb\xe3]|fLaC[\0\x80]|OggS\0|RIFF.{4}WAVE|FORM.{4}AIF[FC]|MThd\0|#!AMR"
+    audio=rb"ID3[\x02-\x04]|\xff[\xf1-\xf3\xf9-\xfb\xe3]|fLaC[\0\x80]|OggS\0|RIFF.{4}WAVE|FORM.{4}AIF[FC]|MThd\0|#!AMR"
     rb"|\0...ftypM4[AB]",
-    video=rb"\0...(?:ftyp|moov|mdat|wide)|RIFF.{4}AVI |\x1a\x45\xdf\xa3|\x30\x26\xb2\x75\x8e\x66|\0\0\1[\xba\xb3]"
-    rb"|FLV\1|\x06\x0e\x2b\x34|(?:.{4})?G[\0@].{186}(?:.{4})?G[\0-\x1f@-_]",
+    video=rb"\0...(?:ftyp|moov|mdat|wide)|RIFF.{4}AVI |\x1a\x45\xdf\xa3|\x30\x26\xb2\x75\x8e\x66|\0\0\x01[\xba\xb3]"
+    rb"|FLV\x01|\x06\x0e\x2b\x34|(?:.{4})?G[\0@].{186}(?:.{4})?G[\0-\x1f@-_]",
 )
 _BINARY = _signatures(
-    zip=rb"PK(?:\3\4|\5\6)",
+    zip=rb"PK(?:\x03\x04|\x05\x06)",
     ole=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
     pdf=rb"%PDF-",
     rtf=rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
@@ -38,8 +38,8 @@ _BINARY = _signatures(
     xz=rb"\xfd7zXZ\0",
     tar=rb".{257}ustar[\0 ]",
     program=rb"MZ.{0,62}\0|\x7fELF|\xcf\xfa\xed\xfe|\xca\xfe\xba\xbe",
-    font=rb"OTTO\0|wOF[F2][\0O]|ttcf\0|\0\1\0\0\0[\1-\x40]",
-    database=rb"SQLite format 3\0|\0\1\0\0Standard (?:Jet|ACE) DB",
+    font=rb"OTTO\0|wOF[F2][\0O]|ttcf\0|\0\x01\0\0\0[\x01-\x40]",
+    database=rb"SQLite format 3\0|\0\x01\0\0Standard (?:Jet|ACE) DB",
     pst=rb"!BDN.{4}SM",
     onenote=rb"\xe4\x52\x5c\x7b\x8c\xd8",
     wordperfect=rb"\xffWPC",
