@@ -1,0 +1,5 @@
+"""What a scan says about web pages: canonical pages, hreflang alternates and fixes."""
+
+from dedup.findings.web.visibility import visible_rows
+
+__all__ = ["visible_rows"]

@@ -1,0 +1,88 @@
+"""The table of web pages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from html import escape
+
+from dedup.model.findings import Findings
+from dedup.model.web import Fix, Remedy, WebRow
+from dedup.report.table import Column, Link, Row, Style, Table
+from dedup.report.view import View
+
+SHEET = "Web pages"
+LISTED_PAGES = 200  # a cell holds 253 line breaks
+WEB_COLUMNS = (
+    Column("URL", Style.LINK, 48),
+    Column("Final URL", width=40),
+    Column("Status", width=19),
+    Column("Words", Style.COUNT, 9),
+    Column("Fingerprint", width=22),
+    Column("Canonical tag", width=40),
+    Column("Group", Style.NUMBER, 8),
+    Column("Average similarity", Style.SCORE, 11),
+    Column("Recommended fix", width=52),
+    Column("Problems", width=44, printed=False),
+    Column("Canonical page", width=48, printed=False),
+    Column("Inbound links", Style.COUNT, 10, printed=False),
+    Column("Anchor texts", width=40, printed=False),
+    Column("Links to update on", width=48, printed=False),
+    Column("Redirects through", width=48, printed=False),
+    Column("hreflang tags", width=90, printed=False),
+    Column("HTTP code", Style.NUMBER, 8, printed=False),
+    Column("Revisit", width=12, printed=False),
+    Column("Last checked", Style.DATE, 12, printed=False),
+    Column("Document", width=70, printed=False),
+)
+_WORDING = {
+    Remedy.STRIP_PARAMETERS: "strip parameters, leaving {}",
+    Remedy.REDIRECT: "redirect permanently to {}",
+    Remedy.SET_CANONICAL: "set canonical to {}",
+    Remedy.UPDATE_LINKS: "update links to {}",
+    Remedy.SHORTEN_CHAIN: "redirect in one step to {}",
+}
+
+
+def web_table(findings: Findings, view: View) -> Table:
+    def rows() -> Iterator[Row]:
+        for row in findings.web:
+            yield _cells(row, view)
+
+    about = "Every URL with its status, the page that should stay, and the fix for each copy, redirect and tag."
+    return Table(SHEET, WEB_COLUMNS, rows, about, frozen=1)
+
+
+def describe_fix(fix: Fix) -> str:
+    return _WORDING.get(fix.remedy, fix.remedy.value).format(fix.target)
+
+
+def _cells(row: WebRow, view: View) -> Row:
+    anchors = [anchor for anchor in row.anchors if any(map(view.may_quote, anchor.pages))]
+    # A reader's message about a damaged file may hold a scrap of it.
+    detail = row.detail if view.may_quote(row.url) or row.status != "corrupt" else ""
+    more = len(row.update_on) - LISTED_PAGES
+    return (
+        Link(row.url, view.address(row.url)),
+        row.final_url,
+        row.status,
+        row.words or None,
+        row.fingerprint,
+        "\n".join(row.canonical_tags),
+        row.group or None,
+        row.similarity,
+        "\n".join(map(describe_fix, row.fixes)),
+        "\n".join(filter(None, (detail, *row.flags))),
+        row.canonical_page,
+        row.inbound,
+        "\n".join(f"{anchor.text} ({anchor.count:,})" for anchor in anchors),
+        "\n".join(row.update_on[:LISTED_PAGES] + [f"… and {more:,} more"] * (more > 0)),
+        "\n".join(row.hops) if len(row.hops) > 1 else "",
+        "\n".join(
+            f'<link rel="alternate" hreflang="{escape(code)}" href="{escape(url)}">'
+            for code, url in row.hreflang.items()
+        ),
+        row.code or None,
+        str(row.revisit or ""),
+        row.checked,
+        row.url,
+    )

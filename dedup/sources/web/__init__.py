@@ -1,0 +1,1 @@
+"""Web and intranet pages: fetching them politely and within the named hosts."""

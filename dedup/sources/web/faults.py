@@ -1,0 +1,37 @@
+"""Telling a site that could not be reached from a site with some bad pages."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from dedup.model.documents import Status
+from dedup.model.web import Outcome, Page, Visit
+from dedup.sources.web.answers import REFUSALS
+from dedup.sources.web.fetcher import is_server_trouble
+from dedup.sources.web.urls import origin_of
+
+
+def failing_origins(visits: Iterable[Visit]) -> dict[str, str]:
+    """The origins whose robots.txt answers but whose pages all meet a server error or a broken connection."""
+    troubled: dict[str, str] = {}
+    working = set()
+    for visit in visits:
+        if is_server_trouble(visit.code) or (visit.passing and visit.status is Status.UNREACHABLE):
+            troubled.setdefault(origin_of(visit.url), visit.detail)
+        elif visit.outcome is Outcome.LOADED and not visit.sitemap:
+            working.add(origin_of(visit.url))
+    return {origin: f"No page loaded. {detail}" for origin, detail in troubled.items() if origin not in working}
+
+
+def closed_origins(pages: Iterable[Page]) -> dict[str, str]:
+    """The origins that answer, but keep the scan out: by a login, or by sending it to a host that is not named."""
+    by_source: dict[str, list[Page]] = defaultdict(list)
+    for page in pages:
+        by_source[page.source].append(page)
+    closed = {}
+    for source, site in by_source.items():
+        refused = [page for page in site if page.outcome in (Outcome.LOGIN, Outcome.OFF_SITE) or page.code in REFUSALS]
+        if refused and not any(page.end.outcome is Outcome.LOADED for page in site):
+            closed[source] = refused[0].end.detail
+    return closed

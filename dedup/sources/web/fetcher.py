@@ -1,0 +1,187 @@
+"""The only way out to the network: named hosts only, by their rules, with their own credentials."""
+
+from __future__ import annotations
+
+import asyncio
+import itertools
+import ssl
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+import httpx2
+import truststore
+from protego import Protego
+
+from dedup.errors import UnreadableError, UsageError
+from dedup.model.documents import Status
+from dedup.settings import Settings
+from dedup.sources.web.credentials import credential_headers
+from dedup.sources.web.download import DroppedError, Limits, NoAnswerError, Reply, download
+from dedup.sources.web.hosts import Gate, retry_after
+from dedup.sources.web.urls import host_of, origin_of, resolve
+from dedup.version import __version__
+
+AGENT = "dedup"
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_ATTEMPTS = 3
+_FAILURES_BEFORE_DOUBT = 5
+_ROBOTS_REDIRECTS = 5  # as RFC 9309 asks
+_ROBOTS_MB = 2
+
+
+class BlockedError(UnreadableError):
+    """robots.txt rules the URL out."""
+
+
+class Fetcher:
+    """Made on any thread, and then used on one event loop."""
+
+    def __init__(self, hosts: set[str], settings: Settings, spool: Path) -> None:
+        self.hosts = hosts
+        self.down: dict[str, str] = {}  # the origins that are asked no more in this run, and why
+        self._web = settings.web
+        self._file_mb = settings.read.file_mb
+        self._bodies = (spool / str(number) for number in itertools.count())
+        self._credentials = credential_headers(self._web, hosts)
+        self._trust = _trust(self._web.ca_file)
+        self._clients: dict[str, httpx2.AsyncClient] = {}
+        self._gates: dict[str, Gate] = defaultdict(lambda: Gate(self._web.per_host))
+        self._robots: dict[str, asyncio.Task[Protego]] = {}
+        self._failures: Counter[str] = Counter()
+
+    async def permit(self, url: str) -> None:
+        """Raise unless the site is up and its robots.txt allows the URL."""
+        origin = origin_of(url)
+        if origin not in self._robots:
+            self._robots[origin] = asyncio.create_task(self._read_robots(origin))
+        rules = await self._robots[origin]
+        self._check_up(origin)
+        if not rules.can_fetch(url, AGENT):
+            detail = f"Blocked by robots.txt. The site's owner can allow the user agent '{AGENT}' there."
+            raise BlockedError(Status.UNREACHABLE, detail)
+
+    async def get(self, url: str, headers: Mapping[str, str], seconds: float) -> Reply:
+        await self.permit(url)
+        origin = origin_of(url)
+        # The place is held through retries and checks, or they would queue behind every page that is waiting.
+        async with self._gates[host_of(url)].places:
+            try:
+                reply = await self._request(url, headers, Limits(seconds, self._web.page_mb, self._file_mb))
+            except NoAnswerError:
+                await self._count_failure(origin)
+                raise
+            if is_server_trouble(reply.code):
+                await self._count_failure(origin, busy=_pause_asked(reply, 0) is not None)
+            else:
+                self._failures[origin] = 0
+        return reply
+
+    async def close(self) -> None:
+        for task in self._robots.values():
+            task.cancel()
+        for client in self._clients.values():
+            await client.aclose()
+
+    async def _request(self, url: str, headers: Mapping[str, str], limits: Limits) -> Reply:
+        origin, gate = origin_of(url), self._gates[host_of(url)]
+        for attempt in range(1, _ATTEMPTS + 1):
+            self._check_up(origin)
+            await gate.opening()
+            self._check_up(origin)
+            body = next(self._bodies)
+            try:
+                reply = await download(self._client(origin), url, headers, limits, body)
+            except UnreadableError as error:
+                body.unlink(missing_ok=True)
+                if isinstance(error, DroppedError) and attempt == 1:
+                    continue
+                raise
+            pause = _pause_asked(reply, attempt)
+            if pause is None:
+                break
+            if pause > self._web.wait_seconds:
+                self.down[origin] = "The site asks for a longer pause than web.wait_seconds allows. Scan it later."
+            else:
+                gate.pause(pause)
+        return reply
+
+    def _client(self, origin: str) -> httpx2.AsyncClient:
+        """One for each origin, so that neither credentials nor the cookies that they earn go anywhere else."""
+        if host_of(origin) not in self.hosts:
+            raise UnreadableError(Status.UNREACHABLE, not_named(host_of(origin)))
+        if origin not in self._clients:
+            headers = {"User-Agent": f"{AGENT}/{__version__}", "Accept": "text/html,*/*;q=0.8"}
+            self._clients[origin] = httpx2.AsyncClient(
+                headers=headers | self._credentials.get(origin, {}), verify=self._trust, timeout=None
+            )
+        return self._clients[origin]
+
+    def _check_up(self, origin: str) -> None:
+        if origin in self.down:
+            raise NoAnswerError(Status.UNREACHABLE, self.down[origin])
+
+    async def _count_failure(self, origin: str, busy: bool = False) -> None:
+        """After a run of failures, robots.txt tells a few bad pages from a site that has gone down."""
+        self._failures[origin] += 1
+        if self._failures[origin] % _FAILURES_BEFORE_DOUBT or origin in self.down:
+            return
+        if busy:
+            self.down[origin] = "The site keeps asking for pauses. Lower web.per_host, or scan it later."
+        else:
+            await self._read_robots(origin)
+
+    async def _read_robots(self, origin: str) -> Protego:
+        """As in RFC 9309: without a robots.txt all is allowed, and while the server cannot say, nothing is."""
+        try:
+            rules = Protego.parse(await self._robots_text(f"{origin}/robots.txt"))
+        except UnreadableError as error:
+            if isinstance(error, NoAnswerError) or error.status is Status.TOO_LARGE:
+                self.down.setdefault(origin, f"Its robots.txt could not be read. {error}")
+            return Protego.parse("")
+        gate = self._gates[host_of(origin)]
+        gate.interval = min(self._web.wait_seconds, max(gate.interval, rules.crawl_delay(AGENT) or 0))
+        gate.pause(gate.interval)
+        return rules
+
+    async def _robots_text(self, url: str) -> str:
+        for _ in range(_ROBOTS_REDIRECTS + 1):
+            reply = await self._request(url, {}, Limits(self._web.seconds, _ROBOTS_MB, _ROBOTS_MB))
+            if is_server_trouble(reply.code):
+                raise NoAnswerError(Status.UNREACHABLE, f"The server answered with HTTP {reply.code}.")
+            if reply.body:
+                text = reply.body.read_text("utf-8-sig", "replace")
+                reply.body.unlink()
+                return text
+            if not (url := redirect_target(url, reply)):
+                break
+        return ""
+
+
+def redirect_target(url: str, reply: Reply) -> str:
+    location = reply.headers.get("location") if reply.code in REDIRECTS else None
+    return resolve(url, location) if location else ""
+
+
+def is_server_trouble(code: int) -> bool:
+    return code >= 500 or code == 429
+
+
+def not_named(host: str) -> str:
+    return f"Redirects to {host}, which is not a named host. Add it to web.hosts to follow the redirect."
+
+
+def _pause_asked(reply: Reply, attempt: int) -> float | None:
+    asked = retry_after(reply.headers) if is_server_trouble(reply.code) else None
+    return attempt if asked is None and reply.code == 429 else asked
+
+
+def _trust(ca_file: str) -> ssl.SSLContext:
+    """The system's trust store, as a browser uses it, and the user's own CA beside it."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        if ca_file:
+            context.load_verify_locations(ca_file)
+    except OSError as error:
+        raise UsageError(f"web.ca_file: {ca_file} is missing, or is not a certificate in PEM format.") from error
+    return context

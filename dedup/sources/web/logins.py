@@ -1,0 +1,65 @@
+"""Telling a login page that stands in for other pages from real copies."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from dedup.errors import UnreadableError
+from dedup.model.documents import Status
+from dedup.model.web import Outcome, Page, Visit
+from dedup.sources.web.answers import CREDENTIALS_HINT, failure
+from dedup.sources.web.shapes import is_print_view, stem_of
+
+LOGIN_DETAIL = f"A login page was returned in place of the content. {CREDENTIALS_HINT}"
+SAME_PAGE_DETAIL = f"Every URL returns one page: a login page, or one that needs JavaScript. {CREDENTIALS_HINT}"
+_LOGIN_WORDS = re.compile(
+    r"\b(log|sign)[ _-]?(in|on)\b|\bsso\b|\bauthenticat|anmeld|connexion|iniciar sesi|inloggen|accedi|logga in"
+    r"|zaloguj|вход|ログイン|登录|로그인",
+    re.IGNORECASE,
+)
+_BRIEF = 150  # words
+_MANY = 10
+
+
+def mark_logins(pages: Iterable[Page]) -> None:
+    by_source: dict[str, list[Page]] = defaultdict(list)
+    for page in pages:
+        if page.end.markup and page.end.document:
+            by_source[page.source].append(page)
+    for site in by_source.values():
+        addresses = len(_addresses(site))
+        alike: dict[tuple[int, str], list[Page]] = defaultdict(list)
+        for page in site:
+            alike[_likeness(page.end)].append(page)
+        for (signs, _), copies in alike.items():
+            if _is_login(signs, copies, addresses):
+                for page in copies:
+                    detail = LOGIN_DETAIL if signs else SAME_PAGE_DETAIL
+                    page.outcome = Outcome.LOGIN
+                    page.end = failure(page.end.url, UnreadableError(Status.UNREACHABLE, detail, "html"))
+
+
+def _likeness(visit: Visit) -> tuple[int, str]:
+    """How many of the two signs of a login page it shows, and what it shares with its repeats."""
+    assert visit.markup and visit.document
+    signs = visit.markup.asks_password + bool(_LOGIN_WORDS.search(f"{visit.markup.title} {stem_of(visit.url)}"))
+    # A login page may quote the URL that was asked for, so with both signs the same title is enough.
+    return signs, visit.markup.title if signs == 2 else visit.document.content
+
+
+def _is_login(signs: int, copies: list[Page], addresses_on_site: int) -> bool:
+    """One sign alone proves little: a site may have a login box on every page, or a page on how to sign in."""
+    addresses = len(_addresses(copies))
+    brief = all(document.words < _BRIEF for document in copies[0].end.documents)
+    if signs == 2:
+        return brief or addresses > 1
+    if signs == 1:
+        return addresses >= (2 if brief else 3) and addresses * 2 > addresses_on_site
+    return addresses >= _MANY and addresses == addresses_on_site
+
+
+def _addresses(pages: list[Page]) -> set[str]:
+    """The URLs that a reader would expect different pages at."""
+    return {stem_of(page.url) for page in pages if page.outcome is not Outcome.MOVED and not is_print_view(page.url)}

@@ -1,0 +1,33 @@
+"""How often a page is asked for: the longer it has not changed, the less often."""
+
+from __future__ import annotations
+
+import zlib
+
+from dedup.model.web import Outcome, Revisit, Visit
+from dedup.settings import Web
+
+DAY = 86_400
+_NEARLY_A_DAY = 20 * 3_600  # a nightly scan does not start at the same second each night
+_DAILY_AFTER = 2 * DAY
+_ROTATION_AFTER = 14 * DAY
+
+
+def revisit_of(visit: Visit, web: Web) -> Revisit:
+    quiet = visit.checked - visit.changed
+    if not web.rotation_days or visit.outcome not in (Outcome.LOADED, Outcome.MOVED) or visit.sitemap:
+        return Revisit.EVERY_RUN
+    if quiet >= _ROTATION_AFTER:
+        return Revisit.ROTATION
+    return Revisit.DAILY if quiet >= _DAILY_AFTER or visit.outcome is Outcome.MOVED else Revisit.EVERY_RUN
+
+
+def is_due(visit: Visit, web: Web, now: float) -> bool:
+    revisit, age = revisit_of(visit, web), now - visit.checked
+    if revisit is Revisit.EVERY_RUN or age < 0:
+        return True
+    if revisit is Revisit.DAILY:
+        return age >= _NEARLY_A_DAY
+    # Each page has its own day of the rotation, so that the nights get equal shares.
+    shift, period = zlib.crc32(visit.url.encode()) % web.rotation_days * DAY, web.rotation_days * DAY
+    return (now + shift) // period != (visit.checked + shift) // period

@@ -1,0 +1,92 @@
+"""The URLs that a user names, one by one or in a file."""
+
+from __future__ import annotations
+
+import csv
+import re
+from pathlib import Path
+
+from dedup.errors import UsageError
+from dedup.model.documents import is_url
+from dedup.sources.web.urls import host_of, normalise
+from dedup.text.decoding import decode
+
+_CREDENTIALS = re.compile(r"https?://[^/?#]*@", re.IGNORECASE)
+_URL_START = re.compile(r"https?://", re.IGNORECASE)
+_NEXT_URL = re.compile(r"[\s,;|]+(?=https?://)", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"(\w+:/+|https?\W+)?[\w-]+((\.[\w-]+)*\.[a-z]{2,}(:\d+)?(/\S*)?|[.\d]*:\d+/\S*)", re.I)
+_CLOSERS = {"<": ">", "(": ")", "[": "]", '"': '"', "'": "'", "“": "”", "‘": "’"}
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\x1a"))
+
+
+def check_seed(url: str) -> None:
+    # A password may hold `/` or `#`, which makes the URL invalid rather than one with credentials.
+    if _CREDENTIALS.match(url) or ("@" in url and not normalise(url)):
+        raise UsageError(
+            f"The URL for {url.rpartition('@')[2]} holds a user name or password. Take them out, and name the "
+            "environment variables that hold them under [web.credentials] in the settings."
+        )
+    if not normalise(url):
+        raise UsageError(f"{url[:200]} is not a valid web address. Write it like https://intranet.example.com/page.")
+
+
+def named_host(entry: str) -> str:
+    """The host that an entry of `web.hosts` names, with or without a scheme."""
+    url = entry if is_url(entry) else f"https://{entry}"
+    check_seed(url)
+    return host_of(normalise(url))
+
+
+def read_url_file(path: Path) -> list[str]:
+    """Read a plain list, or a table saved as CSV, in which each row's first cell with a URL counts."""
+    try:
+        lines = decode(path.read_bytes()).translate(_INVISIBLE).splitlines(keepends=True)
+    except OSError as error:
+        raise UsageError(f"Cannot read the list of URLs {path}: {error.strerror}. Check the path.") from error
+    lines = ["" if line.lstrip().startswith(("#", "```")) else line.lstrip(" ") for line in lines]
+    rows = csv.reader(lines, delimiter=_separator(lines), skipinitialspace=True)
+    urls: list[str] = []
+    try:
+        for cells in rows:
+            urls += _urls_in_row([cell.strip() for cell in cells if cell.strip()], heading=not urls)
+    except (UsageError, csv.Error) as error:
+        raise UsageError(f"{path}, line {rows.line_num}: {error}") from None
+    if not urls:
+        raise UsageError(f"{path} holds no URL. Save it as text or CSV, with an http:// or https:// address a line.")
+    return list(dict.fromkeys(urls))
+
+
+def _separator(lines: list[str]) -> str:
+    """Commas and semicolons also occur inside URLs, so they separate cells only where every row has one."""
+    rows = [line for line in lines if _URL_START.search(line)]
+    heading = "".join(lines[: lines.index(rows[0])]) if rows else ""
+    for mark in "\t;,|":
+        if not all(mark in row for row in rows):
+            continue
+        # `;name=value` and `?ids=1,2` belong to the URL.
+        in_url = re.compile(rf"\s*https?://[^\s{mark}]*(=[^\s{mark}]*[{mark}]\d|[{mark}]\w+=)\S*\s*")
+        if mark in heading or (len(rows) > 1 and not all(map(in_url.fullmatch, rows))):
+            return mark
+    return "\t"
+
+
+def _urls_in_row(cells: list[str], heading: bool) -> list[str]:
+    for cell in cells:
+        if start := _URL_START.search(cell):
+            opener = cell[start.start() - 1] if start.start() else ""
+            text = cell[start.start() :]
+            if opener in _CLOSERS and _CLOSERS[opener] in text:
+                text = text.rpartition(_CLOSERS[opener])[0]
+            urls = [_without_remark(url) for url in _NEXT_URL.split(text)]
+            for url in urls:
+                check_seed(url)
+            return urls
+    # Titles above a list and totals under a table are passed over, but nothing that may be a mistyped URL.
+    if any(map(_BARE_ADDRESS.fullmatch, cells)) or (len(cells) == 1 and not heading):
+        raise UsageError("there is no URL on this line. Start it with https:// or http://, or with # for a comment.")
+    return []
+
+
+def _without_remark(text: str) -> str:
+    """A single space stays, as in `/Shared Documents/`; a remark is set off by more, or by `#` or a dash."""
+    return re.split(r"\s+[#–—]|\s-\s(?!.*\.\w{2,5}$)|\s\s|\t", text)[0].strip().rstrip(",;")

@@ -1,0 +1,81 @@
+"""One spelling for each URL. Trailing slashes and the letter case of paths are kept: servers tell them apart."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from urllib.parse import urljoin, urlsplit
+
+from w3lib.url import canonicalize_url, safe_url_string
+
+from dedup.model.documents import is_url
+from dedup.settings import Web
+
+LONGEST_URL = 8_000
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_HOST_NAME = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
+_TRACKING = re.compile(
+    r"(utm|mtm|pk|hsa)_\w+|gclid|gclsrc|dclid|[gw]braid|gad_source|srsltid|_ga|_gl|fbclid|igshid|msclkid|yclid|twclid"
+    r"|ttclid|li_fat_id|mc_[ce]id|mkt_tok|_hsenc|_hsmi|__hs(tc|sc|fp)|vero_id|wt\.mc_id|s_kwcid|jsessionid|phpsessid",
+    re.IGNORECASE,
+)
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
+
+
+def resolve(base: str, reference: str) -> str:
+    """The normal form of a link, or "" if it does not lead to a web address."""
+    try:
+        return normalise(urljoin(base, reference.strip().partition("#")[0]))
+    except ValueError:
+        return ""
+
+
+@lru_cache(maxsize=50_000)
+def normalise(url: str) -> str:
+    """Without fragment, password or default port, and with sorted parameters. "" if it is not a web address."""
+    if not is_url(url) or len(url) > LONGEST_URL:
+        return ""
+    try:
+        # Only the order of the parameters changes: w3lib would also turn `?print` into `?print=` and escape `;`.
+        address, _, query = safe_url_string(url).partition("#")[0].partition("?")
+        parts = urlsplit(canonicalize_url(address))
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        return ""
+    if not _HOST_NAME.fullmatch(host):
+        return ""
+    host = f"[{host}]" if ":" in host else host
+    if port not in (None, _DEFAULT_PORTS[parts.scheme]):
+        host += f":{port}"
+    parameters = sorted(filter(None, query.split("&")), key=_name_of)
+    return _with_parameters(f"{parts.scheme}://{host}{parts.path}", parameters)
+
+
+def without_tracking(url: str, web: Web) -> str:
+    if not web.strip_tracking or ("?" not in url and ";" not in url):
+        return url
+    address, _, query = url.partition("?")
+    kept = [parameter for parameter in query.split("&") if parameter and not _TRACKING.fullmatch(_name_of(parameter))]
+    return _with_parameters(_SESSION_IN_PATH.sub("", address), kept)
+
+
+def stripped(url: str, web: Web) -> str:
+    """The name that a normalised URL goes by under the two stripping options."""
+    return without_tracking(url.partition("?")[0] if web.strip_parameters else url, web)
+
+
+def host_of(url: str) -> str:
+    """The host of a normalised URL, with its port unless that is the default: another port is another service."""
+    return url.split("/", 3)[2]
+
+
+def origin_of(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])
+
+
+def _name_of(parameter: str) -> str:
+    return parameter.partition("=")[0]
+
+
+def _with_parameters(address: str, parameters: list[str]) -> str:
+    return f"{address}?{'&'.join(parameters)}" if parameters else address
