@@ -17,7 +17,7 @@ class Features(Struct, frozen=True, gc=False):
     text_hash: str
     language: str
     terms: Terms
-    passages: bytes  # uint32 fingerprints, ascending
+    passages: bytes  # uint32 fingerprints, in the order of the text
     sketch: bytes  # uint32 bands that near-copies share
     bloom: bytes  # a Bloom filter of the terms and fingerprints
 

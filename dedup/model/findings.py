@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -50,6 +51,9 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
     wording: Edits = Edits()
     moved: int = 0  # sentences that stand elsewhere
     number_share: float = 0.0  # the share of the words that are numbers that differ
+    facts_in_a: bool = False  # the sentences only in a hold a number, name or negation
+    facts_in_b: bool = False
+    uncased: bool = False  # words changed in a script without capitals, where a name looks like any other word
 
 
 class Overlap(Struct, frozen=True, gc=False):
@@ -73,6 +77,21 @@ class Pair(Struct, omit_defaults=True, gc=False):
     difference: Difference | None = None
     overlap: Overlap | None = None
     crowd: bool = False  # stands for more pairs than are listed: see CROWD
+
+
+class Merit(NamedTuple):
+    """A document's claim to be the keeper. Fields count in this order, and more is better."""
+
+    chosen: int
+    master: int
+    loose: bool
+    shared: bool
+    final: int
+    canonical: float
+    minute: float
+    editable: int
+    words: int
+    incumbent: bool = False  # last scan's keeper, whose date and standing on the web include a head start
 
 
 class Group(Struct, gc=False):
@@ -124,7 +143,7 @@ class Change(Struct, omit_defaults=True, gc=False):
 
 class Place(Struct, frozen=True, gc=False):
     document: int
-    first_word: int
+    first_word: int  # approximate
 
 
 class Passage(Struct, gc=False):
@@ -159,6 +178,8 @@ class Findings(Struct):
     scan: Scan
     documents: list[Document]  # every document found, compared or not, by name
     pairs: list[Pair]
+    merits: dict[int, Merit] = {}  # of the documents in pairs
+    last_group: int = 0  # the highest number that a group of these sources ever had
     groups: list[Group] = []  # the most valuable first
     rows: list[ReviewRow] = []  # groups together, the most valuable first
     folders: list[FolderPair] = []

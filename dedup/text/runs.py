@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes, Integers
-from dedup.text.sets import among, distinct
+from dedup.text.sets import firsts
 from dedup.text.tokens import IDEOGRAPH, UNSPACED_LETTER, Tokens, chained, shortened
 
 RUN = 8
@@ -38,7 +38,7 @@ def runs_of(tokens: Tokens) -> Runs:
 
 
 def fingerprints(runs: Runs) -> Hashes:
-    """The lowest hash of every eight neighbouring runs (winnowing).
+    """The lowest hash of every eight neighbouring runs (winnowing), in the order of the text.
 
     Two texts that share fifteen words in a row share a fingerprint, and a passage's fingerprints cover it without gaps.
     """
@@ -46,12 +46,13 @@ def fingerprints(runs: Runs) -> Hashes:
     for step in (1, 2, 4):
         if lowest.size > step:
             lowest = np.minimum(lowest[:-step], lowest[step:])
-    return distinct(lowest * _SPREAD)
+    lowest = lowest[firsts(lowest)]
+    return lowest[np.sort(np.unique(lowest, return_index=True)[1])] * _SPREAD
 
 
-def fingerprinted(runs: Runs, wanted: Hashes) -> Flags:
-    """Which runs have one of these fingerprints?"""
-    return among(shortened(runs.hashes) * _SPREAD, wanted)
+def possible_fingerprints(runs: Runs) -> Hashes:
+    """What each run's fingerprint is, wherever it is picked."""
+    return shortened(runs.hashes) * _SPREAD
 
 
 def covered(runs: Runs, chosen: Flags, token_count: int) -> Flags:

@@ -11,7 +11,8 @@ _COMBINING = (
 )
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*"
-_PIECE = re.compile(rf"{_LETTER}+(?:['’-]{_LETTER}+)*|{NUMBER}|\n|[^\S\n]+|.")
+WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
+_PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
 _SENTENCE_END = re.compile(r"([.!?…][\"'”’)]?) (?![a-zß-ÿа-я\d])|([。！？।؟]) ?(?!\n|$)")
 
 

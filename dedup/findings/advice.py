@@ -1,0 +1,60 @@
+"""What to do with a copy. In doubt, the advice is to look, never to remove."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dedup.findings.naming import naming_of
+from dedup.findings.wording import same_bytes
+from dedup.model.documents import Document, Traits
+from dedup.model.findings import Advice, Difference, Pair, Relation
+
+_MEDIUM = {
+    **dict.fromkeys(["docx", "doc", "odt", "rtf"], "word processor"),
+    **dict.fromkeys(["idml", "icml", "tagged-text"], "layout"),
+    **dict.fromkeys(["html", "mhtml"], "web"),
+}
+
+
+def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
+    """For a member of a group, paired with its keeper."""
+    copy, keeper = documents[member], documents[pair.a if member == pair.b else pair.b]
+    if same_bytes(copy, keeper):
+        return Advice.KEEP_BOTH if _medium(copy) != _medium(keeper) and copy.is_web else Advice.REMOVE
+    difference = Difference() if pair.relation is Relation.IDENTICAL else pair.difference
+    if difference is None or differs_in_facts(difference):
+        return Advice.CHECK
+    naming = naming_of(copy)
+    if _medium(copy) != _medium(keeper) and not (naming.old or naming.draft):
+        return Advice.KEEP_BOTH
+    if _holds_more_than_text(copy, keeper):
+        return Advice.CHECK
+    if naming.draft:
+        return Advice.DRAFT
+    own_sentences, own_facts = (
+        (difference.only_in_b, difference.facts_in_b)
+        if member == pair.b
+        else (difference.only_in_a, difference.facts_in_a)
+    )
+    if own_facts or (own_sentences.count and not naming.old):
+        return Advice.MERGE
+    # A keeper that won by its place may be the older text, and then the copy's edits are the ones to keep.
+    edited_later = (copy.date or 0) > (keeper.date or 0) + 60 and difference != Difference()
+    return Advice.MERGE if edited_later and not naming.old else Advice.ARCHIVE
+
+
+def differs_in_facts(difference: Difference) -> bool:
+    return bool(difference.numbers.count or difference.names.count or difference.negations.count or difference.uncased)
+
+
+def _medium(document: Document) -> str:
+    if document.is_web:
+        return "site"
+    return _MEDIUM.get(document.format, document.format)
+
+
+def _holds_more_than_text(copy: Document, keeper: Document) -> bool:
+    traits = copy.traits or Traits()
+    other_pictures = traits.pictures not in ("", (keeper.traits or Traits()).pictures)
+    # Even where both files have a signature or comments, they need not be the same ones.
+    return traits.signature or traits.comments or traits.tracked_changes or other_pictures

@@ -1,0 +1,190 @@
+"""What differs between two texts: first by sentence, then word by word in the sentences that changed."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from itertools import zip_longest
+from typing import NamedTuple
+
+from dedup.findings.alignment import Span, align
+from dedup.findings.facts import Role, Words, decimal_mark, has_attached_negation, is_uncased, role, words_of
+from dedup.findings.labels import without_labels
+from dedup.model.findings import Difference, Edits
+from dedup.text.words import sentence_per_line
+
+EXAMPLES = 3
+QUOTE_LENGTH = 160
+_OWN_SENTENCE_WORDS = 3  # anything shorter is a changed word, such as a table cell
+_MOVED_LENGTH = 40  # characters; two short cells that swap places are a change, not a move
+_END_SENTENCES = 6
+_UNIT_LENGTH = 5
+
+Found = defaultdict[str, list[tuple[str, str]]]  # by field of Difference
+_FIELD_OF_ROLE = {Role.NUMBER: "numbers", Role.NEGATION: "negations", Role.NAME: "names"}
+
+
+class _Side(NamedTuple):
+    """One text's share of a changed stretch."""
+
+    sentences: list[str]
+    words: Words
+    labels: list[str]
+
+
+def difference(a: str, b: str) -> Difference:
+    in_a, in_b = sentence_per_line(a).split("\n"), sentence_per_line(b).split("\n")
+    changed = [span for span in align(in_a, in_b) if not span.equal]
+    a_ranges = [range(span.a_start, span.a_end) for span in changed]
+    b_ranges = [range(span.b_start, span.b_end) for span in changed]
+    moved = _long_sentences(in_a, a_ranges) & _long_sentences(in_b, b_ranges)
+    found: Found = defaultdict(list)
+    for old, new in zip(_sides(in_a, a_ranges, moved, a), _sides(in_b, b_ranges, moved, b), strict=True):
+        _compare(old, new, found)
+    flags = {name: bool(found.pop(name, None)) for name in ("facts_in_a", "facts_in_b", "uncased")}
+    words = max(len(a.split()), len(b.split()), 1) if "numbers" in found else 1
+    return Difference(
+        **{field: Edits(len(edits), _examples(edits)) for field, edits in found.items()},  # type: ignore[arg-type]
+        **flags,  # type: ignore[arg-type]
+        moved=moved.total(),
+        number_share=min(len(found.get("numbers", ())) / words, 1.0),
+    )
+
+
+def shortened(text: str, length: int = QUOTE_LENGTH) -> str:
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
+
+
+def _examples(edits: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    return tuple((shortened(old), shortened(new)) for old, new in list(dict.fromkeys(edits))[:EXAMPLES])
+
+
+def _long_sentences(sentences: list[str], ranges: list[range]) -> Counter[str]:
+    return Counter(sentences[at] for stretch in ranges for at in stretch if len(sentences[at]) >= _MOVED_LENGTH)
+
+
+def _sides(sentences: list[str], ranges: list[range], moved: Counter[str], text: str) -> list[_Side]:
+    still_to_skip, mark = moved.copy(), decimal_mark(text)
+    sides = []
+    for stretch in ranges:
+        kept, masked, labels = [], [], []
+        for at in stretch:
+            if still_to_skip[sentences[at]]:
+                still_to_skip[sentences[at]] -= 1
+                continue
+            plain, own_labels = without_labels(sentences[at], min(at, len(sentences) - 1 - at) < _END_SENTENCES)
+            kept.append(sentences[at])
+            masked.append(plain)
+            labels += own_labels
+        sides.append(_Side(kept, words_of(masked, mark), labels))
+    return sides
+
+
+def _compare(old: _Side, new: _Side, found: Found) -> None:
+    if old.labels and new.labels:
+        _note(found, "labels", old.labels, new.labels)
+    spans = align(old.words.keys, new.words.keys)
+    equal = [span for span in spans if span.equal]
+    own_old = _own_sentences(old.words, [range(span.a_start, span.a_end) for span in equal])
+    own_new = _own_sentences(new.words, [range(span.b_start, span.b_end) for span in equal])
+    for sentence in sorted(own_old):
+        found["only_in_a"].append((old.sentences[sentence], ""))
+    for sentence in sorted(own_new):
+        found["only_in_b"].append(("", new.sentences[sentence]))
+    facts_old, facts_new = _facts(old.words, own_old), _facts(new.words, own_new)
+    if own_old and own_new:  # one sentence in place of another, such as an address: its facts have changed
+        for kind, field in _FIELD_OF_ROLE.items():
+            _note(found, field, *_unshared(facts_old[kind], facts_new[kind]))
+    found["facts_in_a"] += [("", "")] * any(facts_old.values())
+    found["facts_in_b"] += [("", "")] * any(facts_new.values())
+
+    rest_old, rest_new = _without(old.words, own_old), _without(new.words, own_new)
+    for span in align(rest_old.keys, rest_new.keys) if own_old or own_new else spans:
+        if not span.equal:
+            _classify(rest_old, rest_new, span, found)
+
+
+def _own_sentences(words: Words, equal: list[range]) -> set[int]:
+    """Sentences that the other text has next to nothing of. A lone "the" in common does not count."""
+    lengths = Counter(words.sentences)
+    shared = Counter(words.sentences[at] for stretch in equal if len(stretch) > 1 for at in stretch)
+    alone = Counter(words.sentences[stretch[0]] for stretch in equal if len(stretch) == 1)
+    return {
+        sentence
+        for sentence, length in lengths.items()
+        if length >= _OWN_SENTENCE_WORDS and 4 * shared[sentence] + 3 * alone[sentence] < length
+    }
+
+
+def _facts(words: Words, sentences: set[int]) -> defaultdict[Role, list[str]]:
+    facts = defaultdict(list)
+    for at, sentence in enumerate(words.sentences):
+        if sentence in sentences and (kind := role(words, at)) is not Role.OTHER:
+            is_first = at == 0 or words.sentences[at - 1] != sentence
+            if not (is_first and kind is Role.NAME):
+                facts[kind].append(words.found[at][0])
+    return facts
+
+
+def _unshared(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    return list((Counter(old) - Counter(new)).elements()), list((Counter(new) - Counter(old)).elements())
+
+
+def _without(words: Words, sentences: set[int]) -> Words:
+    if not sentences:
+        return words
+    kept = [at for at, sentence in enumerate(words.sentences) if sentence not in sentences]
+    return Words(*([column[at] for at in kept] for column in words))  # type: ignore[arg-type, index]
+
+
+def _classify(old: Words, new: Words, span: Span, found: Found) -> None:
+    before, after = range(span.a_start, span.a_end), range(span.b_start, span.b_end)
+    old_roles, new_roles = [role(old, at) for at in before], [role(new, at) for at in after]
+    roles = {*old_roles, *new_roles}
+    if Role.NUMBER not in roles and "".join(old.keys[before.start : before.stop]) == "".join(
+        new.keys[after.start : after.stop]
+    ):
+        return  # "data base" and "database", or a word that a line end broke
+    if _is_unit(old, before) and _is_unit(new, after):
+        before, after = range(before.start - 1, before.stop), range(after.start - 1, after.stop)
+        found["numbers"].append((_quoted(old, before), _quoted(new, after)))
+        return
+    edit = _quoted(old, before), _quoted(new, after)
+    if Role.NUMBER in roles:
+        _note(found, "numbers", _having(old, before, old_roles), _having(new, after, new_roles))
+    if Role.NEGATION in roles or has_attached_negation(edit[0]) != has_attached_negation(edit[1]):
+        found["negations"].append(edit)
+    elif Role.NAME in roles:
+        found["names"].append(edit)
+    elif Role.OTHER in roles:
+        found["wording"].append(edit)
+        found["uncased"] += [edit] * any(is_uncased(side) for side in edit if side)
+
+
+def _is_unit(words: Words, stretch: range) -> bool:
+    """One short word straight after a number, as in 5 mg."""
+    return (
+        len(stretch) == 1
+        and stretch.start > 0
+        and words.keys[stretch.start - 1][-1].isdigit()
+        and words.keys[stretch.start].isalpha()
+        and len(words.keys[stretch.start]) <= _UNIT_LENGTH
+        and words.sentences[stretch.start - 1] == words.sentences[stretch.start]
+    )
+
+
+def _having(words: Words, stretch: range, roles: list[Role]) -> list[str]:
+    return [words.found[at][0] for at, kind in zip(stretch, roles, strict=True) if kind is Role.NUMBER]
+
+
+def _quoted(words: Words, stretch: range) -> str:
+    if not stretch:
+        return ""
+    first, last = words.found[stretch[0]], words.found[stretch[-1]]
+    if words.sentences[stretch[0]] == words.sentences[stretch[-1]]:
+        return first.string[first.start() : last.end()]
+    return f"{first.string[first.start() :]} … {last.string[: last.end()]}"
+
+
+def _note(found: Found, field: str, old: list[str], new: list[str]) -> None:
+    if edits := [edit for edit in zip_longest(old, new, fillvalue="") if edit[0] != edit[1]]:
+        found[field] += edits

@@ -1,0 +1,102 @@
+"""Telling the words that carry facts (numbers, names, negations) from the rest of a sentence."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from dedup.text.folding import UNSPACED, fold
+from dedup.text.stopwords import ENGLISH
+from dedup.text.words import NUMBER, WORD
+
+NEGATIONS = frozenset(
+    fold("""
+    not no never none nor neither cannot without nothing nobody nowhere unless except
+    nicht kein keine keinen keinem keiner keines nie niemals nichts ohne weder nein
+    ne pas jamais aucun aucune sans ni non rien nunca ningún ninguna ninguno sin nada tampoco
+    não nem nenhum nenhuma sem mai nessun nessuno nessuna senza niet geen nooit zonder niets
+    inte ej aldrig ingen inget utan ikke aldri uden uten ei älä ilman nikdy nigdy bez żaden żadna není nesmí
+    nu fără nincs soha nélkül değil yok asla δεν μην όχι χωρίς tidak bukan jangan tanpa không chưa đừng
+    не нет ни без нельзя никогда ні немає няма لا لم لن ليس غير بدون لا לא אין ללא नहीं न मत बिना 안 못
+    不 没 沒 未 无 無 非 勿 否 禁
+    """).split()
+)
+_ATTACHED_NEGATION = re.compile("n't$|^n'|않|없|ません|ない|ไม่|ห้าม")
+_NUMBER_WORDS = frozenset(
+    """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion half twice
+    zwei drei vier fünf sechs sieben acht neun zehn zwölf deux trois quatre cinq sept huit neuf dix douze
+    dos tres cuatro cinco seis siete ocho nueve diez
+    """.split()
+)
+_SIGNS = "%‰°<>≤≥±+=$¢£¥€₹₽₩₪₺"
+_COMMON = frozenset(ENGLISH.split())
+_PIECE = re.compile(rf"{WORD}(?:[\w.]*@[\w.-]*\w)?|(?:(?<![^\s(])[-−](?=\d))?(?:{NUMBER})|[{_SIGNS}{UNSPACED}]")
+_DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])|\.(?<=\d\.)\d{3}(?:,\d|\.\d{3}(?![\d.]))")
+_DECIMAL_POINT = re.compile(r",(?<=\d,)\d{3}(?:\.\d|,\d{3})")
+_GROUPED = {
+    decimal: re.compile(rf"-?[1-9]\d{{0,2}}(?:[ '{group}]\d{{3}})+(?:[.,]\d+)?") for decimal, group in (".,", ",.")
+}
+
+
+class Role(Enum):
+    NUMBER = auto()
+    NEGATION = auto()
+    NAME = auto()
+    OTHER = auto()
+
+
+class Words(NamedTuple):
+    """Sentences without their punctuation, as parallel lists."""
+
+    found: list[re.Match[str]]  # each one's `string` is its sentence
+    keys: list[str]  # equal for words that mean the same
+    sentences: list[int]
+
+
+def words_of(sentences: list[str], decimal_mark: str) -> Words:
+    words = Words([], [], [])
+    for number, sentence in enumerate(sentences):
+        found = list(_PIECE.finditer(sentence))
+        words.found.extend(found)
+        words.keys.extend([_key(word[0], decimal_mark) for word in found])
+        words.sentences.extend([number] * len(found))
+    return words
+
+
+def decimal_mark(text: str) -> str:
+    """Only a text's other numbers can tell whether its 1.250 is a little over one or over a thousand."""
+    return "," if _DECIMAL_COMMA.search(text) and not _DECIMAL_POINT.search(text) else "."
+
+
+def role(words: Words, at: int) -> Role:
+    key, word = words.keys[at], words.found[at][0]
+    if key[-1].isdigit() or key in _NUMBER_WORDS or key in _SIGNS:
+        return Role.NUMBER
+    if key in NEGATIONS or has_attached_negation(key):
+        return Role.NEGATION
+    opens_sentence = at == 0 or words.sentences[at - 1] != words.sentences[at]
+    if "@" in word or (word != word.lower() and not (key in _COMMON and (opens_sentence or key == "i"))):
+        return Role.NAME
+    return Role.OTHER
+
+
+def has_attached_negation(text: str) -> bool:
+    return _ATTACHED_NEGATION.search(text) is not None
+
+
+def is_uncased(word: str) -> bool:
+    return word[0].isalpha() and word.lower() == word.upper()
+
+
+@lru_cache(maxsize=100_000)
+def _key(word: str, decimal_mark: str) -> str:
+    key = fold(word)
+    if not key[-1].isdigit():
+        return key.replace("-", "")
+    if _GROUPED[decimal_mark].fullmatch(key):
+        key = re.sub(r"[ ',]" if decimal_mark == "." else r"[ '.]", "", key)
+    return key.replace(",", ".") if key.count(",") == 1 and (decimal_mark == "," or "." not in key) else key

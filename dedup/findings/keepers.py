@@ -1,0 +1,84 @@
+"""Which of several copies to keep, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from dedup.files import within
+from dedup.findings.naming import naming_of
+from dedup.model.documents import Document
+from dedup.model.findings import Merit
+
+HEAD_START_MINUTES = 24 * 60  # how much newer a different text must be to replace last scan's keeper
+HEAD_START_ON_WEB = 0.999
+_EDITABLE = dict.fromkeys(["docx", "odt", "idml", "icml", "doc", "rtf", "pptx", "xlsx", "md"], 2) | {
+    "pdf": 0,
+    "image": 0,
+}
+_REASONS = {
+    "chosen": "chosen by a reviewer",
+    "master": "in a master folder",
+    "loose": "a file of its own, not inside an archive or export",
+    "shared": "not in an archive or personal folder",
+    "final": "final rather than a draft or copy",
+    "canonical": "the canonical page",
+    "minute": "the newest",
+    "editable": "in an editable format",
+    "words": "the fullest text",
+}
+
+
+class Preferences(NamedTuple):
+    """All that bears on the choice beside the documents themselves."""
+
+    master: Sequence[str] = ()
+    chosen: Mapping[int, int] = {}  # by document id; a later choice has a higher number
+    incumbents: Collection[int] = ()  # the ids of the last scan's keepers
+    canonical: Mapping[str, float] = {}  # by URL
+
+
+def merits_of(documents: Sequence[Document], positions: Iterable[int], preferences: Preferences) -> dict[int, Merit]:
+    merits = {at: _merit(documents[at], preferences) for at in positions}
+    newest: dict[str, float] = {}
+    for at, merit in merits.items():
+        newest[documents[at].content] = max(merit.minute, newest.get(documents[at].content, merit.minute))
+    for at, merit in merits.items():
+        if documents[at].id in preferences.incumbents:  # a fresh copy of the same text is no better than the keeper
+            minute = newest[documents[at].content] + HEAD_START_MINUTES
+            canonical = merit.canonical + HEAD_START_ON_WEB * documents[at].is_web
+            merits[at] = merit._replace(minute=minute, canonical=canonical, incumbent=True)
+    return merits
+
+
+def keeper_order(documents: Sequence[Document], merits: Mapping[int, Merit]) -> Callable[[int], tuple[Merit, int, int]]:
+    """A sort key that puts the best candidate last. Between equals, the shortest name wins, then the first."""
+    return lambda at: (merits[at], -len(documents[at].name), -at)
+
+
+def reason(documents: Sequence[Document], merits: Mapping[int, Merit], keeper: int, runner_up: int) -> str:
+    """The first thing that speaks for the keeper against the next best copy."""
+    ours, theirs = merits[keeper], merits[runner_up]
+    if ours.incumbent:
+        date = (documents[keeper].date or 0) // 60
+        ours = ours._replace(minute=date, canonical=ours.canonical - HEAD_START_ON_WEB * documents[keeper].is_web)
+    for field, text in _REASONS.items():
+        lead = getattr(ours, field) - getattr(theirs, field)
+        if abs(lead) > 1e-9:
+            return text if lead > 0 else "the keeper so far, and no copy is clearly better"
+    return "as good as its copies, with the shortest name"
+
+
+def _merit(document: Document, preferences: Preferences) -> Merit:
+    naming, master = naming_of(document), preferences.master
+    return Merit(
+        chosen=preferences.chosen.get(document.id, 0),
+        master=next((len(master) - at for at, folder in enumerate(master) if within(document.name, [folder])), 0),
+        loose=not (document.member or document.page),
+        shared=not (naming.old or naming.personal),
+        final=-2 if naming.draft else -1 if naming.copy else int(naming.final),
+        canonical=preferences.canonical.get(document.name, 0.0),
+        minute=(document.date or 0) // 60,
+        editable=_EDITABLE.get(document.format, 1),
+        words=document.words,
+    )

@@ -1,0 +1,42 @@
+"""A document's own date or version label, which may differ without the content differing."""
+
+from __future__ import annotations
+
+import re
+
+PLACEHOLDER = "labelled"
+_MAX_WORDS = 16
+_FULL_DATE = (
+    r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?[^\W\d]{3,10}\.? (?:de )?\d{4}"
+    r"|[^\W\d]{3,10}\.? \d\d?(?:st|nd|rd|th)?, \d{4}|\d{4}年\d\d?月\d\d?日"
+)
+_DATE = rf"{_FULL_DATE}|\d\d?[./-]\d\d?[./-]\d\d|(?:[^\W\d]{{3,10}} |\d\d?[./])?(?:19|20)\d\d"
+_DATE_WORD = (
+    r"(?:updated|revised|reviewed|modified|edited|published|issued|printed|dated|stand|aktualisiert|mise? à jour"
+    r"|actualizado|aggiornato|bijgewerkt|copyright|©|(?:^|[,;|(] ?|revision |issue |review )(?:date|datum|fecha|effective))"
+)
+_VERSION_WORD = r"(?:version|versión|versione|versie|wersja|версия|revision|edition|ausgabe|issue|ver\.?|rev\.?|v)"
+_VERSION = r"\d+(?:\.\d+)*[a-z]?(?!\w)"
+_BETWEEN = r"[ :,]*(?:(?:on|in|as of|am|le|el) )?"
+_AFTER_DATE_WORD = re.compile(rf"(?<!\w){_DATE_WORD}{_BETWEEN}(?P<value>{_DATE})", re.IGNORECASE)
+_VERSIONED = rf"{_VERSION_WORD}[ :]*(?P<value>{_VERSION}(?:[ ,(–-]+(?:of |vom |du )?(?:{_DATE}))?)"
+# In "It needs version 3.2." the number is a fact. A label leads its phrase, or stands in a line that is no sentence.
+_LEADING_VERSION = re.compile(rf"(?:^|[,;|(–-] ?|document |policy ){_VERSIONED}", re.IGNORECASE)
+_ANY_VERSION = re.compile(rf"(?<!\w){_VERSIONED}", re.IGNORECASE)
+_DATE_ALONE = re.compile(rf"^(?P<value>{_FULL_DATE})\.?$", re.IGNORECASE)
+
+
+def without_labels(sentence: str, at_an_end: bool) -> tuple[str, list[str]]:
+    """The sentence with a placeholder for each label, and the labels. A bare date is one only at a text's ends."""
+    labels: list[str] = []
+
+    def taken_out(found: re.Match[str]) -> str:
+        labels.append(found["value"])
+        return found[0].removesuffix(found["value"]) + f" {PLACEHOLDER}" if found.re is not _DATE_ALONE else PLACEHOLDER
+
+    if sentence.count(" ") < _MAX_WORDS and any(map(str.isdigit, sentence)):
+        is_heading = at_an_end and not sentence.endswith(".")
+        patterns = [_AFTER_DATE_WORD, _ANY_VERSION if is_heading else _LEADING_VERSION] + [_DATE_ALONE] * at_an_end
+        for pattern in patterns:
+            sentence = pattern.sub(taken_out, sentence)
+    return sentence, labels

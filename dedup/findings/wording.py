@@ -1,0 +1,113 @@
+"""Differences and scores in words that a reviewer can act on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from dedup.model.documents import Document, Traits
+from dedup.model.findings import Difference, Edits, Overlap, Pair, Relation
+
+_SENTENCES_QUOTED = 2
+_TRAIT_NAMES = {"signature": "a signature", "comments": "comments", "tracked_changes": "tracked changes"}
+
+
+def shown_score(score: float, relation: Relation | None) -> float:
+    """Rounded down, so that no pair seems to be in a higher band, and 100% only for identical ones."""
+    return 1.0 if relation is Relation.IDENTICAL else min(math.floor(score * 10_000 + 1e-6) / 10_000, 0.9999)
+
+
+def describe(pair: Pair, documents: Sequence[Document], subject: int | None = None, quote: bool = True) -> str:
+    """How the subject, "this copy", differs from the pair's other document. Without `quote`, only counts."""
+    backwards = subject == pair.a
+    this, other = (documents[at] for at in ((pair.a, pair.b) if backwards else (pair.b, pair.a)))
+    if same_bytes(this, other):
+        return "same bytes"
+    if pair.relation is Relation.IDENTICAL:
+        found = "same text" if this.format == other.format else f"same text as {this.format} and as {other.format}"
+    elif pair.overlap:
+        found = _describe_overlap(pair.overlap, backwards, quote)
+    elif pair.difference:
+        found = describe_difference(pair.difference, quote, backwards)
+    else:
+        found = "the differences could not be worked out within the limits"
+    return "; ".join([found, *unseen_differences(this, other)])
+
+
+def describe_difference(difference: Difference, quote: bool = True, backwards: bool = False) -> str:
+    """How the second text, "this copy", differs from the first; or the other way round."""
+
+    def examples(edits: Edits) -> list[tuple[str, str]]:
+        return [(new, old) if backwards else (old, new) for old, new in edits.examples] if quote else []
+
+    only_other, only_this = difference.only_in_a, difference.only_in_b
+    if backwards:
+        only_other, only_this = only_this, only_other
+    phrases = [
+        _changes("numbers differ", difference.numbers, examples(difference.numbers), marks=""),
+        _changes("negations differ", difference.negations, examples(difference.negations), bare=True),
+        _changes("names differ", difference.names, examples(difference.names), marks=""),
+        _sentences(only_this, "this copy", quote),
+        _sentences(only_other, "the other", quote),
+        _changes("wording differs", difference.wording, examples(difference.wording)),
+        _changes("date or version differs", difference.labels, examples(difference.labels), marks=""),
+        f"{counted(difference.moved, 'sentence')} moved" if difference.moved else "",
+    ]
+    return (
+        "; ".join(filter(None, phrases)) or "same words; only punctuation, spacing or the way of writing them differs"
+    )
+
+
+def unseen_differences(this: Document, other: Document) -> list[str]:
+    """What the two files hold that their texts do not show."""
+    if this.traits == other.traits:
+        return []
+    ours, theirs = this.traits or Traits(), other.traits or Traits()
+    found = [
+        f"only {'this copy' if getattr(ours, trait) else 'the other'} has {name}"
+        for trait, name in _TRAIT_NAMES.items()
+        if getattr(ours, trait) != getattr(theirs, trait)
+    ]
+    if this.format == other.format and ours.pictures != theirs.pictures:
+        both = ours.pictures and theirs.pictures
+        found.append("other pictures" if both else f"only {'this copy' if ours.pictures else 'the other'} has pictures")
+    return found
+
+
+def same_bytes(a: Document, b: Document) -> bool:
+    return bool(a.digest) and a.digest == b.digest
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def _changes(title: str, edits: Edits, examples: list[tuple[str, str]], marks: str = '"', bare: bool = False) -> str:
+    if not edits.count:
+        return ""
+    if not examples:
+        return f"{title} in {counted(edits.count, 'place')}"
+    listed = ", ".join(_edit(old, new, marks) for old, new in examples)
+    rest = f" ({edits.count:,} places in all)" if edits.count > len(examples) else ""
+    return listed + rest if bare else f"{title}: {listed}{rest}"
+
+
+def _edit(old: str, new: str, marks: str) -> str:
+    if old and new:
+        return f"{marks}{old}{marks} → {marks}{new}{marks}"
+    return f"{marks}{old or new}{marks} {'added' if new else 'removed'}"
+
+
+def _sentences(edits: Edits, where: str, quote: bool) -> str:
+    if not edits.count:
+        return ""
+    quotes = ", ".join(f'"{old or new}"' for old, new in edits.examples[:_SENTENCES_QUOTED]) if quote else ""
+    return f"{counted(edits.count, 'sentence')} only in {where}" + (f": {quotes}" if quotes else "")
+
+
+def _describe_overlap(overlap: Overlap, backwards: bool, quote: bool) -> str:
+    inner, outer = ("the other", "this copy") if backwards else ("this copy", "the other")
+    part, whole = (f"{math.floor(share * 100 + 1e-6)}%" for share in (overlap.share_of_b, overlap.share_of_a))
+    opening = f', from "{overlap.opening}"' if quote and overlap.opening else ""
+    place = f"words {overlap.first_word:,} to {overlap.last_word:,}"
+    return f"{part} of {inner} is in {outer}, where it makes up {whole}: {place}{opening}"
