@@ -13,7 +13,7 @@ from zipfile import ZipFile, ZipInfo
 from dedup.errors import UnreadableError
 from dedup.model.documents import Status
 from dedup.sources.clutter import is_clutter_file, is_clutter_folder
-from dedup.sources.dates import unix_time
+from dedup.sources.dates import calendar_time
 from dedup.sources.layout import Position, survey
 from dedup.sources.unpacking import damage_reported
 from dedup.sources.wikis.export import Folder
@@ -38,7 +38,7 @@ class Member(NamedTuple):
         if len(stamp) >= 5 and stamp[0] & 1:
             return float(int.from_bytes(stamp[1:5], "little")) or None
         is_set = self.info.date_time > (1980, 1, 1, 0, 0, 0)
-        return unix_time(*self.info.date_time) if is_set else None
+        return calendar_time(*self.info.date_time) if is_set else None
 
 
 class Archive:

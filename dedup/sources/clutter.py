@@ -17,8 +17,8 @@ _FOLDER_STARTS = (".trash-", "@gmt-")
 _FILES = frozenset(
     {"thumbs.db", "ehthumbs.db", "desktop.ini", ".ds_store", ".localized", "icon\r", ".directory", IGNORE_MARKER}
 )
-_FILE_STARTS = ("~$", "._", ".~lock.")
-_FILE_ENDS = (".lnk", ".url", ".webloc", ".idlk", ".laccdb")
+_LOCKS = ("~$", "._", ".~lock.")
+_ENDS = frozenset({".lnk", ".url", ".webloc", ".idlk", ".laccdb"})  # shortcuts, and the locks of InDesign and Access
 
 
 def is_clutter_folder(name: str) -> bool:
@@ -28,6 +28,9 @@ def is_clutter_folder(name: str) -> bool:
 
 def is_clutter_file(name: str) -> bool:
     name = name.lower()
-    if name.endswith((".tmp", ".part")) and name.startswith(("~", ".dedup-")):
-        return True  # Office's files while it saves, and ours
-    return name in _FILES or name.startswith(_FILE_STARTS) or name.endswith(_FILE_ENDS)
+    if name in _FILES or name[name.rfind(".") :] in _ENDS:
+        return True
+    if name[0] not in "~.":
+        return False
+    is_being_written = name.startswith(("~", ".dedup-")) and name.endswith((".tmp", ".part"))
+    return is_being_written or name.startswith(_LOCKS)

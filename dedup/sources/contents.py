@@ -123,10 +123,8 @@ class _Reader:
                 if unread := _unread(file.size, head, self.reading):
                     yield unread, ""
                     return
-                if file.size > max(self.reading.unpacked_mb * MEGABYTE, member.info.compress_size * BOMB_RATIO):
-                    raise too_large(f"It unpacks to {megabytes(file.size)}", "unpacked_mb", self.reading.unpacked_mb)
+                self._check_size(member, head)
                 if dumps.plain_format(head):  # needs no random access, so it is not copied
-                    self.allowance.check(file.size)
                     stream.seek(0)
                     yield from self.parts(stream, file)
                     return
@@ -138,18 +136,34 @@ class _Reader:
         with copy:
             yield from self.parts(copy, file._replace(digest=digest))
 
+    def _check_size(self, member: Member, head: bytes) -> None:
+        """The stated size can be trusted, because zipfile never unpacks past it."""
+        size = member.info.file_size
+        if dumps.plain_format(head):
+            self.allowance.check(size)
+        elif size > max(_IN_MEMORY, member.info.compress_size * BOMB_RATIO):
+            detail = f"It unpacks to {megabytes(size)}, far more than a document does. If it is real, unpack it."
+            raise UnreadableError(Status.TOO_LARGE, detail)
+        elif size > self.reading.unpacked_mb * MEGABYTE and not _may_be_container(head):
+            raise too_large(f"It unpacks to {megabytes(size)}", "unpacked_mb", self.reading.unpacked_mb)
+
 
 def _unread(size: int, head: bytes, reading: Reading) -> Part | None:
     media = media_format(head)
     if media and not (media == "image" and reading.ocr):
-        return Part(media, Status.UNSUPPORTED, "Pictures, sound and video are counted, but not compared.", size=size)
+        remedy = " If it is a scanned page, run with --ocr." if media == "image" else ""
+        return Part(media, Status.UNSUPPORTED, f"Pictures, sound and video are only counted.{remedy}", size=size)
     if size <= min(reading.file_mb, reading.export_mb) * MEGABYTE:
         return None
-    setting = "export_mb" if _may_be_plain_zip(head) or dumps.may_be_dump(head) else "file_mb"
+    setting = "export_mb" if _may_be_container(head) else "file_mb"
     limit = getattr(reading, setting)
     if size <= limit * MEGABYTE:
         return None
     return _failure(too_large(f"It has {megabytes(size)}", setting, limit, media or ""), _File(size, "", ""))
+
+
+def _may_be_container(head: bytes) -> bool:
+    return _may_be_plain_zip(head) or dumps.may_be_dump(head)
 
 
 def _may_be_plain_zip(head: bytes) -> bool:

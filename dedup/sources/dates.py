@@ -30,19 +30,11 @@ _DATES = (
 )
 
 
-def unix_time(year: int, month: int, day: int, hour: int, minute: int, second: int = 0) -> float | None:
+def calendar_time(year: int, month: int, day: int, hour: int, minute: int, second: int = 0) -> float | None:
     try:
         return datetime(year, month, day, hour, minute, second, tzinfo=UTC).timestamp()
     except ValueError:
         return None
-
-
-def iso_date(text: str) -> float | None:
-    try:
-        moment = datetime.fromisoformat(text.strip())
-    except ValueError:
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def written_date(text: str) -> float | None:
@@ -55,6 +47,6 @@ def written_date(text: str) -> float | None:
             hour = int(found["hour"] or 0)
             if found["half"]:
                 hour = hour % 12 + 12 * (found["half"] == "p")
-            if date := unix_time(int(found["year"]), month, int(found["day"]), hour, int(found["minute"] or 0)):
+            if date := calendar_time(int(found["year"]), month, int(found["day"]), hour, int(found["minute"] or 0)):
                 return date
     return None

@@ -18,14 +18,12 @@ _MACOS_DATALESS = 0x40000000
 _volumes: dict[int, str] = {}
 
 
-def is_placeholder(status: os.stat_result) -> bool:
-    """Would opening this file download it?"""
-    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
-    return bool(attributes & _WINDOWS_PLACEHOLDER or flags & _MACOS_DATALESS)
-
-
 if sys.platform == "win32":
     system_path = windows.extended_path
+
+    def is_placeholder(status: os.stat_result) -> bool:
+        """Would opening this file download it?"""
+        return bool(status.st_file_attributes & _WINDOWS_PLACEHOLDER)
 
     def real_path(path: str) -> str:
         return os.path.normcase(windows.ordinary_path(os.path.realpath(system_path(path))))
@@ -47,6 +45,9 @@ else:
 
     def real_path(path: str) -> str:
         return os.path.realpath(path)
+
+    def is_placeholder(status: os.stat_result) -> bool:
+        return sys.platform == "darwin" and bool(status.st_flags & _MACOS_DATALESS)
 
     def is_link(item: os.DirEntry[str]) -> bool:
         return item.is_symlink()

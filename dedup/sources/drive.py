@@ -17,7 +17,7 @@ from dedup.sources import disk
 from dedup.sources.clutter import IGNORE_MARKER, is_clutter_file, is_clutter_folder
 from dedup.sources.disk import open_entry, restat
 from dedup.sources.latency import call_each
-from dedup.sources.layout import Position, survey
+from dedup.sources.layout import Position, name_hint, survey
 from dedup.sources.wikis.export import Folder
 
 __all__ = ["Listing", "open_entry", "restat", "walk"]
@@ -132,13 +132,15 @@ class _Walker:
 
     def _files(self, visit: _Visit, position: Position, items: dict[str, os.DirEntry[str]]) -> list[_File]:
         files, prefix = [], os.path.join(visit.path, "")
+        hint_for = position.hint if position.export else name_hint
+        has_patterns = self.included or self.excluded
         for name, item in items.items():
-            if is_clutter_file(name) or not self._is_wanted(visit.relative + name):
+            if is_clutter_file(name) or (has_patterns and not self._is_wanted(visit.relative + name)):
                 continue
             path, link = prefix + name, disk.is_link(item)
             if (link or name.lower() in self.skipped_names) and self._is_skipped(path, link):
                 continue
-            if (hint := position.hint(name)) is not None:
+            if (hint := hint_for(name)) is not None:
                 files.append(_File(item, path, visit.source, hint, visit.linked or link))
         return files
 
@@ -174,6 +176,7 @@ class _Walker:
             reason = "A link to something that does not exist" if broken else _reason(error)
             self.unreadable.append((Entry(file.path, file.source), reason))
             return
+        file.item = None  # it keeps the status, and a level of the tree can hold a million
         if stat.S_ISREG(status.st_mode):
             entry = disk.describe(file.path, file.source, file.hint, status)
             self.found.append(_Found(entry, file.linked, status.st_nlink))
@@ -214,11 +217,11 @@ def _reason(error: OSError) -> str:
 
 def _distinct(found: list[_Found]) -> list[Entry]:
     """One entry for each file. Some shares give all files one id, or none, so an equal id alone proves nothing."""
-    counts = Counter(file.entry.file_id for file in found)
+    counts = Counter([file.entry.file_id for file in found])
+    if len(counts) == len(found):
+        return [file.entry for file in found]
     entries = [file.entry for file in found if counts[file.entry.file_id] == 1]
     suspects = [file for file in found if counts[file.entry.file_id] > 1]
-    if not suspects:
-        return entries
     ids_per_volume = Counter(file_id.partition(":")[0] for file_id in counts if file_id)
     suspects.sort(key=lambda file: (file.linked, file.entry.path, -len(file.entry.source)))
     alike: dict[tuple[str, int, int, int], dict[str, _Found]] = defaultdict(dict)

@@ -3,31 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_SLOW_SECONDS = 0.0002  # a local call takes a few microseconds, one to a file server several hundred
-_SLOW_IN_A_ROW = 3  # one slow call may be the scheduler's doing
+_WAIT_SECONDS = 0.0001  # a cached local call does not wait at all, and one to a file server several times this
+_WAITS_IN_A_ROW = 3  # a single wait may be the scheduler's doing
+_UNTIMED = 15  # calls after each fast one, since reading the clocks costs as much as a local call
 _BLOCK = 2000
 _THREADS = 32
 
 
 def call_each(call: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """The results, in order. Threads would slow fast calls down, so they take over only where calls prove slow."""
+    """The results, in order. Threads would slow fast calls down, so they take over only where calls wait."""
     results: list[Result] = []
     for start in range(0, len(items), _BLOCK):
-        slow, before = 0, perf_counter()
-        for item in items[start : start + _BLOCK]:
-            results.append(call(item))
-            now = perf_counter()
-            slow = slow + 1 if now - before > _SLOW_SECONDS else 0
-            before = now
-            if slow == _SLOW_IN_A_ROW:
-                results += _concurrently(call, items[len(results) : start + _BLOCK])
-                break
+        end, waits = min(start + _BLOCK, len(items)), 0
+        while len(results) < end and waits < _WAITS_IN_A_ROW:
+            began, worked = perf_counter(), thread_time()
+            results.append(call(items[len(results)]))
+            waited = perf_counter() - began - (thread_time() - worked)
+            waits = waits + 1 if waited > _WAIT_SECONDS else 0
+            if not waits:
+                results += map(call, items[len(results) : min(len(results) + _UNTIMED, end)])
+        if len(results) < end:
+            results += _concurrently(call, items[len(results) : end])
     return results
 
 

@@ -57,14 +57,8 @@ def _attachment_names(page: bytes) -> dict[str, str]:
     """File names by path, from the list under the page. Old versions are listed too, and get no name."""
     section = page.decode(errors="replace").rpartition('id="attachments"')[2]
     names = {unquote(path): html.unescape(name).strip() for path, name in _ATTACHMENT_LINK.findall(section)}
-    # The current version keeps the attachment's first number. Each replaced version is copied to a new, higher one.
-    current = {names[path]: path for path in sorted(names, key=_number, reverse=True)}
+    current = {name: path for path, name in names.items()}  # the list runs from old to new
     return {path: name if current[name] == path else "" for path, name in names.items()}
-
-
-def _number(path: str) -> tuple[int, str]:
-    digits = path.rpartition("/")[2].partition(".")[0]
-    return len(digits), digits
 
 
 def read_page(source: str) -> Page:
@@ -74,7 +68,7 @@ def read_page(source: str) -> Page:
     title = title.removeprefix(f"{space} : ") if space else title.split(" : ", 1)[-1]
     return Page(
         title=title,
-        author=page.line(".page-metadata .editor") or page.line(".page-metadata .author"),
+        author=page.line(".page-metadata .editor") or page.line(".page-metadata .author, .pagesubheading font"),
         dated=written_date(page.line(".page-metadata") or page.line(".pagesubheading")),
         exported=written_date(page.line("#footer")),
         text=page.text("#main-content", _NAVIGATION) if page.has("#main-content") else _old_text(page),

@@ -7,12 +7,12 @@ import re
 
 from dedup.sources.wikis.export import Page
 from dedup.sources.wikis.html_page import HtmlPage
-from dedup.sources.wikis.verbatim import Verbatim
+from dedup.sources.wikis.line_markup import Verbatim
 
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\] ?>|\Z)", re.DOTALL)
 _OWN_TAG = re.compile(r"<(/?)(?:ac|ri|at):([\w-]++)([^<>]*+)>")
 _TIME = re.compile(r'<time datetime="([^"<>]*+)" ?/>')
-_TARGET = re.compile(r'ri:(?:content-title|filename|space-key)="([^"]*)"')
+_TARGET = re.compile(r'ri:(?:content-title|filename)="([^"]*)"')
 _BLOCKS = {
     "rich-text-body",
     "layout-cell",
@@ -73,16 +73,16 @@ def read_wiki_markup(source: str) -> Page:
     text = _EMOTICON.sub("", _LINE_START.sub("", text))
     for _ in range(2):  # styles nest, as in *_this_*
         text = _STYLE.sub(r"\2", text)
-    lines = (line.replace("|", " ") if line.lstrip().startswith("|") else line for line in text.split("\n"))
-    return Page(verbatim.restored(html.unescape("\n\n".join(lines))))
+    lines = (line.replace("|", "\n") if line.lstrip().startswith("|") else line for line in text.split("\n"))
+    return Page(verbatim.restored(html.unescape("\n".join(lines))))
 
 
 def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
     if found["macro"] == "html":
-        return verbatim.block(HtmlPage(found["block"]).text("body", "script"))
+        return verbatim.block(HtmlPage(found["block"]).text("body"))
     if found["macro"]:
         return verbatim.block(found["block"])
-    return " " if found["break"] else verbatim.inline(found["fixed"] or found["escaped"])
+    return "\n" if found["break"] else verbatim.inline(found["fixed"] or found["escaped"])
 
 
 def _macro(found: re.Match[str]) -> str:

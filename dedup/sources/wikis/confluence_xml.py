@@ -8,7 +8,7 @@ from functools import cache
 from msgspec import Struct
 
 from dedup.errors import UnreadableError
-from dedup.sources.dates import iso_date
+from dedup.extract.content import unix_time
 from dedup.sources.wikis.export import ORDINARY, DumpedPage, Export, Folder, Role
 from dedup.sources.wikis.xml_stream import Chunks, Element, chunks_of, records
 
@@ -51,7 +51,7 @@ class _Catalogue:
         if kind in ("Page", "BlogPost", "Attachment"):
             if content := _current(_properties(element)):
                 (self.attachments if kind == "Attachment" else self.pages)[_id(element)] = content
-                self.exported = self.exported or iso_date(element.getroottree().getroot().get("datetime", ""))
+                self.exported = self.exported or unix_time(element.getroottree().getroot().get("datetime", ""))
         elif kind == "Space":
             self.spaces[_id(element)] = _properties(element).get("key", "")
         elif kind == "ConfluenceUserImpl":
@@ -127,7 +127,7 @@ def _current(properties: dict[str, str]) -> _Content | None:
         first("containerContent", "content", "space"),
         first("fileName", "title"),
         first("lastModifier", "lastModifierName", "creator", "creatorName"),
-        iso_date(first("lastModificationDate", "creationDate")),
+        unix_time(first("lastModificationDate", "creationDate")),
         first("attachmentVersion", "version"),
     )
 

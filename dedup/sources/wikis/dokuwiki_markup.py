@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from dedup.sources.wikis.export import Page
-from dedup.sources.wikis.verbatim import Verbatim
+from dedup.sources.wikis.html_page import HtmlPage
+from dedup.sources.wikis.line_markup import Verbatim, unwrapped
 
 _TOP_HEADING = re.compile(rb"(?:\A\xef\xbb\xbf|^) ?(={2,6}) ?[^=\s][^\n]{0,200}?(?<!=)\1[ \t\r]*$", re.MULTILINE)
 _OWN_MARKUP = re.compile(rb"\[\[[^\]\n]{1,300}\]\]|^ {2,8}[*-] |^\^ |\*\*\w|\{\{[ :]?\w+:|<code\b|~~NO", re.MULTILINE)
@@ -53,20 +54,18 @@ def read_page(source: str) -> Page:
             title = title or bare.strip("= ")
             line = f"\n{bare.strip('= ')}\n"
         elif line.startswith(("|", "^")):
-            line = "\n" + re.sub(r"[|^]|:::", " ", line) + "\n"
+            line = "\n" + re.sub(r"[|^]|:::", "\n\n", line) + "\n"
         elif marker := _LIST_OR_QUOTE.match(line):
             line = f"\n{line[marker.end() :]}\n"
         elif bare.startswith("----") and not bare.strip("-"):
             line = ""
-        lines.append(_BREAK.sub(" ", line))
-    return Page(verbatim.restored("\n\n".join(["\n".join(lines), *notes])), verbatim.restored(title))
+        lines.append(_BREAK.sub("\n\n", line))
+    return Page(verbatim.restored("\n\n".join([unwrapped("\n".join(lines)), *notes])), verbatim.restored(title))
 
 
 def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
     if found["embedded"]:
-        from dedup.extract.html import fragment_text
-
-        return verbatim.block(fragment_text(found["html"]))
+        return verbatim.block(HtmlPage(found["html"]).text("body"))
     if found["tag"] or found["indented"]:
         return verbatim.block(found["block"] or found["indented"] or "")
     return verbatim.inline(found["nowiki"] or found["percent"] or "")

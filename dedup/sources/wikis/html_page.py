@@ -19,11 +19,14 @@ class HtmlPage:
     def line(self, selector: str) -> str:
         return next(iter(self.lines(selector)), "")
 
-    def text(self, selector: str, without: str) -> str:
-        """The paragraphs of the first element that matches. What `without` matches is gone from the page after."""
-        from dedup.extract.html import fragment_text
+    def text(self, selector: str, without: str = "") -> str:
+        """The paragraphs of the first element that matches. What `without` matches is gone from it afterwards."""
+        from dedup.extract.html.tags import node_text, remove, remove_unshown
 
-        for node in self._tree.css(without):
-            node.decompose(recursive=False)
         content = self._tree.css_first(selector)
-        return fragment_text(content.inner_html or "") if content else ""
+        if content is None:
+            return ""
+        if without:
+            remove(content, without)
+        remove_unshown(content)
+        return node_text(content)

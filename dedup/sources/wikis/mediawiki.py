@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dedup.sources.dates import iso_date
+from dedup.extract.content import unix_time
 from dedup.sources.wikis.export import DumpedPage, Role
 from dedup.sources.wikis.xml_stream import Chunks, Element, records
 
@@ -33,7 +33,7 @@ def pages(chunks: Chunks) -> Iterator[DumpedPage]:
             title = _text(element, "title")
             markup = "mediawiki" if latest.model in ("", "wikitext") else "plain"
             id = _text(element, "id") or title
-            role = Role(wiki, space, id, markup, title, latest.author, iso_date(latest.timestamp))
+            role = Role(wiki, space, id, markup, title, latest.author, unix_time(latest.timestamp))
             yield DumpedPage(title or id or "Untitled", role, latest.source)
             latest = _Revision()
 

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from dedup.sources.wikis.export import Page
+from dedup.sources.wikis.line_markup import unwrapped
 
 Code = Any  # mwparserfromhell's trees and nodes
 
@@ -22,10 +23,11 @@ _CATEGORY_OR_LANGUAGE = re.compile(
     r"|(?:[a-z]{2,3}(?:-[a-z]+)*|simple):"
 )
 _UNSEEN_TAGS = {"includeonly", "templatedata", "templatestyles", "timeline", "imagemap", "inputbox", "score", "style"}
-_PARAGRAPH_TAGS = {"li", "dt", "dd", "tr", "p", "div", "pre", "table", "caption", "blockquote", "hr", "poem", "source"}
-_PARAGRAPH_TAGS |= {"syntaxhighlight", *(f"h{level}" for level in range(1, 7))}
+_PARAGRAPH_TAGS = re.compile(
+    "h[1-6r]|t[drh]|d[dt]|li|p|br|div|pre|table|caption|blockquote|poem|source|syntaxhighlight"
+)
 _LITERAL_TAGS = {"nowiki", "pre", "source", "syntaxhighlight", "math"}
-_LIST_LINE = re.compile(r"^[*#:;][^\n]*+", re.MULTILINE)
+_ELISION = re.compile(r"(?<=\w)'''(?=\w)")
 
 
 def read_page(source: str) -> Page:
@@ -34,10 +36,16 @@ def read_page(source: str) -> Page:
     if _REDIRECT.match(source):
         return Page("")
     # Bold and italics are left to a pattern: real pages leave them open, which makes the parser give up on a passage.
-    code = mwparserfromhell.parse(_LIST_LINE.sub("\\g<0>\n", source), skip_style_tags=True)
+    code = mwparserfromhell.parse("\n".join(map(_prepared, source.split("\n"))), skip_style_tags=True)
     notes: list[str] = []
     text = _text(code, notes)
-    return Page("\n\n".join([text, *notes]))
+    return Page(unwrapped("\n\n".join([text, *notes])))
+
+
+def _prepared(line: str) -> str:
+    if line.count("'''") % 2 and line.replace("'''", "").count("''") % 2:  # an apostrophe, then italics
+        line = _ELISION.sub("&#39;", line, count=1)
+    return line + "\n" if line.startswith(("*", "#", ":", ";", " ")) else line  # the parser marks no item's end
 
 
 def _text(code: Code, notes: list[str]) -> str:
@@ -77,7 +85,7 @@ def _link(node: Code, notes: list[str]) -> str:
 
 def _template(node: Code, notes: list[str]) -> str:
     """Unnamed values are usually shown in place; named ones fill a box or a citation, outside the sentence."""
-    in_place = []
+    in_place: list[str] = []
     for parameter in node.params:
         value = _text(parameter.value, notes).strip()
         (notes if parameter.showkey else in_place).append(value)
@@ -88,14 +96,13 @@ def _tag(node: Code, notes: list[str]) -> str:
     name = str(node.tag).strip().lower()
     if name in _UNSEEN_TAGS:
         return ""
-    text = str(node.contents or "") if name in _LITERAL_TAGS else _text(node.contents, notes)
+    text = str(node.contents or "").replace("\n", "\n\n") if name in _LITERAL_TAGS else _text(node.contents, notes)
     if name == "ref":
         notes.append(text)
         return ""
     if name == "gallery":
         notes += [line.partition("|")[2] for line in text.splitlines()]
         return ""
-    if name in ("td", "th", "br"):
-        is_caption = str(node).startswith("|+")  # which the parser takes for a cell
-        return f"{text.removeprefix('+')}\n\n" if is_caption else f" {text.strip()} "
-    return f"\n\n{text}\n\n" if name in _PARAGRAPH_TAGS else text
+    if name == "td" and str(node).startswith("|+"):  # a caption, which the parser takes for a cell
+        text = text.removeprefix("+")
+    return f"\n\n{text}\n\n" if _PARAGRAPH_TAGS.fullmatch(name) else text

@@ -15,12 +15,13 @@ WIKI = "notion"
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 PAGE_ID = r" [0-9a-f]{32}"
 
-_ENDINGS = (".html", ".md", ".csv")
+_HAS_ID = re.compile(PAGE_ID)
 _NAMED = re.compile(r"(?P<title>.*) (?P<id>[0-9a-f]{32})(?:_all)?\.(?P<type>html|md|csv)", re.DOTALL)
 _MARKUPS = {"html": "notion-html", "md": "notion-markdown"}
 _PROPERTY = re.compile(r"([^:\n]{1,60}): (.*)")
 _DATES = ("last edited time", "last edited", "last updated", "updated", "created time", "created")
 _AUTHORS = ("last edited by", "created by")
+_TYPED_STAMPS = ("last edited time", "created time", *_AUTHORS)  # HTML gives a property's type, whatever its name
 
 
 def recognise(folder: Folder) -> Export | None:
@@ -57,7 +58,7 @@ def recognise(folder: Folder) -> Export | None:
 def _owners(names: Iterable[str]) -> dict[str, str]:
     """The pages' ids, by the names that their folders may have: newer exports leave the id out, or shorten it."""
     owners = {}
-    for name in sorted(name for name in names if name.endswith(_ENDINGS) and " " in name):
+    for name in sorted(filter(_HAS_ID.search, names)):
         if found := _NAMED.fullmatch(name):
             title, id = found["title"], found["id"]
             owners.update(dict.fromkeys((title, f"{title} {id}", f"{title} {id[:4]}-{id[-4:]}"), id))
@@ -66,10 +67,16 @@ def _owners(names: Iterable[str]) -> dict[str, str]:
 
 def read_html(source: str) -> Page:
     page = HtmlPage(source)
-    names, values = page.lines("header .properties th"), page.lines("header .properties td")
+    stamps = [(name, page.line(f".property-row-{name.replace(' ', '_')} td")) for name in _TYPED_STAMPS]
+    others = "header .properties tr" + "".join(
+        f":not(.property-row-{name.replace(' ', '_')})" for name in _TYPED_STAMPS
+    )
+    properties = [*zip(page.lines(f"{others} > th"), page.lines(f"{others} > td"), strict=False), *stamps]
     title, description = page.line(".page-title") or page.line("title"), page.line(".page-description")
-    body = page.text(".page-body" if page.has(".page-body") else "body", ".table_of_contents, .breadcrumb, .icon")
-    return _page(title, list(zip(names, values, strict=False)), f"{description}\n\n{body}")
+    body = page.text(
+        ".page-body" if page.has(".page-body") else "body", ".table_of_contents, .breadcrumb, .icon, .katex-html"
+    )
+    return _page(title, properties, f"{description}\n\n{body}")
 
 
 def read_markdown(source: str) -> Page:
@@ -88,7 +95,7 @@ def read_markdown(source: str) -> Page:
 
 def _page(title: str, properties: list[tuple[str, str]], body: str) -> Page:
     """A page in a database has properties. Those that say when and by whom it was written are not its text."""
-    values = {name.lower(): value for name, value in properties}
+    values = {name.lower(): value for name, value in properties if value}
     dated = next(filter(None, (written_date(values[name]) for name in _DATES if name in values)), None)
     author = next((values[name] for name in _AUTHORS if name in values), "")
     shown = [f"{name}: {value}" for name, value in properties if value and name.lower() not in _DATES + _AUTHORS]

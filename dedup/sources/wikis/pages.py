@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 
-from dedup.extract.paragraphs import tidy
+from dedup.extract.paragraphs import one_line, tidy
 from dedup.model.documents import Kind, Part, Status, WikiPage
 from dedup.sources.wikis import confluence_html, confluence_markup, dokuwiki_markup, mediawiki_markup, notion
 from dedup.sources.wikis.export import DumpedPage, Page, Role
@@ -25,7 +25,7 @@ _MARKUPS: dict[str, Callable[[str], Page]] = {
 
 def read_page(data: bytes, role: Role) -> tuple[Part, str]:
     """A page that has a file of its own."""
-    return _part(data, _MARKUPS[role.markup](decode(data)), role, role.markup)
+    return _part(data, decode(data), role, role.markup)
 
 
 def lone_page(data: bytes) -> tuple[Part, str] | None:
@@ -34,26 +34,30 @@ def lone_page(data: bytes) -> tuple[Part, str] | None:
 
 
 def dumped_part(dumped: DumpedPage, format: str) -> tuple[Part, str]:
-    page = _MARKUPS[dumped.role.markup](dumped.source)._replace(exported=dumped.exported)
-    part, text = _part(dumped.source.encode(), page, dumped.role, format)
+    part, text = _part(dumped.source.encode(), dumped.source, dumped.role, format, dumped.exported)
     part.member = dumped.member
     if not text:  # pages that hold the same macro or redirect, and nothing else, are not copies of each other
         part.digest = ""
     return part, text
 
 
-def _part(source: bytes, page: Page, role: Role, format: str) -> tuple[Part, str]:
+def _part(data: bytes, source: str, role: Role, format: str, exported: float | None = None) -> tuple[Part, str]:
+    status, detail = Status.NO_TEXT, "The page is empty, or holds only macros, pictures or a redirect."
+    try:
+        page = _MARKUPS[role.markup](source)
+    except RecursionError:
+        page, status, detail = Page(""), Status.CORRUPT, "Its markup is nested too deeply. Correct it in the wiki."
     part = Part(
         format,
         kind=Kind.PAGE,
-        digest=hashlib.sha256(source).hexdigest(),
-        size=len(source),
-        title=page.title or role.title,
-        author=page.author or role.author,
+        digest=hashlib.sha256(data).hexdigest(),
+        size=len(data),
+        title=one_line(page.title or role.title),
+        author=one_line(page.author or role.author),
         dated=page.dated or role.dated,
-        page=WikiPage(role.wiki, role.space, role.id, page.exported) if role.wiki else None,
+        page=WikiPage(role.wiki, role.space, role.id, page.exported or exported) if role.wiki else None,
     )
     text = tidy(page.text)
     if not text:
-        part.status, part.detail = Status.NO_TEXT, "The page is empty, or holds only macros, pictures or a redirect."
+        part.status, part.detail = status, detail
     return part, text

@@ -37,7 +37,9 @@ def records(chunks: Iterator[bytes], *tags: str) -> Iterator[Element]:
     """The elements with these tags, each as it ends. An element is emptied when the next is asked for."""
     from lxml import etree
 
-    parser = etree.XMLPullParser(tag=tags, encoding="utf-8", resolve_entities=False, no_network=True, huge_tree=True)
+    from dedup.extract.xml import SAFE_OPTIONS
+
+    parser = etree.XMLPullParser(tag=tags, encoding="utf-8", **SAFE_OPTIONS)
     pending = 0
     try:
         for chunk in _cleaned(chunks):

@@ -1,8 +1,10 @@
-"""Setting code and other literal text aside while the markup around it is removed."""
+"""What line-based markups share: literal text is set aside while markup is removed, and wrapped lines are joined."""
 
 from __future__ import annotations
 
 import re
+
+from dedup.extract.paragraphs import wrap_joint
 
 _MARK = "\x00"
 _PLACEHOLDER = re.compile(f"{_MARK}(\\d+){_MARK}")
@@ -23,3 +25,13 @@ class Verbatim:
 
     def restored(self, text: str) -> str:
         return _PLACEHOLDER.sub(lambda found: self._texts.get(found[1], ""), text)
+
+
+def unwrapped(text: str) -> str:
+    """Join the lines of each paragraph, for markup in which only a blank line ends one."""
+    pieces: list[str] = []
+    previous = ""
+    for line in map(str.strip, text.split("\n")):
+        pieces += (wrap_joint(previous, line) if previous and line else "\n", line)
+        previous = line
+    return "".join(pieces)
