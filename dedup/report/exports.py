@@ -16,13 +16,14 @@ from dedup.report.review import audit_table, review_table
 from dedup.report.table import Table, Value
 from dedup.report.tables import documents_table, pairs_table
 from dedup.report.view import View
+from dedup.report.web import web_table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
 def export_tables(findings: Findings, view: View, trail: Sequence[Decision]) -> dict[str, Table]:
     """The tables by the name of their file, without its ending."""
-    return {
+    tables = {
         "documents": documents_table(findings, view),
         "pairs": pairs_table(findings, view),
         "review": review_table(findings, view),
@@ -31,6 +32,7 @@ def export_tables(findings: Findings, view: View, trail: Sequence[Decision]) -> 
         "passages": passages_table(findings, view),
         "decisions": audit_table(trail),
     }
+    return {**tables, "web": web_table(findings, view)} if findings.web else tables
 
 
 def write_csv(path: Path, table: Table) -> None:

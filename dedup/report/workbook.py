@@ -22,6 +22,7 @@ from dedup.report.summary_sheet import write_summary_sheet
 from dedup.report.table import Table
 from dedup.report.tables import not_compared_table, similar_table
 from dedup.report.view import View
+from dedup.report.web import web_table
 
 
 def write_workbook(
@@ -55,4 +56,6 @@ def new_workbook(path: Path, mode: int = OWNER_ONLY) -> Iterator[Any]:
 def _sheet_tables(findings: Findings, view: View, other_decisions: Sequence[Decision]) -> list[Table]:
     makers = [similar_table, review_table, changes_table, folders_table, passages_table, not_compared_table]
     tables = [make(findings, view) for make in makers]
+    if findings.web:
+        tables.append(web_table(findings, view))
     return [*tables, other_decisions_table(other_decisions)] if other_decisions else tables

@@ -1,0 +1,112 @@
+"""Takes in what reviewers have typed in workbooks."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+from pathlib import Path
+
+from dedup.errors import DedupError, UsageError
+from dedup.files import printable
+from dedup.index import Index, records
+from dedup.report.output import output_file
+from dedup.review.read_back import UnreadableWorkbookError, read_back
+from dedup.review.taking_in import Intake, Reading, Taken
+from dedup.settings import Settings
+from dedup.stages import workbooks
+from dedup.stages.workbooks import ROWS_TAKEN, WORKBOOKS, Known, Stamp
+
+NAMED_ROWS = 5
+
+
+def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
+    """Read every workbook of ours that has been saved since it was last seen. Returns notices for the report."""
+    report = Path(settings.out).absolute() / workbooks.REPORT
+    stamps = {path: stamp for path in workbooks.watched(index, settings) if (stamp := workbooks.stamp(path))}
+    # Where two workbooks disagree, the first to be read stays in force, and that must not be the older one.
+    newest_first = sorted(stamps, key=lambda path: (stamps[path][1], path), reverse=True)
+    return [notice for path in newest_first for notice in take_in_workbook(index, path, replaceable=path == report)]
+
+
+def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
+    """Afterwards, a replaceable workbook holds nothing that is not safe, for as long as its stamp is the known one."""
+    known, stamp = workbooks.recall(index, path), workbooks.stamp(path)
+    if stamp is None:
+        return []
+    if known and known.stamp == stamp and (known.replaceable or not replaceable):
+        return [known.trouble] if known.trouble else []
+    name = printable(path.name)
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        return [f"{name} could not be opened ({error.strerror}). The next scan will try again to take in its edits."]
+    replaceable = replaceable or (known is not None and known.replaceable)
+    with index.transaction():
+        try:
+            intake, extras, saved = _read(index, path, data, stamp, known)
+            trouble = unread_notice(name, intake)
+        except UnreadableWorkbookError as error:
+            intake, extras, saved = Intake(), [], known.saved if known else 0.0
+            trouble = f"The edits in {name} could not be read: {error}."
+        notices = [trouble] if trouble else []
+        if replaceable and (trouble or extras):
+            kept = _set_aside(path, data)
+            notices = [
+                f"{trouble} It is kept as {kept}: mend it and run `dedup import`, or enter the edits again."
+                if trouble
+                else f"{name} held {' and '.join(extras)}, which a new report cannot carry over. It is kept as {kept}."
+            ]
+            trouble = ""
+        digests = (*(known.digests if known else ()), sha256(data).hexdigest())
+        records.put(index, WORKBOOKS, str(path), Known(stamp, digests, saved, replaceable, trouble=trouble))
+    if intake.problems:
+        notices.append(
+            f"Conflicts or unknown values in {name}: {len(intake.problems):,}. They are shown under Status on the "
+            "Review sheet, or on the sheet “Other decisions”."
+        )
+    return notices
+
+
+def import_workbook(index: Index, path: Path) -> Intake:
+    """Take in a copy that came by mail. The file is left as it is, and is not watched afterwards."""
+    path = path.absolute()
+    name = printable(str(path))
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Could not open {name}: {error.strerror}. Check the path.") from error
+    try:
+        with index.transaction():
+            return _read(index, path, data, workbooks.stamp(path) or (0, 0), workbooks.recall(index, path))[0]
+    except UnreadableWorkbookError as error:
+        raise DedupError(f"Nothing was taken in from {name}: {error}. Use a workbook that dedup wrote.") from error
+
+
+def unread_notice(name: str, intake: Intake) -> str:
+    if not intake.unread:
+        return ""
+    more = f" and {len(intake.unread) - NAMED_ROWS:,} more" if len(intake.unread) > NAMED_ROWS else ""
+    return (
+        f"Some edits in {name} could not be read ({', '.join(intake.unread[:NAMED_ROWS])}{more}): the row was added, "
+        "its names were changed, or only some of the columns were sorted."
+    )
+
+
+def _read(index: Index, path: Path, data: bytes, stamp: Stamp, known: Known | None) -> tuple[Intake, list[str], float]:
+    content = read_back(data)
+    saved = content.saved or stamp[1] / 1e9
+    before: dict[str, Taken] = {}
+    # In an older copy that was put back in its place, an empty cell does not mean that anyone cleared it.
+    if known and saved >= known.saved and sha256(data).hexdigest() not in known.digests[:-1]:
+        before = records.get(index, ROWS_TAKEN, str(path), dict[str, Taken]) or {}
+    reading = Reading(index, printable(path.name), saved, before)
+    intake = reading.take_in(content.rows)
+    records.put(index, ROWS_TAKEN, str(path), reading.after)
+    return intake, content.extras, saved
+
+
+def _set_aside(path: Path, data: bytes) -> str:
+    """A copy, so that there is a report in place at every moment."""
+    kept = workbooks.dated_path(path.parent, workbooks.SET_ASIDE)
+    with output_file(kept) as temporary:
+        temporary.write_bytes(data)
+    return kept.name

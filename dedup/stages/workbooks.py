@@ -1,0 +1,93 @@
+"""Which workbooks are out there, and whether anyone has touched them since they were written or read."""
+
+from __future__ import annotations
+
+import time
+from glob import glob
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+
+from msgspec import Struct
+
+from dedup.index import Index, records
+from dedup.settings import Settings
+
+REPORT = "report.xlsx"
+SIBLING = "report"  # the beginnings of dated names
+FOR_TEAM = "duplicates"
+SET_ASIDE = "set-aside"
+WORKBOOKS = "workbooks"
+ROWS_TAKEN = "rows taken in"
+
+Stamp = tuple[int, int]
+
+
+class Known(Struct, frozen=True):
+    """A workbook as it was last written or read."""
+
+    stamp: Stamp
+    digests: tuple[str, ...]  # of every state that it has been seen in, oldest first
+    saved: float = 0.0
+    replaceable: bool = False  # dedup will write over it, once its edits are safe
+    spare: bool = False  # a dated sibling that nobody has saved, which a later report makes needless
+    trouble: str = ""  # a notice that is repeated until the file is mended
+
+
+def stamp(path: Path) -> Stamp | None:
+    """None if it is not there. Renaming a file leaves its stamp alone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def as_written(path: Path, replaceable: bool) -> Known:
+    digest = sha256(path.read_bytes()).hexdigest()
+    return Known(stamp(path) or (0, 0), (digest,), replaceable=replaceable)
+
+
+def remember(index: Index, path: Path, known: Known) -> None:
+    with index.transaction():
+        forget(index, path)
+        records.put(index, WORKBOOKS, str(path), known)
+
+
+def forget(index: Index, path: Path) -> None:
+    for topic in (WORKBOOKS, ROWS_TAKEN):
+        records.remove(index, topic, [str(path)])
+
+
+def recall(index: Index, path: Path) -> Known | None:
+    return records.get(index, WORKBOOKS, str(path), Known)
+
+
+def siblings(out: Path) -> list[Path]:
+    return _named(out, f"{SIBLING}-????-??-??*.xlsx")
+
+
+def watched(index: Index, settings: Settings) -> set[Path]:
+    """Looking by name too finds the conflict copies of sync clients, and the workbooks of an index that was lost."""
+    out = Path(settings.out).absolute()
+    paths = {out / REPORT, *siblings(out), *map(Path, records.every(index, WORKBOOKS, Known))}
+    for folder in filter(None, (settings.out, settings.publish)):
+        paths.update(_named(Path(folder).absolute(), f"{FOR_TEAM}-*.xlsx"))
+    return paths
+
+
+def _named(folder: Path, pattern: str) -> list[Path]:
+    """Unlike Path.glob, this finds nothing rather than failing when a share is down."""
+    return [folder / name for name in sorted(glob(pattern, root_dir=folder))]
+
+
+def is_open(path: Path) -> bool:
+    """Excel and LibreOffice each keep a lock file beside a workbook that is being edited."""
+    return any(path.with_name(name).exists() for name in (f"~${path.name}", f".~lock.{path.name}#"))
+
+
+def dated_path(folder: Path, beginning: str) -> Path:
+    """A name with today's date that no file has yet."""
+    stem = f"{beginning}-{time.strftime('%Y-%m-%d')}"
+    paths = (folder / (f"{stem}.xlsx" if number == 1 else f"{stem}_{number}.xlsx") for number in count(1))
+    return next(path for path in paths if not path.exists())

@@ -1,0 +1,239 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from dedup.index import open_index
+from dedup.model.decisions import Choice, Progress, Reviewed
+from dedup.review import recording
+from dedup.review.edits import Edit, Seen, entry_for
+from dedup.review.ledger import Ledger, with_standings
+from tests.report.builders import document, findings
+
+KEEPER, COPY, THIRD = document(1), document(2), document(3)
+
+
+class Desk:
+    """Decides as the review app does: on the row as it stands now, unless an earlier revision is given."""
+
+    def __init__(self, index):
+        self.index = index
+
+    @property
+    def ledger(self):
+        return recording.read_ledger(self.index)
+
+    def seen(self, copy, keeper, revision):
+        revision = self.standing(copy, keeper).revision if revision is None else revision
+        return [Seen(Reviewed.of(copy), Reviewed.of(keeper), revision)]
+
+    def decide(self, choice, copy=COPY, keeper=KEEPER, reviewer="Ana", note=None, revision=None):
+        rows = self.seen(copy, keeper, revision)
+        return recording.decide(self.index, rows, choice, reviewer=reviewer, note=note, origin="test")
+
+    def approve(self, approver="Ben", keeper=KEEPER, revision=None):
+        return recording.approve(self.index, self.seen(COPY, keeper, revision), approver=approver, origin="test")
+
+    def annotate(self, note, copy=COPY, revision=None):
+        return recording.annotate(self.index, self.seen(copy, KEEPER, revision), note, origin="test")
+
+    def finish(self, decision, result="", progress=Progress.DONE):
+        return recording.record_progress(self.index, [(decision, result)], progress, origin="test")
+
+    def standing(self, copy=COPY, keeper=KEEPER):
+        return self.ledger.standing(copy, keeper)
+
+    def choice(self, copy=COPY, keeper=KEEPER):
+        decision = self.standing(copy, keeper).decision
+        return decision and decision.choice
+
+
+@pytest.fixture
+def desk(tmp_path):
+    with open_index(tmp_path, create=True) as index:
+        yield Desk(index)
+
+
+def test_a_verdict_belongs_to_the_two_texts_in_either_order(desk):
+    desk.decide(Choice.NOT_A_DUPLICATE)
+    assert desk.standing(KEEPER, COPY).settled
+    assert desk.standing(document(9, text="text 2", saved="elsewhere"), KEEPER).settled
+    assert not desk.standing(COPY, THIRD).settled
+
+
+def test_neither_a_new_copy_nor_the_keeper_inherits_an_action(desk):
+    twin = document(9, text="text 1")
+    desk.decide(Choice.ARCHIVE, twin)
+    assert desk.choice(twin) is Choice.ARCHIVE
+    assert desk.choice(document(10, text="text 1")) is None
+    assert desk.choice(KEEPER, twin) is None
+    assert desk.choice(replace(twin, id=11)) is None
+
+
+def test_an_action_follows_its_document_through_a_rename_and_a_new_grouping(desk):
+    desk.decide(Choice.ARCHIVE)
+    assert desk.standing(document(2, "Moved/new name.docx"), THIRD).settled
+
+
+def test_a_verdict_on_one_copy_does_not_cancel_the_action_on_its_twin(desk):
+    twin = document(9, text="text 2")
+    desk.decide(Choice.ARCHIVE)
+    desk.decide(Choice.KEEP_BOTH, twin)
+    assert (desk.choice(), desk.choice(twin)) == (Choice.ARCHIVE, Choice.KEEP_BOTH)
+
+
+def test_an_inherited_verdict_can_be_taken_back_for_one_row(desk):
+    twin = document(9, text="text 2")
+    desk.decide(Choice.KEEP_BOTH)
+    recording.take_back(desk.index, desk.seen(twin, KEEPER, None), reviewer="Ana", origin="test")
+    assert (desk.choice(), desk.choice(twin)) == (Choice.KEEP_BOTH, None)
+
+
+@pytest.mark.parametrize("choice", [Choice.KEEP_BOTH, Choice.ARCHIVE])
+@pytest.mark.parametrize("pair", [(document(2, text="edited"), KEEPER), (COPY, document(1, text="edited"))])
+def test_a_settled_pair_reopens_with_its_note_when_either_text_changes(desk, choice, pair):
+    desk.decide(choice, note="checked with legal")
+    standing = desk.standing(*pair)
+    assert (standing.decision, standing.note) == (None, "checked with legal")
+    assert standing.flag.startswith("Reopened")
+    desk.decide(choice, *pair)
+    assert desk.standing(*pair).settled
+    assert desk.standing(*pair).note == "checked with legal"
+
+
+def test_saving_a_file_again_reopens_a_move_but_not_a_verdict(desk):
+    saved_again = document(2, saved="again")
+    desk.decide(Choice.KEEP_BOTH)
+    assert desk.standing(saved_again).settled
+    desk.decide(Choice.ARCHIVE)
+    assert "saved again" in desk.standing(saved_again).flag
+
+
+def test_kept_both_outlasts_an_edit_but_not_another_decision(desk):
+    desk.decide(Choice.KEEP_BOTH)
+    assert desk.ledger.kept_both() == {frozenset({1, 2})}
+    desk.decide(Choice.NOT_A_DUPLICATE, KEEPER, COPY)
+    assert desk.ledger.kept_both() == set()
+
+
+def test_two_documents_cannot_be_archived_in_favour_of_each_other(desk):
+    desk.decide(Choice.ARCHIVE)
+    desk.decide(Choice.ARCHIVE, KEEPER, COPY)
+    assert [action.copy.id for action in desk.ledger.actions()] == [KEEPER.id]
+
+
+def test_a_chosen_keeper_stays_until_a_later_one_is_chosen(desk):
+    desk.decide(Choice.KEEP_INSTEAD)
+    desk.decide(Choice.ARCHIVE, KEEPER, COPY)
+    assert desk.ledger.pinned([]) == {COPY.id: 1}
+    desk.decide(Choice.KEEP_INSTEAD, KEEPER, COPY)
+    assert desk.ledger.pinned([]) == {COPY.id: 1, KEEPER.id: 3}
+    assert desk.choice() is None
+
+
+def test_a_finished_merge_pins_the_merged_file(desk):
+    [merge] = desk.decide(Choice.MERGE)
+    desk.finish(merge, "draft.docx", Progress.DRAFTED)
+    assert (desk.ledger.pinned([THIRD]), len(desk.ledger.actions())) == ({}, 1)
+    desk.finish(merge, THIRD.name)
+    assert (desk.ledger.pinned([THIRD]), desk.ledger.actions()) == ({THIRD.id: 3}, [])
+
+
+def test_a_move_is_authorised_once(desk):
+    desk.finish(*desk.decide(Choice.ARCHIVE))
+    desk.annotate("a late remark")
+    desk.decide(Choice.ARCHIVE, revision=0)
+    assert desk.ledger.actions() == []
+
+
+def test_progress_on_a_decision_that_has_changed_overrides_nothing(desk):
+    [archive] = desk.decide(Choice.ARCHIVE)
+    desk.decide(Choice.KEEP_BOTH)
+    desk.finish(archive)
+    assert desk.choice() is Choice.KEEP_BOTH
+    assert "being carried out" in desk.standing().flag
+
+
+def test_an_approval_needs_a_second_person_and_ends_with_its_decision(desk):
+    desk.decide(Choice.ARCHIVE, reviewer="Ana Silva")
+    desk.approve(" ana  SILVA")
+    assert not desk.standing().decision.approved
+    desk.approve("Ben")
+    desk.approve("Ana Silva")
+    desk.annotate("a remark")
+    assert desk.standing().decision.approved
+    desk.decide(Choice.MARK_AS_DRAFT)
+    assert desk.standing().decision.approver == ""
+
+
+def test_approving_under_a_new_keeper_ties_the_action_to_that_keeper(desk):
+    desk.decide(Choice.ARCHIVE)
+    desk.approve(keeper=THIRD)
+    [action] = desk.ledger.actions()
+    assert (action.keeper.id, action.approved) == (THIRD.id, True)
+
+
+def test_an_approval_of_an_earlier_decision_is_a_conflict(desk):
+    desk.decide(Choice.MARK_AS_DRAFT)
+    desk.decide(Choice.ARCHIVE)
+    [entry] = desk.approve(revision=1)
+    assert entry.problem
+    assert not desk.standing().decision.approved
+
+
+def test_a_conflict_is_shown_and_holds_the_action_back_until_someone_has_seen_it(desk):
+    desk.decide(Choice.ARCHIVE)
+    desk.decide(Choice.KEEP_BOTH, reviewer="Ben", note="still in use", revision=0)
+    desk.annotate("written before the conflict", revision=1)
+    assert desk.choice() is Choice.ARCHIVE
+    assert all(word in desk.standing().flag for word in ("Ben", "Keep both", "still in use"))
+    assert (desk.ledger.actions(), len(desk.ledger.disputed())) == ([], 1)
+    desk.decide(Choice.ARCHIVE)
+    assert desk.standing().settled
+    assert len(desk.ledger.actions()) == 1
+
+
+def test_two_people_who_agree_are_not_in_conflict_and_keep_both_notes(desk):
+    desk.decide(Choice.ARCHIVE, note="old")
+    desk.decide(Choice.ARCHIVE, reviewer="Ben", note="unused", revision=0)
+    assert desk.standing().settled
+    assert (desk.standing().decision.reviewer, desk.standing().note) == ("Ana", "old\nunused")
+
+
+def test_a_late_note_on_an_outdated_text_leaves_the_newer_decision(desk):
+    edited = document(2, text="edited")
+    desk.decide(Choice.ARCHIVE, edited)
+    desk.annotate("from last week's workbook", revision=0)
+    assert desk.choice(edited) is Choice.ARCHIVE
+
+
+def test_settled_rows_go_below_and_decisions_without_a_row_are_listed(desk):
+    desk.decide(Choice.KEEP_BOTH)
+    desk.decide(Choice.ARCHIVE, document(8), document(9))
+    found = with_standings(findings([KEEPER, COPY, THIRD], [document(4), document(5)]), desk.ledger)
+    assert [found.documents[row.document].id for row in found.rows] == [3, 5, 2]
+    assert [entry.copy.id for entry in desk.ledger.without_row(found)] == [8]
+
+
+SIDES = [Reviewed.of(side) for side in (KEEPER, COPY, THIRD, document(4, text="text 2"))]
+STEPS = st.tuples(st.permutations(SIDES), st.sampled_from([*Choice, None]), st.booleans())
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(STEPS, max_size=10))
+def test_an_informed_choice_holds_and_a_conflict_changes_no_decision(steps):
+    ledger = Ledger()
+    for (copy, keeper, *_), choice, informed in steps:
+        before = ledger.standing(copy, keeper)
+        entry = entry_for(Edit(Seen(copy, keeper, before.revision if informed else 0), choice, "Ana"), ledger)
+        if entry:
+            ledger.add(replace(entry, number=ledger.revision + 1))
+        after = ledger.standing(copy, keeper)
+        if entry and entry.problem:
+            assert not informed
+            assert after.decision == before.decision
+            assert after.flag
+        elif informed:
+            assert (after.decision.choice if after.decision else None, after.flag) == (choice, "")
+        moved = [action.copy.id for action in ledger.actions() if action.choice is not Choice.KEEP_BOTH]
+        assert len(moved) == len(set(moved))
