@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from dedup.files import within
 from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Kind, Part, WikiPage
 from dedup.sources.wikis import dokuwiki
-from dedup.sources.wikis.addresses import export_of, live_address
+from dedup.sources.wikis.addresses import DUMP_FORMATS, export_of, export_of_dump, live_address
 
 
 def place(entry: Entry, part: Part) -> Document:
@@ -22,32 +22,38 @@ def place(entry: Entry, part: Part) -> Document:
 def current_documents(documents: list[Document], base_urls: Mapping[str, str]) -> tuple[list[Document], int]:
     """The documents without those of replaced exports, and how many those were. Pages get their live addresses."""
     spaces: dict[tuple[str, str], dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
+    damaged: set[str] = set()
     for document in documents:
         if page := document.page:
             spaces[page.wiki, page.space][export_of(document, page)].append(document)
             document.link = _link(document, page, base_urls) if base_urls else ""
-    replaced = {document.name for exports in spaces.values() for document in _replaced(list(exports.values()))}
+        elif document.format in DUMP_FORMATS:  # the row that says why a dump was not read to its end
+            damaged.add(export_of_dump(document))
+    replaced = {document.name for exports in spaces.values() for document in _replaced(exports, damaged)}
     if not replaced:
         return documents, 0
     return [document for document in documents if document.name not in replaced], len(replaced)
 
 
-def _replaced(exports: list[list[Document]]) -> Iterator[Document]:
+def _replaced(exports: Mapping[str, list[Document]], damaged: set[str]) -> Iterator[Document]:
     """An export is replaced once newer ones repeat half of its pages: the others have been deleted since.
 
     With less, a newer export is partial or comes from another wiki, and replaces at most the pages that it repeats.
     """
     if len(exports) < 2:
         return
-    copies = Counter(_identity(document) for export in exports for document in export)
+    copies = Counter(_identity(document) for export in exports.values() for document in export)
     newer: set[tuple[str, str]] = set()
-    for export in sorted(exports, key=lambda export: _recency(export, copies), reverse=True):
+    newer_and_whole: set[tuple[str, str]] = set()
+    for name, export in sorted(exports.items(), key=lambda item: _recency(item[1], copies), reverse=True):
         pages = [_identity(document) for document in export if _is_telling(document)]
-        if pages and 2 * sum(page in newer for page in pages) >= len(pages):
+        if pages and 2 * sum(page in newer_and_whole for page in pages) >= len(pages):
             yield from export
         else:
             yield from (document for document in export if _has_unique_id(document) and _identity(document) in newer)
         newer.update(map(_identity, export))
+        if name not in damaged:
+            newer_and_whole.update(map(_identity, export))
 
 
 def _identity(document: Document) -> tuple[str, str]:

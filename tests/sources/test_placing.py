@@ -64,6 +64,19 @@ def test_deleting_the_latest_page_does_not_make_a_dump_look_older(tmp_path):
     assert top_folders(current(tmp_path)[0], tmp_path) == ["new", "new"]
 
 
+@pytest.mark.parametrize(("kind", "name"), [("confluence-xml", "entities.xml"), ("mediawiki", "dump.xml")])
+def test_pages_missing_from_a_cut_off_dump_do_not_count_as_deleted(tmp_path, kind, name):
+    files = EXPORTS[kind](pages([1, 2]) | pages([3], "CUT"))
+    age(write(tmp_path / "old", files))
+    dump = write(tmp_path / "new", files) / name
+    if kind == "confluence-xml":  # name the space before the cut
+        space = builders.confluence_object("Space", 1, key="DOC")
+        dump.write_text(dump.read_text().replace("<object", space + "<object", 1))
+    dump.write_bytes(dump.read_bytes().partition(b"CUT")[0])
+    documents, left_out = current(tmp_path)
+    assert ([document.title for document in documents], left_out) == (["Page 1", "Page 2", "", "Page 3"], 2)
+
+
 def test_a_partial_export_replaces_only_the_pages_that_it_repeats(tmp_path):
     partial = builders.confluence_xml(pages([1, 9]), exported="2024-04-01 02:00:00")
     write(tmp_path, {"old.zip": zipped(builders.confluence_xml(pages(range(1, 6)))), "new.zip": zipped(partial)})

@@ -9,6 +9,8 @@ from urllib.parse import quote
 from dedup.model.documents import MEMBER_SEPARATOR, Document, Kind, WikiPage
 from dedup.sources.wikis import confluence_xml, dokuwiki, notion
 
+DUMP_FORMATS = frozenset({"confluence-xml", "mediawiki"})
+
 _CONFLUENCE_INSIDE = re.compile(r"/entities\.xml!/|/attachments/\d+/")
 _NOTION_TOP = re.compile(rf".*/Export-{notion.UUID}|.*?(?=/[^/]*{notion.PAGE_ID}(?:\.html|\.md)?(?:/|$))", re.DOTALL)
 
@@ -26,6 +28,11 @@ def export_of(document: Document, page: WikiPage) -> str:
     if page.wiki == confluence_xml.WIKI and (inside := _CONFLUENCE_INSIDE.search(name)):
         return name[: inside.start()]
     return name.rpartition("/" if document.format == "confluence-html" else MEMBER_SEPARATOR)[0]
+
+
+def export_of_dump(dump: Document) -> str:
+    """What `export_of` gives for the pages in this file."""
+    return dump.name.replace(os.sep, "/").removesuffix("/entities.xml")
 
 
 def live_address(base: str, document: Document, page: WikiPage) -> str:

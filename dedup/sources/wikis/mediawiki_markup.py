@@ -12,7 +12,9 @@ Code = Any  # mwparserfromhell's trees and nodes
 
 # The keyword is translated in each wiki, so any single word before the link counts.
 _REDIRECT = re.compile(r"\s*#(?:redirect\s*:?\s*\[\[|\w+ ?\[\[[^\]\n]+\]\]\s*\Z)", re.IGNORECASE)
-_STYLE = re.compile(r"'''''|'''(?!')|''(?!')|__[A-Z_]{3,30}__")
+_STYLE = re.compile(
+    r"'''''|'''(?!')|''(?!')|__[A-Z_]{3,30}__|</?(?:p|div|span|font|center|big|small|[biu])\b[^<>\n]*+>"
+)
 _FILE = re.compile(r"[^:|]+:.*\.(?:png|jpe?g|gif|svg|tiff?|webp|bmp|og[gav]|webm|mp[34])", re.IGNORECASE)
 _FILE_OPTION = re.compile(
     r"\d*x?\d+ ?px|\w+=.*|thumb|thumbnail|frame|framed|frameless|border|left|right|center|centre|none|upright"
@@ -28,6 +30,13 @@ _PARAGRAPH_TAGS = re.compile(
 )
 _LITERAL_TAGS = {"nowiki", "pre", "source", "syntaxhighlight", "math"}
 _ELISION = re.compile(r"(?<=\w)'''(?=\w)")
+# What opens a construct, what closes it, and all that belongs to its marks.
+_CONSTRUCTS = (
+    (r"\{[{|]", r"[}|]\}", r"\{[{|]|[}|]\}"),
+    (r"\[", r"\]", r"[\[\]]"),
+    (r"<(?!br\b)[A-Za-z!]", r"</|[/-]>", r"</?[A-Za-z!][^<>\n]*+>|<"),
+)
+_OPEN_MARKS = 100
 
 
 def read_page(source: str) -> Page:
@@ -36,10 +45,20 @@ def read_page(source: str) -> Page:
     if _REDIRECT.match(source):
         return Page("")
     # Bold and italics are left to a pattern: real pages leave them open, which makes the parser give up on a passage.
-    code = mwparserfromhell.parse("\n".join(map(_prepared, source.split("\n"))), skip_style_tags=True)
+    code = mwparserfromhell.parse(
+        "\n".join(map(_prepared, _without_open_marks(source).split("\n"))), skip_style_tags=True
+    )
     notes: list[str] = []
     text = _text(code, notes)
     return Page(unwrapped("\n\n".join([text, *notes])))
+
+
+def _without_open_marks(source: str) -> str:
+    """The parser searches the rest of the page for each mark left open, so a pasted log could stall a whole dump."""
+    for opens, closes, marks in _CONSTRUCTS:
+        if len(re.findall(opens, source)) > _OPEN_MARKS + len(re.findall(closes, source)):
+            source = re.sub(marks, " ", source)
+    return source
 
 
 def _prepared(line: str) -> str:

@@ -95,6 +95,7 @@ def test_dokuwiki_markup(source, text):
         ("{{Infobox\n | power = 12 kW\n | fuel = gas\n}}{{Note|Mind the step}}", "Mind the step\n12 kW\ngas"),
         ('{| class="x"\n|+ Sizes\n|-\n! A !! B\n|-\n| style="y" | c || d\n|}', "Sizes\nA\nB\nc\nd"),
         ("<pre>a\n[[b]]</pre><nowiki>''c''</nowiki>", "a\n[[b]]\n''c''"),
+        ("<p>Ping <hostname> now", "Ping <hostname> now"),
         ("#WEITERLEITUNG [[Pumpe]]", ""),
         ("#Open [[Pump]]\n#Close it", "Open Pump\nClose it"),
     ],
@@ -108,3 +109,8 @@ def test_mediawiki_markup(source, text):
 @given(st.lists(st.text("abcdéß中я019", min_size=1, max_size=8), min_size=1, max_size=20))
 def test_plain_words_pass_through_every_markup(markup, words):
     assert text_of(markup, " ".join(words)) == " ".join(words)
+
+
+@pytest.mark.parametrize("mark", ["{{", "[[", "<div>", "<"])
+def test_a_mediawiki_page_with_countless_open_marks_keeps_its_words(mark):
+    assert text_of("mediawiki", f"{mark}word " * 1000) == " ".join(["word"] * 1000)
