@@ -104,7 +104,7 @@ def main() -> int:
                 f"{path.name}: {size / 1e6:,.0f} MB, {pages:,} of {count:,} pages, peak {peak:.0f} MB, {seconds:.1f} s"
             )
             complete &= pages == count
-    return not complete
+    return 0 if complete else 1
 
 
 if __name__ == "__main__":

@@ -51,7 +51,8 @@ def records(chunks: Iterator[bytes], *tags: str) -> Iterator[Element]:
                 yield element
         parser.close()
     except etree.XMLSyntaxError as error:
-        yield from _ended(parser)
+        # The parser also ends the elements that were still open. Those have nothing after them.
+        yield from (element for element in _ended(parser) if element.tail or element.getnext() is not None)
         detail = f"The export is damaged or cut off at line {error.lineno}, so pages may be missing. Export it again."
         raise UnreadableError(Status.CORRUPT, detail) from error
     yield from _ended(parser)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from dedup.errors import UnreadableError
 from dedup.model.documents import Kind, Status
 from dedup.sources.wikis.xml_stream import records
 from tests.sources import builders
@@ -170,6 +171,14 @@ def test_forbidden_characters_are_dropped_wherever_the_chunks_end():
     for size in range(3, len(data)):
         chunks = (data[start : start + size] for start in range(0, len(data), size))
         assert [element.text for element in records(chunks, "b")] == ["é   \n&z"]
+
+
+@pytest.mark.parametrize("end", [b"", b"<<</b></a>"])
+def test_a_damaged_record_is_never_given_in_part(end):
+    texts = []
+    with pytest.raises(UnreadableError, match="damaged or cut off"):
+        texts.extend(element.text for element in records(iter([b"<a><b>one</b><b>two</b><b>thr" + end]), "b"))
+    assert texts == ["one", "two"]
 
 
 def test_records_that_were_read_are_not_kept():
