@@ -10,7 +10,7 @@ from dedup.findings.alignment import Span, align
 from dedup.findings.facts import Role, Words, decimal_mark, has_attached_negation, is_uncased, role, words_of
 from dedup.findings.labels import without_labels
 from dedup.model.findings import Difference, Edits
-from dedup.text.words import sentence_per_line
+from dedup.text.words import sentence_per_line, shortened
 
 EXAMPLES = 3
 QUOTE_LENGTH = 160
@@ -50,12 +50,9 @@ def difference(a: str, b: str) -> Difference:
     )
 
 
-def shortened(text: str, length: int = QUOTE_LENGTH) -> str:
-    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
-
-
 def _examples(edits: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
-    return tuple((shortened(old), shortened(new)) for old, new in list(dict.fromkeys(edits))[:EXAMPLES])
+    first = list(dict.fromkeys(edits))[:EXAMPLES]
+    return tuple((shortened(old, QUOTE_LENGTH), shortened(new, QUOTE_LENGTH)) for old, new in first)
 
 
 def _long_sentences(sentences: list[str], ranges: list[range]) -> Counter[str]:

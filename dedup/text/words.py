@@ -23,3 +23,7 @@ def split_words(text: str) -> list[str]:
 
 def sentence_per_line(text: str) -> str:
     return _SENTENCE_END.sub(r"\1\2\n", text)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"

@@ -1,1 +1,25 @@
 """Running tasks in supervised processes, on this machine or on a cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Protocol
+
+Task = Callable[[Any], Iterator[Any]]
+
+
+class Runner(Protocol):
+    def run(self, task: Task, items: Iterable[Any], count: int) -> Iterator[tuple[int, Any]]:
+        """Run a picklable generator function on each of `count` items, within the limits on time and memory.
+
+        Gives all that it yields beside the item's position, and `Finished` or `Failed` after each item.
+        """
+
+    def spread(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
+        """`function(shared, block)` for each block, in order. For our own array work, which needs no supervision."""
+
+    @property
+    def is_local(self) -> bool:
+        """Can its workers open the index?"""
+
+    def close(self) -> None: ...

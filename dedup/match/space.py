@@ -1,0 +1,44 @@
+"""The one interface that every method of comparison has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from scipy.sparse import csr_matrix
+
+from dedup.match.corpus import Scored
+from dedup.model.arrays import Floats, Integers
+from dedup.model.tasks import Job
+from dedup.settings import Matching
+
+SCORE_DECIMALS = 6  # weights are single precision; rounding to this makes a tie at a threshold a tie
+
+
+class Space(Protocol):
+    """The texts of one scan as a method sees them, a row per text."""
+
+    def scores(self, a: Integers, b: Integers) -> Floats:
+        """The score of each given pair, at most 1."""
+
+    def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
+        """Every pair at or over the threshold, once: within `left`, or between it and the distinct rows of `right`."""
+
+
+class Spread(Protocol):
+    def __call__(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
+        """`function(shared, block)` for each block, in order, on all cores or on a cluster."""
+
+
+class Derive(Protocol):
+    def __call__(self, function: Callable[..., Any], jobs: Sequence[Job], shape: Any) -> list[Any]:
+        """`function(*texts, *arguments)` for each job, in the workers and cached. None where a job failed."""
+
+
+class Inputs(NamedTuple):
+    """What a method may build its space from. The callables stand for the index and the workers."""
+
+    vectors: csr_matrix  # TF-IDF of unit length, without stopwords and boilerplate
+    settings: Matching
+    spread: Spread
+    derive: Derive  # its jobs name texts by row

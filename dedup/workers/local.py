@@ -1,0 +1,128 @@
+"""Supervised workers on this machine. They start when there is work for them, and stay for the next stage."""
+
+from __future__ import annotations
+
+import os
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from dedup.settings import Reading
+from dedup.workers import Task
+from dedup.workers.process import Worker
+
+_LARGEST_BATCH = 32
+_BATCHES_PER_WORKER = 4  # of the work that is left, so that batches shrink and all workers end together
+_UNREAD_MESSAGES = 512  # workers wait when the parent falls this far behind
+_WATCH_SECONDS = 0.1
+
+Batch = tuple[int, list[Any]]  # the position of its first item, and the items
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def batches(items: Iterable[Any], count: int, workers: int) -> Iterator[Batch]:
+    remaining, start = iter(items), 0
+    while batch := list(
+        islice(remaining, max(1, min(_LARGEST_BATCH, (count - start) // (workers * _BATCHES_PER_WORKER))))
+    ):
+        yield start, batch
+        start += len(batch)
+
+
+class LocalRunner:
+    is_local = True
+
+    def __init__(self, limits: Reading, workers: int | None = None) -> None:
+        self._limits, self._size = limits, workers or usable_cores()
+        self._workers: list[Worker] = []
+
+    def run(self, task: Task, items: Iterable[Any], count: int) -> Iterator[tuple[int, Any]]:
+        """Items are drawn in the caller's thread, and only a little ahead of the workers."""
+        self._workers += [Worker(self._limits) for _ in range(min(self._size, count) - len(self._workers))]
+        crew = _Crew(self._workers, task)
+        pending, open_batches = batches(items, count, self._size), 0
+        try:
+            while True:
+                for batch in islice(pending, 2 * len(self._workers) - open_batches):
+                    crew.batches.put(batch)
+                    open_batches += 1
+                if not open_batches:
+                    break
+                while (message := crew.next_message()) is not None:
+                    yield message
+                open_batches -= 1
+        finally:
+            crew.dismiss(at_once=open_batches > 0)
+            if open_batches:
+                self.close()
+
+    def spread(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
+        """In threads, which share the arrays. SciPy's products run outside the interpreter's lock."""
+        threads = ThreadPoolExecutor(self._size)
+        try:
+            return list(threads.map(partial(function, shared), blocks))
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self._workers = []
+
+
+class _Crew:
+    """A thread per worker to talk to it, and one that watches them all."""
+
+    def __init__(self, workers: list[Worker], task: Task) -> None:
+        self.batches: queue.SimpleQueue[Batch | None] = queue.SimpleQueue()
+        self._messages: queue.Queue[tuple[int, Any] | Exception | None] = queue.Queue(_UNREAD_MESSAGES)
+        self._workers, self._task, self._over = workers, task, threading.Event()
+        self._threads = [threading.Thread(target=self._attend, args=(worker,), daemon=True) for worker in workers]
+        self._threads.append(threading.Thread(target=self._watch, daemon=True))
+        for thread in self._threads:
+            thread.start()
+
+    def next_message(self) -> tuple[int, Any] | None:
+        """None when a batch is done."""
+        while True:
+            with suppress(queue.Empty):  # on Windows, only a wait with a timeout can be interrupted
+                message = self._messages.get(timeout=1)
+                break
+        if isinstance(message, Exception):
+            raise message
+        return message
+
+    def dismiss(self, at_once: bool) -> None:
+        self._over.set()
+        for worker in self._workers:
+            self.batches.put(None)
+            if at_once:
+                worker.retire()
+        for thread in self._threads:
+            while thread.is_alive():
+                with suppress(queue.Empty):
+                    while True:
+                        self._messages.get_nowait()
+                thread.join(_WATCH_SECONDS)
+
+    def _attend(self, worker: Worker) -> None:
+        try:
+            for start, items in iter(self.batches.get, None):
+                for position, message in worker.work(self._task, items):
+                    self._messages.put((start + position, message))
+                self._messages.put(None)
+        except Exception as error:
+            self._messages.put(error)
+
+    def _watch(self) -> None:
+        while not self._over.wait(_WATCH_SECONDS):
+            for worker in self._workers:
+                worker.enforce_limits()

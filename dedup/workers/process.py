@@ -1,0 +1,145 @@
+"""One worker process as its parent sees it, with a deadline and a memory cap."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import psutil
+
+from dedup.errors import DedupError
+from dedup.model.documents import Status
+from dedup.model.tasks import Failed, Finished
+from dedup.settings import MEGABYTE, Reading
+from dedup.workers import Task
+
+_START = "import sys; sys.path[:] = sys.argv[1:]; from dedup.workers.child import main; main()"
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_GONE = (EOFError, OSError, ValueError, pickle.UnpicklingError)
+
+
+class Worker:
+    """One thread calls `work`, and another calls `enforce_limits` now and then."""
+
+    def __init__(self, limits: Reading) -> None:
+        self._limits = limits
+        self._process: subprocess.Popen[bytes] | None = None
+        self._waiting_since: float | None = None
+        self._verdict: Failed | None = None
+        self._retired = False
+
+    def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+        """Each item's messages. An item that takes the process down fails, and a new process does the rest."""
+        done, retried = 0, -1
+        while done < len(items) and not self._retired:
+            process, heard_from_it = self._started(), False
+            assert process.stdin and process.stdout
+            request = pickle.dumps((task, items[done:]), pickle.HIGHEST_PROTOCOL)
+            try:
+                pickle.dump(request, process.stdin)
+                process.stdin.flush()
+                while done < len(items):
+                    self._waiting_since = time.monotonic()
+                    message = pickle.load(process.stdout)
+                    self._waiting_since = None
+                    yield done, message
+                    heard_from_it = not isinstance(message, Finished | Failed)
+                    done += not heard_from_it
+            except _GONE:
+                verdict, code = self._verdict, self._reap()
+                # The system may have killed the process for reasons of its own, so a crash gets a second try.
+                if verdict is None and retried != done and not heard_from_it:
+                    retried = done
+                    continue
+                yield done, verdict or _crashed(code)
+                done += 1
+
+    def enforce_limits(self) -> None:
+        """The clock starts again with each message, so the limit is per document even in a large export."""
+        process, since, limits = self._process, self._waiting_since, self._limits
+        if process is None or since is None:
+            return
+        if time.monotonic() - since > limits.seconds:
+            detail = f"Reading it took over {limits.seconds:g} seconds. Save it again, or raise read.seconds."
+            self._verdict = Failed(Status.TIMED_OUT, detail)
+        elif _memory(process.pid) > limits.memory_mb * MEGABYTE:
+            detail = f"Reading it took over {limits.memory_mb:g} MB of memory. Split it, or raise read.memory_mb."
+            self._verdict = Failed(Status.TOO_LARGE, detail)
+        else:
+            return
+        _kill(process)
+
+    def retire(self) -> None:
+        """Ends the process for good. Safe while another thread is in `work`, which then returns."""
+        self._retired = True
+        if process := self._process:
+            _kill(process)
+
+    def close(self) -> None:
+        self.retire()
+        self._reap()
+
+    def _started(self) -> subprocess.Popen[bytes]:
+        if self._process is None:
+            self._process = process = subprocess.Popen(
+                [sys.executable, "-c", _START, *(entry or os.getcwd() for entry in sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | _ONE_THREAD,
+                creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+            )
+            assert process.stdout
+            try:
+                pickle.load(process.stdout)
+            except _GONE:
+                code = self._reap()
+                raise DedupError(f"A worker process could not start (exit code {code}). Reinstall dedup.") from None
+        return self._process
+
+    def _reap(self) -> int | None:
+        process, self._process, self._waiting_since, self._verdict = self._process, None, None, None
+        if process is None:
+            return None
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(timeout=1)
+        _kill(process)
+        for pipe in (process.stdin, process.stdout):
+            with contextlib.suppress(OSError):
+                assert pipe
+                pipe.close()
+        return process.wait()
+
+
+def _crashed(code: int | None) -> Failed:
+    return Failed(
+        Status.CORRUPT, f"It crashed the program that reads it (exit code {code}). Open it and save it again."
+    )
+
+
+def _family(pid: int) -> list[psutil.Process]:
+    """With the programs that it started, such as Tesseract."""
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
+    return []
+
+
+def _memory(pid: int) -> int:
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(pid)
+        # On Windows, a virtual environment's python.exe only starts the real one.
+        return sum(member.memory_info().rss for member in (_family(pid) if sys.platform == "win32" else [process]))
+    return 0
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    for member in _family(process.pid) if process.poll() is None else []:
+        with contextlib.suppress(psutil.Error):
+            member.kill()
