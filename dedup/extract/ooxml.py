@@ -11,7 +11,6 @@ from dedup.extract.package import Package, resolve
 from dedup.extract.paragraphs import one_line
 
 COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
-_PROPERTIES = "docProps/core.xml"
 
 _drawing_text = xml.text_transform(
     f"""
@@ -74,10 +73,7 @@ def described(
         tracked_changes=tracked_changes,
         pictures=package.checksums("word/media/", "ppt/media/", "xl/media/", "media/"),
     )
-    properties = xml.parse(package.read(_PROPERTIES) or b"<none/>", recover=True) if _PROPERTIES in package else None
-    if properties is None:
-        return Content(format, text, traits=traits)
-    values = {element.tag.rpartition("}")[2]: element.text for element in properties.iterchildren("{*}*")}
+    values = xml.child_texts(package.optional_xml("docProps/core.xml"))
     author = values.get("creator") or values.get("lastModifiedBy")
     dated = unix_time(values.get("modified") or values.get("created"))
     return Content(format, text, one_line(values.get("title")), one_line(author), dated, traits)

@@ -51,21 +51,22 @@ class Package:
     def xml(self, name: str) -> xml.Element:
         return xml.parse(self.read(name))
 
+    def optional_xml(self, name: str) -> xml.Element:
+        """For properties and the like, whose absence or damage is no reason to give up on the text."""
+        root = xml.parse(self.read(name) or b"<empty/>", recover=True) if name in self else None
+        return xml.parse(b"<empty/>") if root is None else root
+
     def reserve(self, size: int) -> None:
         """Count bytes that are about to be unpacked against the limit."""
         self._unpacked += size
-        check_unpacked(self._unpacked, self._reading)
+        limit = self._reading.unpacked_mb
+        if self._unpacked > limit * MEGABYTE:
+            detail = f"It unpacks to over {limit:g} MB. Raise read.unpacked_mb to read it."
+            raise UnreadableError(Status.TOO_LARGE, detail)
 
     def checksums(self, *folders: str) -> list[int]:
         """Of the files in these folders, named in lower case. The ZIP directory has them, so nothing is unpacked."""
         return [part.CRC for name, part in self._parts.items() if name.startswith(folders) and part.file_size]
-
-
-def check_unpacked(size: int, reading: Reading) -> None:
-    if size > reading.unpacked_mb * MEGABYTE:
-        raise UnreadableError(
-            Status.TOO_LARGE, f"It unpacks to over {reading.unpacked_mb:g} MB. Raise read.unpacked_mb to read it."
-        )
 
 
 def resolve(part: str, link: str) -> str:

@@ -34,14 +34,13 @@ _READERS = {
     "tagged-text": Reader("InDesign tagged text", "tagged_text"),
     "txt": Reader("Plain text", "txt"),
     "md": Reader("Markdown", "markdown"),
-    "xml": Reader("XML", "xml_text"),
     "epub": Reader("EPUB", "epub"),
     "pptx": Reader("PowerPoint", "pptx"),
     "ppt": Reader("PowerPoint 97 to 2003", "legacy_office"),
     "odp": Reader("OpenDocument presentation", "opendocument"),
     "xlsx": Reader("Excel", "spreadsheet"),
     "xls": Reader("Excel 97 to 2003", "spreadsheet"),
-    "ods": Reader("OpenDocument spreadsheet", "opendocument"),
+    "ods": Reader("OpenDocument spreadsheet", "spreadsheet"),
 }
 READABLE = {format: reader.label for format, reader in _READERS.items()}
 

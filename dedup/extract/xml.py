@@ -42,3 +42,9 @@ def holds(root: Element, *tags: str) -> bool:
 def first_text(root: Element, *tags: str) -> str:
     """The text of the first of these tags that has any, in the order given."""
     return next((element.text for tag in tags for element in root.iter(tag) if element.text), "")
+
+
+def child_texts(parent: Element | None) -> dict[str, str | None]:
+    """By tag, without its namespace."""
+    children = () if parent is None else parent.iterchildren("{*}*")
+    return {child.tag.rpartition("}")[2]: child.text for child in children}

@@ -1,18 +1,41 @@
+"""A whole page: its properties, and the text of its main content."""
+
 from __future__ import annotations
 
 from selectolax.lexbor import LexborHTMLParser
 
-from dedup.extract.content import Content
-from dedup.extract.html.tags import node_text, remove, remove_unshown
+from dedup.extract.content import Content, unix_time
+from dedup.extract.html.main_content import main_text
+from dedup.extract.html.tags import html_source
+from dedup.extract.paragraphs import one_line, tidy
 from dedup.settings import Reading
-from dedup.text.decoding import decode
+
+_AUTHOR = ("author", "dc.creator", "dcterms.creator")
+_CHANGED = ("article:modified_time", "dcterms.modified", "last-modified", "changed", "article:published_time", "date")
 
 
 def read(data: bytes, reading: Reading) -> Content:
-    tree = LexborHTMLParser(decode(data))
-    root = tree.css_first("#main-content, main, [role=main], #content") or tree.body
-    if root is None:
-        return Content("html", "")
-    remove_unshown(root)
-    remove(root, "nav, footer")
-    return Content("html", node_text(root))
+    return page_content(html_source(data), reading)
+
+
+def page_content(source: str, reading: Reading) -> Content:
+    tree = LexborHTMLParser(source)
+    title, properties = "", {}
+    for node in tree.tags("meta"):
+        attributes = node.attributes
+        if name := attributes.get("name") or attributes.get("property") or attributes.get("http-equiv"):
+            properties[name.lower()] = attributes.get("content") or ""
+    if tree.head and (titles := [node for node in tree.head.iter() if node.tag == "title"]):
+        title = titles[0].text()
+    author = next(filter(None, map(properties.get, _AUTHOR)), "")
+    dated = next(filter(None, (unix_time(properties[name]) for name in _CHANGED if name in properties)), None)
+    text = _article_by_trafilatura(source) if reading.articles == "trafilatura" else ""
+    if not text and tree.body:
+        text = main_text(tree.body, properties)
+    return Content("html", text, one_line(title), one_line(author), dated)
+
+
+def _article_by_trafilatura(source: str) -> str:
+    import trafilatura
+
+    return tidy(trafilatura.extract(source, include_comments=False) or "")

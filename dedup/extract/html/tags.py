@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from dedup.extract.paragraphs import PARAGRAPH, tidy_marked
+from dedup.text.decoding import decode
 
-BLOCKS = frozenset(
+_BLOCKS = (
     "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption "
     "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary table "
-    "tbody td tfoot th thead tr ul".split()
+    "tbody td tfoot th thead tr ul"
 )
-_UNSHOWN = (
+BLOCKS = frozenset(_BLOCKS.split())
+UNSHOWN = (
     "audio, button:not([aria-expanded]), canvas, datalist, iframe, noembed, noframes, object, rp, rt, script, select, "
     "style, svg, template, title, video, annotation, xml"
 )
@@ -22,23 +26,41 @@ _INLINE = (
     "math meta noscript option path picture q ruby s samp small source span strike strong sub sup textarea time tt u "
     "var wbr button"
 )
-_KNOWN = BLOCKS | set(_INLINE.split()) | set(_UNSHOWN.split(", "))
+_KNOWN = BLOCKS | set(_INLINE.split()) | set(UNSHOWN.split(", "))
 _TAG_START = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 # A tree is serialised with lower-case names, quoted attributes, and every "<" and ">" in text or attributes escaped.
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS, key=len))})(?: [^>]*)?>")
 _OTHER_TAG = re.compile(r"<!--.*?-->|<[^>]*>", re.DOTALL)
 _PREFORMATTED = re.compile(r"<pre[ >].*?</pre>", re.DOTALL)
+_DECLARES_UTF8 = re.compile(rb"(?:charset|encoding)=[\"']?utf-?8", re.IGNORECASE)
+_EMPTY_RAW_TEXT = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
 _ESCAPES = (("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"))
 
 
+def html_source(data: bytes) -> str:
+    """Decode a page. Most declare UTF-8 and are, which spares the detection."""
+    source = ""
+    if _DECLARES_UTF8.search(data, 0, 1024):
+        with suppress(UnicodeDecodeError):
+            source = data.decode("utf-8-sig")
+    source = source or decode(data)
+    # To an HTML parser, XHTML's <title/> or <script/> would swallow the rest of the page.
+    return _EMPTY_RAW_TEXT.sub("", source) if "/1999/xhtml" in source[:1024] else source
+
+
 def remove(root: LexborNode, selector: str) -> None:
-    for node in reversed(root.css(selector)):  # inner nodes first
-        if node.mem_id != root.mem_id:
+    remove_where(root.css(selector), lambda node: node.mem_id != root.mem_id)
+
+
+def remove_where(nodes: list[LexborNode], unwanted: Callable[[LexborNode], bool]) -> None:
+    """Inner nodes go first: a node must not be touched once one around it is gone."""
+    for node in reversed(nodes):
+        if unwanted(node):
             node.decompose()
 
 
-def remove_unshown(root: LexborNode) -> None:
-    remove(root, _UNSHOWN)
+def names_of(node: LexborNode) -> str:
+    return f"{node.id or ''} {node.attrs.get('class') or ''}".lower()
 
 
 def node_text(node: LexborNode) -> str:
@@ -58,7 +80,7 @@ def fragment_text(markup: str) -> str:
     body = LexborHTMLParser(markup).body
     if body is None:
         return ""
-    remove_unshown(body)
+    remove(body, UNSHOWN)
     return node_text(body)
 
 

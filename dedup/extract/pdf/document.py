@@ -12,12 +12,12 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from dedup.extract.content import Content, needs_password, traits_of, unix_time
+from dedup.extract.layout import Page, pages_text
 from dedup.extract.paragraphs import one_line
-from dedup.extract.pdf import fallback
 from dedup.extract.pdf.annotations import add_annotations
-from dedup.extract.pdf.flow import flowed_text
-from dedup.extract.pdf.furniture import drop_furniture
-from dedup.extract.pdf.lines import Frame, Page, page_lines
+from dedup.extract.pdf.fallback import reread_garbled
+from dedup.extract.pdf.lines import Frame, page_of
+from dedup.extract.pdf.scans import has_only_a_stamp, recognise_scanned
 from dedup.settings import Reading
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
@@ -28,17 +28,14 @@ _PICTURE = re.compile(rb"/Subtype\s*/Image\b")
 def read(data: bytes, reading: Reading) -> Content:
     with _PDFIUM, _opened(data) as document:
         pages, comments = _pages(document)
-        if fallback.is_garbled(pages):
-            pages = fallback.second_reading(data, pages)
+        reread_garbled(data, pages)
         if reading.ocr:
-            from dedup.extract.pdf.scans import recognise_scanned
-
             recognise_scanned(document, pages, reading)
         title, author = _property(document, b"Title"), _property(document, b"Author")
         dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
         traits = traits_of(signature=_is_signed(document), comments=comments, pictures=_picture_checksums(data))
-    drop_furniture(pages)
-    return Content("pdf", flowed_text(pages), title, author, dated, traits)
+    text = "" if traits and traits.pictures and has_only_a_stamp(pages) else pages_text(pages)
+    return Content("pdf", text, title, author, dated, traits)
 
 
 def _opened(data: bytes) -> pypdfium2.PdfDocument:
@@ -61,9 +58,8 @@ def _pages(document: pypdfium2.PdfDocument) -> tuple[list[Page], bool]:
             raise ValueError(f"page {number + 1} cannot be loaded")
         try:
             frame = Frame.of(page)
-            lines = page_lines(page, frame, tagged)
-            comments |= add_annotations(page, document.formenv, frame, lines)
-            pages.append(Page(frame.height, lines))
+            pages.append(page_of(page, frame, tagged))
+            comments |= add_annotations(page, document.formenv, frame, pages[-1].lines)
         finally:
             pdfium.FPDF_ClosePage(page)
     return pages, comments

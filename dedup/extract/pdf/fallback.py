@@ -5,45 +5,50 @@ from __future__ import annotations
 import io
 import logging
 import re
+from collections.abc import Iterator
 
-from dedup.extract.pdf.lines import Line, Page
+from dedup.extract.layout import Line, Page
 
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uefff\ufffd]")
 _UNMAPPED_IN_PDFMINER = re.compile(r"\(cid:\d+\)")
-_SAMPLED_LINES = 12
-_GARBLED = 0.1
+_SAMPLED_LINES = 6
+_GARBLED = 0.2
+_FRUITLESS_PAGES = 3
 
 
-def garbling(pages: list[Page]) -> float:
-    """From 0 to 1, judged by lines from all over the document."""
-    lines = [line for page in pages for line in page.lines]
-    sample = " ".join([line.text for line in lines[:: len(lines) // _SAMPLED_LINES + 1]])
-    if not sample:
-        return 0
+def reread_garbled(data: bytes, pages: list[Page]) -> None:
+    """Replace each garbled page that pdfminer reads better."""
+    suspects = [number for number, page in enumerate(pages) if _garbling(page) > _GARBLED]
+    fruitless = 0
+    for number, other in zip(suspects, _second_reading(data, suspects), strict=False):
+        if other.lines and _garbling(other) < _garbling(pages[number]) / 2:
+            pages[number], fruitless = other, 0
+        elif (fruitless := fruitless + 1) == _FRUITLESS_PAGES:
+            return
+
+
+def _garbling(page: Page) -> float:
+    """From 0 to 1, judged by lines from all over the page."""
+    sample = " ".join([line.text for line in page.lines[:: len(page.lines) // _SAMPLED_LINES + 1]])
     unmapped = 0 if sample.isprintable() else len(_UNMAPPED.findall(sample)) / len(sample)
-    spaces = sample.count(" ")
-    if spaces > 20 and len(sample) < spaces * 2.8 and sum(map(str.isalpha, sample)) > spaces * 0.8:
-        return max(unmapped, spaces / len(sample))  # letters that are spaced out, as if each were a word
-    return unmapped
+    if len(sample) < sample.count(" ") * 3.5:
+        words = sample.split()
+        scraps = sum(len(word) <= 2 and word.isalpha() and word < "\u0590" for word in words)  # Latin to Cyrillic
+        if scraps >= max(8, len(words) * 0.75):
+            return 1
+    return max(unmapped, page.guessed)
 
 
-def is_garbled(pages: list[Page]) -> bool:
-    return garbling(pages) > _GARBLED
-
-
-def second_reading(data: bytes, pages: list[Page]) -> list[Page]:
-    """The better of PDFium's pages and pdfminer's."""
+def _second_reading(data: bytes, numbers: list[int]) -> Iterator[Page]:
     from pdfminer.high_level import extract_pages
     from pdfminer.layout import LAParams
 
     logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
     try:
-        layouts = extract_pages(io.BytesIO(data), laparams=LAParams(all_texts=True))
-        others = [Page(layout.height, _lines(layout, layout.height)) for layout in layouts]
+        for layout in extract_pages(io.BytesIO(data), page_numbers=set(numbers), laparams=LAParams(all_texts=True)):
+            yield Page(layout.height, _lines(layout, layout.height))
     except Exception:  # it is the stricter parser, and PDFium's text is better than none
-        return pages
-    better = len(others) == len(pages) and any(page.lines for page in others) and garbling(others) < garbling(pages)
-    return others if better else pages
+        return
 
 
 def _lines(item: object, height: float) -> list[Line]:

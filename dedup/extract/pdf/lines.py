@@ -1,4 +1,4 @@
-"""The lines of a page and where they stand."""
+"""The lines of a page, from PDFium's characters."""
 
 from __future__ import annotations
 
@@ -8,26 +8,10 @@ from typing import Any
 import pypdfium2.raw as pdfium
 from msgspec import Struct
 
-BREAK_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
-EDGE_SHARE = 0.2  # headers and footers stand within this share of the page's height from its edge
+from dedup.extract.layout.page import BREAK_HYPHEN, EDGE_SHARE, Line, Page
 
+_SAMPLED_CHARACTERS = 8
 _ARTIFACT = "Artifact\0".encode("utf-16-le")
-
-
-class Line(Struct, gc=False):
-    """Measured in points from the top left corner of the page as it is shown."""
-
-    text: str
-    left: float
-    top: float
-    right: float
-    bottom: float
-    artifact: bool = False  # the file itself says that it is no part of the content
-
-
-class Page(Struct, gc=False):
-    height: float
-    lines: list[Line]
 
 
 class Frame(Struct, gc=False):
@@ -64,18 +48,20 @@ class Frame(Struct, gc=False):
         return Line(text, left - first.top, top - first.right, left - last.bottom, top - first.left)
 
 
-def page_lines(page: Any, frame: Frame, tagged: bool) -> list[Line]:
+def page_of(page: Any, frame: Frame, tagged: bool) -> Page:
     characters = pdfium.FPDFText_LoadPage(page)
     try:
-        return _lines(characters, frame, tagged)
+        count = pdfium.FPDFText_CountChars(characters)
+        if count <= 0:
+            return Page(frame.height, [])
+        sample = range(0, count, count // _SAMPLED_CHARACTERS + 1)
+        guessed = sum([pdfium.FPDFText_HasUnicodeMapError(characters, index) == 1 for index in sample])
+        return Page(frame.height, _lines(characters, count, frame, tagged), guessed / len(sample))
     finally:
         pdfium.FPDFText_ClosePage(characters)
 
 
-def _lines(characters: Any, frame: Frame, tagged: bool) -> list[Line]:
-    count = pdfium.FPDFText_CountChars(characters)
-    if count <= 0:
-        return []
+def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[Line]:
     buffer = ctypes.create_string_buffer(4 * count + 4)
     units = pdfium.FPDFText_GetText(characters, 0, count, ctypes.cast(buffer, pdfium.FPDF_WIDESTRING)) - 1
     text = buffer.raw[: 2 * max(units, 0)].decode("utf-16-le", "surrogatepass")

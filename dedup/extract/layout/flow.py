@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from dedup.extract.layout.page import BREAK_HYPHEN, Line, Page
 from dedup.extract.paragraphs import is_unspaced, tidy, wrap_joint
-from dedup.extract.pdf.lines import BREAK_HYPHEN, Line, Page
 
 _BULLETS = "•◦▪■●○‣⁃➢✓\uf0b7\uf0a7\uf0d8\uf0fc"
 _SENTENCE_ENDS = ".!?:。！？؟।"

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from dedup.extract.pdf.lines import EDGE_SHARE, Line, Page
+from dedup.extract.layout.page import EDGE_SHARE, Line, Page
 
 _MOST_LINES = 4  # of one header or footer
 _MARGIN = 54  # points. Word puts headers at 36, and body text at 72 or, in much of Europe, 57

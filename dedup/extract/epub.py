@@ -1,0 +1,39 @@
+"""EPUB books: the chapters in reading order, without the table of contents."""
+
+from __future__ import annotations
+
+from dedup.errors import UnreadableError
+from dedup.extract import xml
+from dedup.extract.content import Content, traits_of, unix_time
+from dedup.extract.html import fragment_text
+from dedup.extract.html.tags import html_source
+from dedup.extract.package import Package, resolve
+from dedup.extract.paragraphs import one_line
+from dedup.model.documents import Status
+from dedup.settings import Reading
+
+
+def read(package: Package, reading: Reading) -> Content:
+    listing = package.xml("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
+    book = package.xml(listing)
+    items = {item.get("id"): item for item in book.iter("{*}item")}
+    spine = [items[name] for entry in book.iter("{*}itemref") if (name := entry.get("idref")) in items]
+    chapters = [resolve(listing, item.get("href")) for item in spine if "nav" not in item.get("properties", "").split()]
+    locked = package.optional_xml("META-INF/encryption.xml").iter("{*}CipherReference")  # fonts often are
+    if {resolve("", part.get("URI", "")) for part in locked}.intersection(chapters):
+        raise UnreadableError(Status.ENCRYPTED, "It is copy-protected. Ask its publisher for a copy without DRM.")
+    text = "\n".join(filter(None, (fragment_text(html_source(package.read(chapter))) for chapter in chapters)))
+    pictures = (resolve(listing, item.get("href", "")) for item in items.values() if _is_picture(item))
+    date = book.findtext(".//{*}meta[@property='dcterms:modified']") or xml.first_text(book, "{*}date")
+    return Content(
+        "epub",
+        text,
+        one_line(xml.first_text(book, "{*}title")),
+        one_line(xml.first_text(book, "{*}creator")),
+        unix_time(date),
+        traits_of(pictures=package.checksums(*map(str.lower, pictures))),
+    )
+
+
+def _is_picture(item: xml.Element) -> bool:
+    return bool(item.get("media-type", "").startswith("image/"))

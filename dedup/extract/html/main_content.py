@@ -1,0 +1,78 @@
+"""Finding a page's main content: where the page marks it, or else where its prose is."""
+
+from __future__ import annotations
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from dedup.extract.html.article import article_block, is_article
+from dedup.extract.html.scoring import Tallies
+from dedup.extract.html.tags import UNSHOWN, names_of, node_text, remove, remove_where
+
+_MAIN = "div#main-content, section#main-content, main:not([hidden]), [role=main]"
+# Wikis and documentation tools mark exactly the page's own text.
+_WIKI_TEXT = (
+    "#main-content.wiki-content, #mw-content-text, #wikitext, .dokuwiki div.page, #xwikicontent, #wiki-body, "
+    "#page > #content, div.body[role=main], .rst-content [role=main], .md-content__inner, .theme-doc-markdown"
+)
+_NEVER_CONTENT = (
+    f"{UNSHOWN}, nav, dialog, [role=navigation], [role=search], [role=dialog], [role=contentinfo], "
+    ".headerlink, .mw-editsection, .printfooter, .navbox, .sr-only, .screen-reader-text, .visually-hidden, "
+    ".msoDel, [style='mso-list:Ignore'], div[title=header], div[title=footer]"  # as Word and LibreOffice save them
+)
+_FRAME_NAME = re.compile(r"nav|menu|sidebar|header|masthead|banner|breadcrumb|toolbar|\baside\b")
+_FOOTER_NAME = re.compile(
+    r"(?:^| )(?:(?:site|page|main|global)[-_]?)?footer(?: |$)|cookie-?(?:bar|banner|notice|consent)"
+)
+_OWN_TEXT = frozenset(("p", "pre", "blockquote", "dl", "h1", "h2", "h3", "h4", "h5", "h6"))
+
+
+def main_text(body: LexborNode, properties: dict[str, str]) -> str:
+    main = body.css_first(_MAIN)
+    if wiki_text := (main or body).css_first(_WIKI_TEXT):
+        remove(wiki_text, _NEVER_CONTENT)
+        return node_text(wiki_text)
+    if main and not is_article(properties):
+        remove(main, _NEVER_CONTENT)
+        if text := node_text(main):
+            return text
+    remove(body, _NEVER_CONTENT)
+    if is_article(properties):
+        return node_text(article_block(body))
+    _remove_site_frame(body)
+    return node_text(body)
+
+
+def _remove_site_frame(body: LexborNode) -> None:
+    """The page may be a manual, a form or a list, so only footers and blocks of links are ever dropped."""
+    if not body.css_first("a[href], footer, [id*=footer], [class*=footer]"):
+        return
+    tallies = Tallies(body)
+    whole = tallies[body]
+
+    def is_frame(block: LexborNode) -> bool:
+        tally, names = tallies[block], f"{block.tag} {names_of(block)}"
+        if tally.prose > whole.prose / 2 or tally.text == whole.text:
+            return False
+        if _FOOTER_NAME.search(names) and block.tag not in ("tr", "td"):
+            return block.parent is None or block.parent.tag != "blockquote"
+        return tally.link_share > 0.3 and bool(_FRAME_NAME.search(names))
+
+    frame = {block.mem_id for block in _links_around_the_prose(body, tallies)}
+    remove_where(tallies.blocks[1:], lambda block: block.mem_id in frame or is_frame(block))
+
+
+def _links_around_the_prose(body: LexborNode, tallies: Tallies) -> list[LexborNode]:
+    """Follow the prose down through the layout, until it spreads out or the document's own text begins."""
+    found: list[LexborNode] = []
+    node = body
+    while children := list(node.iter()):
+        inner = max(children, key=lambda child: tallies[child].prose)
+        if inner.tag in _OWN_TEXT or tallies[inner].prose <= tallies[body].prose * 0.7:
+            break
+        found += [child for child in children if child.mem_id != inner.mem_id and tallies[child].link_share > 0.6]
+        if any(child.tag in _OWN_TEXT for child in inner.iter()):
+            break
+        node = inner
+    return found

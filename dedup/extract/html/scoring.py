@@ -1,0 +1,78 @@
+"""How much of each element's text is prose, and how much is links."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+from selectolax.lexbor import LexborNode
+
+from dedup.extract.html.tags import BLOCKS
+
+_PUNCTUATION = re.compile(r"[.,;!?](?:\W|$)|[。，、！？،؟।]")
+_SHORTEST_PROSE = 40
+_LONG_ENOUGH = 150  # to be prose without punctuation, as Thai is written
+_STRUCTURED = frozenset(("td", "th", "li", "dt", "dd", "pre", "h2", "h3", "h4", "h5", "h6"))
+
+
+class Tally(Struct, gc=False):
+    """Characters in a block and all that it holds."""
+
+    text: int = 0
+    links: int = 0
+    prose: int = 0
+    scraps: int = 0  # labels, dates and buttons: neither prose, nor links, nor part of a list or table
+
+    @property
+    def link_share(self) -> float:
+        return self.links / self.text if self.text else 0
+
+
+class Tallies:
+    """Counted once, in one pass over the tree."""
+
+    def __init__(self, root: LexborNode) -> None:
+        self.blocks = [root]  # outer ones first
+        self._tallies = {root.mem_id: Tally()}
+        own_text: list[list[str]] = [[]]
+        outer = [0]
+        places = {root.mem_id: (0, False)}  # for each element: its block, and whether it is in a link
+        for node in root.traverse(include_text=True):
+            if node.mem_id == root.mem_id or (parent := node.parent) is None:
+                continue
+            block, in_link = places[parent.mem_id]
+            if node.is_text_node:
+                text = " ".join((node.text_content or "").split())
+                if in_link:
+                    self[self.blocks[block]].links += len(text)
+                elif text:
+                    own_text[block].append(text)
+                continue
+            if node.tag in BLOCKS and node.tag != "br":
+                outer.append(block)
+                block = len(self.blocks)
+                self.blocks.append(node)
+                own_text.append([])
+                self._tallies[node.mem_id] = Tally()
+            places[node.mem_id] = block, in_link or (node.tag == "a" and "href" in node.attrs)
+        self._add_up(own_text, outer)
+
+    def __getitem__(self, node: LexborNode) -> Tally:
+        return self._tallies.get(node.mem_id) or Tally()
+
+    def _add_up(self, own_text: list[list[str]], outer: list[int]) -> None:
+        tallies = [self[block] for block in self.blocks]
+        for block, tally, pieces in zip(self.blocks, tallies, own_text, strict=True):
+            text = " ".join(pieces)
+            tally.text = len(text) + tally.links
+            reads_as_prose = len(text) >= _LONG_ENOUGH or (len(text) >= _SHORTEST_PROSE and _PUNCTUATION.search(text))
+            if reads_as_prose and tally.link_share < 0.6:
+                tally.prose, tally.links = tally.text, 0  # links within a sentence are part of it
+            elif block.tag not in _STRUCTURED:
+                tally.scraps = len(text)
+        for number in range(len(tallies) - 1, 0, -1):
+            inner, tally = tallies[number], tallies[outer[number]]
+            tally.text += inner.text
+            tally.links += inner.links
+            tally.prose += inner.prose
+            tally.scraps += inner.scraps

@@ -1,0 +1,12 @@
+"""From lines at their places on pages, as PDF and OCR give them, to paragraphs."""
+
+from dedup.extract.layout.flow import flowed_text
+from dedup.extract.layout.furniture import drop_furniture
+from dedup.extract.layout.page import EDGE_SHARE, Line, Page
+
+__all__ = ["EDGE_SHARE", "Line", "Page", "pages_text"]
+
+
+def pages_text(pages: list[Page]) -> str:
+    drop_furniture(pages)
+    return flowed_text(pages)

@@ -1,0 +1,25 @@
+"""Lines and where they stand."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+BREAK_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
+EDGE_SHARE = 0.2  # headers and footers stand within this share of the page's height from its edge
+
+
+class Line(Struct, gc=False):
+    """Measured in points from the top left corner of the page as it is shown."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    artifact: bool = False  # the file itself says that it is no part of the content
+
+
+class Page(Struct, gc=False):
+    height: float
+    lines: list[Line]
+    guessed: float = 0.0  # the share of its characters whose font does not say what they are

@@ -1,0 +1,23 @@
+"""PowerPoint presentations: the slides in the order shown, each with its diagrams and speaker notes."""
+
+from __future__ import annotations
+
+from dedup.extract import ooxml
+from dedup.extract.content import Content
+from dedup.extract.package import Package
+from dedup.settings import Reading
+
+
+def read(package: Package, reading: Reading) -> Content:
+    main = ooxml.main_part(package, "ppt/presentation.xml")
+    slides = ooxml.relationships(package, main)
+    parts, comments = [], False
+    for entry in package.xml(main).iterfind("{*}sldIdLst/{*}sldId"):
+        slide = slides.get(ooxml.relationship_id(entry))
+        if slide is None:
+            raise ValueError("one of its slides is missing")
+        related = ooxml.relationships(package, slide.part)
+        parts += [slide.part, *ooxml.parts_of_kind(related, "diagramData"), *ooxml.parts_of_kind(related, "notesSlide")]
+        comments |= bool(ooxml.parts_of_kind(related, "comments"))
+    text = "\n".join(filter(None, (ooxml.drawing_text(package, part) for part in parts)))
+    return ooxml.described(package, "pptx", text, comments=comments)
