@@ -8,7 +8,7 @@ from dedup.findings.wording import describe_difference, shown_score
 from dedup.model.documents import MEMBER_SEPARATOR, is_url
 from dedup.model.findings import Findings
 from dedup.report.table import Column, Link, Row, Style, Table
-from dedup.report.tables import BAND, DOCUMENT, NAME, SCORE
+from dedup.report.tables import BAND, DOCUMENT, NAME, NAMED, OPEN, SCORE
 from dedup.report.view import View, last_part
 
 
@@ -16,11 +16,16 @@ def changes_table(findings: Findings, view: View) -> Table:
     def rows() -> Iterator[Row]:
         named = {name for change in findings.changes for name in (change.a, change.b)}
         present = {document.name: document for document in findings.documents if document.name in named}
+
+        def located(name: str) -> Row:
+            return view.located(present[name]) if name in present else (last_part(name), None)
+
         for change in findings.changes:
             relation, score, difference = change.relation, change.score, change.difference
             yield (
                 change.kind.value,
-                *(view.located(present[name]) if name in present else last_part(name) for name in (change.a, change.b)),
+                *located(change.a),
+                *located(change.b),
                 change.cause,
                 describe_difference(difference, quote=view.may_quote(change.a, change.b)) if difference else None,
                 relation.value if relation else None,
@@ -32,7 +37,9 @@ def changes_table(findings: Findings, view: View) -> Table:
     columns = [
         Column("Change", Style.BAND, 11),
         NAME,
+        OPEN,
         NAME._replace(heading="Other name"),
+        OPEN._replace(heading="Other link"),
         Column("What happened", width=34),
         Column("Differences", width=52),
         BAND,
@@ -88,17 +95,17 @@ def passages_table(findings: Findings, view: View) -> Table:
                 "boilerplate" if passage.boilerplate else "shared text",
             )
             for place, document in zip(passage.places, holders, strict=True):
-                yield number, *totals, view.located(document), place.first_word + 1, document.name
+                yield number, *totals, *view.named(document), place.first_word + 1, document.name
                 totals = (None,) * len(totals)
 
     columns = [
         Column("Passage", Style.NUMBER, 10),
-        Column("Text", width=80),
+        Column("Text", width=70),
         Column("Words", Style.COUNT, 9),
         Column("Places", Style.COUNT, 9),
         Column("Words saved", Style.COUNT, 10),
         Column("Kind", width=12),
-        NAME._replace(width=42),
+        *NAMED,
         Column("From word", Style.COUNT, 9),
         DOCUMENT,
     ]

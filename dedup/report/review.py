@@ -9,7 +9,7 @@ from dedup.model.decisions import Decision, Progress, Standing
 from dedup.model.findings import Findings, ReviewRow
 from dedup.report.row_key import write_key
 from dedup.report.table import Column, Row, Style, Table
-from dedup.report.tables import BAND, DOCUMENT, NAME, SCORE
+from dedup.report.tables import BAND, DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.view import View
 
 SHEET = "Review"
@@ -17,22 +17,24 @@ KEEPER = DOCUMENT._replace(heading="Keeper")
 KEY = Column("Row key", Style.HIDDEN, printed=False)
 INPUTS = (
     Column("Decision", Style.CHOICE, 20),
-    Column("Reviewer", Style.INPUT, 14),
-    Column("Approved by", Style.INPUT, 14),
-    Column("Note", Style.INPUT, 30),
+    Column("Reviewer", Style.INPUT, 12),
+    Column("Approved by", Style.INPUT, 12),
+    Column("Note", Style.INPUT, 26),
 )
 REVIEW_COLUMNS = (
     Column("Group", Style.NUMBER, 8),
-    NAME._replace(width=31),
+    NAME,
+    OPEN,
     Column("Date", Style.DATE, 11),
-    Column("Keeper or closest match", Style.LINK, 31),
+    NAME._replace(heading="Keeper or closest match"),
+    OPEN._replace(heading="Keeper link"),
     Column("Keeper date", Style.DATE, 11),
     BAND._replace(width=10),
     SCORE,
-    Column("Differences", width=42),
+    Column("Differences", width=44),
     Column("Advice", width=13),
     *INPUTS,
-    Column("Status", Style.STATUS, 30),
+    Column("Status", Style.STATUS, 26),
     Column("Why this keeper", width=30, printed=False),
     Column("Size", Style.BYTES, 10, printed=False),
     Column("Keeper size", Style.BYTES, 10, printed=False),
@@ -54,12 +56,13 @@ def review_table(findings: Findings, view: View) -> Table:
 
 def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> Row:
     copy, keeper, pair = findings.documents[row.document], findings.documents[row.other], row.pair
-    name, inputs = view.located(copy), _inputs(row.standing)
+    (name, link), inputs = view.located(copy), _inputs(row.standing)
     return (
         row.group or None,
         name,
+        link,
         copy.date,
-        view.located(keeper),
+        *view.located(keeper),
         keeper.date,
         pair.relation.value,
         shown_score(pair.score, pair.relation),
@@ -72,7 +75,7 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         keeper.size,
         copy.name,
         keeper.name,
-        write_key(view.identity, copy, keeper, row.standing.revision, name.text, inputs),
+        write_key(view.identity, copy, keeper, row.standing.revision, name, inputs),
     )
 
 

@@ -28,10 +28,12 @@ COLOURS: dict[str, tuple[str, str]] = {
 }
 BYTES_FORMAT = '[<1000000]0.0," kB";[<1000000000]0.0,," MB";#,##0.0,,," GB"'
 
+_RULED = {"valign": "top", "border": 1, "border_color": "#E4E7EC"}
 _WRAPPED: dict[str, object] = {"text_wrap": True}
 _PROPERTIES: dict[Style, dict[str, object]] = {
     Style.TEXT: _WRAPPED,
     Style.LINK: {**_WRAPPED, "font_color": "#0B57B0"},
+    Style.OPEN: {"font_color": "#0B57B0", "underline": 1, "align": "center"},
     Style.COUNT: {"num_format": "#,##0", "align": "right", "indent": 1},
     Style.NUMBER: {"num_format": "0", "align": "center"},
     Style.SCORE: {"num_format": "0.00%", "align": "center"},  # all four places, so that nothing rounds up to 100%
@@ -48,9 +50,10 @@ _PROPERTIES: dict[Style, dict[str, object]] = {
 class Formats:
     def __init__(self, book: Any) -> None:
         self.add = book.add_format
-        self.cells = {style: self.add({"valign": "top", **properties}) for style, properties in _PROPERTIES.items()}
+        self.cells = {style: self.add({**_RULED, **properties}) for style, properties in _PROPERTIES.items()}
+        self.unruled = {style: self.add({"valign": "top", **properties}) for style, properties in _PROPERTIES.items()}
         self.bands = {
-            word: self.add({"valign": "top", "align": "center", "bg_color": fill, "font_color": ink})
+            word: self.add({**_RULED, "align": "center", "bg_color": fill, "font_color": ink})
             for word, (fill, ink) in COLOURS.items()
         }
         heading = {"bold": True, "text_wrap": True, "valign": "top"}

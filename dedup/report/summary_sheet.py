@@ -10,20 +10,19 @@ from typing import Any
 from dedup.model.findings import Findings, Relation, Scan
 from dedup.report import styles
 from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fitted
-from dedup.report.sheets import Sheet, set_up_page
+from dedup.report.sheets import LINE_HEIGHT, Sheet, set_up_page
 from dedup.report.styles import Formats
 from dedup.report.table import Style
 from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
 from dedup.report.view import View
 
 WIDTHS = (30, 13, 88)
-LINE_HEIGHT = 15
 CHART_ROWS = 11
 SHOWN_WARNINGS = 8  # any more go to the foot of the sheet, so that the results stay in view
 HOW_TO_READ = (
     "1. Open the Review sheet. Each row sets a copy against its keeper, says what differs, and gives advice.",
     "2. Choose a Decision in the yellow columns, add your name and save. The next scan takes it in.",
-    "3. Nothing is moved or deleted by this report. Sort and filter as you like; click a name to open the document.",
+    "3. Nothing is moved or deleted by this report. Sort and filter as you like; the links open the documents.",
 )
 
 
@@ -34,10 +33,12 @@ class _Page:
         self.sheet = sheet
         self.formats = formats
         self.row = 0
-        self.text = formats.cells[Style.TEXT]
+        self.text = formats.unruled[Style.TEXT]
         self.aside = formats.add({"font_color": styles.GREY, "text_wrap": True, "valign": "top"})
         self.warning = formats.add({**styles.WARNING, "bold": True, "text_wrap": True, "valign": "top"})
-        self._section = formats.add({"bold": True, "font_size": 12, "font_color": styles.NAVY, "bottom": 1})
+        self._section = formats.add(
+            {"bold": True, "font_size": 12, "font_color": styles.NAVY, "bottom": 1, "bottom_color": styles.RULE}
+        )
 
     def across(self, text: str, look: Any, first: int = 0, height: int = LINE_HEIGHT) -> None:
         """Spreadsheet programs do not fit the height of merged cells, so it is worked out here."""
@@ -52,7 +53,7 @@ class _Page:
 
     def figure(self, label: str, value: int, about: str = "", style: Style = Style.COUNT, look: Any = None) -> None:
         self.sheet.write_string(self.row, 0, fitted(label), look or self.text)
-        self.sheet.write_number(self.row, 1, value, self.formats.cells[style])
+        self.sheet.write_number(self.row, 1, value, self.formats.unruled[style])
         self.sheet.write_string(self.row, 2, about, self.aside)
         self.row += 1
 
@@ -146,7 +147,7 @@ def _write_bands(book: Any, page: _Page, scan: Scan, counts: Totals) -> None:
 
 def _write_contents(page: _Page, sheets: Sequence[Sheet]) -> None:
     page.section("Sheets and their rows")
-    link = page.formats.cells[Style.LINK]
+    link = page.formats.unruled[Style.LINK]
     for sheet in sheets:
         page.sheet.write_url(page.row, 0, f"internal:'{sheet.name}'!A1", link, sheet.name)
         page.figure(sheet.name, sheet.rows, sheet.about, look=link)

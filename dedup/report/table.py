@@ -18,6 +18,7 @@ class Style(Enum):
 
     TEXT = auto()
     LINK = auto()  # a Link
+    OPEN = auto()  # a Link that only says "open", beside a name that has to wrap; left out of the exports
     COUNT = auto()
     NUMBER = auto()  # a label rather than an amount, such as a group's number
     SCORE = auto()  # from 0 to 1, already rounded down to four places
@@ -28,6 +29,9 @@ class Style(Enum):
     CHOICE = auto()  # the drop-down of decisions
     STATUS = auto()  # "settled", or a flag that asks for attention
     HIDDEN = auto()  # text for dedup to read back; left out of the exports
+
+
+_NOT_EXPORTED = (Style.OPEN, Style.HIDDEN)
 
 
 class Link(NamedTuple):
@@ -61,11 +65,11 @@ class Table(NamedTuple):
 
     @property
     def keys(self) -> list[str]:
-        return [column.key for column in self.columns if column.style is not Style.HIDDEN]
+        return [column.key for column in self.columns if column.style not in _NOT_EXPORTED]
 
     def values(self) -> Iterator[list[Value]]:
         """The rows as plain values under `keys`: links as their text, dates in ISO 8601, all text valid Unicode."""
-        shown = [(at, column.style) for at, column in enumerate(self.columns) if column.style is not Style.HIDDEN]
+        shown = [(at, column.style) for at, column in enumerate(self.columns) if column.style not in _NOT_EXPORTED]
         for row in self.rows():
             yield [_plain(row[at], style) for at, style in shown]
 

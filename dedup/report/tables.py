@@ -13,7 +13,9 @@ from dedup.report.table import Column, Row, Style, Table
 from dedup.report.view import View, short_name
 
 LISTED_MATCHES = 20
-NAME = Column("Name", Style.LINK, 34)
+NAMED = (Column("Name", Style.LINK, 42), Column("Folder", width=28))
+NAME = Column("Name", width=32)
+OPEN = Column("Link", Style.OPEN, 7)
 DOCUMENT = Column("Document", width=90, printed=False)
 BAND = Column("Band", Style.BAND, 11)
 SCORE = Column("Score", Style.SCORE, 9)
@@ -108,10 +110,10 @@ def similar_table(findings: Findings, view: View) -> Table:
                 yield _matched_row(findings, view, position, matches[position])
         for position, document in enumerate(findings.documents):
             if document.status is Status.OK and position not in matches:
-                yield view.link(document, short_name(document)), None, None, None, None, None, document.name
+                yield *view.named(document), None, None, None, None, None, document.name
 
     columns = [
-        NAME,
+        *NAMED,
         Column("Closest match", width=34),
         SCORE,
         BAND,
@@ -139,7 +141,7 @@ def _matched_row(findings: Findings, view: View, position: int, pairs: list[Pair
         lines.append(f"… and {len(pairs) - len(listed):,} more: see {rest}")
     document, best = findings.documents[position], listed[0]
     return (
-        view.link(document, short_name(document)),
+        *view.named(document),
         short_name(others[0]),
         shown_score(best.score, best.relation),
         best.relation.value,
@@ -170,14 +172,14 @@ def not_compared_table(findings: Findings, view: View) -> Table:
             meaning, remedy = NOT_COMPARED[document.status]
             # A reader's own message may hold a scrap of the file.
             reason = document.detail if document.detail and view.may_quote(document.name) else meaning
-            name = view.located(document)
-            yield name, document.status.value, reason, remedy, document.format, document.size, 1, document.name
+            status = document.status.value
+            yield *view.named(document), status, reason, remedy, document.format, document.size, 1, document.name
         for kind, count in media.most_common():
             remedy = "Nothing. documents.csv lists them, with --export csv."
-            yield f"All {kind} files", "media", "Not documents.", remedy, kind, media_bytes[kind], count, None
+            yield f"All {kind} files", None, "media", "Not documents.", remedy, kind, media_bytes[kind], count, None
 
     columns = [
-        NAME._replace(width=40),
+        *NAMED,
         Column("Status", width=13),
         Column("Reason", width=48),
         Column("Remedy", width=44),

@@ -50,9 +50,13 @@ class View(Struct, frozen=True):
         """A member of an archive opens the archive, and a wiki page the live wiki where that is known."""
         return Link(text, self.address(document.link or document.path))
 
-    def located(self, document: Document) -> Link:
-        """The short name over its folder, as copies tend to share their name."""
-        return self.link(document, f"{short_name(document)}\nin {short_folder(document)}")
+    def named(self, document: Document) -> tuple[Link, str]:
+        """Its short name as a link, and its folder, as copies tend to share their name."""
+        return self.link(document, short_name(document)), short_folder(document)
+
+    def located(self, document: Document) -> tuple[str, Link]:
+        """The same in less width. The link stands apart, since LibreOffice does not wrap a link's text."""
+        return f"{short_name(document)}\nin {short_folder(document)}", self.link(document, "open")
 
 
 def short_name(document: Document) -> str:

@@ -43,6 +43,7 @@ class Reading:
 
     def __init__(self, index: Index, origin: str, saved: float, before: Mapping[str, Taken]) -> None:
         self.index = index
+        self.identity = index.identity
         self.origin = origin
         self.saved = saved
         self.before = before  # by row key, if this file is a later state of one that was read before
@@ -70,7 +71,7 @@ class Reading:
 
     def _take_row(self, row: TypedRow, key: RowKey) -> None:
         # A revision from the future means that the index was put back from a backup.
-        foreign = key.identity != self.index.identity or key.revision > self.first_revision
+        foreign = key.identity != self.identity or key.revision > self.first_revision
         if foreign:  # this index has not heard of the decisions that were issued either
             copy, keeper = replace(key.copy, id=0), replace(key.keeper, id=0)
             key = key._replace(copy=copy, keeper=keeper, revision=0, issued=("",) * len(key.issued))

@@ -1,5 +1,7 @@
 import os
+import re
 from datetime import datetime
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -71,8 +73,14 @@ def test_a_review_row_sets_the_copy_against_its_keeper(write):
     assert drop_down.formula1 == '"Keep both,Not a duplicate,Archive,Merge,Mark as draft,Keep this one instead"'
 
 
+def test_rows_are_as_tall_as_their_text_and_can_still_grow(write):
+    with ZipFile(write(findings([document(id) for id in range(1, 5)]))) as package:
+        rows = re.findall("<row [^>]*>", package.read("xl/worksheets/sheet2.xml").decode())
+    assert rows[1:3] == ['<row r="2" ht="47">', '<row r="3">']
+
+
 def test_a_score_just_under_one_is_not_shown_as_100_percent(write):
-    cell = openpyxl.load_workbook(write(findings([document(1), document(2)], score=0.999996)))["Similar to"]["C2"]
+    cell = openpyxl.load_workbook(write(findings([document(1), document(2)], score=0.999996)))["Similar to"]["D2"]
     assert (cell.value, cell.number_format) == (0.9999, "0.00%")
 
 
@@ -119,7 +127,7 @@ def test_links_lead_to_where_readers_find_the_file(write, base, target):
 
 def test_a_member_links_to_its_archive():
     member = replace(document(1), name=on_share("old.zip") + "!/a/b.docx", member="a/b.docx")
-    assert View().located(member).target.endswith("old.zip")
+    assert View().link(member, "open").target.endswith("old.zip")
 
 
 def test_rows_past_the_limit_continue_on_another_sheet(write, monkeypatch):
