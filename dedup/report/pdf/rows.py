@@ -1,0 +1,125 @@
+"""The workbook's tables, rearranged for paper."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+
+from rich.filesize import decimal
+
+from dedup.report import styles
+from dedup.report.pdf.pages import INK, Row, Text
+from dedup.report.table import Cell, Link, Style, Table, is_date
+
+BANNER = "#EAF0F7"
+ALERT = styles.WARNING["font_color"]
+_VERDICT = [("Band", 9), ("Differences", 30), ("Advice", 11), ("Decision", 20)]
+GROUP_COLUMNS = [("Copy", 34), *_VERDICT]
+MATCH_COLUMNS = [("Document", 26), ("Closest match", 26), *_VERDICT]
+DECISION_COLUMNS = [("Entry", 5), ("Recorded", 13), ("Document", 29), ("Keeper", 29), ("Decision", 20), ("Why", 22)]
+SHOWN_DIGITS = 16
+CELL_MARGINS = 10  # in characters; without them, narrow columns would break their headings
+
+Record = dict[str, str]
+
+
+def group_rows(review: Table) -> Iterator[Row]:
+    group = ""
+    for record in _records(review):
+        if not record["Group"]:
+            continue
+        if record["Group"] != group:
+            group = record["Group"]
+            name, *place = _document(record["Keeper or closest match"], record["Keeper"], record["Keeper date"])
+            why = Text(f"Why this keeper: {record['Why this keeper']}")
+            yield Row([[Text(f"Group {group}: keep {name.text}", styles.NAVY, True, 9), *place, why]], BANNER, True)
+        yield Row([_document(record["Name"], record["Document"], record["Date"]), *_verdict(record)])
+
+
+def match_rows(review: Table) -> Iterator[Row]:
+    for record in _records(review):
+        if not record["Group"]:
+            other = _document(record["Keeper or closest match"], record["Keeper"], record["Keeper date"])
+            yield Row([_document(record["Name"], record["Document"], record["Date"]), other, *_verdict(record)])
+
+
+def decision_rows(audit: Table) -> Iterator[Row]:
+    for record in _records(audit, dates="%Y-%m-%d %H:%M %Z"):
+        documents = [[Text(record[side]), _digest(record[f"{side} SHA256"])] for side in ("Document", "Keeper")]
+        outcome = _aside(": ".join(filter(None, (record["Progress"], record["Result"]))))
+        yield Row(
+            [
+                [Text(record["Entry"])],
+                [Text(record["Recorded"]), _aside(record["Origin"])],
+                *documents,
+                [*_decision(record, "No decision"), *([outcome] if record["Decision"] else [])],
+                [Text(record["Note"]), Text(record["Problem"] and f"Not in force: {record['Problem']}", ALERT)],
+            ]
+        )
+
+
+def printed_columns(table: Table) -> list[tuple[str, float]]:
+    return [(column.heading, column.width + CELL_MARGINS) for column in table.columns if column.printed]
+
+
+def printed_rows(table: Table) -> Iterator[Row]:
+    """Any table, with the columns that the workbook prints."""
+    columns = [column for column in table.columns if column.printed]
+    for record in _records(table):
+        yield Row([[(band if c.style is Style.BAND else Text)(record[c.heading])] for c in columns])
+
+
+def band(word: str) -> Text:
+    return Text(word, styles.COLOURS[word][1] if word in styles.COLOURS else INK, bold=True)
+
+
+def shown(cell: Cell, style: Style, dates: str = "%Y-%m-%d") -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    if isinstance(cell, Link):
+        return cell.text
+    if style is Style.DATE:
+        return time.strftime(dates, time.localtime(cell)) if is_date(cell) else ""
+    if style is Style.BYTES:
+        return decimal(int(cell))
+    return format(cell, {Style.SCORE: ".2%", Style.COUNT: ","}.get(style, ""))
+
+
+def _records(table: Table, dates: str = "%Y-%m-%d") -> Iterator[Record]:
+    for row in table.rows():
+        yield {
+            column.heading: shown(cell, column.style, dates) for column, cell in zip(table.columns, row, strict=True)
+        }
+
+
+def _document(located: str, full_name: str, date: str) -> list[Text]:
+    """An approval is about one file, so its whole path is given."""
+    name = located.rpartition("\nin ")[0]
+    folder, last = os.path.split(full_name)
+    place = f"in {folder}" if last == name else full_name
+    return [Text(name, bold=True), _aside(f"{date} · {place}" if date else place)]
+
+
+def _verdict(record: Record) -> list[list[Text]]:
+    status = record["Status"]
+    standing = _aside(status) if status.startswith("settled") else Text(status, ALERT)
+    return [
+        [band(record["Band"]), Text(record["Score"])],
+        [Text(record["Differences"])],
+        [Text(record["Advice"])],
+        [*_decision(record, "Open"), Text(record["Note"]), standing],
+    ]
+
+
+def _decision(record: Record, otherwise: str) -> list[Text]:
+    people = [Text(f"{role}: {record[role]}") for role in ("Reviewer", "Approved by") if record[role]]
+    return [Text(record["Decision"], bold=True) if record["Decision"] else _aside(otherwise), *people]
+
+
+def _digest(digest: str) -> Text:
+    return _aside(digest and f"SHA-256 {digest[:SHOWN_DIGITS]}…")
+
+
+def _aside(text: str) -> Text:
+    return Text(text, styles.GREY, size=7.5)
