@@ -109,7 +109,7 @@ def invert(root: Element) -> None:
 
 def accept_all(root: Element) -> None:
     etree.strip_elements(root, *_HISTORY)
-    for removal in list(root.iter(*_REMOVALS)):
+    for removal in reversed(list(root.iter(*_REMOVALS))):  # so that a chain of joined paragraphs moves each once
         properties = removal.getparent()
         owner = properties.getparent()
         if properties.tag in (W + "trPr", W + "tcPr") and owner.getparent() is not None:
@@ -125,6 +125,6 @@ def accept_all(root: Element) -> None:
 def _join_to_next(paragraph: Element) -> None:
     following = next_block(paragraph)
     if following is not None and following.tag == PARAGRAPH:
-        start = len(following.findall(PARAGRAPH_PROPERTIES))
+        start = int(following.find(PARAGRAPH_PROPERTIES) is not None)
         following[start:start] = [child for child in paragraph if child.tag != PARAGRAPH_PROPERTIES]
         remove(paragraph)

@@ -22,7 +22,7 @@ from dedup.extract.xml import Element
 from dedup.settings import Reading
 
 # What opening raises for a file that is damaged, or unusual in a way that our own reader forgives.
-UNUSABLE = (UnreadableError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, KeyError, ValueError)
+UNUSABLE = (UnreadableError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, KeyError, ValueError, RecursionError)
 TEXT_ONLY = "Merge draft, text only"
 RUN_LENGTH = 2_000  # each edit copies the run that it falls in
 
