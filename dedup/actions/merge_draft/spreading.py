@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from lxml import etree
+
 from dedup.actions.merge_draft import revisions
 from dedup.actions.merge_draft.markup import (
     DELETED,
@@ -33,7 +35,8 @@ def spread_deletions(body: Element, notes: Sequence[Element]) -> None:
             revisions.track_row(row, DELETED)
         for paragraph in [paragraph for paragraph in root.iter(PARAGRAPH) if next_block(paragraph) is None]:
             _delete_last_paragraph(paragraph)
-        _remove_stale_copies(root)
+        _free_changed_controls(root)
+        _remove_stale_boxes(root)
 
 
 def _is_emptied(*elements: Element) -> bool:
@@ -85,11 +88,20 @@ def _delete_last_paragraph(last: Element) -> None:
         following = paragraph
 
 
-def _remove_stale_copies(root: Element) -> None:
-    """Word refills a bound content control from its data on opening, and stores each text box a second time."""
-    for binding in list(root.iter("{*}dataBinding")):
-        if holds(binding.getparent().getparent(), INSERTED, DELETED):
-            remove(binding)
+def _free_changed_controls(root: Element) -> None:
+    """Word refills a bound content control on opening, and LibreOffice drops the changes in one around paragraphs."""
+    for control in [control for control in root.iter(W + "sdt") if holds(control, INSERTED, DELETED)]:
+        if holds(control, PARAGRAPH):
+            for content in control.findall(f"{W}sdtContent/*"):
+                control.addprevious(content)
+            remove(control)
+        else:
+            for properties in control.findall(W + "sdtPr"):
+                etree.strip_elements(properties, "{*}dataBinding", W + "showingPlcHdr", W + "text")
+
+
+def _remove_stale_boxes(root: Element) -> None:
+    """Each text box is stored a second time, for old versions of Word."""
     for fallback in list(root.iter(FALLBACK)):
         if holds(fallback.getparent(), INSERTED, DELETED):
             remove(fallback)

@@ -46,7 +46,8 @@ def field(result):
 
 
 def control(text):
-    return f'<w:sdt><w:sdtPr><w:dataBinding w:xpath="/a"/></w:sdtPr><w:sdtContent>{r(text)}</w:sdtContent></w:sdt>'
+    limits = '<w:showingPlcHdr/><w:dataBinding w:xpath="/a"/><w:text/>'
+    return f"<w:sdt><w:sdtPr>{limits}</w:sdtPr><w:sdtContent>{r(text)}</w:sdtContent></w:sdt>"
 
 
 def box(text):

@@ -100,7 +100,14 @@ def test_a_field_goes_with_its_text(tmp_path):
 
 def test_a_changed_content_control_is_not_refilled_from_its_data(tmp_path):
     result = formatted(tmp_path, [p(control("Ann"), " and ", control("Bob"))], "Ann and Eve")
-    assert result.find("//w:sdt[.//w:dataBinding]//w:t/text()") == ["Ann"]
+    assert result.find("//w:sdt[w:sdtPr/*]//w:t/text()") == ["Ann"]
+
+
+def test_a_changed_control_around_paragraphs_gives_way_to_them(tmp_path):
+    blocks = [f"<w:sdt><w:sdtContent>{p(name, style='Title')}</w:sdtContent></w:sdt>" for name in ("Ann", "Bob")]
+    result = formatted(tmp_path, blocks, "Ann\nEve")
+    assert result.find("//w:sdt//w:t/text()") == ["Ann"]
+    assert result.find("//w:body/w:p[w:ins]/w:pPr/w:pStyle/@w:val") == ["Title"]
 
 
 def test_a_text_box_is_edited_in_place_and_keeps_no_old_copy(tmp_path):
