@@ -111,8 +111,8 @@ def _line(span: xml.Element, scale: float) -> Line:
     for word in "".join(span.itertext()).split():
         text += word if not text or (is_unspaced(text[-1]) and is_unspaced(word[0])) else " " + word
     properties = {name: values for name, *values in map(str.split, span.get("title").split(";"))}
-    left, top, right, bottom = map(float, properties["bbox"])
+    left, top, _, bottom = map(float, properties["bbox"])
     if "baseline" in properties and "x_size" in properties:  # the box itself only spans the ink
         bottom += float(properties["baseline"][1]) + float(properties["x_descenders"][0])
         top = bottom - float(properties["x_size"][0])
-    return Line(text, left * scale, top * scale, right * scale, bottom * scale)
+    return Line(text, left * scale, top * scale, bottom * scale)

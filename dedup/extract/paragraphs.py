@@ -6,7 +6,9 @@ import re
 import unicodedata
 
 PARAGRAPH = "\u2029"  # marks a paragraph's end in markup, where a line end is only white space
+BULLETS = "•◦▪■●○‣⁃➢"  # text in a PDF, but formatting in the Word file that it was made from
 
+_BEFORE_TEXT = BULLETS + " "
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x9f"  # controls that are not white space
     "\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # soft hyphen, zero-width and direction marks
@@ -21,19 +23,20 @@ _UNSPACED_SCRIPT = re.compile(
 
 
 def tidy(text: str) -> str:
-    """Paragraphs on one line each, none empty, with single spaces, nothing invisible and no ligatures, in NFC."""
+    """A paragraph a line, none empty, with single spaces, no bullets, ligatures or invisible marks, in NFC."""
     lines = text.replace("\u2028", " ").splitlines()
-    text = "\n".join(filter(None, map(_tidy_line, lines)))
+    text = "\n".join(filter(None, map(_tidy_line, filter(None, lines))))
     if text.isascii() or unicodedata.is_normalized("NFKC", text):
         return text
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
 
 def _tidy_line(line: str) -> str:
-    line = line.strip()
     if not line.isprintable():
-        return " ".join(_INVISIBLE.sub("", line).split())
-    return " ".join(line.split()) if "  " in line else line
+        line = " ".join(_INVISIBLE.sub("", line).split())
+    elif "  " in (line := line.strip()):
+        line = " ".join(line.split())
+    return line.lstrip(_BEFORE_TEXT)
 
 
 def tidy_marked(text: str) -> str:

@@ -31,7 +31,10 @@ def _cells_text(data: bytes) -> str:
         raise needs_password() from error
     rows = []
     for sheet in workbook.sheets_metadata:
-        if sheet.typ == SheetTypeEnum.WorkSheet and (cells := workbook.get_sheet_by_name(sheet.name)).start:
+        if (
+            sheet.typ == SheetTypeEnum.WorkSheet
+            and (cells := workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)).start
+        ):
             rows += [" ".join([_shown(value) for value in row if value != ""]) for row in cells.iter_rows()]
     return tidy("\n".join(rows))
 

@@ -49,5 +49,7 @@ def test_real_prose_keeps_its_characters_in_every_language(format):
     with lzma.open(PROSE, "rt", encoding="utf-8") as lines:
         by_language = {record["lang"]: record["text"].split("\n\n")[:40] for record in map(json.loads, lines)}
     for language, paragraphs in by_language.items():
-        text = extract(BUILDERS[format](paragraphs), Reading()).text
-        assert text.split() == tidy("\n".join(paragraphs)).split(), language
+        texts = extract(BUILDERS[format](paragraphs), Reading()).text, tidy("\n".join(paragraphs))
+        # No page shows whether a line of Chinese was wrapped at a space.
+        joint = "" if format == "pdf" and language in ("zh", "ja", "th") else " "
+        assert len({joint.join(text.split()) for text in texts}) == 1, language

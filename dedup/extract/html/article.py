@@ -7,7 +7,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from dedup.extract.html.scoring import Tallies, Tally
-from dedup.extract.html.tags import names_of, remove_where
+from dedup.extract.html.tags import BLOCKS, names_of, node_text, remove_where
 
 _BESIDE_THE_TEXT = (
     "aside, footer, figcaption, form, [hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none']"
@@ -23,24 +23,49 @@ _NEARLY_AS_GOOD = 0.85
 
 def is_article(properties: dict[str, str]) -> bool:
     """Going by what the page tells social networks about itself."""
-    return properties.get("og:type", "").lower() == "article" or "article:published_time" in properties
+    return "article" in properties.get("og:type", "").lower() or any(name.startswith("article:") for name in properties)
 
 
-def article_block(body: LexborNode) -> LexborNode:
+def article_text(body: LexborNode) -> str:
+    _remove_clutter(body)
+    article = _best_block(body)
+    headline = None if article.css_first("h1") else body.css_first("h1")
+    return "\n".join(filter(None, (node_text(node) for node in (headline, article) if node)))
+
+
+def _remove_clutter(body: LexborNode) -> None:
     tallies = Tallies(body)
-    # A comment thread can be longer than the article, so each of its entries is judged on its own too.
     most = tallies[body].prose * _MOST_OF_IT
-    remove_where(body.css(_BESIDE_THE_TEXT), lambda node: tallies[node].prose <= most)
-    remove_where(body.css("[class], [id]"), lambda node: tallies[node].prose <= most and _is_clutter(node))
+
+    def is_minor(node: LexborNode) -> bool:
+        return (tallies[node].prose if node.tag in BLOCKS else len(node.text())) <= most
+
+    code = {node.mem_id for node in body.css("pre *, code *")}  # highlighters have classes such as "comment"
+    remove_where(body.css(_BESIDE_THE_TEXT), is_minor)
+    remove_where(
+        body.css("[class], [id]"), lambda node: node.mem_id not in code and _is_clutter(node) and is_minor(node)
+    )
+
+
+def _best_block(body: LexborNode) -> LexborNode:
+    """The smallest element that has nearly the best score, less the lists of links inside it."""
     tallies = Tallies(body)
     best = max(_score(tallies[block]) for block in tallies.blocks)
     if best <= 0:
         return body
     good = [block for block in tallies.blocks if _score(tallies[block]) >= best * _NEARLY_AS_GOOD]
     article = min(good, key=lambda block: tallies[block].text)
-    inside = article.css("div, ul, ol, section, h1, h2, h3, h4, p")
+    while (parent := article.parent) and article.mem_id != body.mem_id and _is_one_of_several(article, parent, tallies):
+        article = parent
+    inside = article.css("div, ul, ol, section, h2, h3, h4, p")
     remove_where(inside, lambda node: node.mem_id != article.mem_id and tallies[node].link_share > 0.6)
     return article
+
+
+def _is_one_of_several(part: LexborNode, parent: LexborNode, tallies: Tallies) -> bool:
+    """One long section, list or paragraph is not the article when more of its kind, or paragraphs, stand beside it."""
+    kinds = {"p", part.tag} - {"div", "article"}
+    return any(other.tag in kinds and tallies[other].prose for other in parent.iter() if other.mem_id != part.mem_id)
 
 
 def _score(tally: Tally) -> float:
@@ -48,4 +73,6 @@ def _score(tally: Tally) -> float:
 
 
 def _is_clutter(node: LexborNode) -> bool:
-    return node.tag not in ("body", "article", "main") and bool(_CLUTTER_NAME.search(names_of(node).replace("_", "-")))
+    return node.tag not in ("body", "article", "main", "h1", "h2", "h3") and bool(
+        _CLUTTER_NAME.search(names_of(node).replace("_", "-"))
+    )

@@ -6,7 +6,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from dedup.extract.html.article import article_block, is_article
+from dedup.extract.html.article import article_text, is_article
 from dedup.extract.html.scoring import Tallies
 from dedup.extract.html.tags import UNSHOWN, names_of, node_text, remove, remove_where
 
@@ -17,7 +17,7 @@ _WIKI_TEXT = (
     "#page > #content, div.body[role=main], .rst-content [role=main], .md-content__inner, .theme-doc-markdown"
 )
 _NEVER_CONTENT = (
-    f"{UNSHOWN}, nav, dialog, [role=navigation], [role=search], [role=dialog], [role=contentinfo], "
+    f"{UNSHOWN}, nav, noscript, dialog, [role=navigation], [role=search], [role=dialog], [role=contentinfo], "
     ".headerlink, .mw-editsection, .printfooter, .navbox, .sr-only, .screen-reader-text, .visually-hidden, "
     ".msoDel, [style='mso-list:Ignore'], div[title=header], div[title=footer]"  # as Word and LibreOffice save them
 )
@@ -33,13 +33,15 @@ def main_text(body: LexborNode, properties: dict[str, str]) -> str:
     if wiki_text := (main or body).css_first(_WIKI_TEXT):
         remove(wiki_text, _NEVER_CONTENT)
         return node_text(wiki_text)
-    if main and not is_article(properties):
+    # Generators of documentation call every page an article. Code and headings that can be linked to give them away.
+    article = is_article(properties) and not (main and len(main.css("pre, h2[id], section[id] > h2")) > 1)
+    if main and not article:
         remove(main, _NEVER_CONTENT)
         if text := node_text(main):
             return text
     remove(body, _NEVER_CONTENT)
-    if is_article(properties):
-        return node_text(article_block(body))
+    if article:
+        return article_text(body)
     _remove_site_frame(body)
     return node_text(body)
 

@@ -53,7 +53,7 @@ def remove(root: LexborNode, selector: str) -> None:
 
 
 def remove_where(nodes: list[LexborNode], unwanted: Callable[[LexborNode], bool]) -> None:
-    """Inner nodes go first: a node must not be touched once one around it is gone."""
+    """Inner nodes go first, as removing a node takes apart all that it holds."""
     for node in reversed(nodes):
         if unwanted(node):
             node.decompose()

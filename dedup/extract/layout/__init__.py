@@ -7,6 +7,7 @@ from dedup.extract.layout.page import EDGE_SHARE, Line, Page
 __all__ = ["EDGE_SHARE", "Line", "Page", "pages_text"]
 
 
-def pages_text(pages: list[Page]) -> str:
+def pages_text(pages: list[Page], typeset: bool = True) -> str:
+    """`typeset` is false where the program that made the pages does not usually hyphenate."""
     drop_furniture(pages)
-    return flowed_text(pages)
+    return flowed_text(pages, typeset)

@@ -6,18 +6,19 @@ import re
 from itertools import pairwise
 
 from dedup.extract.layout.page import BREAK_HYPHEN, Line, Page
-from dedup.extract.paragraphs import is_unspaced, tidy, wrap_joint
+from dedup.extract.paragraphs import BULLETS, is_unspaced, tidy, wrap_joint
 
-_BULLETS = "•◦▪■●○‣⁃➢✓\uf0b7\uf0a7\uf0d8\uf0fc"
+_BULLETS = BULLETS + "\uf0b7\uf0a7\uf0d8\uf0fc"  # with those of the Symbol and Wingdings fonts
 _SENTENCE_ENDS = ".!?:。！？؟।"
 _LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |[-–*] ")
 _WORD = re.compile(rf"\w+(?:[-{BREAK_HYPHEN}]\w+)*")
 _HEAD_OF_WORD = re.compile(r"\w{1,40}$")
 _TAIL_OF_WORD = re.compile(r"\w*")
+_FULL_LINE = 0.9  # lines of one width differ this much in their number of characters
 _CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))  # as in "pre- and post-war"
 
 
-def flowed_text(pages: list[Page]) -> str:
+def flowed_text(pages: list[Page], typeset: bool) -> str:
     lines = [line for page in pages for line in page.lines]
     if not lines:
         return ""
@@ -37,7 +38,7 @@ def flowed_text(pages: list[Page]) -> str:
             pieces += (text, wrap_joint(text, following.text))
         previous = line
     pieces.append(lines[-1].text)
-    return tidy(_rejoin_hyphenated("".join(pieces)))
+    return tidy(_rejoin_hyphenated("".join(pieces), len(lines), typeset))
 
 
 def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> bool:
@@ -57,13 +58,12 @@ def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> 
     if last in _SENTENCE_ENDS and (_LIST_NUMBER.match(following.text) or following.left > line.left + size * 0.7):
         return False
     # A line was wrapped if the next word would not have fitted on it.
-    width = abs(line.right - line.left)
-    column = max(width, abs(previous.right - previous.left), abs(following.right - following.left))
-    word = 1 if is_unspaced(first) else following.text.find(" ") + 1 or len(following.text)
-    return column > size * 10 and width + (word + 3) * width / len(line.text) > column
+    word, shortest = (1, 15) if is_unspaced(first) else (following.text.find(" ") + 1 or len(following.text), 30)
+    column = max(len(previous.text), len(following.text), shortest)
+    return len(line.text) + word > column * _FULL_LINE
 
 
-def _rejoin_hyphenated(text: str) -> str:
+def _rejoin_hyphenated(text: str, lines: int, typeset: bool) -> str:
     """Drop the hyphens that the typesetter added and keep the writer's, going by the document's other words."""
     if BREAK_HYPHEN not in text:
         return text
@@ -71,8 +71,10 @@ def _rejoin_hyphenated(text: str) -> str:
     pieces = text.split(BREAK_HYPHEN)
     halves = [(_last_word(before), _first_word(after)) for before, after in pairwise(pieces)]
     joined = sum((head + tail).lower() in words for head, tail in halves)
-    hyphenates = joined * 5 > len(halves)
-    joints = [_joint(head, tail, words, hyphenates) for head, tail in halves]
+    hyphenates = joined * 5 > len(halves) or len(halves) > max(2, lines / 12)
+    # How many halves of a word that occurs nowhere else must be words themselves, for its hyphen to be the writer's.
+    needed = 2 if hyphenates else 1 if typeset else 0
+    joints = [_joint(head, tail, words, needed) for head, tail in halves]
     return "".join(piece + joint for piece, joint in zip(pieces, [*joints, ""], strict=True))
 
 
@@ -86,16 +88,16 @@ def _first_word(text: str) -> str:
     return found[0] if found else ""
 
 
-def _joint(head: str, tail: str, words: set[str], hyphenates: bool) -> str:
+def _joint(head: str, tail: str, words: set[str], whole_halves_needed: int) -> str:
     if not (head[-1:].isalpha() and tail[:1].isalpha()):
         return "-"
     capital_inside = tail[0].isupper() and not head.isupper()
     head, tail = head.lower(), tail.lower()
     if head + tail in words:
         return ""
-    if tail in _CONJUNCTIONS and not hyphenates:
+    if tail in _CONJUNCTIONS and whole_halves_needed < 2:
         return "- "
     if capital_inside or f"{head}-{tail}" in words or len(head) == 1:
         return "-"
-    whole_words = sum(len(half) > 3 and half in words for half in (head, tail))
-    return "-" if whole_words >= (2 if hyphenates else 1) else ""
+    whole_halves = sum(len(half) > 3 and half in words for half in (head, tail))
+    return "-" if whole_halves >= whole_halves_needed else ""

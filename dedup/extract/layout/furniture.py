@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Hashable
+from itertools import accumulate
 from operator import attrgetter
 
 from msgspec import Struct
 
 from dedup.extract.layout.page import EDGE_SHARE, Line, Page
 
-_MOST_LINES = 4  # of one header or footer
-_MARGIN = 54  # points. Word puts headers at 36, and body text at 72 or, in much of Europe, 57
+_MOST_LINES = 12  # of one header or footer, which may have columns
+# In points from the edge. Word puts headers at 36, and body text at 72 or, in much of Europe, 57.
+_MARGIN = 54
+_BODY_MARGIN = 70
 _NUMBER = re.compile(r"\d{1,6}")
 _PAGE_WORD = (
     r"(?:page|p\.|pg\.?|seite|p[aá]gina|p[aá]g\.|strona|strana|str\.|sida|side|sivu|oldal|sayfa|страница|стр\.|σελίδα)"
@@ -37,11 +41,7 @@ class _Edge(Struct, gc=False):
 
 
 def drop_furniture(pages: list[Page]) -> None:
-    sizes = sorted([line.bottom - line.top for page in pages for line in page.lines if len(line.text) > 40])
-    sizes = sizes or sorted([line.bottom - line.top for page in pages for line in page.lines])
-    if not sizes:
-        return
-    body_size = sizes[len(sizes) // 2]
+    body_size = _body_size(pages)
     edges = []
     for number, page in enumerate(pages):
         page.lines = [line for line in page.lines if not line.artifact] or page.lines
@@ -60,6 +60,13 @@ def drop_furniture(pages: list[Page]) -> None:
             page.lines = [line for line in page.lines if id(line) not in unwanted]
 
 
+def _body_size(pages: list[Page]) -> float:
+    """The height of the line that holds the median character."""
+    sizes = sorted([(line.bottom - line.top, len(line.text)) for page in pages[:50] for line in page.lines])
+    counts = list(accumulate([length for _, length in sizes]))
+    return sizes[bisect(counts, counts[-1] // 2)][0] if sizes else 0
+
+
 def _edge(number: int, page: Page, inwards: list[Line], at_top: bool) -> _Edge:
     """The longest run of lines near the edge that ends in a gap wider than any within it."""
     found = _Edge(number, at_top, [], [], 0, None)
@@ -70,7 +77,7 @@ def _edge(number: int, page: Page, inwards: list[Line], at_top: bool) -> _Edge:
         gap = distance - reach
         if count and gap > max(size * 0.5, found.gap * 1.2):
             found = _Edge(number, at_top, inwards[:count], distances[:], gap, line)
-        if distance > page.height * EDGE_SHARE:
+        if distance > (_BODY_MARGIN if found.lines else page.height * EDGE_SHARE):
             break
         distances.append(distance)
         reach = max(reach, distance + size)

@@ -14,7 +14,6 @@ class Line(Struct, gc=False):
     text: str
     left: float
     top: float
-    right: float
     bottom: float
     artifact: bool = False  # the file itself says that it is no part of the content
 

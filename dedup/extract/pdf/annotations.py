@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import ctypes
-from collections.abc import Callable
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
 from dedup.extract.layout import Line
-from dedup.extract.pdf.lines import Frame
+from dedup.extract.pdf.lines import Frame, string_from
 
 _FIELDS_WITH_TEXT = (pdfium.FPDF_FORMFIELD_TEXTFIELD, pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
 _COMMENTS = range(pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_INK + 1)  # shapes, highlights, stamps and ink
@@ -26,7 +24,7 @@ def add_annotations(page: Any, form: Any, frame: Frame, lines: list[Line]) -> bo
             if value := _typed_text(annotation, kind, form):
                 box = pdfium.FS_RECTF()
                 pdfium.FPDFAnnot_GetRect(annotation, box)
-                _insert(frame.line(value, box, box), lines)
+                _insert(value, box, frame, lines)
         finally:
             pdfium.FPDFPage_CloseAnnot(annotation)
     return comments
@@ -34,21 +32,15 @@ def add_annotations(page: Any, form: Any, frame: Frame, lines: list[Line]) -> bo
 
 def _typed_text(annotation: Any, kind: int, form: Any) -> str:
     if kind == pdfium.FPDF_ANNOT_FREETEXT:  # how people fill in a form that has no fields
-        return _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        return string_from(pdfium.FPDFAnnot_GetStringValue, annotation, b"Contents")
     is_field = form and kind == pdfium.FPDF_ANNOT_WIDGET
     if is_field and pdfium.FPDFAnnot_GetFormFieldType(form, annotation) in _FIELDS_WITH_TEXT:
-        return _string(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation)
+        return string_from(pdfium.FPDFAnnot_GetFormFieldValue, form, annotation)
     return ""
 
 
-def _string(getter: Callable[..., int], *arguments: object) -> str:
-    buffer = ctypes.create_string_buffer(getter(*arguments, None, 0))
-    getter(*arguments, ctypes.cast(buffer, pdfium.FPDF_WIDESTRING), len(buffer))
-    return buffer.raw[:-2].decode("utf-16-le", "replace").strip()
-
-
-def _insert(value: Line, lines: list[Line]) -> None:
+def _insert(value: str, box: Any, frame: Frame, lines: list[Line]) -> None:
     """After its label: the nearest line that begins to its left or above it."""
-    middle = (value.top + value.bottom) / 2
-    labels = [(line.top, at) for at, line in enumerate(lines) if line.top < middle and line.left < value.right]
-    lines.insert(max(labels)[1] + 1 if labels else 0, value)
+    across, down = zip(frame.place(box.left, box.top), frame.place(box.right, box.bottom), strict=True)
+    labels = [(line.top, at) for at, line in enumerate(lines) if line.top < sum(down) / 2 and line.left < max(across)]
+    lines.insert(max(labels)[1] + 1 if labels else 0, Line(value, min(across), min(down), max(down)))

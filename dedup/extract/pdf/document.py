@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import re
 import threading
 from collections.abc import Iterator
@@ -16,12 +15,14 @@ from dedup.extract.layout import Page, pages_text
 from dedup.extract.paragraphs import one_line
 from dedup.extract.pdf.annotations import add_annotations
 from dedup.extract.pdf.fallback import reread_garbled
-from dedup.extract.pdf.lines import Frame, page_of
+from dedup.extract.pdf.lines import Frame, page_of, string_from
 from dedup.extract.pdf.scans import has_only_a_stamp, recognise_scanned
 from dedup.settings import Reading
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
 _DATE = re.compile(r"(?:D:)?(\d{8})(\d{6}|\d{4})?(?:([+-]\d\d)'?(\d\d)?)?")
+# These break a line at a hyphen that is there, but add none unless they are told to.
+_WORD_PROCESSOR = re.compile(r"Microsoft.{0,3} (?:Office|Word|PowerPoint|Excel)|for Word|LibreOffice|OpenOffice|Skia")
 _PICTURE = re.compile(rb"/Subtype\s*/Image\b")
 
 
@@ -33,8 +34,13 @@ def read(data: bytes, reading: Reading) -> Content:
             recognise_scanned(document, pages, reading)
         title, author = _property(document, b"Title"), _property(document, b"Author")
         dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
+        program = _property(document, b"Producer")
         traits = traits_of(signature=_is_signed(document), comments=comments, pictures=_picture_checksums(data))
-    text = "" if traits and traits.pictures and has_only_a_stamp(pages) else pages_text(pages)
+    text = (
+        ""
+        if traits and traits.pictures and has_only_a_stamp(pages)
+        else pages_text(pages, not _WORD_PROCESSOR.search(program))
+    )
     return Content("pdf", text, title, author, dated, traits)
 
 
@@ -66,12 +72,7 @@ def _pages(document: pypdfium2.PdfDocument) -> tuple[list[Page], bool]:
 
 
 def _property(document: pypdfium2.PdfDocument, name: bytes) -> str:
-    size = pdfium.FPDF_GetMetaText(document.raw, name, None, 0)
-    if size <= 2:
-        return ""
-    buffer = ctypes.create_string_buffer(size)
-    pdfium.FPDF_GetMetaText(document.raw, name, buffer, size)
-    return one_line(buffer.raw[:-2].decode("utf-16-le", "replace"))
+    return one_line(string_from(pdfium.FPDF_GetMetaText, document.raw, name))
 
 
 def _date(text: str) -> float | None:

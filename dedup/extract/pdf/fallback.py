@@ -52,9 +52,12 @@ def _second_reading(data: bytes, numbers: list[int]) -> Iterator[Page]:
 
 
 def _lines(item: object, height: float) -> list[Line]:
-    from pdfminer.layout import LTContainer, LTTextLine
+    from pdfminer.layout import LTChar, LTContainer, LTTextLine
 
     if isinstance(item, LTTextLine):
-        text = _UNMAPPED_IN_PDFMINER.sub("\0", item.get_text()).strip()
-        return [Line(text, item.x0, height - item.y1, item.x1, height - item.y0)] if text else []
+        drawn = "".join(character.get_text() for character in item if isinstance(character, LTChar))
+        # Where the file has spaces of its own, a flood of others guessed from gaps between letters is wrong.
+        flooded = 0 < 2 * drawn.strip().count(" ") < item.get_text().count(" ")
+        text = _UNMAPPED_IN_PDFMINER.sub("\0", drawn if flooded else item.get_text()).strip()
+        return [Line(text, item.x0, height - item.y1, height - item.y0)] if text else []
     return [line for child in item for line in _lines(child, height)] if isinstance(item, LTContainer) else []

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Callable
+from math import hypot
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -11,7 +13,8 @@ from msgspec import Struct
 from dedup.extract.layout.page import BREAK_HYPHEN, EDGE_SHARE, Line, Page
 
 _SAMPLED_CHARACTERS = 8
-_ARTIFACT = "Artifact\0".encode("utf-16-le")
+_ASCENT, _DESCENT = 0.9, 0.25  # as shares of the type size. What fonts say of themselves is often wrong
+_SMALLEST_TYPE = 2
 
 
 class Frame(Struct, gc=False):
@@ -33,19 +36,15 @@ class Frame(Struct, gc=False):
     def height(self) -> float:
         return self.right - self.left if self.turns % 2 else self.top - self.bottom
 
-    def line(self, text: str, first: Any, last: Any) -> Line:
-        """Place a line by the boxes of its first and last character."""
+    def place(self, x: float, y: float) -> tuple[float, float]:
+        """How far a point is shown from the left edge, and from the top."""
         if self.turns == 0:
-            left, top = self.left, self.top
-            return Line(text, first.left - left, top - first.top, last.right - left, top - first.bottom)
+            return x - self.left, self.top - y
         if self.turns == 1:
-            left, top = self.bottom, self.left
-            return Line(text, first.bottom - left, first.left - top, last.top - left, first.right - top)
+            return y - self.bottom, x - self.left
         if self.turns == 2:
-            left, top = self.right, self.bottom
-            return Line(text, left - first.right, first.bottom - top, left - last.left, first.top - top)
-        left, top = self.top, self.right
-        return Line(text, left - first.top, top - first.right, left - last.bottom, top - first.left)
+            return self.right - x, y - self.bottom
+        return self.top - y, self.right - x
 
 
 def page_of(page: Any, frame: Frame, tagged: bool) -> Page:
@@ -61,37 +60,60 @@ def page_of(page: Any, frame: Frame, tagged: bool) -> Page:
         pdfium.FPDFText_ClosePage(characters)
 
 
+def string_from(getter: Callable[..., int], *arguments: object) -> str:
+    """Call one of the functions that tell a string's size first, and then fill a buffer."""
+    size = getter(*arguments, None, 0)
+    if size <= 2:
+        return ""
+    buffer = bytearray(size)
+    getter(*arguments, _start_of(buffer), size)
+    return buffer[:-2].decode("utf-16-le", "replace").strip()
+
+
+def _start_of(buffer: bytearray) -> Any:
+    return ctypes.byref(ctypes.c_ushort.from_buffer(buffer))  # an array would make a new type for every size
+
+
 def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[Line]:
-    buffer = ctypes.create_string_buffer(4 * count + 4)
-    units = pdfium.FPDFText_GetText(characters, 0, count, ctypes.cast(buffer, pdfium.FPDF_WIDESTRING)) - 1
-    text = buffer.raw[: 2 * max(units, 0)].decode("utf-16-le", "surrogatepass")
+    """Only the first character of a line is measured: every call into PDFium counts."""
+    buffer = bytearray(4 * count + 4)
+    units = pdfium.FPDFText_GetText(characters, 0, count, _start_of(buffer)) - 1
+    text = buffer[: 2 * max(units, 0)].decode("utf-16-le", "surrogatepass")
     aligned = len(text) == count  # not where PDFium has left characters out, or some take two units
-    edge = frame.height * EDGE_SHARE
-    first, last, box_of = pdfium.FS_RECTF(), pdfium.FS_RECTF(), pdfium.FPDFText_GetLooseCharBox
+    matrix, matrix_of, size_of = pdfium.FS_MATRIX(), pdfium.FPDFText_GetMatrix, pdfium.FPDFText_GetFontSize
     lines, position = [], 0
     for piece in text.replace(BREAK_HYPHEN, BREAK_HYPHEN + "\r\n").split("\r\n"):
-        length = len(piece) if aligned else len(piece.encode("utf-16-le", "surrogatepass")) // 2
         if shown := piece.strip():
             start = position + piece.index(shown[0])
-            end = start + len(shown) - 1 + length - len(piece)
             if not aligned:
-                start, end = (pdfium.FPDFText_GetCharIndexFromTextIndex(characters, at) for at in (start, end))
-            box_of(characters, start, first)
-            box_of(characters, end, last)
-            line = frame.line(shown, first, last)
-            if tagged and not edge < line.top < frame.height - edge:
-                line.artifact = _is_artifact(characters, start) and _is_artifact(characters, end)
+                start = pdfium.FPDFText_GetCharIndexFromTextIndex(characters, start)
+            matrix_of(characters, start, matrix)
+            size = abs(size_of(characters, start)) * hypot(matrix.c, matrix.d)
+            if size < _SMALLEST_TYPE:
+                size = _drawn_size(characters, start)
+            left, baseline = frame.place(matrix.e, matrix.f)
+            line = Line(shown, left, baseline - size * _ASCENT, baseline + size * _DESCENT)
+            if tagged and not EDGE_SHARE < baseline / frame.height < 1 - EDGE_SHARE:
+                line.artifact = _is_artifact(characters, start) and _is_artifact(characters, start + len(shown) - 1)
             lines.append(line)
-        position += length if piece[-1:] == BREAK_HYPHEN else length + 2
+        position += len(piece) if aligned else len(piece.encode("utf-16-le", "surrogatepass")) // 2
+        position += 0 if piece[-1:] == BREAK_HYPHEN else 2
     return lines
+
+
+def _drawn_size(characters: Any, index: int) -> float:
+    """Bitmap fonts have their scale inside the font."""
+    box = pdfium.FS_RECTF()
+    pdfium.FPDFText_GetLooseCharBox(characters, index, box)
+    return float(max(box.top - box.bottom, _SMALLEST_TYPE))
 
 
 def _is_artifact(characters: Any, index: int) -> bool:
     item = pdfium.FPDFText_GetTextObject(characters, index)
-    name, size = ctypes.create_string_buffer(len(_ARTIFACT)), ctypes.c_ulong()
     for number in range(pdfium.FPDFPageObj_CountMarks(item) if item else 0):
+        name = bytearray(32)
         mark = pdfium.FPDFPageObj_GetMark(item, number)
-        pdfium.FPDFPageObjMark_GetName(mark, ctypes.cast(name, pdfium.FPDF_WIDESTRING), len(name), size)
-        if name.raw == _ARTIFACT:
+        pdfium.FPDFPageObjMark_GetName(mark, _start_of(name), len(name), ctypes.c_ulong())
+        if name.startswith("Artifact\0".encode("utf-16-le")):
             return True
     return False
