@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections.abc import Collection, Iterable
 
 from msgspec import Struct
@@ -26,7 +27,11 @@ class _Reach(Struct):
 
 
 def recall(index: Index, url: str) -> Visit | None:
-    return records.get(index, _VISITS, url, Visit)
+    visit = records.get(index, _VISITS, url, Visit)
+    if visit and visit.markup:  # a site's menu is on every page, and is held in memory once
+        links = visit.markup.links.items()
+        visit.markup.links = {sys.intern(target): tuple(map(sys.intern, anchors)) for target, anchors in links}
+    return visit
 
 
 def remember(index: Index, visits: Iterable[Visit]) -> None:

@@ -24,6 +24,7 @@ _PER_DOUBLING_OF_LINKS = 0.65
 _MOST_FOR_LINKS = 4.0
 _PRINT_VIEW = -6.0
 _PARAMETERS = -2.0
+_DOWNLOAD = -2.0
 
 
 class Placing(Struct):
@@ -44,7 +45,8 @@ def merits(graph: LinkGraph) -> dict[str, float]:
         tags = _NAMED_BY_ANOTHER * (url in named)
         if declared[url]:
             tags += _NAMES_ITSELF if declared[url] == url else _NAMES_ANOTHER
-        merit[url] = tags + links + _shape(url) + _DIVERTED * (page.outcome is Outcome.DIVERTED)
+        kind = _DIVERTED * (page.outcome is Outcome.DIVERTED) + _DOWNLOAD * (page.end.markup is None)
+        merit[url] = tags + links + _shape(url) + kind
     return merit
 
 

@@ -110,14 +110,16 @@ def _add_group_fixes(row: WebRow, page: Page, placing: Placing, graph: LinkGraph
             row.fixes.append(Fix(Remedy.SET_CANONICAL, canonical))
         return
     remedy = _remedy(page, graph.pages[canonical])
-    if remedy is not Remedy.SET_CANONICAL or not declared:
+    if remedy and (remedy is not Remedy.SET_CANONICAL or not declared):
         row.fixes.insert(0, Fix(remedy, "" if remedy is Remedy.NOINDEX_PRINT else canonical))
 
 
-def _remedy(page: Page, canonical: Page) -> Remedy:
+def _remedy(page: Page, canonical: Page) -> Remedy | None:
     """Only a page that says exactly what the canonical one does may be redirected away."""
     if page.outcome is Outcome.DIVERTED:
         return Remedy.REDIRECT
+    if _format(page) != _format(canonical):  # a page and its download serve different readers
+        return Remedy.SET_CANONICAL if _format(canonical) == "html" else None
     if is_print_view(page.url) and not is_print_view(canonical.url):
         return Remedy.NOINDEX_PRINT
     if page.end.fingerprint != canonical.end.fingerprint or not page.end.fingerprint:
@@ -126,6 +128,10 @@ def _remedy(page: Page, canonical: Page) -> Remedy:
     if has_more_parameters and page.source == canonical.source and stem_of(page.url) == stem_of(canonical.url):
         return Remedy.STRIP_PARAMETERS
     return Remedy.REDIRECT
+
+
+def _format(page: Page) -> str:
+    return page.end.document.format if page.end.document else ""
 
 
 def _parameters(url: str) -> set[str]:

@@ -85,9 +85,10 @@ class Crawl:
                 portal.call(self._fetcher.close)
 
     def guide(self, url: str) -> Visit:
-        """While a page is out of reach, what it led to last time is still looked at."""
+        """While a page is out of reach or a sitemap broken, what it led to last time is still looked at."""
         visit = self.visits[url]
-        return self.remembered.get(url, visit) if visit.passing else visit
+        known = self.remembered.get(url, visit)
+        return known if visit.passing or (known.sitemap and visit.outcome is Outcome.FAILED) else visit
 
     def _answers(self, portal: BlockingPortal) -> Iterator[tuple[Visit, Reply | None]]:
         while self._waiting or self._under_way:

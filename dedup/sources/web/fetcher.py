@@ -112,9 +112,11 @@ class Fetcher:
             raise UnreadableError(Status.UNREACHABLE, not_named(host_of(origin)))
         if origin not in self._clients:
             headers = {"User-Agent": f"{AGENT}/{__version__}", "Accept": "text/html,*/*;q=0.8"}
-            self._clients[origin] = httpx2.AsyncClient(
-                headers=headers | self._credentials.get(origin, {}), verify=self._trust, timeout=None
-            )
+            headers |= self._credentials.get(origin, {})
+            try:
+                self._clients[origin] = httpx2.AsyncClient(headers=headers, verify=self._trust, timeout=None)
+            except (ValueError, ImportError, httpx2.InvalidURL):
+                raise UsageError("HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http(s):// URL. Correct it.") from None
         return self._clients[origin]
 
     def _check_up(self, origin: str) -> None:

@@ -201,3 +201,10 @@ def test_pages_load_from_inside_an_event_loop_as_in_a_notebook(serve, gather):
         return gather(serve({"/": page("a")}).url)
 
     assert statuses(asyncio.run(cell())) == {"/": "ok"}
+
+
+def test_a_proxy_setting_that_cannot_be_used_is_named(serve, gather, monkeypatch):
+    site = serve({"/": page("a")})
+    monkeypatch.setenv("HTTP_PROXY", site.url.replace("http", "ftp"))
+    with pytest.raises(UsageError, match="HTTP_PROXY"):
+        gather(site.url)

@@ -134,3 +134,12 @@ def test_neither_a_trial_nor_an_expired_login_loses_the_nightly_pages(site, serv
     site.routes = routes
     assert statuses(gather(site.url, crawl=True)) == BOTH
     assert gather.files_read == 0
+
+
+def test_the_pages_of_a_sitemap_that_has_vanished_are_still_scanned(site, gather):
+    site.routes["/pages.xml"] = answer(sitemap("/", "/a"), content_type="text/xml")
+    gather(f"{site.url}/pages.xml")
+    del site.routes["/pages.xml"]
+    gathered = gather(f"{site.url}/pages.xml")
+    assert statuses(gathered) == BOTH
+    assert [fault.place for fault in gathered.faults] == [f"{site.url}/pages.xml"]
