@@ -16,9 +16,9 @@ SHEET = "Review"
 KEEPER = DOCUMENT._replace(heading="Keeper")
 KEY = Column("Row key", Style.HIDDEN, printed=False)
 INPUTS = (
-    Column("Decision", Style.CHOICE, 20),
+    Column("Decision", Style.CHOICE, 22),
     Column("Reviewer", Style.INPUT, 12),
-    Column("Approved by", Style.INPUT, 12),
+    Column("Approved by", Style.INPUT, 14),
     Column("Note", Style.INPUT, 26),
 )
 REVIEW_COLUMNS = (
@@ -31,11 +31,11 @@ REVIEW_COLUMNS = (
     Column("Keeper date", Style.DATE, 11),
     BAND._replace(width=10),
     SCORE,
-    Column("Differences", width=44),
-    Column("Advice", width=13),
+    Column("Differences", width=42),
+    Column("Advice", width=14),
     *INPUTS,
     Column("Status", Style.STATUS, 26),
-    Column("Why this keeper", width=30, printed=False),
+    Column("Why this keeper", width=40, printed=False),
     Column("Size", Style.BYTES, 10, printed=False),
     Column("Keeper size", Style.BYTES, 10, printed=False),
     DOCUMENT,

@@ -21,7 +21,6 @@ SECONDS_A_DAY = 86_400
 A4 = 9
 LINE_HEIGHT = 15  # in points
 MAX_LINES = 27  # Excel's tallest row
-_TYPED_IN = (Style.INPUT, Style.CHOICE)
 
 
 class Sheet(NamedTuple):
@@ -62,10 +61,10 @@ def _write_sheet(book: Any, formats: Formats, table: Table, rows: Iterable[Row])
     sheet.set_row(0, 32)
     for at, column in enumerate(table.columns):
         sheet.set_column(at, at, column.width, formats.cells[column.style], {"hidden": column.style is Style.HIDDEN})
-        heading = formats.input_heading if column.style in _TYPED_IN else formats.heading
-        sheet.write_string(0, at, column.heading, heading)
+        sheet.write_string(0, at, column.heading, formats.headings[column.style])
     count, unlinked = _write_rows(sheet, formats, table.columns, rows)
     sheet.freeze_panes(1, table.frozen)
+    sheet.set_zoom(90)  # so that the Decision column is on a laptop's first screen
     # The filter takes in the hidden columns, so that sorting moves them with their rows.
     sheet.autofilter(0, 0, count, len(table.columns) - 1)
     if count:
@@ -117,9 +116,9 @@ def _write_rows(sheet: Any, formats: Formats, columns: Sequence[Column], rows: I
 
 
 def _lines(text: str, width: int) -> int:
-    """An estimate. Chinese and Japanese characters are twice as wide, and three bytes long in UTF-8."""
+    """An estimate. Latin letters are narrower than the digits that widths count; Chinese ones twice as wide."""
     lengths = ((len(line) + len(line.encode(errors="replace"))) // 2 for line in text.split("\n"))
-    return sum(max(length - 1, 0) // width + 1 for length in lengths)
+    return sum(int(0.9 * length / (width - 1)) + 1 for length in lengths)
 
 
 def _add_rules(sheet: Any, formats: Formats, style: Style, at: int, count: int) -> None:
@@ -131,7 +130,7 @@ def _add_rules(sheet: Any, formats: Formats, style: Style, at: int, count: int) 
         )
 
     cell = f"{xl_col_to_name(at)}2"
-    if style in _TYPED_IN:
+    if style in styles.TYPED_IN:
         colour(f'={cell}=""', {"bg_color": styles.INPUT_FILL})
     if style is Style.STATUS:
         colour(f'=LEFT({cell},7)="settled"', styles.SETTLED)

@@ -26,10 +26,11 @@ COLOURS: dict[str, tuple[str, str]] = {
     ChangeKind.NEW: ("#FCF1B8", "#6B5600"),
     ChangeKind.RESOLVED: ("#E3F4E8", "#1B5E34"),
 }
+TYPED_IN = (Style.INPUT, Style.CHOICE)
 BYTES_FORMAT = '[<1000000]0.0," kB";[<1000000000]0.0,," MB";#,##0.0,,," GB"'
 
-_RULED = {"valign": "top", "border": 1, "border_color": "#E4E7EC"}
-_WRAPPED: dict[str, object] = {"text_wrap": True}
+_RULED = {"valign": "vcenter", "bottom": 1, "bottom_color": "#E4E7EC"}
+_WRAPPED: dict[str, object] = {"text_wrap": True, "align": "left", "indent": 1}
 _PROPERTIES: dict[Style, dict[str, object]] = {
     Style.TEXT: _WRAPPED,
     Style.LINK: {**_WRAPPED, "font_color": "#0B57B0"},
@@ -56,6 +57,10 @@ class Formats:
             word: self.add({**_RULED, "align": "center", "bg_color": fill, "font_color": ink})
             for word, (fill, ink) in COLOURS.items()
         }
-        heading = {"bold": True, "text_wrap": True, "valign": "top"}
-        self.heading = self.add({**heading, "bg_color": NAVY, "font_color": "white"})
-        self.input_heading = self.add({**heading, "bg_color": "#F5C542", "font_color": "#1D2939"})
+        self.headings = {style: self.add(_heading(style)) for style in Style}
+
+
+def _heading(style: Style) -> dict[str, object]:
+    fill, ink = ("#F5C542", "#1D2939") if style in TYPED_IN else (NAVY, "white")
+    place = {name: value for name, value in _PROPERTIES[style].items() if name in ("align", "indent")}
+    return {**place, "bold": True, "text_wrap": True, "valign": "top", "bg_color": fill, "font_color": ink}

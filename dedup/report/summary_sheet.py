@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from math import ceil
 from typing import Any
 
+from msgspec import to_builtins
+
 from dedup.model.findings import Findings, Relation, Scan
 from dedup.report import styles
 from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fitted
@@ -15,6 +17,7 @@ from dedup.report.styles import Formats
 from dedup.report.table import Style
 from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
 from dedup.report.view import View
+from dedup.settings import Settings
 
 WIDTHS = (30, 13, 88)
 CHART_ROWS = 11
@@ -172,8 +175,9 @@ def _write_scan(page: _Page, scan: Scan, view: View) -> None:
             [("Quotations", "Only from folders marked for quoting. Elsewhere, differences are given as counts.")]
         )
     else:
-        page.section("Settings")
-        page.facts(setting_lines(scan.settings))
+        page.section("Settings that differ from the defaults")
+        defaults = set(setting_lines(to_builtins(Settings())))
+        page.facts(line for line in setting_lines(scan.settings) if line not in defaults)
 
 
 def _moment(seconds: float) -> str:

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from heapq import nsmallest
 
 from dedup.findings.wording import describe, shown_score
-from dedup.model.documents import MEDIA_FORMATS, Status
+from dedup.model.documents import MEDIA_FORMATS, Document, Status
 from dedup.model.findings import Findings, Pair, Relation
 from dedup.report.table import Column, Row, Style, Table
 from dedup.report.view import View, short_name
 
 LISTED_MATCHES = 20
 NAMED = (Column("Name", Style.LINK, 42), Column("Folder", width=28))
-NAME = Column("Name", width=32)
+NAME = Column("Name", width=33)
 OPEN = Column("Link", Style.OPEN, 7)
 DOCUMENT = Column("Document", width=90, printed=False)
 BAND = Column("Band", Style.BAND, 11)
@@ -23,7 +23,7 @@ SCORE = Column("Score", Style.SCORE, 9)
 # For each status: what it means, and what to do about it.
 NOT_COMPARED = {
     Status.TOO_SHORT: ("Too few words to score.", "Nothing. Exact copies of it are still found."),
-    Status.NO_TEXT: ("It holds no text.", "If it is a scanned page, set ocr = true under [read]."),
+    Status.NO_TEXT: ("It holds no text.", "If it is a scanned page, run with --ocr."),
     Status.ENCRYPTED: ("It needs a password.", "Save a copy without the password."),
     Status.CORRUPT: ("It is damaged.", "Open it and save it again, or restore it from a backup."),
     Status.UNSUPPORTED: ("Its format cannot be read.", "If it is a document, save it as Word, PDF or HTML."),
@@ -169,9 +169,7 @@ def not_compared_table(findings: Findings, view: View) -> Table:
                 media[document.format] += 1
                 media_bytes[document.format] += document.size
                 continue
-            meaning, remedy = NOT_COMPARED[document.status]
-            # A reader's own message may hold a scrap of the file.
-            reason = document.detail if document.detail and view.may_quote(document.name) else meaning
+            reason, remedy = _reason_and_remedy(document, view)
             status = document.status.value
             yield *view.named(document), status, reason, remedy, document.format, document.size, 1, document.name
         for kind, count in media.most_common():
@@ -189,6 +187,15 @@ def not_compared_table(findings: Findings, view: View) -> Table:
         DOCUMENT,
     ]
     return Table("Not compared", columns, rows, "Every other document, with the reason and a remedy.", frozen=1)
+
+
+def _reason_and_remedy(document: Document, view: View) -> tuple[str, str]:
+    """A reader's message ends with the remedy. For a damaged file, it may hold a scrap of the content."""
+    general = NOT_COMPARED[document.status]
+    if not document.detail or (document.status is Status.CORRUPT and not view.may_quote(document.name)):
+        return general
+    reason, _, remedy = document.detail.rpartition(". ")
+    return (f"{reason}.", remedy) if reason else (document.detail, general[1])
 
 
 _URGENCY = (

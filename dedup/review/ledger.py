@@ -60,6 +60,8 @@ class Ledger:
         note = decision.note if decision else ""
         if flag:
             decision = None
+        elif decision is None or decision.choice is None:
+            flag = self._turned_round(copy, other)
         if problems := _open_problems(history):
             flag = " ".join(filter(None, (flag, *(entry.problem for entry in problems), _HOW_TO_ANSWER)))
         return Standing(decision, note, flag, history[-1].number if history else 0)
@@ -147,6 +149,13 @@ class Ledger:
         later = (entry for entry in self._about(last.keeper) if entry.number > last.number and not entry.problem)
         return None if any(entry.choice and _same(entry.keeper, copy) for entry in later) else last
 
+    def _turned_round(self, copy: Side, other: Side) -> str:
+        """Two documents in no group have a row each, and a decision on the second would cancel a move on the first."""
+        move = self._move(other)
+        if not move or not _same(move.keeper, copy) or not _is_action(move):
+            return ""
+        return f"The other document is marked “{move.choice}” in favour of this one. A decision here replaces that."
+
     def _is_outranked(self, move: Decision, other: Side) -> bool:
         rival = self._move(other) if move.choice is Choice.KEEP_INSTEAD else None
         return rival is not None and rival.choice is Choice.KEEP_INSTEAD and rival.number > move.number
@@ -164,11 +173,7 @@ class Ledger:
         ]
 
     def _unfinished(self) -> list[Decision]:
-        return [
-            entry
-            for entry in sorted((*self._moves(), *self._kept_both()), key=_BY_NUMBER)
-            if entry.choice is not Choice.KEEP_INSTEAD and entry.progress is not Progress.DONE
-        ]
+        return [entry for entry in sorted((*self._moves(), *self._kept_both()), key=_BY_NUMBER) if _is_action(entry)]
 
     def _is_disputed(self, entry: Decision) -> bool:
         return bool(_open_problems(self.history(entry.copy, entry.keeper)))
@@ -195,6 +200,10 @@ def _same(one: Side, other: Side) -> bool:
 
 def _is_move(entry: Decision) -> bool:
     return entry.choice is not None and entry.choice not in VERDICTS
+
+
+def _is_action(entry: Decision) -> bool:
+    return entry.choice is not Choice.KEEP_INSTEAD and entry.progress is not Progress.DONE
 
 
 def _open_problems(history: list[Decision]) -> list[Decision]:

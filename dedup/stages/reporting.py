@@ -43,9 +43,13 @@ class Written(Struct):
     published: Path | None = None  # only if a new one was written
 
 
-def write_outputs(index: Index, findings: Findings, settings: Settings) -> Written:
-    """Takes in any last edits first. Only summary.json is left to `write_summary`."""
-    written = _write_report(index, findings, settings, _out(settings) / workbooks.REPORT)
+def write_outputs(index: Index, findings: Findings, settings: Settings, notices: Sequence[str] = ()) -> Written:
+    """Takes in any last edits first. Only summary.json is left to `write_summary`.
+
+    The notices, from an earlier `take_in_workbooks`, are for the owner: they are neither published nor stored.
+    """
+    noted = _with_notices(findings, [*findings.scan.notices, *notices])
+    written = _write_report(index, noted, settings, _out(settings) / workbooks.REPORT)
     _remove_old_siblings(index, written.report)
     written.exports = _write_exports(index, written.findings, settings)
     if settings.publish:

@@ -55,6 +55,13 @@ def test_every_document_is_on_one_of_two_sheets_and_media_are_counted(write):
     assert (figures["Documents found"], figures["Compared"], figures["duplicate"]) == (6, 3, 1)
 
 
+def test_a_readers_message_is_split_into_reason_and_remedy_and_not_published_for_a_damaged_file(write):
+    found = findings(others=[document(1, status=Status.CORRUPT, detail="Bad tag <salary>. Export it again.")])
+    [row] = sheet_rows(write(found), "Not compared")
+    assert (row["Reason"], row["Remedy"]) == ("Bad tag <salary>.", "Export it again.")
+    assert sheet_rows(write(found, published=True), "Not compared")[0]["Reason"] == "It is damaged."
+
+
 def test_only_equal_bytes_count_as_redundant(write):
     group = [document(1, text="a"), document(2, text="a"), document(3, text="a", saved="again")]
     figures = {line[0]: line[1] for line in summary_lines(write(findings(group))) if len(line) > 1}

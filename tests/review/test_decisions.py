@@ -118,6 +118,7 @@ def test_kept_both_outlasts_an_edit_but_not_another_decision(desk):
 
 def test_two_documents_cannot_be_archived_in_favour_of_each_other(desk):
     desk.decide(Choice.ARCHIVE)
+    assert "other document is marked “Archive”" in desk.standing(KEEPER, COPY).flag
     desk.decide(Choice.ARCHIVE, KEEPER, COPY)
     assert [action.copy.id for action in desk.ledger.actions()] == [KEEPER.id]
 
@@ -234,6 +235,7 @@ def test_an_informed_choice_holds_and_a_conflict_changes_no_decision(steps):
             assert after.decision == before.decision
             assert after.flag
         elif informed:
-            assert (after.decision.choice if after.decision else None, after.flag) == (choice, "")
+            assert (after.decision.choice if after.decision else None) == choice
+            assert after.settled == (choice is not None)
         moved = [action.copy.id for action in ledger.actions() if action.choice is not Choice.KEEP_BOTH]
         assert len(moved) == len(set(moved))
