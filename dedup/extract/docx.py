@@ -38,7 +38,7 @@ _TEMPLATES = f"""
 
 def read(package: Package, reading: Reading) -> Content:
     main = ooxml.main_part(package, "word/document.xml")
-    root = package.xml(main)
+    root = package.parsed(main)
     namespace = _STRICT if _STRICT in root.tag else _TRANSITIONAL
     w = f"{{{namespace}}}"
     comments = xml.holds(root, w + "commentReference")
@@ -129,7 +129,7 @@ def _notes(
     for kind in ("footnote", "endnote"):
         wanted = {reference.get(w + "id") for reference in root.iter(f"{w}{kind}Reference")}
         for part in ooxml.parts_of_kind(related, kind + "s") if wanted else ():
-            notes = package.xml(part)
+            notes = package.parsed(part)
             notes[:] = [note for note in notes if note.get(w + "id") in wanted]
             yield notes
 

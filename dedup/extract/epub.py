@@ -14,12 +14,12 @@ from dedup.settings import Reading
 
 
 def read(package: Package, reading: Reading) -> Content:
-    listing = package.xml("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
-    book = package.xml(listing)
+    listing = package.parsed("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
+    book = package.parsed(listing)
     items = {item.get("id"): item for item in book.iter("{*}item")}
     spine = [items[name] for entry in book.iter("{*}itemref") if (name := entry.get("idref")) in items]
     chapters = [resolve(listing, item.get("href")) for item in spine if "nav" not in item.get("properties", "").split()]
-    locked = package.optional_xml("META-INF/encryption.xml").iter("{*}CipherReference")  # fonts often are
+    locked = package.parsed_optional("META-INF/encryption.xml").iter("{*}CipherReference")  # fonts often are
     if {resolve("", part.get("URI", "")) for part in locked}.intersection(chapters):
         raise UnreadableError(Status.ENCRYPTED, "It is copy-protected. Ask its publisher for a copy without DRM.")
     text = "\n".join(filter(None, (fragment_text(html_source(package.read(chapter))) for chapter in chapters)))

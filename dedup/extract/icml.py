@@ -52,9 +52,8 @@ def layout_traits(roots: Iterable[xml.Element]) -> Traits | None:
 
 def with_metadata(content: Content, packet: bytes) -> Content:
     """Fill in the title, author and date from an XMP packet."""
-    root = xml.parse(packet, recover=True) if packet else None
-    if root is not None:
-        content.title = one_line(root.findtext(f".//{_DUBLIN_CORE}title/*/*"))
-        content.author = one_line(root.findtext(f".//{_DUBLIN_CORE}creator/*/*"))
-        content.dated = unix_time(xml.first_text(root, _XMP + "ModifyDate", _XMP + "CreateDate"))
+    root = xml.parse_optional(packet)
+    content.title = one_line(root.findtext(f".//{_DUBLIN_CORE}title/*/*"))
+    content.author = one_line(root.findtext(f".//{_DUBLIN_CORE}creator/*/*"))
+    content.dated = unix_time(xml.first_text(root, _XMP + "ModifyDate", _XMP + "CreateDate"))
     return content

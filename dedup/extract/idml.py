@@ -19,10 +19,10 @@ Point = tuple[float, float]
 
 
 def read(package: Package, reading: Reading) -> Content:
-    design = package.xml("designmap.xml")
+    design = package.parsed("designmap.xml")
 
     def parts(kind: str) -> list[xml.Element]:
-        return [package.xml(link.get("src", "")) for link in design.iterchildren(_PACKAGING + kind)]
+        return [package.parsed(link.get("src", "")) for link in design.iterchildren(_PACKAGING + kind)]
 
     spreads, story_parts = parts("Spread"), parts("Story")
     stories = {story.get("Self"): part for part in story_parts for story in part.iterchildren("Story")}

@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _PROPERTY = re.compile(r"^(\w+) ?[:=](.*)$", re.MULTILINE)
 _TASK_BOX = re.compile(r"^([ \t]*[-*+] )\[[ xX]\] ", re.MULTILINE)
-_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:?")
+_FOOTNOTE_MARK = re.compile(r"\[\^([\w-]{1,40})\]")
+_FOOTNOTE = re.compile(rf"^{_FOOTNOTE_MARK.pattern}:", re.MULTILINE)
 # Each is rare in plain text. Lists and underlined headings are not, so they prove nothing.
 _MARKS = [
     re.compile(mark, re.MULTILINE)
     for mark in (
         r"(?:\A|\n\n)#{1,6} \S.*\n(?!#)",
-        r"\[[^\[\]\n]+\]\([^()\s]*[/.#][^()\s]*(?: \"[^\"\n]*\")?\)",
+        r"(?<![\w\]])\[[^\[\]\n]+\]\([^()\s/.#]*[/.#][^()\s]*(?: \"[^\"\n]*\")?\)",
         r"^(?:```|~~~)\w*$",
         r"(?<![\w*])\*\*[^\s*][^*\n]*\*\*(?![\w*])",
         r"^\|? ?:?-{3,}:? ?\| ?:?-{3,}",
@@ -48,7 +49,9 @@ def markdown_text(source: str) -> str:
     from dedup.extract.html.tags import escape_unknown_tags
 
     source = _FRONT_MATTER.sub("", _unix_lines(source))
-    source = _FOOTNOTE_MARK.sub("", _TASK_BOX.sub(r"\1", source))
+    footnotes = set(_FOOTNOTE.findall(source))
+    source = _FOOTNOTE.sub("\n", _TASK_BOX.sub(r"\1", source))
+    source = _FOOTNOTE_MARK.sub(lambda mark: "" if mark[1] in footnotes else mark[0], source)
     return fragment_text(escape_unknown_tags(_renderer().render(source)))
 
 

@@ -39,7 +39,7 @@ def relationships(package: Package, part: str) -> dict[str, Relationship]:
         return {}
     return {
         link.get("Id"): Relationship(link.get("Type", "").rpartition("/")[2], target)
-        for link in package.xml(listing).iter("{*}Relationship")
+        for link in package.parsed(listing).iter("{*}Relationship")
         if link.get("TargetMode") != "External" and (target := resolve(part, link.get("Target", ""))) in package
     }
 
@@ -60,7 +60,7 @@ def main_part(package: Package, usual: str) -> str:
 
 def drawing_text(package: Package, part: str) -> str:
     """The text of a slide, its notes or a SmartArt diagram, without footers and slide numbers."""
-    return _drawing_text(package.xml(part))
+    return _drawing_text(package.parsed(part))
 
 
 def described(
@@ -73,7 +73,7 @@ def described(
         tracked_changes=tracked_changes,
         pictures=package.checksums("word/media/", "ppt/media/", "xl/media/", "media/"),
     )
-    values = xml.child_texts(package.optional_xml("docProps/core.xml"))
+    values = xml.child_texts(package.parsed_optional("docProps/core.xml"))
     author = values.get("creator") or values.get("lastModifiedBy")
     dated = unix_time(values.get("modified") or values.get("created"))
     return Content(format, text, one_line(values.get("title")), one_line(author), dated, traits)

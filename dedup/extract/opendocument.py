@@ -41,7 +41,7 @@ _body_text = xml.text_transform(
 def read(source: Package | bytes, reading: Reading) -> Content:
     if isinstance(source, Package):
         refuse_encrypted(source)
-    root = source.xml("content.xml") if isinstance(source, Package) else xml.parse(source)
+    root = source.parsed("content.xml") if isinstance(source, Package) else xml.parse(source)
     format = "odp" if root.find(f"{_OFFICE}body/{_OFFICE}presentation") is not None else "odt"
     comments, tracked_changes = xml.holds(root, _OFFICE + "annotation"), xml.holds(root, _TEXT + "changed-region")
     if isinstance(source, Package):
@@ -65,7 +65,7 @@ def described(
         tracked_changes=tracked_changes,
         pictures=package.checksums("pictures/", "media/"),
     )
-    return Content(format, text, *_properties(package.optional_xml("meta.xml")), traits)
+    return Content(format, text, *_properties(package.parsed_optional("meta.xml")), traits)
 
 
 def _properties(root: xml.Element) -> tuple[str, str, float | None]:

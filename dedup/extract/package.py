@@ -48,13 +48,11 @@ class Package:
         with self.archive.open(part) as file:
             return file.read(part.file_size)  # without a size, zipfile inflates past what the directory declares
 
-    def xml(self, name: str) -> xml.Element:
+    def parsed(self, name: str) -> xml.Element:
         return xml.parse(self.read(name))
 
-    def optional_xml(self, name: str) -> xml.Element:
-        """For properties and the like, whose absence or damage is no reason to give up on the text."""
-        root = xml.parse(self.read(name) or b"<empty/>", recover=True) if name in self else None
-        return xml.parse(b"<empty/>") if root is None else root
+    def parsed_optional(self, name: str) -> xml.Element:
+        return xml.parse_optional(self.read(name) if name in self else b"")
 
     def reserve(self, size: int) -> None:
         """Count bytes that are about to be unpacked against the limit."""

@@ -12,7 +12,7 @@ def read(package: Package, reading: Reading) -> Content:
     main = ooxml.main_part(package, "ppt/presentation.xml")
     slides = ooxml.relationships(package, main)
     parts, comments = [], False
-    for entry in package.xml(main).iterfind("{*}sldIdLst/{*}sldId"):
+    for entry in package.parsed(main).iterfind("{*}sldIdLst/{*}sldId"):
         slide = slides.get(ooxml.relationship_id(entry))
         if slide is None:
             raise ValueError("one of its slides is missing")

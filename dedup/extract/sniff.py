@@ -23,7 +23,7 @@ _MEDIA = _signatures(
     audio=rb"ID3[\x02-\x04]|\xff[\xf1-\xf3\xf9-\xfb\xe3]|fLaC[\0\x80]|OggS\0|RIFF.{4}WAVE|FORM.{4}AIF[FC]|MThd\0|#!AMR"
     rb"|\0...ftypM4[AB]",
     video=rb"\0...(?:ftyp|moov|mdat|wide)|RIFF.{4}AVI |\x1a\x45\xdf\xa3|\x30\x26\xb2\x75\x8e\x66|\0\0\x01[\xba\xb3]"
-    rb"|FLV\x01|\x06\x0e\x2b\x34|(?:.{4})?G[\0@].{186}(?:.{4})?G[\0-\x1f@-_]",
+    rb"|FLV\x01|\x06\x0e\x2b\x34|(?:.{4})?G@\0[\x10-\x1f].{184}(?:.{4})?G",
 )
 _BINARY = _signatures(
     zip=rb"PK(?:\x03\x04|\x05\x06)",
@@ -118,6 +118,8 @@ def package_format(archive: zipfile.ZipFile) -> str | None:
 def file_format(data: bytes, hint: str = "") -> str:
     """A package is "zip" here, until `package_format` has looked inside."""
     head = data[:_HEAD]
+    if head and not head.strip(b"\0") and data.count(0) == len(data):
+        raise ValueError("it holds only zero bytes")
     if found := _BINARY.match(head):
         format = str(found.lastgroup).lstrip("_")
         return _ole_format(data) if format == "ole" else format
@@ -125,7 +127,7 @@ def file_format(data: bytes, hint: str = "") -> str:
         return media
     if b"%PDF-" in head[:1024] and _LATE_PDF.search(head) and b"%%EOF" in data[-1024:]:
         return "pdf"
-    return _text_format(data[: 8 * _HEAD], hint)
+    return _text_format(data, hint)
 
 
 def _ole_format(data: bytes) -> str:
@@ -138,7 +140,8 @@ def _ole_format(data: bytes) -> str:
     return next((format for name, format in _OLE_STREAMS.items() if name in names), "unknown")
 
 
-def _text_format(head: bytes, hint: str) -> str:
+def _text_format(data: bytes, hint: str) -> str:
+    head = data[: 8 * _HEAD]
     if b"\0" in head or head.startswith((b"\xff\xfe", b"\xfe\xff")):
         from dedup.text.decoding import decode
 
@@ -153,7 +156,12 @@ def _text_format(head: bytes, hint: str) -> str:
         fields = headers[0].lower()
         if b"content-type:" in fields and (b"mime-version:" in fields or b"multipart/" in fields):
             return "mhtml"
-    return _markup_format(head) or ("md" if hint == "markdown" else "html" if _is_fragment(head) else "txt")
+    if format := _markup_format(head):
+        return format
+    if hint == "markdown":
+        return "md"
+    page_after_junk = _PAGE_START.search(head, 0, 1024) and data[-64:].rstrip().lower().endswith(b"</html>")
+    return "html" if page_after_junk or _is_fragment(head) else "txt"
 
 
 def _markup_format(head: bytes) -> str | None:
@@ -172,9 +180,7 @@ def _markup_format(head: bytes) -> str | None:
 
 def _is_fragment(head: bytes) -> bool:
     """Text that merely mentions a tag or two is not HTML, and neither is Markdown with some HTML in it."""
-    if b"<" not in head or _MARKDOWN_LINE.search(head):
-        return False
-    tags = _HTML_TAG.findall(head)
-    if head.startswith(b"<"):
-        return bool(tags) or head.startswith(b"<!--")
-    return len(tags) >= max(4, head.count(b"\n") // 2)
+    tags, lines = len(_HTML_TAG.findall(head)), head.count(b"\n")
+    if head.startswith(b"<") and (tags or head.startswith(b"<!--")):
+        return tags > lines / 2 or not _MARKDOWN_LINE.search(head)
+    return tags >= max(4, lines / 2) and not _MARKDOWN_LINE.search(head)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Iterator
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
+from dedup.errors import UnreadableError
 from dedup.extract import ooxml, opendocument
 from dedup.extract.content import Content, needs_password
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import tidy
+from dedup.model.documents import Status
 from dedup.settings import Reading
 
 
@@ -26,17 +29,22 @@ def read(source: Package | bytes, reading: Reading) -> Content:
 
 def _cells_text(data: bytes) -> str:
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return tidy("\n".join(_rows(CalamineWorkbook.from_filelike(io.BytesIO(data)))))
     except PasswordError as error:
         raise needs_password() from error
-    rows = []
+    except CalamineError as error:
+        if "Cell limit exceeded" not in str(error):
+            raise
+        detail = "A sheet spans over 100 million cells. Delete the stray cells far from its data."
+        raise UnreadableError(Status.TOO_LARGE, detail) from error
+
+
+def _rows(workbook: CalamineWorkbook) -> Iterator[str]:
     for sheet in workbook.sheets_metadata:
-        if (
-            sheet.typ == SheetTypeEnum.WorkSheet
-            and (cells := workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)).start
-        ):
-            rows += [" ".join([_shown(value) for value in row if value != ""]) for row in cells.iter_rows()]
-    return tidy("\n".join(rows))
+        if sheet.typ == SheetTypeEnum.WorkSheet:
+            cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            for row in cells.iter_rows() if cells.start else ():
+                yield " ".join([_shown(value) for value in row if value != ""])
 
 
 def _shown(value: object) -> str:

@@ -22,7 +22,7 @@ PAUSES = (0.5, 2.0)  # seconds before the second and the third attempt
 _CONNECT_SECONDS = 5
 _SHARE_OF_TIME = 0.8  # leaves time to report the cause before the worker is stopped
 _BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE)
-_ANSWERS = (HTTPStatus.OK, HTTPStatus.NO_CONTENT, HTTPStatus.UNPROCESSABLE_ENTITY, HTTPStatus.INTERNAL_SERVER_ERROR)
+_ANSWERS = (HTTPStatus.OK, HTTPStatus.NO_CONTENT, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 Record = dict[str, Any]
 

@@ -12,16 +12,23 @@ from dedup.extract.paragraphs import PARAGRAPH, tidy_marked
 Element: TypeAlias = Any  # lxml has no type information
 
 # For `etree.XMLParser` and `etree.iterparse` alike. `huge_tree` admits embedded pictures of over 10 MB;
-# libxml2 still refuses entities that multiply.
+# libxml2 still refuses entities that multiply. Never add `collect_ids=False`: it makes libxml2 load DTDs.
 SAFE_OPTIONS: Mapping[str, bool] = {"resolve_entities": False, "no_network": True, "load_dtd": False, "huge_tree": True}
 
 END_PARAGRAPH = f"<xsl:text>{PARAGRAPH}</xsl:text>"
 SPACE = "<xsl:text> </xsl:text>"
 
 
-def parse(data: bytes, *, recover: bool = False) -> Element:
-    """Return the root element. With `recover`, read as much of malformed XML as can be read."""
-    return etree.fromstring(data, etree.XMLParser(recover=recover, collect_ids=False, **SAFE_OPTIONS))
+def parse(data: bytes) -> Element:
+    return etree.fromstring(data, etree.XMLParser(**SAFE_OPTIONS))
+
+
+def parse_optional(data: bytes) -> Element:
+    """For properties and the like, whose absence or damage is no reason to give up on the text."""
+    try:
+        return parse(data)
+    except etree.XMLSyntaxError:
+        return etree.Element("empty")
 
 
 def text_transform(templates: str, **namespaces: str) -> Callable[[Element], str]:

@@ -152,8 +152,8 @@ def ods(paragraphs):
     return opendocument("spreadsheet", f'<table:table table:name="Sheet">{rows}</table:table>')
 
 
-def pdf_of_lines(pages, *, catalog="", page_entries="", artifacts=()):
-    """Each page is a list of (text, left, baseline from the top, size). The font maps codes to text and has no shapes."""
+def pdf_of_lines(pages, *, catalog="", artifacts=()):
+    """A page is a list of (text, left, baseline from the top, size). The font has a text map but no shapes."""
     characters = sorted({character for page in pages for text, *_ in page for character in text})
     codes = {character: f"{number:04x}" for number, character in enumerate(characters, 1)}
     mappings = "".join(
@@ -181,7 +181,7 @@ def pdf_of_lines(pages, *, catalog="", page_entries="", artifacts=()):
     for page in pages:
         objects.append(
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 {PAGE_HEIGHT}]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R{page_entries}>>"
+            f"/Contents {len(objects) + 2} 0 R>>"
         )
         objects.append(stream("".join(shown(*line) for line in page)))
     file, places = "%PDF-1.7\n", ""
@@ -262,7 +262,8 @@ def idml(paragraphs):
 
 
 def incopy(content):
-    return f'<?xml version="1.0"?><?aid style="50" type="snippet"?><Document DOMVersion="8.0">{content}</Document>'.encode()
+    prologue = '<?xml version="1.0"?><?aid style="50" type="snippet"?>'
+    return f'{prologue}<Document DOMVersion="8.0">{content}</Document>'.encode()
 
 
 def icml(paragraphs):

@@ -14,6 +14,7 @@ _LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |[-–*] ")
 _WORD = re.compile(rf"\w+(?:[-{BREAK_HYPHEN}]\w+)*")
 _HEAD_OF_WORD = re.compile(r"\w{1,40}$")
 _TAIL_OF_WORD = re.compile(r"\w*")
+_WIDEST_SPACING = 2.25  # double spacing, and a little more
 _FULL_LINE = 0.9  # lines of one width differ this much in their number of characters
 _CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))  # as in "pre- and post-war"
 
@@ -49,7 +50,7 @@ def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> 
     mid_sentence = last not in _SENTENCE_ENDS and (first.islower() or (first > "\u0dff" and is_unspaced(first)))
     if step < size / 2:  # a new column or page, or more on the same line
         return mid_sentence or (last not in _SENTENCE_ENDS and len(line.text) > 0.85 * len(previous.text) > 30)
-    if step > max(usual_step * 1.2, size * 1.3) or step > size * 2.6:
+    if step > max(usual_step * 1.2, size * 1.3) or step > size * _WIDEST_SPACING:
         return False
     if mid_sentence and first.islower():
         return not _LIST_NUMBER.match(following.text)

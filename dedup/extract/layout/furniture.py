@@ -70,7 +70,8 @@ def _body_size(pages: list[Page]) -> float:
 def _edge(number: int, page: Page, inwards: list[Line], at_top: bool) -> _Edge:
     """The longest run of lines near the edge that ends in a gap wider than any within it."""
     found = _Edge(number, at_top, [], [], 0, None)
-    distances, reach = [], 0.0
+    distances: list[float] = []
+    reach = 0.0
     for count, line in enumerate(inwards[: _MOST_LINES + 1]):
         size = line.bottom - line.top
         distance = line.top if at_top else page.height - line.bottom
@@ -121,16 +122,18 @@ def _is_furniture(line: Line, distance: float, edge: _Edge, page: Page, body_siz
     size = line.bottom - line.top
     outermost = distance - edge.distances[0] < size / 2
     if outermost and _PAGE_NUMBER.fullmatch(line.text):
-        return not edge.at_top or size < body_size * 1.3  # a large number at the top heads a chapter
+        if edge.at_top and size > body_size * 1.3:
+            return False  # it heads a chapter
+        may_be_a_figure = distance > _BODY_MARGIN and line.text.isdecimal() and int(line.text) != edge.page + 1
+        return not may_be_a_figure or running.counts_pages(line, edge)
     if size > body_size * 1.15 and not (distance < _MARGIN and running.repeats(line)):
         return False
     small = size < body_size * 0.95
     wide_gap = edge.gap > body_size * 1.5
     if distance < _MARGIN:
-        if small or _NAMES_ITS_PAGE.search(line.text):
-            return True
-        # Nearer to the edge than the body comes at the side: outside the area that the body may fill.
-        if wide_gap and distance + size < min(other.left for other in page.lines) - size:
+        # A page's margins are much alike, so the body comes little nearer to the top or bottom than to the side.
+        room = min([other.left for other in page.lines]) - distance
+        if (small and room > size / 2) or (wide_gap and room > size * 2) or _NAMES_ITS_PAGE.search(line.text):
             return True
     if running.counts_pages(line, edge):
         return small or wide_gap or outermost

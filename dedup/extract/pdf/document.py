@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 import threading
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from zlib import crc32
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from dedup.errors import UnreadableError
 from dedup.extract.content import Content, needs_password, traits_of, unix_time
 from dedup.extract.layout import Page, pages_text
 from dedup.extract.paragraphs import one_line
@@ -17,7 +19,10 @@ from dedup.extract.pdf.annotations import add_annotations
 from dedup.extract.pdf.fallback import reread_garbled
 from dedup.extract.pdf.lines import Frame, page_of, string_from
 from dedup.extract.pdf.scans import has_only_a_stamp, recognise_scanned
+from dedup.model.documents import Status
 from dedup.settings import Reading
+
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of every form that also has an XFA version
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
 _DATE = re.compile(r"(?:D:)?(\d{8})(\d{6}|\d{4})?(?:([+-]\d\d)'?(\d\d)?)?")
@@ -28,6 +33,7 @@ _PICTURE = re.compile(rb"/Subtype\s*/Image\b")
 
 def read(data: bytes, reading: Reading) -> Content:
     with _PDFIUM, _opened(data) as document:
+        _refuse_placeholder(document, data)
         pages, comments = _pages(document)
         reread_garbled(data, pages)
         if reading.ocr:
@@ -51,6 +57,16 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise needs_password() from error
         raise
+
+
+def _refuse_placeholder(document: pypdfium2.PdfDocument, data: bytes) -> None:
+    """These show one page that asks for Adobe Reader, by which they would all be identical."""
+    if len(document) != 1:
+        return
+    if pdfium.FPDF_GetFormType(document.raw) == pdfium.FORMTYPE_XFA_FULL:
+        raise UnreadableError(Status.UNSUPPORTED, "It is a dynamic XFA form. Print it to PDF from Adobe Reader.")
+    if pdfium.FPDFDoc_GetAttachmentCount(document.raw) and b"/Collection" in data:
+        raise UnreadableError(Status.UNSUPPORTED, "It is a PDF portfolio. Save the files in it to a folder.")
 
 
 def _pages(document: pypdfium2.PdfDocument) -> tuple[list[Page], bool]:
