@@ -48,7 +48,7 @@ def markdown_text(source: str) -> str:
     from dedup.extract.html import fragment_text
     from dedup.extract.html.tags import escape_unknown_tags
 
-    source = _FRONT_MATTER.sub("", _unix_lines(source))
+    source = _FRONT_MATTER.sub("", _unix_lines(source)).replace("\0", "")  # which would be rendered as U+FFFD
     footnotes = set(_FOOTNOTE.findall(source))
     source = _FOOTNOTE.sub("\n", _TASK_BOX.sub(r"\1", source))
     source = _FOOTNOTE_MARK.sub(lambda mark: "" if mark[1] in footnotes else mark[0], source)

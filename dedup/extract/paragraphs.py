@@ -10,6 +10,7 @@ BULLETS = "•◦▪■●○‣⁃➢"  # text in a PDF, but formatting in the 
 
 _BEFORE_TEXT = BULLETS + " "
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|"  # a terminal's colours
     "[\x00-\x08\x0e-\x1b\x7f-\x9f"  # controls that are not white space
     "\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # soft hyphen, zero-width and direction marks
     "\ud800-\udfff\ufff9-\ufffc\ufffe\uffff"  # halves of surrogate pairs, anchors, non-characters
@@ -47,6 +48,11 @@ def tidy_marked(text: str) -> str:
 def one_line(text: str | None) -> str:
     """Tidy a title or a name."""
     return tidy(text).replace("\n", " ") if text else ""
+
+
+def with_pairs_joined(text: str) -> str:
+    """For formats that spell a character beyond the first 65,536 as the two halves of a surrogate pair."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def wrap_joint(before: str, after: str) -> str:

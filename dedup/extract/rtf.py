@@ -11,7 +11,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from dedup.extract.content import Content, traits_of, unix_time
-from dedup.extract.paragraphs import one_line, tidy
+from dedup.extract.paragraphs import one_line, tidy, with_pairs_joined
 from dedup.settings import Reading
 
 _TOKEN = re.compile(
@@ -107,8 +107,7 @@ class _Parser:
         self._font_pages: dict[int | None, int] = {}
 
     def text(self, destination: str) -> str:
-        """Characters beyond the first 65,536 are written as two \\u each."""
-        return "".join(self._texts[destination]).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+        return with_pairs_joined("".join(self._texts[destination]))
 
     def parse(self, data: bytes) -> None:
         position = 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from dedup.extract.content import Content
-from dedup.extract.paragraphs import tidy
+from dedup.extract.paragraphs import tidy, with_pairs_joined
 from dedup.settings import Reading
 from dedup.text.decoding import decode
 
@@ -44,8 +44,7 @@ def read(data: bytes, reading: Reading) -> Content:
             name = name or text.partition(":")[0].lower()
         else:
             target.append(_character(int(code, 16)) if code else escaped or bracket or text)
-    joined = "".join([*body, "\n", *notes]).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return Content("tagged-text", tidy(joined))
+    return Content("tagged-text", tidy(with_pairs_joined("".join([*body, "\n", *notes]))))
 
 
 def _source(data: bytes) -> str:

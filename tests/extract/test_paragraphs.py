@@ -14,6 +14,7 @@ from dedup.extract.paragraphs import tidy
         ("op\xadtio\u200bnal\x00 \ud800\ufeff", "optional"),
         ("e\u0301 oﬃce", "é office"),
         ("•\tfirst\n\uf0b7 second\n•", "first\nsecond"),
+        ("\x1b[1;32mgreen\x1b[0m", "green"),
         ("forced\u2028break", "forced break"),
         ("“Ｑuoted” m² a • b", "“Ｑuoted” m² a • b"),
     ],

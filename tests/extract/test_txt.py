@@ -46,7 +46,7 @@ def test_markdown_is_known_by_its_marks(line_end):
 
 
 def test_the_name_decides_where_the_marks_do_not():
-    assert paragraphs("An *important* rule", "markdown") == ["An important rule"]
+    assert paragraphs("An *important*\0 rule", "markdown") == ["An important rule"]
     assert paragraphs("An *important* rule") == ["An *important* rule"]
 
 

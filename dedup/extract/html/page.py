@@ -20,13 +20,12 @@ def read(data: bytes, reading: Reading) -> Content:
 
 def page_content(source: str, reading: Reading) -> Content:
     tree = LexborHTMLParser(source)
-    title, properties = "", {}
+    properties = {}
     for node in tree.tags("meta"):
         attributes = node.attributes
         if name := attributes.get("name") or attributes.get("property") or attributes.get("http-equiv"):
             properties[name.lower()] = attributes.get("content") or ""
-    if tree.head and (titles := [node for node in tree.head.iter() if node.tag == "title"]):
-        title = titles[0].text()
+    title = next((node.text() for node in tree.tags("title")), "")
     author = next(filter(None, map(properties.get, _AUTHOR)), "")
     dated = next(filter(None, (unix_time(properties[name]) for name in _CHANGED if name in properties)), None)
     text = _article_by_trafilatura(source) if reading.articles == "trafilatura" else ""

@@ -59,7 +59,7 @@ def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> 
     if last in _SENTENCE_ENDS and (_LIST_NUMBER.match(following.text) or following.left > line.left + size * 0.7):
         return False
     # A line was wrapped if the next word would not have fitted on it.
-    word, shortest = (1, 15) if is_unspaced(first) else (following.text.find(" ") + 1 or len(following.text), 30)
+    word, shortest = (1, 18) if is_unspaced(first) else (following.text.find(" ") + 1 or len(following.text), 40)
     column = max(len(previous.text), len(following.text), shortest)
     return len(line.text) + word > column * _FULL_LINE
 
