@@ -31,12 +31,8 @@ def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
         return Advice.CHECK
     if naming.draft:
         return Advice.DRAFT
-    own_sentences, own_facts = (
-        (difference.only_in_b, difference.facts_in_b)
-        if member == pair.b
-        else (difference.only_in_a, difference.facts_in_a)
-    )
-    if own_facts or (own_sentences.count and not naming.old):
+    difference = difference if member == pair.b else difference.reversed()
+    if difference.facts_in_b or (difference.only_in_b.count and not naming.old):
         return Advice.MERGE
     # A keeper that won by its place may be the older text, and then the copy's edits are the ones to keep.
     edited_later = (copy.date or 0) > (keeper.date or 0) + 60 and difference != Difference()

@@ -28,29 +28,22 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
     elif pair.overlap:
         found = _describe_overlap(pair.overlap, backwards, quote)
     elif pair.difference:
-        found = describe_difference(pair.difference, quote, backwards)
+        found = describe_difference(pair.difference.reversed() if backwards else pair.difference, quote)
     else:
         found = "the differences could not be worked out within the limits"
     return "; ".join([found, *unseen_differences(this, other)])
 
 
-def describe_difference(difference: Difference, quote: bool = True, backwards: bool = False) -> str:
-    """How the second text, "this copy", differs from the first; or the other way round."""
-
-    def examples(edits: Edits) -> list[tuple[str, str]]:
-        return [(new, old) if backwards else (old, new) for old, new in edits.examples] if quote else []
-
-    only_other, only_this = difference.only_in_a, difference.only_in_b
-    if backwards:
-        only_other, only_this = only_this, only_other
+def describe_difference(difference: Difference, quote: bool = True) -> str:
+    """How the second text, "this copy", differs from the first."""
     phrases = [
-        _changes("numbers differ", difference.numbers, examples(difference.numbers), marks=""),
-        _changes("negations differ", difference.negations, examples(difference.negations), bare=True),
-        _changes("names differ", difference.names, examples(difference.names), marks=""),
-        _sentences(only_this, "this copy", quote),
-        _sentences(only_other, "the other", quote),
-        _changes("wording differs", difference.wording, examples(difference.wording)),
-        _changes("date or version differs", difference.labels, examples(difference.labels), marks=""),
+        _changes("numbers differ", difference.numbers, quote, marks=""),
+        _changes("negations differ", difference.negations, quote, bare=True),
+        _changes("names differ", difference.names, quote, marks=""),
+        _sentences(difference.only_in_b, "this copy", quote),
+        _sentences(difference.only_in_a, "the other", quote),
+        _changes("wording differs", difference.wording, quote),
+        _changes("date or version differs", difference.labels, quote, marks=""),
         f"{counted(difference.moved, 'sentence')} moved" if difference.moved else "",
     ]
     return (
@@ -82,13 +75,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
-def _changes(title: str, edits: Edits, examples: list[tuple[str, str]], marks: str = '"', bare: bool = False) -> str:
+def _changes(title: str, edits: Edits, quote: bool, marks: str = '"', bare: bool = False) -> str:
     if not edits.count:
         return ""
-    if not examples:
+    if not quote:
         return f"{title} in {counted(edits.count, 'place')}"
-    listed = ", ".join(_edit(old, new, marks) for old, new in examples)
-    rest = f" ({edits.count:,} places in all)" if edits.count > len(examples) else ""
+    listed = ", ".join(_edit(old, new, marks) for old, new in edits.examples)
+    rest = f" ({edits.count:,} places in all)" if edits.count > len(edits.examples) else ""
     return listed + rest if bare else f"{title}: {listed}{rest}"
 
 

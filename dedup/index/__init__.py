@@ -1,5 +1,5 @@
 """The SQLite index: files, texts, features, scans and decisions. All SQL is in this package."""
 
-from dedup.index.connection import Index, open_index, scan_lock
+from dedup.index.connection import Index, has_index, open_index, scan_lock
 
-__all__ = ["Index", "open_index", "scan_lock"]
+__all__ = ["Index", "has_index", "open_index", "scan_lock"]

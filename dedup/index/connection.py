@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 from dedup.errors import DedupError, IndexBusyError, UsageError
@@ -56,7 +57,7 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
         private_folder(state)
         path.touch(mode=0o600)
     try:
-        with closing(connect(path)) as connection:
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
             connection.execute("PRAGMA page_size = 16384")
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA secure_delete = ON")  # purged text must not linger in free pages
@@ -68,8 +69,12 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
         raise DedupError(f"The index {path} cannot be used: {error}. {_remedy(error)}") from error
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+@cache
+def peek(path: Path) -> Index:
+    """A worker's own connection, which lasts as long as the worker and never writes."""
+    connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+    connection.execute("PRAGMA query_only = ON")
+    return Index(connection, path)
 
 
 @contextmanager

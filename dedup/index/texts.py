@@ -24,8 +24,7 @@ def store(index: Index, text: StoredText) -> int:
     body = execute("INSERT INTO texts (digest, text_hash, words, language) VALUES (?, ?, ?, ?)", row).lastrowid
     execute("INSERT INTO bodies VALUES (?, ?)", (body, text.packed))
     execute("INSERT INTO filters VALUES (?, ?)", (body, features.bloom))
-    arrays = (features.terms.hashes, features.terms.counts, features.passages, features.sketch)
-    execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", (body, *arrays))
+    execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", (body, *features.arrays))
     return body or 0
 
 
@@ -49,8 +48,10 @@ def features(index: Index, bodies: list[int]) -> Iterator[tuple[bytes, bytes, by
     )
 
 
-def filters(index: Index) -> Iterator[tuple[int, bytes]]:
-    return index.connection.execute("SELECT text, bloom FROM filters")
+def filters(index: Index, bodies: list[int]) -> Iterator[tuple[int, bytes]]:
+    """Each text's Bloom filter, with its position in `bodies`."""
+    query = "SELECT key, bloom FROM json_each(?) CROSS JOIN filters ON text = value"
+    return index.connection.execute(query, (json.dumps(bodies),))
 
 
 def hold(index: Index, holder: str, bodies: Iterable[int]) -> None:

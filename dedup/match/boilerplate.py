@@ -12,6 +12,7 @@ from dedup.match.kinship import Kinship
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.model.features import MIN_WORDS
+from dedup.text.features import counted
 from dedup.text.folding import fold
 from dedup.text.runs import RUN, Runs, covered, possible_fingerprints, runs_of
 from dedup.text.sets import among, distinct, firsts, located
@@ -79,14 +80,15 @@ def count_per_text(corpus: Corpus, flags: Flags) -> Integers:
     return np.diff(np.searchsorted(np.flatnonzero(flags), corpus.passage_starts))
 
 
-def own_counts(text: str, terms: bytes, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
+def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
     """How often each of the text's terms occurs outside its boilerplate. Empty if too little would be left."""
     layout = layout_of(text)
     own = own_tokens(layout, np.frombuffer(boilerplate, np.uint32), ignored)
     if words_in(layout.tokens, own) < MIN_WORDS:
         return b""
-    hashes = np.frombuffer(terms, np.uint32)
-    positions, is_term = located(terms_in_order(layout.tokens)[own], hashes)
+    sequence = terms_in_order(layout.tokens)
+    hashes = np.frombuffer(counted(sequence, layout.tokens.words)[0].hashes, np.uint32)
+    positions, is_term = located(sequence[own], hashes)
     counts = np.bincount(positions[is_term], minlength=hashes.size)
     return np.minimum(counts, np.iinfo(np.uint16).max).astype(np.uint16).tobytes()
 

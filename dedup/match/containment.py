@@ -11,7 +11,7 @@ from dedup.match.boilerplate import layout_of, own_tokens, words_in
 from dedup.match.corpus import Scored, blocks, joined
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Integers
-from dedup.model.findings import Overlap
+from dedup.model.findings import CROWD, Overlap
 from dedup.text.runs import RUN, covered
 from dedup.text.sets import among
 from dedup.text.tokens import QUARTERS
@@ -44,8 +44,14 @@ def candidates(postings: Postings, own_fingerprints: Integers, words: Integers, 
         shared = (held[inner[block]] @ holders).tocoo()
         a, b = shared.col.astype(np.int64), inner[block][shared.row]
         possible = (a != b) & (shared.data >= needed[b])
-        found.append(Scored(a, b, shared.data).where(possible))
+        found.append(_closest(Scored(a, b, shared.data).where(possible)))
     return joined(found)
+
+
+def _closest(pairs: Scored) -> Scored:
+    """At most CROWD candidates for each inner text."""
+    pairs = pairs.where(np.lexsort((pairs.a, -pairs.score, pairs.b)))
+    return pairs.where(np.arange(pairs.b.size) - np.searchsorted(pairs.b, pairs.b) < CROWD)
 
 
 def overlap(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str]) -> Overlap:

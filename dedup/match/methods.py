@@ -32,3 +32,8 @@ def chosen_method(settings: Matching) -> Method:
     if similar > duplicate:
         raise UsageError(f"The band 'similar' ({similar}) must not lie above 'duplicate' ({duplicate}).")
     return method._replace(duplicate=duplicate, similar=similar)
+
+
+def cosine_bands(settings: Matching) -> Method:
+    """For `check` and `compare`, which score by cosine whatever the scans use."""
+    return chosen_method(settings) if settings.method == "cosine" else METHODS["cosine"]

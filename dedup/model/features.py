@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+FEATURES_VERSION = 1  # raised whenever a text would get other features, which renews the stored ones
 MIN_WORDS = 20  # shorter texts are not matched by score
 
 
@@ -21,8 +22,24 @@ class Features(Struct, frozen=True, gc=False):
     sketch: bytes  # uint32 bands that near-copies share
     bloom: bytes  # a Bloom filter of the terms and fingerprints
 
+    @property
+    def arrays(self) -> tuple[bytes, bytes, bytes, bytes]:
+        return self.terms.hashes, self.terms.counts, self.passages, self.sketch
+
 
 class StoredText(Struct, frozen=True, gc=False):
     digest: bytes  # of the exact text and the features' version
     packed: bytes
     features: Features
+
+
+class Background(Struct, frozen=True):
+    """What a scan learnt from its corpus as a whole, so that a single document can be scored the same way."""
+
+    terms: bytes = b""  # uint32, ascending
+    idf: bytes = b""  # float32
+    boilerplate: bytes = b""  # uint32 fingerprints, ascending
+    bodies: bytes = b""  # int64: the texts that were compared
+    own_fingerprints: bytes = b""  # int64: how many each has outside boilerplate
+    ignored: tuple[str, ...] = ()
+    stopwords: tuple[str, ...] = ()

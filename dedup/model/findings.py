@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dedup.model.decisions import Standing
 from dedup.model.documents import Document, Fault
@@ -38,6 +39,9 @@ class Edits(Struct, frozen=True, omit_defaults=True, gc=False):
     count: int = 0
     examples: tuple[tuple[str, str], ...] = ()
 
+    def reversed(self) -> Edits:
+        return Edits(self.count, tuple((b, a) for a, b in self.examples)) if self.count else self
+
 
 class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
     """How text b differs from text a."""
@@ -54,6 +58,21 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
     facts_in_a: bool = False  # the sentences only in a hold a number, name or negation
     facts_in_b: bool = False
     uncased: bool = False  # words changed in a script without capitals, where a name looks like any other word
+
+    def reversed(self) -> Difference:
+        """How a differs from b."""
+        return replace(
+            self,
+            numbers=self.numbers.reversed(),
+            labels=self.labels.reversed(),
+            negations=self.negations.reversed(),
+            names=self.names.reversed(),
+            only_in_a=self.only_in_b.reversed(),
+            only_in_b=self.only_in_a.reversed(),
+            wording=self.wording.reversed(),
+            facts_in_a=self.facts_in_b,
+            facts_in_b=self.facts_in_a,
+        )
 
 
 class Overlap(Struct, frozen=True, gc=False):

@@ -63,6 +63,7 @@ class Review(Section, frozen=True):
 
 class Settings(Section, frozen=True):
     sources: tuple[str, ...] = ()
+    urls: str = ""  # a file with a URL on each line
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     out: str = "dedup-report"

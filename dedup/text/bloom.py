@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes
 
-_BITS_PER_HASH = 8  # at least; with two probes, under 5% of absent hashes pass
-_PROBES = np.array([[0x9E3779B1], [0x85EBCA6B]], np.uint32)
+_BITS_PER_HASH = 10  # at least; with three probes, under 2% of absent hashes pass
+_PROBES = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)
 
 
 def bloom_filter(hashes: Hashes) -> bytes:
@@ -20,11 +20,11 @@ def bloom_filter(hashes: Hashes) -> bytes:
 
 def may_hold(filters: NDArray[np.uint8], hashes: Hashes) -> Flags:
     """For filters of one size, a row each: a column per hash, false only where the hash is surely absent."""
-    first, second = (
+    first, second, third = (
         filters.take(probe >> 3, axis=1) & (1 << (probe & 7)).astype(np.uint8) != 0
         for probe in _positions(hashes, filters.shape[1] * 8)
     )
-    return first & second  # type: ignore[no-any-return]
+    return first & second & third  # type: ignore[no-any-return]
 
 
 def _positions(hashes: Hashes, size: int) -> Hashes:

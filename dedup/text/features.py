@@ -12,7 +12,6 @@ from dedup.text.runs import fingerprints, runs_of
 from dedup.text.stopwords import find_stopwords
 from dedup.text.tokens import odd_constants, terms_in_order, tokenise
 
-FEATURES_VERSION = 1
 SKETCH_BANDS, _HASHES_PER_BAND = 6, 3
 _SKETCH_FACTORS = odd_constants(SKETCH_BANDS * _HASHES_PER_BAND, "sketch").astype(np.uint32)[:, None]
 

@@ -13,12 +13,15 @@ import queue
 import signal
 import sys
 import threading
+import time
 from typing import Any, BinaryIO
 
 from dedup.model.documents import Status
 from dedup.model.tasks import Failed, Finished
 
 _NICENESS = 10
+_SIGN_OF_LIFE_SECONDS = 0.05
+_BUFFER_BYTES = 1 << 16
 
 
 def main() -> None:
@@ -27,7 +30,7 @@ def main() -> None:
         with contextlib.suppress(OSError):
             os.nice(_NICENESS)
     # Libraries print, and child programs read. Neither may touch the two channels.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", _BUFFER_BYTES)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
@@ -50,9 +53,13 @@ def _listen(requests: BinaryIO, batches: queue.SimpleQueue[bytes]) -> None:
 
 
 def _work(task: Any, item: Any, replies: BinaryIO) -> None:
+    flushed = time.monotonic()
     try:
         for message in task(item):
-            _send(replies, message)
+            replies.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+            if time.monotonic() - flushed > _SIGN_OF_LIFE_SECONDS:  # each flush wakes the parent, at a cost
+                replies.flush()
+                flushed = time.monotonic()
     except MemoryError:
         _send(replies, Failed(Status.TOO_LARGE, "Reading it ran out of memory. Split the file, or exclude it."))
     except Exception as error:

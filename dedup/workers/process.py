@@ -89,6 +89,7 @@ class Worker:
         if self._process is None:
             self._process = process = subprocess.Popen(
                 [sys.executable, "-c", _START, *(entry or os.getcwd() for entry in sys.path)],
+                bufsize=1 << 16,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -1,0 +1,134 @@
+"""The Python API. Every worker imports this module, so all that it needs is imported on use."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from dedup.pipeline import Outcome
+    from dedup.report.table import Table
+    from dedup.settings import Settings
+    from dedup.stages.comparing import Comparison
+
+Location = str | os.PathLike[str]
+
+
+class ScanResult:
+    """A finished scan. Its tables have the columns of the CSV exports and of the workbook's sheets."""
+
+    def __init__(self, outcome: Outcome, settings: Settings) -> None:
+        from dedup.report.view import View
+
+        self.report: Path = outcome.written.report
+        self.summary: dict[str, Any] = json.loads(outcome.summary.read_bytes())
+        self.exit_code: int = int(outcome.exit_code)
+        self._findings, self._view = outcome.written.findings, View.of(settings)
+
+    def __repr__(self) -> str:
+        return f"<ScanResult: {len(self._findings.documents)} documents, {len(self._findings.pairs)} pairs>"
+
+    @cached_property
+    def documents(self) -> DataFrame:
+        from dedup.report.tables import documents_table
+
+        return _frame(documents_table(self._findings, self._view))
+
+    @cached_property
+    def pairs(self) -> DataFrame:
+        from dedup.report.tables import pairs_table
+
+        return _frame(pairs_table(self._findings, self._view))
+
+    @cached_property
+    def review(self) -> DataFrame:
+        from dedup.report.review import review_table
+
+        return _frame(review_table(self._findings, self._view))
+
+    @cached_property
+    def changes(self) -> DataFrame:
+        from dedup.report.overviews import changes_table
+
+        return _frame(changes_table(self._findings, self._view))
+
+    @cached_property
+    def passages(self) -> DataFrame:
+        from dedup.report.overviews import passages_table
+
+        return _frame(passages_table(self._findings, self._view))
+
+
+def scan(
+    *sources: Location | Iterable[Location],
+    config: Location | None = None,
+    full: bool = False,
+    confirm_deleted: Iterable[Location] = (),
+    **settings: Any,
+) -> ScanResult:
+    """Scan folders, files and URLs as `dedup scan` does, and write the report.
+
+    Other keywords are settings, named as in dedup.toml: `out="report"`, `match={"similar": 0.85}`. Those of the
+    `[match]` section may also stand alone: `method="minhash"`.
+    """
+    from dedup import pipeline
+    from dedup.model.progress import Progress
+
+    loaded = _settings(config, settings | {"sources": _names(sources) or None})
+    return ScanResult(pipeline.scan(loaded, Progress(), full, _names([confirm_deleted])), loaded)
+
+
+def check(*files: Location | Iterable[Location], config: Location | None = None, **settings: Any) -> DataFrame:
+    """A row for each document in the index that matches one of the files. Empty if there is none."""
+    import pandas
+
+    from dedup.files import printable
+    from dedup.stages import checking
+
+    results = checking.check(_names(files), _settings(config, settings))
+    rows = [(printable(result.document.name), *match) for result in results for match in result.matches]
+    frame = pandas.DataFrame(rows, columns=["file", *checking.Match._fields]).astype({"relation": str})
+    frame.attrs["statuses"] = {printable(result.document.name): str(result.document.status) for result in results}
+    return frame
+
+
+def compare(a: Location, b: Location, *, config: Location | None = None, **settings: Any) -> Comparison:
+    """The `similarity`, `relation` and `differences` of two documents, and which `weights` were used."""
+    from dedup.stages import comparing
+
+    first, second = _names([a, b])
+    return comparing.compare(first, second, _settings(config, settings))
+
+
+def _names(given: Iterable[Location | Iterable[Location]]) -> list[str]:
+    from dedup.settings.paths import absolute
+
+    return [absolute(name) for item in given for name in ([item] if isinstance(item, str | os.PathLike) else item)]
+
+
+def _settings(config: Location | None, keywords: Mapping[str, Any]) -> Settings:
+    from dedup.settings import Matching
+    from dedup.settings.loading import load_settings
+
+    flags = {f"match.{key}" if key in Matching.__struct_fields__ else key: _plain(it) for key, it in keywords.items()}
+    return load_settings(Path(config) if config else None, flags)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _frame(table: Table) -> DataFrame:
+    import pandas
+
+    return pandas.DataFrame(table.values(), columns=table.keys)

@@ -1,0 +1,45 @@
+"""`dedup extract`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from dedup.cli import options
+from dedup.cli.output import plain, print_json
+from dedup.files import printable
+
+
+@click.command(short_help="Print a file's text as a scan sees it.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@options.as_json
+@options.config
+@options.ocr
+@options.workers
+@click.option("--tika-url", metavar="URL", help="Your Apache Tika server, for formats that dedup cannot read.")
+def extract(files: tuple[str, ...], as_json: bool, **flags: Any) -> None:
+    """Print the text of each document in these files, folders, archives or wiki exports, a paragraph per line.
+
+    \b
+    Example:
+      dedup extract --json wiki-export.zip
+    """
+    from dedup.stages.running import runner_for
+    from dedup.stages.samples import read_samples
+
+    settings, names = options.settings_from(**flags), options.absolute_names(files)
+    with runner_for(settings) as runner:
+        for sample in read_samples(names, settings, runner, features=False):
+            document = sample.document
+            if as_json:
+                fields = {
+                    name: printable(getattr(document, name)) for name in ("kind", "status", "format", "title", "detail")
+                }
+                print_json({"document": printable(document.name), **fields, "text": sample.text})
+            elif not sample.text:
+                click.echo(plain(f"{document.name}: {document.status}. {document.detail}"), err=True)
+            else:
+                if [document.name] != names:
+                    click.secho(f"==> {plain(document.name)} <==", bold=True)
+                click.echo(sample.text)

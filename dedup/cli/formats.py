@@ -1,0 +1,51 @@
+"""`dedup formats`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from dedup.cli import options
+from dedup.cli.output import print_table, size
+from dedup.cli.progress import shown_progress
+from dedup.model.documents import Status, is_url
+
+
+@click.command(short_help="Count the documents per format, and which can be read.")
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@options.config
+@options.ocr
+@options.workers
+def formats(sources: tuple[str, ...], **flags: Any) -> None:
+    """Show count and size per format, and how many of each can be read. Nothing is stored.
+
+    Without a source, and with none in the settings, it lists the formats that dedup reads.
+
+    \b
+    Example:
+      dedup formats /srv/share
+    """
+    from dedup.extract import READABLE
+    from dedup.stages.census import count_formats
+
+    settings = options.settings_from(**flags)
+    names = options.absolute_names(sources) or [source for source in settings.sources if not is_url(source)]
+    if not names:
+        print_table(["Format", "Is"], READABLE.items())
+        return
+    with shown_progress() as progress:
+        tallies = count_formats(names, settings, progress)
+    rows: list[list[str | int]] = [
+        [
+            tally.format,
+            tally.statuses.total(),
+            size(tally.size),
+            tally.statuses[Status.OK],
+            ", ".join(
+                f"{count:,} {status}" for status, count in tally.statuses.most_common() if status is not Status.OK
+            ),
+        ]
+        for tally in tallies
+    ]
+    print_table(["Format", "Documents", "Size", "Readable", "Not readable"], rows, right=[1, 2, 3])

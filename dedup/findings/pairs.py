@@ -1,0 +1,130 @@
+"""From matches between distinct texts to pairs of documents."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, product
+from typing import NamedTuple
+
+from dedup.findings.wording import same_bytes
+from dedup.model.documents import Document, Status
+from dedup.model.features import MIN_WORDS
+from dedup.model.findings import CROWD, Difference, Overlap, Pair, Relation
+
+SAME_FORM_SHARE = 0.25
+
+
+class Texts(NamedTuple):
+    """The distinct texts of the compared documents, as parallel lists."""
+
+    bodies: list[int]
+    hashes: list[str]
+    words: list[int]
+    holders: list[list[int]]
+
+
+class TextMatch(NamedTuple):
+    a: int
+    b: int
+    relation: Relation
+    score: float
+    difference: Difference | None
+    overlap: Overlap | None
+    crowd: bool
+
+
+def mark_too_short(documents: Iterable[Document], min_words: int) -> None:
+    for document in documents:
+        if document.words < min_words and document.status is Status.OK:
+            document.status = Status.TOO_SHORT
+            document.detail = f"Under {min_words} words are too few to score. Exact copies of it are still found."
+
+
+def distinct_texts(documents: Sequence[Document]) -> Texts:
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    for at, document in enumerate(documents):
+        if document.status is Status.OK:
+            holders[document.text_hash].append(at)
+    firsts = [documents[own[0]] for own in holders.values()]
+    return Texts([it.body for it in firsts], list(holders), [it.words for it in firsts], list(holders.values()))
+
+
+def relation_of(score: float, difference: Difference | None, duplicate: float) -> Relation:
+    if difference and difference.number_share > SAME_FORM_SHARE:
+        return Relation.SAME_FORM
+    return Relation.DUPLICATE if score >= duplicate else Relation.SIMILAR
+
+
+def document_pairs(
+    documents: Sequence[Document], texts: Texts, matches: Iterable[TextMatch], best: Callable[[list[int]], int]
+) -> list[Pair]:
+    """Every pair once. `best` picks the document that a crowd is listed against."""
+    matches = list(matches)
+    spokes: defaultdict[int, int] = defaultdict(int)
+    for match in matches:
+        for row, other in ((match.a, match.b), (match.b, match.a)) if match.crowd else ():
+            spokes[row] += len(texts.holders[other])
+    # The copies of a crowded text, or of a crowd's hub, are stood for by one of them.
+    leads = {
+        row: best(holders)
+        for row, holders in enumerate(texts.holders)
+        if len(holders) > 1 and len(holders) + spokes.get(row, 0) > CROWD
+    }
+    pairs = {_key(pair): pair for pair in _between_texts(texts, matches, leads, spokes)}
+    for row, holders in enumerate(texts.holders):
+        if len(holders) > 1:
+            for a, b in _among(holders, leads.get(row)):
+                pairs[min(a, b), max(a, b)] = _same_text(documents, a, b, row in leads)
+    for holders in _same_bytes_but_not_text(documents):
+        lead = best(holders) if len(holders) > CROWD else None
+        for a, b in _among(holders, lead):
+            pairs[min(a, b), max(a, b)] = Pair(a, b, Relation.IDENTICAL, 1.0, crowd=lead is not None)
+    return [pairs[key] for key in sorted(pairs)]
+
+
+def keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object, ...]]) -> None:
+    """Turn each pair so that a is the better keeper, and its differences read as those of the copy."""
+    for pair in pairs:
+        if pair.relation is not Relation.CONTAINS and order(pair.b) > order(pair.a):
+            pair.a, pair.b, pair.difference = pair.b, pair.a, pair.difference and pair.difference.reversed()
+
+
+def _between_texts(
+    texts: Texts, matches: Iterable[TextMatch], leads: Mapping[int, int], spokes: Mapping[int, int]
+) -> Iterator[Pair]:
+    for match in matches:
+        sides = [[leads[row]] if row in leads else texts.holders[row] for row in (match.a, match.b)]
+        if match.crowd and match.a in leads and match.b in leads:  # every member of a crowd meets its hub
+            member = int(spokes[match.b] < spokes[match.a] or len(texts.holders[match.b]) < len(texts.holders[match.a]))
+            sides[member] = texts.holders[match[member]]  # type: ignore[call-overload]
+        crowd = match.crowd or match.a in leads or match.b in leads
+        for a, b in product(*sides):
+            yield Pair(a, b, match.relation, match.score, match.difference, match.overlap, crowd)
+
+
+def _key(pair: Pair) -> tuple[int, int]:
+    return (pair.a, pair.b) if pair.a < pair.b else (pair.b, pair.a)
+
+
+def _among(holders: list[int], lead: int | None) -> Iterable[tuple[int, int]]:
+    return combinations(holders, 2) if lead is None else ((lead, at) for at in holders if at != lead)
+
+
+def _same_text(documents: Sequence[Document], a: int, b: int, crowd: bool) -> Pair:
+    if documents[a].words >= MIN_WORDS or same_bytes(documents[a], documents[b]):
+        return Pair(a, b, Relation.IDENTICAL, 1.0, crowd=crowd)
+    return Pair(a, b, Relation.DUPLICATE, 1.0, Difference(), crowd=crowd)
+
+
+def _same_bytes_but_not_text(documents: Sequence[Document]) -> Iterator[list[int]]:
+    """Sets of equal files that their texts have not paired: they have too little text, or were read in other ways."""
+    by_digest: defaultdict[str, list[int]] = defaultdict(list)
+    for at, document in enumerate(documents):
+        if document.digest and document.size and document.status is not Status.UNREACHABLE:
+            by_digest[document.digest].append(at)
+    for holders in by_digest.values():
+        if len(holders) > 1:
+            texts = {documents[at].text_hash if documents[at].status is Status.OK else "" for at in holders}
+            if len(texts) > 1 or "" in texts:
+                yield holders

@@ -1,0 +1,113 @@
+"""The last findings for each set of sources, so that a trial on other sources leaves the nightly ones alone."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+import zstandard
+from msgspec.structs import replace
+
+from dedup.index.codec import decode, encode, name_bytes, name_text
+from dedup.index.connection import Index
+from dedup.model.documents import Document
+from dedup.model.features import Background
+from dedup.model.findings import Advice, Findings, ReviewRow
+
+T = TypeVar("T")
+Scope = tuple[str, ...]  # the sources, sorted
+_Row = tuple[int, int, Advice, int]
+
+
+class Stored(NamedTuple):
+    scope: Scope
+    started: float
+
+
+def scope_of(sources: Iterable[str]) -> Scope:
+    return tuple(sorted(set(sources)))
+
+
+def every(index: Index) -> list[Stored]:
+    """The latest first."""
+    rows = index.connection.execute("SELECT sources, started FROM scans ORDER BY started DESC")
+    return [Stored(tuple(name_text(sources).split("\0")), started) for sources, started in rows]
+
+
+def save(index: Index, scope: Scope, findings: Findings, background: Background) -> None:
+    bodies = array("q", {document.body for document in findings.documents})
+    with index.transaction():
+        row = (_key(scope), findings.scan.started, bodies.tobytes())
+        index.connection.execute("REPLACE INTO scans VALUES (?, ?, ?)", row)
+        _put(index, scope, "background", background)
+        _put_findings(index, scope, findings)
+
+
+def findings_of(index: Index, scope: Scope, documents: list[Document] | None = None) -> Findings | None:
+    with index.transaction(writing=False):
+        findings: Findings | None = _get(index, scope, "findings", Findings)
+        if findings is None:
+            return None
+        findings.documents = documents or documents_of(index, scope)
+        rows: list[_Row] = _get(index, scope, "rows", list[_Row]) or []
+    pairs = {(pair.a, pair.b): pair for pair in findings.pairs}
+    findings.rows = [
+        ReviewRow(this, other, pairs.get((other, this)) or pairs[this, other], advice, group)
+        for this, other, advice, group in rows
+    ]
+    return findings
+
+
+def documents_of(index: Index, scope: Scope) -> list[Document]:
+    return _get(index, scope, "documents", list[Document]) or []
+
+
+def background_of(index: Index, scope: Scope) -> Background:
+    return _get(index, scope, "background", Background) or Background()
+
+
+def remove(index: Index, scope: Scope) -> None:
+    with index.transaction():
+        for table in ("scans", "scan_pieces"):
+            index.connection.execute(f"DELETE FROM {table} WHERE sources = ?", (_key(scope),))
+
+
+def unquote(index: Index, purged: Collection[int]) -> None:
+    """Findings quote their texts, so those of other sources must let go of a purged text too."""
+    for sources, bodies in index.connection.execute("SELECT sources, texts FROM scans").fetchall() if purged else []:
+        scope = tuple(name_text(sources).split("\0"))
+        if any(body in purged for body in array("q", bodies)) and (findings := findings_of(index, scope)):
+            gone = {at for at, document in enumerate(findings.documents) if document.body in purged}
+            names = {findings.documents[at].name for at in gone}
+            for pair in findings.pairs:
+                if pair.a in gone or pair.b in gone:
+                    pair.difference, pair.overlap = None, pair.overlap and replace(pair.overlap, opening="")
+            for change in findings.changes:
+                if change.a in names or change.b in names:
+                    change.difference = None
+            findings.passages = [
+                passage for passage in findings.passages if not all(place.document in gone for place in passage.places)
+            ]
+            _put_findings(index, scope, findings)
+
+
+def _put_findings(index: Index, scope: Scope, findings: Findings) -> None:
+    _put(index, scope, "documents", findings.documents)
+    _put(index, scope, "rows", [(row.document, row.other, row.advice, row.group) for row in findings.rows])
+    _put(index, scope, "findings", replace(findings, documents=[], rows=[]))
+
+
+def _put(index: Index, scope: Scope, name: str, value: object) -> None:
+    row = (_key(scope), name, zstandard.compress(encode(value), 1))
+    index.connection.execute("REPLACE INTO scan_pieces VALUES (?, ?, ?)", row)
+
+
+def _get(index: Index, scope: Scope, name: str, shape: type[T] | Any) -> T | None:
+    query = "SELECT value FROM scan_pieces WHERE sources = ? AND name = ?"
+    row = index.connection.execute(query, (_key(scope), name)).fetchone()
+    return decode(zstandard.decompress(row[0]), shape) if row else None
+
+
+def _key(scope: Scope) -> bytes:
+    return name_bytes("\0".join(scope))

@@ -1,0 +1,157 @@
+"""A scan from top to bottom. The command line, the Python API and the review app all run this."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from dedup.errors import ExitCode, UsageError
+from dedup.extract import check_reading
+from dedup.findings.keepers import Preferences
+from dedup.findings.pairs import mark_too_short
+from dedup.index import Index, derived, has_index, open_index, scan_lock, scans
+from dedup.match.methods import Method, chosen_method
+from dedup.model.documents import is_url
+from dedup.model.findings import Findings, Scan
+from dedup.model.progress import Progress
+from dedup.review.recording import read_ledger
+from dedup.settings import Settings
+from dedup.settings.durations import seconds_of
+from dedup.stages.after_scan import run_after_scan
+from dedup.stages.finding import grouped, match_documents, with_changes
+from dedup.stages.gathering import Collection, Request, gather, mark_as_ours, purge, web_seeds
+from dedup.stages.intake import take_in_workbooks
+from dedup.stages.inventory import missing_source
+from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
+from dedup.stages.running import runner_for
+from dedup.stages.stored import last_findings, scope_of
+from dedup.version import __version__
+
+
+class Outcome(NamedTuple):
+    written: Written
+    summary: Path
+    hook_failure: str = ""
+
+    @property
+    def exit_code(self) -> ExitCode:
+        if self.written.findings.scan.faults:
+            return ExitCode.UNREACHABLE
+        return ExitCode.FAILED if self.hook_failure else ExitCode.FINISHED
+
+
+def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Sequence[str] = ()) -> Outcome:
+    method = _checked(settings)
+    deadline = time.time() + seconds_of(settings.stop_after) if settings.stop_after else None
+    for folder in (settings.state, settings.out):
+        mark_as_ours(folder)
+    with scan_lock(Path(settings.state)), open_index(Path(settings.state), create=True) as index:
+        outcome = _scan(index, settings, method, Request(full, deleted, deadline), progress)
+    if settings.after_scan:
+        return outcome._replace(hook_failure=run_after_scan(settings.after_scan, outcome.summary))
+    return outcome
+
+
+def _scan(index: Index, settings: Settings, method: Method, request: Request, progress: Progress) -> Outcome:
+    scope = scope_of(settings)
+    run = Scan(
+        list(scope),
+        time.time(),
+        __version__,
+        msgspec.to_builtins(settings),
+        method.scale,
+        method.duplicate,
+        method.similar,
+    )
+    with runner_for(settings) as runner:
+        with _timed(run, "decisions"):
+            intake = take_in_workbooks(index, settings)
+            ledger = read_ledger(index)
+        with _timed(run, "read"):
+            found = gather(index, runner, settings, request, progress)
+            documents = found.documents
+            mark_too_short(documents, method.min_words)
+        with _timed(run, "match"):
+            progress.begin("Comparing texts")
+            if request.full:
+                derived.forget_all(index)
+            earlier = scans.findings_of(index, scope)
+            preferences = _preferences(settings, found, earlier, ledger.pinned(documents))
+            matched = match_documents(index, runner, documents, settings.match, method, preferences)
+        with _timed(run, "group"):
+            progress.begin("Forming groups")
+            _note(run, found, earlier)
+            findings = grouped(run, documents, matched, preferences, earlier)
+            findings = with_changes(index, runner, findings, earlier, ledger) if earlier else findings
+            findings = _with_web_rows(index, findings, found, settings)
+            del earlier
+    with _timed(run, "report"):
+        progress.begin("Writing the report")
+        written = write_outputs(index, findings, settings, intake)
+    # Only now, so that a scan that dies before its report reports the same changes again.
+    with _timed(run, "store"), index.transaction():
+        scans.save(index, scope, findings, matched.background)
+        purge(index, found.gone, request.deleted, scope)
+    return Outcome(written, write_summary(findings, settings, written))
+
+
+def report(settings: Settings, folder: str | None, top: int | None, target: Path | None) -> Path:
+    """The last scan's workbook, or a team's part of it."""
+    state = Path(settings.state)
+    with open_index(state) as index:
+        findings = last_findings(index, settings)
+        if folder or top or target:
+            return write_team_report(index, findings, settings, folder, top, target)
+        with scan_lock(state):  # a scan would be writing the same files
+            return write_outputs(index, findings, replace(settings, publish="")).report
+
+
+def _checked(settings: Settings) -> Method:
+    """All that can be refused before any work is done or any folder made."""
+    if not (settings.sources or settings.urls):
+        raise UsageError("Name a folder to scan, as in `dedup scan FOLDER`, or list sources in dedup.toml.")
+    web_seeds(settings)
+    check_reading(settings.read)
+    if not has_index(Path(settings.state)):  # with one, a missing source may be a share that is down
+        for source in settings.sources:
+            if not is_url(source) and not os.path.exists(source):
+                raise missing_source(source)
+    return chosen_method(settings.match)
+
+
+def _preferences(
+    settings: Settings, found: Collection, earlier: Findings | None, chosen: dict[int, int]
+) -> Preferences:
+    incumbents = {earlier.documents[group.keeper].id for group in earlier.groups} if earlier else set()
+    if found.web is None:
+        return Preferences(settings.folders.master, chosen, incumbents)
+    from dedup.stages.web import preferences
+
+    return Preferences(settings.folders.master, chosen, incumbents, preferences(found.web))
+
+
+def _note(run: Scan, found: Collection, earlier: Findings | None) -> None:
+    run.previous = earlier.scan.started if earlier else None
+    run.extracted, run.unread, run.faults, run.notices = found.extracted, found.unread, found.faults, found.notices
+
+
+def _with_web_rows(index: Index, findings: Findings, found: Collection, settings: Settings) -> Findings:
+    if found.web is None:
+        return findings
+    from dedup.stages.web import with_web_rows
+
+    return with_web_rows(index, findings, found.web, settings)
+
+
+@contextmanager
+def _timed(run: Scan, stage: str) -> Iterator[None]:
+    began = time.perf_counter()
+    yield
+    run.seconds[stage] = time.perf_counter() - began

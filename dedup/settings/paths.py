@@ -1,0 +1,82 @@
+"""The settings that name files and folders."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from copy import deepcopy
+from typing import Any
+
+from msgspec.structs import replace
+
+from dedup.errors import UsageError
+from dedup.files import within
+from dedup.model.documents import is_url
+from dedup.settings.schema import Folders, Settings
+
+_PATHS = {
+    "": ("sources", "urls", "out", "state", "publish"),
+    "folders": Folders.__struct_fields__,
+    "match": ("word_vectors",),
+    "read": ("tika_ca_file",),
+    "review": ("drafts",),
+    "web": ("ca_file",),
+}
+
+
+def absolute(path: str | os.PathLike[str], base: str = "") -> str:
+    name = os.fspath(path)
+    if any(character < " " for character in name) and not os.path.exists(os.path.join(base, name.replace("\0", ""))):
+        raise UsageError(f"The path {name!r} holds a control character. Put Windows paths in single quotes: 'C:\\new'.")
+    return name if not name or is_url(name) else os.path.abspath(os.path.join(base, os.path.expanduser(name)))
+
+
+def with_absolute_paths(table: dict[str, Any], base: str) -> dict[str, Any]:
+    table = deepcopy(table)
+    holders = [(table.get(section, {}) if section else table, keys) for section, keys in _PATHS.items()]
+    holders += [(reviewer, ("restricted",)) for reviewer in table.get("review", {}).get("reviewers", ())]
+    for holder, keys in holders:
+        for key in holder.keys() & keys:
+            value = holder[key]
+            holder[key] = (
+                absolute(value, base) if isinstance(value, str) else [absolute(it, base) for it in value if it]
+            )
+    if "links" in table:
+        table["links"] = {absolute(folder, base): address for folder, address in table["links"].items()}
+    if "wikis" in table:
+        table["wikis"] = {_path_if_there(key, base): address for key, address in table["wikis"].items()}
+    if model := table.get("match", {}).get("model"):
+        table["match"]["model"] = _path_if_there(model, base)
+    if command := table.get("after_scan"):
+        table["after_scan"] = [
+            _path_if_there(command[0], base) if os.path.dirname(command[0]) else command[0],
+            *command[1:],
+        ]
+    return table
+
+
+def with_source_spellings(settings: Settings) -> Settings:
+    """Documents are named by way of their source, and a folder in the settings may be named by way of a link."""
+    roots = {source: os.path.realpath(source) for source in settings.sources if not is_url(source)}
+
+    def spellings(folders: Iterable[str]) -> tuple[str, ...]:
+        found = []
+        for folder in folders:
+            real = folder if is_url(folder) else os.path.realpath(folder)
+            found.append(folder)
+            for source, real_source in roots.items():
+                if within(real, [real_source]):
+                    found.append(source + real[len(real_source) :])
+                elif within(real_source, [real]) and not within(source, [folder]):
+                    found.append(source)
+        return tuple(dict.fromkeys(found))
+
+    folders = Folders(*(spellings(getattr(settings.folders, name)) for name in Folders.__struct_fields__))
+    reviewers = tuple(replace(it, restricted=spellings(it.restricted)) for it in settings.review.reviewers)
+    return replace(settings, folders=folders, review=replace(settings.review, reviewers=reviewers))
+
+
+def _path_if_there(name: str, base: str) -> str:
+    """For settings that hold either a path or a name, such as a space's key."""
+    path = absolute(name, base)
+    return path if os.path.exists(path) else name

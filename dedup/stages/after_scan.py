@@ -1,0 +1,20 @@
+"""The user's own command, which passes a scan's result on to mail or chat."""
+
+from __future__ import annotations
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+TIMEOUT_SECONDS = 600
+
+
+def run_after_scan(command: Sequence[str], summary: Path) -> str:
+    """Returns what went wrong, if anything did."""
+    try:
+        code = subprocess.run([*command, summary], stdin=subprocess.DEVNULL, timeout=TIMEOUT_SECONDS).returncode
+    except OSError as error:
+        return f"The after_scan command {command[0]} could not be started: {error.strerror}."
+    except subprocess.TimeoutExpired:
+        return f"The after_scan command {command[0]} was stopped after {TIMEOUT_SECONDS} seconds."
+    return f"The after_scan command {command[0]} ended with exit code {code}." if code else ""

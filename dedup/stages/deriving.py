@@ -1,0 +1,74 @@
+"""Working something out from stored texts: in the workers where there is much of it, and never twice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+import xxhash
+
+from dedup.index import Index, derived, texts
+from dedup.model.tasks import Job
+from dedup.text.packing import unpack
+from dedup.workers import Runner
+
+DERIVED_VERSION = 1  # raised whenever a cached result would come out differently
+_FEW = 100  # jobs that take less time than starting a worker
+_KEEP_EVERY = 2_000
+
+
+class Deriver:
+    """`unsaved` holds packed texts that are not in the index, under negative numbers. With any, nothing is stored."""
+
+    def __init__(self, index: Index | None, runner: Runner, unsaved: Mapping[int, bytes] | None = None) -> None:
+        self._index, self._runner, self._unsaved = index, runner, unsaved or {}
+
+    def __call__(self, function: Callable[..., Any], jobs: Sequence[Job], shape: Any) -> list[Any]:
+        """`function(*texts, *arguments)` for each job, or None where that ran over the limits."""
+        topic, index = f"{function.__module__}.{function.__name__}", self._index
+        keys = [_key(job) for job in jobs]
+        results = [derived.lookup(index, topic, key) if index else None for key in keys]
+        missing = [at for at, result in enumerate(results) if result is None]
+        fresh: list[tuple[derived.Key, bytes]] = []
+        for position, result in self._computed(function, [jobs[at] for at in missing]):
+            if isinstance(result, bytes):
+                results[missing[position]] = result
+                fresh.append((keys[missing[position]], result))
+            if len(fresh) >= _KEEP_EVERY:
+                self._keep(topic, fresh)
+        self._keep(topic, fresh)
+        decode = msgspec.msgpack.Decoder(shape).decode
+        return [None if result is None else decode(result) for result in results]
+
+    def by_row(self, bodies: Sequence[int]) -> Callable[[Callable[..., Any], Sequence[Job], Any], list[Any]]:
+        """The same, for jobs that name texts by their position in `bodies`."""
+        return lambda function, jobs, shape: self(
+            function, [Job(tuple([bodies[row] for row in job.texts]), job.arguments) for job in jobs], shape
+        )
+
+    def _computed(self, function: Callable[..., Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
+        task = partial(_apply, function)
+        items = (([self._packed(body) for body in job.texts], job.arguments) for job in jobs)
+        if len(jobs) > _FEW:
+            return self._runner.run(task, items, len(jobs))
+        return enumerate(next(task(item)) for item in items)
+
+    def _packed(self, body: int) -> bytes:
+        return texts.packed_text(self._index, body) if self._index and body > 0 else self._unsaved[body]
+
+    def _keep(self, topic: str, fresh: list[tuple[derived.Key, bytes]]) -> None:
+        if fresh and self._index and not self._unsaved:
+            derived.keep(self._index, topic, fresh)
+        fresh.clear()
+
+
+def _key(job: Job) -> derived.Key:
+    basis = xxhash.xxh3_64_digest(msgspec.msgpack.encode(job.arguments), DERIVED_VERSION)
+    return derived.Key(job.texts[0], job.texts[1] if len(job.texts) > 1 else 0, basis)
+
+
+def _apply(function: Callable[..., Any], item: tuple[list[bytes], tuple[object, ...]]) -> Iterator[bytes]:
+    packed, arguments = item
+    yield msgspec.msgpack.encode(function(*map(unpack, packed), *arguments))

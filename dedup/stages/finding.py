@@ -1,0 +1,78 @@
+"""From documents to findings: pairs, groups with their keepers, and what has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from dedup.findings.arrange import arranged
+from dedup.findings.changes import changes_since
+from dedup.findings.differences import difference
+from dedup.findings.keepers import Preferences, keeper_order, merits_of
+from dedup.findings.pairs import distinct_texts, document_pairs, keeper_first
+from dedup.index import Index
+from dedup.match.methods import Method
+from dedup.model.arrays import Integers
+from dedup.model.documents import Document
+from dedup.model.features import Background
+from dedup.model.findings import Difference, Findings, Pair, Passage, Scan
+from dedup.model.tasks import Job
+from dedup.review.ledger import Ledger
+from dedup.settings import Matching
+from dedup.stages.deriving import Deriver
+from dedup.stages.matching import match_texts, weigh
+from dedup.workers import Runner
+
+
+class Matched(NamedTuple):
+    pairs: list[Pair]
+    passages: list[Passage]
+    background: Background
+
+
+def match_documents(
+    index: Index,
+    runner: Runner,
+    documents: list[Document],
+    settings: Matching,
+    method: Method,
+    preferences: Preferences,
+) -> Matched:
+    def best_first(positions: list[int]) -> list[int]:
+        return sorted(
+            positions, key=keeper_order(documents, merits_of(documents, positions, preferences)), reverse=True
+        )
+
+    def best_rows_first(rows: Integers) -> Integers:
+        row_of = {holder: row for row in rows.tolist() for holder in texts.holders[row]}
+        return np.array(list(dict.fromkeys(row_of[holder] for holder in best_first(list(row_of)))))
+
+    texts = distinct_texts(documents)
+    derive = Deriver(index, runner).by_row(texts.bodies)
+    weighed = weigh(index, texts, settings, method, derive, runner.spread)
+    matches, passages = match_texts(weighed, texts, settings, method, derive, best_rows_first)
+    pairs = document_pairs(documents, texts, matches, lambda positions: best_first(positions)[0])
+    if settings.across:
+        pairs = [pair for pair in pairs if documents[pair.a].source != documents[pair.b].source]
+        passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
+    return Matched(pairs, passages, weighed.background)
+
+
+def grouped(
+    scan: Scan, documents: list[Document], matched: Matched, preferences: Preferences, earlier: Findings | None
+) -> Findings:
+    merits = merits_of(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
+    keeper_first(matched.pairs, keeper_order(documents, merits))
+    return arranged(Findings(scan, documents, matched.pairs, merits, passages=matched.passages), earlier)
+
+
+def with_changes(index: Index, runner: Runner, findings: Findings, earlier: Findings, ledger: Ledger) -> Findings:
+    def differ(pairs: list[tuple[Document, Document]]) -> Sequence[Difference | None]:
+        jobs = [Job((a.body, b.body)) for a, b in pairs if a.body and b.body]
+        found = iter(Deriver(index, runner)(difference, jobs, Difference))
+        return [next(found) if a.body and b.body else None for a, b in pairs]
+
+    return replace(findings, changes=changes_since(earlier, findings, ledger.kept_both(), differ))

@@ -1,0 +1,109 @@
+"""All documents of one scan, from folders and from the web, each with its lasting id."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dedup.errors import UsageError
+from dedup.files import printable, private_folder, within
+from dedup.index import Index, files, scans, texts
+from dedup.model.documents import MEMBER_SEPARATOR, Document, Fault, is_url
+from dedup.model.progress import Progress
+from dedup.settings import Settings
+from dedup.sources.clutter import IGNORE_MARKER
+from dedup.sources.placing import current_documents
+from dedup.stages.following import assign_ids
+from dedup.stages.inventory import read_inventory, take_inventory
+from dedup.stages.reading import Reader
+from dedup.stages.stored import scope_of
+from dedup.workers import Runner
+
+if TYPE_CHECKING:
+    from dedup.stages.web import Gathered
+
+
+class Request(NamedTuple):
+    """What holds for one run only, and so is no setting."""
+
+    full: bool = False
+    deleted: Sequence[str] = ()  # places whose documents the user confirms are gone
+    deadline: float | None = None
+
+
+class Collection(NamedTuple):
+    documents: list[Document]
+    gone: list[str]
+    faults: list[Fault]
+    notices: list[str]
+    extracted: int
+    unread: int
+    web: Gathered | None
+
+
+def web_seeds(settings: Settings) -> list[str]:
+    seeds = [source for source in settings.sources if is_url(source)]
+    if seeds or settings.urls:
+        from dedup.sources.web.seeds import check_seed, read_url_file
+
+        seeds += read_url_file(Path(settings.urls)) if settings.urls else []
+        for seed in seeds:
+            check_seed(seed)
+    return seeds
+
+
+def gather(index: Index, runner: Runner, settings: Settings, request: Request, progress: Progress) -> Collection:
+    roots = [source for source in settings.sources if not is_url(source)]
+    progress.begin("Listing files")
+    inventory = take_inventory(index, roots, scope_of(settings), settings, request.full, request.deleted)
+    progress.begin("Reading files", len(inventory.to_read))
+    reader = Reader(index, runner, settings.read, request.full)
+    documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
+    documents, replaced = current_documents(documents, settings.wikis)
+    faults, notices, web = inventory.faults, inventory.notices, None
+    if replaced:
+        notices.append(f"{replaced:,} pages and attachments of older wiki exports were left out for newer ones.")
+    if seeds := web_seeds(settings):
+        from dedup.stages.web import gather_pages
+
+        progress.begin("Fetching pages")
+        web = gather_pages(index, seeds, settings, reader.documents, request.full, progress.reach)
+        documents, faults, notices = documents + web.documents, faults + web.faults, notices + web.notices
+    documents.sort(key=attrgetter("name"))
+    _check_restricted(settings, roots, documents)
+
+    def was_looked_for(name: str) -> bool:
+        return within(name, [*roots, *request.deleted]) and name.partition(MEMBER_SEPARATOR)[0] not in inventory.spared
+
+    assign_ids(index, documents, was_looked_for)
+    return Collection(documents, inventory.gone, faults, notices, reader.extracted, unread, web)
+
+
+def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scans.Scope) -> None:
+    """Erase the texts of documents that are gone, and other scans whose sources were all deleted."""
+    with index.transaction():
+        files.forget(index, gone)
+        for other in scans.every(index) if deleted else []:
+            if other.scope != scope and all(within(it, deleted) and not os.path.exists(it) for it in other.scope):
+                scans.remove(index, other.scope)
+        scans.unquote(index, texts.purge(index))
+
+
+def mark_as_ours(folder: str) -> None:
+    """So that a scan with other settings does not take our output for documents. A folder in use is left unmarked."""
+    if not os.path.exists(folder):
+        (private_folder(Path(folder)) / IGNORE_MARKER).touch(mode=0o600)
+
+
+def _check_restricted(settings: Settings, roots: Sequence[str], documents: Sequence[Document]) -> None:
+    """A restricted folder that was mistyped or renamed would be published under its real name."""
+    for folder in settings.folders.restricted if settings.publish else ():
+        missing = within(folder, roots) and not os.path.exists(folder)
+        if missing and not any(within(document.name, [folder]) for document in documents):
+            raise UsageError(
+                f"The restricted folder {printable(folder)} does not exist, so nothing was reported or published. "
+                "Correct its name in the settings, or take it out."
+            )

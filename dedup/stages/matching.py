@@ -1,0 +1,123 @@
+"""Comparing all distinct texts: by score, by containment, and for shared passages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+import numpy as np
+
+from dedup.findings.differences import difference
+from dedup.findings.pairs import TextMatch, Texts, relation_of
+from dedup.index import Index
+from dedup.index.texts import features
+from dedup.match import containment
+from dedup.match.boilerplate import find_boilerplate, fingerprints_of_ignored
+from dedup.match.corpus import Scored, corpus_of
+from dedup.match.crowds import join_with_crowds
+from dedup.match.kinship import Kinship, components, kinship_of
+from dedup.match.methods import Method
+from dedup.match.postings import Postings, postings_of
+from dedup.match.space import Derive, Inputs, Space, Spread
+from dedup.match.weights import fit_weights, unit_vectors
+from dedup.model.arrays import Flags, Integers
+from dedup.model.features import Background
+from dedup.model.findings import Difference, Overlap, Passage, Relation
+from dedup.model.tasks import Job
+from dedup.settings import Matching
+from dedup.stages.passages import shared_passages
+from dedup.stages.vectors import Trimmed, trim
+from dedup.text.sets import among, distinct
+
+
+class Weighed(NamedTuple):
+    trimmed: Trimmed
+    kinship: Kinship
+    postings: Postings
+    space: Space
+    background: Background
+
+
+def weigh(index: Index, texts: Texts, settings: Matching, method: Method, derive: Derive, spread: Spread) -> Weighed:
+    """Work out what depends on the corpus as a whole, and build the method's view of it."""
+    corpus = corpus_of(features(index, texts.bodies), texts.words)
+    kinship, postings = kinship_of(corpus), postings_of(corpus)
+    found = find_boilerplate(postings, kinship, settings.boilerplate_documents)
+    boilerplate = distinct(np.concatenate([found, fingerprints_of_ignored(settings.ignore_text)]))
+    trimmed = trim(corpus, boilerplate, settings.ignore_text, settings.stopwords, derive)
+    weights = fit_weights(corpus, kinship.families)
+    space = import_module(method.module).build(
+        Inputs(unit_vectors(corpus.counts, weights.idf), settings, spread, derive)
+    )
+    background = Background(
+        terms=weights.terms.tobytes(),
+        idf=weights.idf.tobytes(),
+        boilerplate=boilerplate.tobytes(),
+        bodies=np.array(texts.bodies, np.int64).tobytes(),
+        own_fingerprints=trimmed.own_fingerprints.astype(np.int64).tobytes(),
+        ignored=settings.ignore_text,
+        stopwords=settings.stopwords,
+    )
+    return Weighed(trimmed, kinship, postings, space, background)
+
+
+def match_texts(
+    weighed: Weighed,
+    texts: Texts,
+    settings: Matching,
+    method: Method,
+    derive: Derive,
+    best_first: Callable[[Integers], Integers],
+) -> tuple[list[TextMatch], list[Passage]]:
+    trimmed, postings = weighed.trimmed, weighed.postings
+    copies = np.array([len(holders) for holders in texts.holders], np.int64)
+    scored, abridged, hubs = join_with_crowds(weighed.space, weighed.kinship.clans, copies, method.similar, best_first)
+    rows = np.arange(hubs.size)
+    alike = explained(scored, abridged, texts.hashes, method, derive)
+    inside = contained(trimmed, postings.of_rows(hubs == rows), alike, settings.contains, derive)
+    different = np.zeros(rows.size, bool)
+    different[np.unique(components(rows.size, scored.a, scored.b), return_index=True)[1]] = True
+    return alike + inside, shared_passages(trimmed, postings, different, texts, derive)
+
+
+def explained(
+    scored: Scored, abridged: Flags, hashes: Sequence[str], method: Method, derive: Derive
+) -> list[TextMatch]:
+    # In the order of their hashes, so that a pair's cached difference is found whatever its files are called.
+    rows = zip(scored.a.tolist(), scored.b.tolist(), strict=True)
+    pairs = [(a, b) if hashes[a] < hashes[b] else (b, a) for a, b in rows]
+    differences = derive(difference, [Job(pair) for pair in pairs], Difference)
+    return [
+        TextMatch(a, b, relation_of(score, found, method.duplicate), score, found, None, crowd)
+        for (a, b), score, found, crowd in zip(
+            pairs, scored.score.tolist(), differences, abridged.tolist(), strict=True
+        )
+    ]
+
+
+def contained(
+    trimmed: Trimmed,
+    postings: Postings,
+    alike: Sequence[TextMatch],
+    share: float,
+    derive: Derive,
+    involving: Collection[int] | None = None,
+) -> list[TextMatch]:
+    """Pairs of texts, other than those already alike, of which one holds the other."""
+    own = postings.of_fingerprints(~among(postings.fingerprints, trimmed.boilerplate))
+    found = containment.candidates(own, trimmed.own_fingerprints, trimmed.corpus.words, share)
+    matched = {frozenset((match.a, match.b)) for match in alike}
+    pairs = [
+        (a, b)
+        for a, b in zip(found.a.tolist(), found.b.tolist(), strict=True)
+        if frozenset((a, b)) not in matched and (involving is None or a in involving or b in involving)
+    ]
+    jobs = [Job((a, b), (trimmed.boilerplate_of(b), trimmed.ignored)) for a, b in pairs]
+    best: dict[frozenset[int], TextMatch] = {}
+    for (a, b), overlap in zip(pairs, derive(containment.overlap, jobs, Overlap), strict=True):
+        if overlap and overlap.share_of_b >= share and overlap.words >= containment.MIN_WORDS:
+            other_way = best.get(frozenset((a, b)))
+            if other_way is None or overlap.share_of_b > other_way.score:
+                best[frozenset((a, b))] = TextMatch(a, b, Relation.CONTAINS, overlap.share_of_b, None, overlap, False)
+    return list(best.values())

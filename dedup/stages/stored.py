@@ -1,0 +1,29 @@
+"""The findings of the last scan, for commands that work without scanning."""
+
+from __future__ import annotations
+
+from dedup.errors import UsageError
+from dedup.index import Index, scans
+from dedup.model.findings import Findings
+from dedup.settings import Settings
+
+
+def scope_of(settings: Settings) -> scans.Scope:
+    """A file of URLs counts as one source, so that editing it shows as changes and starts no new history."""
+    return scans.scope_of([*settings.sources, *filter(None, [settings.urls])])
+
+
+def last_scan(index: Index, settings: Settings) -> scans.Stored:
+    """That of the sources in the settings, or else the latest of any."""
+    stored = scans.every(index)
+    if not stored:
+        raise UsageError(f"No scan has finished yet in {index.path.parent}. Run `dedup scan` first.")
+    return next((scan for scan in stored if scan.scope == scope_of(settings)), stored[0])
+
+
+def last_findings(index: Index, settings: Settings) -> Findings:
+    """As the scan left them: without the reviewers' decisions."""
+    with index.transaction(writing=False):
+        findings = scans.findings_of(index, last_scan(index, settings).scope)
+    assert findings
+    return findings
