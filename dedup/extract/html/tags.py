@@ -52,6 +52,10 @@ def remove(root: LexborNode, selector: str) -> None:
     remove_where(root.css(selector), lambda node: node.mem_id != root.mem_id)
 
 
+def remove_unshown(root: LexborNode) -> None:
+    remove(root, UNSHOWN)
+
+
 def remove_where(nodes: list[LexborNode], unwanted: Callable[[LexborNode], bool]) -> None:
     """Inner nodes go first, as removing a node takes apart all that it holds."""
     for node in reversed(nodes):
@@ -80,7 +84,7 @@ def fragment_text(markup: str) -> str:
     body = LexborHTMLParser(markup).body
     if body is None:
         return ""
-    remove(body, UNSHOWN)
+    remove_unshown(body)
     return node_text(body)
 
 
