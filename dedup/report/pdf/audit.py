@@ -20,7 +20,7 @@ from dedup.report.web import web_table
 
 TITLE = "Duplicate documents: audit report"
 FIGURES = [("", 18), ("", 10), ("", 72)]
-FACTS = [("", 28), ("", 72)]
+FACTS = [("", 18), ("", 82)]
 SIGNATURES = [("Role", 18), ("Name", 30), ("Date", 17), ("Signature", 35)]
 
 
@@ -88,5 +88,13 @@ def _none() -> list[Row]:
 def _facts(scan: Scan, view: View) -> Iterator[Row]:
     facts = [*(("Source", source) for source in scan.sources), ("Scores measure", scan.scale)]
     if not view.published:  # the settings name folders and hold text that the team may not read
-        facts += setting_lines(scan.settings)
+        facts += _settings_by_section(scan)
     return (Row([[Text(name)], [Text(value)]]) for name, value in facts)
+
+
+def _settings_by_section(scan: Scan) -> list[tuple[str, str]]:
+    sections: dict[str, list[str]] = {}
+    for name, value in setting_lines(scan.settings):
+        section, key = name.split(".", 1) if "." in name else ("", name)
+        sections.setdefault(f"Settings [{section}]" if section else "Settings", []).append(f"{key} = {value}")
+    return [(section, "  ·  ".join(values)) for section, values in sections.items()]

@@ -57,7 +57,7 @@ def test_the_report_gives_totals_groups_and_settings(tmp_path, findings):
         "check the differences",
         "Matches outside groups",
         "Chapter.docx",
-        "match.ignore_text Secret",
+        "Settings [match] ignore_text = Secret",
         "No decision has been recorded yet.",
     ):
         assert expected in text
