@@ -61,6 +61,7 @@ class Visit(Struct, omit_defaults=True):
     documents: list[Document] = []  # an archive holds several
     fingerprint: str = ""
     fingerprint_with_metadata: str = ""
+    served: str = ""  # the digest and type of the body
     etag: str = ""
     last_modified: str = ""
     checked: float = 0.0  # when the server last confirmed it

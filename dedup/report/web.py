@@ -25,7 +25,7 @@ WEB_COLUMNS = (
     Column("Problems", width=44, printed=False),
     Column("Canonical page", width=48, printed=False),
     Column("Inbound links", Style.COUNT, 10, printed=False),
-    Column("Anchor texts", width=40, printed=False),
+    Column("Anchor texts", width=110, printed=False),
     Column("Links to update on", width=48, printed=False),
     Column("Redirects through", width=48, printed=False),
     Column("hreflang tags", width=90, printed=False),
@@ -45,18 +45,26 @@ _WORDING = {
 
 def web_table(findings: Findings, view: View) -> Table:
     def rows() -> Iterator[Row]:
+        # A copy for some readers has its own groups, without the pages that they may not see.
+        groups = {
+            findings.documents[at].name: group.number
+            for group in findings.groups
+            for at in (group.keeper, *group.members)
+        }
         for row in findings.web:
-            yield _cells(row, view)
+            yield _cells(row, groups.get(row.url), view)
 
     about = "Every URL with its status, the page that should stay, and the fix for each copy, redirect and tag."
     return Table(SHEET, WEB_COLUMNS, rows, about, frozen=1)
 
 
-def describe_fix(fix: Fix) -> str:
+def _describe(fix: Fix, url: str) -> str:
+    if fix == Fix(Remedy.SET_CANONICAL, url):
+        return "keep, and set canonical to itself"
     return _WORDING.get(fix.remedy, fix.remedy.value).format(fix.target)
 
 
-def _cells(row: WebRow, view: View) -> Row:
+def _cells(row: WebRow, group: int | None, view: View) -> Row:
     anchors = [anchor for anchor in row.anchors if any(map(view.may_quote, anchor.pages))]
     # A reader's message about a damaged file may hold a scrap of it.
     detail = row.detail if view.may_quote(row.url) or row.status != "corrupt" else ""
@@ -68,13 +76,13 @@ def _cells(row: WebRow, view: View) -> Row:
         row.words or None,
         row.fingerprint,
         "\n".join(row.canonical_tags),
-        row.group or None,
-        row.similarity,
-        "\n".join(map(describe_fix, row.fixes)),
+        group,
+        row.similarity if group else None,
+        "\n".join(_describe(fix, row.url) for fix in row.fixes),
         "\n".join(filter(None, (detail, *row.flags))),
         row.canonical_page,
         row.inbound,
-        "\n".join(f"{anchor.text} ({anchor.count:,})" for anchor in anchors),
+        "; ".join(f"{anchor.text} ({anchor.count:,})" for anchor in anchors),
         "\n".join(row.update_on[:LISTED_PAGES] + [f"… and {more:,} more"] * (more > 0)),
         "\n".join(row.hops) if len(row.hops) > 1 else "",
         "\n".join(

@@ -12,8 +12,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dedup.findings.web.advice import keeping_alternates
 from dedup.findings.web.canonical import merits, place_pages
-from dedup.findings.web.hreflang import alternate_sets, keeping_alternates
+from dedup.findings.web.hreflang import alternate_sets
 from dedup.findings.web.links import LinkGraph
 from dedup.findings.web.rows import web_rows
 from dedup.index.connection import Index
@@ -33,7 +34,7 @@ from dedup.sources.web.redirects import pages_of
 from dedup.sources.web.seeds import check_seed, named_host
 from dedup.sources.web.urls import host_of, normalise, origin_of
 from dedup.stages import web_memory
-from dedup.stages.reading import reader_signature
+from dedup.stages.signatures import reader_signature
 from dedup.text.folding import fold
 
 Read = Callable[[list[Entry]], list[list[Document]]]
@@ -92,11 +93,8 @@ def preferences(gathered: Gathered) -> dict[str, float]:
 def with_web_rows(index: Index, findings: Findings, gathered: Gathered, settings: Settings) -> Findings:
     places = place_pages(findings, gathered.graph, preferences(gathered))
     alternates = alternate_sets(findings, gathered.graph, places)
-    return replace(
-        findings,
-        rows=keeping_alternates(findings, places, alternates),
-        web=web_rows(findings, gathered.graph, places, alternates, settings.web),
-    )
+    rows = web_rows(findings, gathered.graph, places, alternates, settings.web)
+    return keeping_alternates(replace(findings, web=rows))
 
 
 def _batches(
@@ -119,7 +117,7 @@ def _read_batch(index: Index, batch: list[tuple[Visit, Reply]], read: Read) -> N
     entries = [_entry(reply.body, hint_of(visit.url, reply)) for visit, reply in batch if reply.body]
     for (visit, reply), documents in zip(batch, read(entries), strict=True):
         modified = http_date(reply.headers.get("last-modified", ""))
-        visit.documents = [replace(document, modified=modified, file_id="") for document in documents]
+        visit.documents = [replace(document, name="", source="", modified=modified) for document in documents]
         if document := visit.document:
             document.digest, document.size = reply.digest, reply.size  # as served, not as recoded
             _fingerprint(visit, text_of(index, document.body))

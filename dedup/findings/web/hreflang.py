@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
 from dedup.findings.web.canonical import Placing
 from dedup.findings.web.links import LinkGraph
 from dedup.findings.web.locales import declared_code
-from dedup.model.findings import Advice, Findings, Relation, ReviewRow
+from dedup.model.findings import Findings, Relation
 from dedup.model.web import Outcome
 
 DEFAULT = "x-default"
@@ -28,18 +26,6 @@ def alternate_sets(findings: Findings, graph: LinkGraph, placings: Mapping[str, 
             for url in shared.values():
                 sets[url] = shared
     return sets
-
-
-def keeping_alternates(
-    findings: Findings, placings: Mapping[str, Placing], sets: Mapping[str, Alternates]
-) -> list[ReviewRow]:
-    """The review rows, with "keep both" for a page that is an alternate of the other."""
-
-    def is_alternate(row: ReviewRow) -> bool:
-        url, other = findings.documents[row.document].name, placings.get(findings.documents[row.other].name)
-        return other is not None and other.canonical != url and other.canonical in sets.get(url, {}).values()
-
-    return [replace(row, advice=Advice.KEEP_BOTH) if is_alternate(row) else row for row in findings.rows]
 
 
 def _near_copies(findings: Findings, graph: LinkGraph, placings: Mapping[str, Placing]) -> Iterator[Alternates]:

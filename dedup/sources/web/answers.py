@@ -52,9 +52,13 @@ def visit_of(url: str, reply: Reply, known: Visit | None) -> Visit:
         error = NoAnswerError if is_server_trouble(reply.code) else UnreadableError
         return replace(failure(url, error(Status.UNREACHABLE, _complaint(reply.code))), code=reply.code)
     try:
-        return _loaded(url, reply, reply.body)
+        visit = _loaded(url, reply, reply.body)
     except UnreadableError as error:
         return replace(failure(url, error), code=reply.code)
+    # Many servers answer no conditions, but send the same bytes each night.
+    if known is not None and known.documents and (known.served, known.markup) == (visit.served, visit.markup):
+        return replace(known, etag=visit.etag, last_modified=visit.last_modified)
+    return visit
 
 
 def hint_of(url: str, reply: Reply) -> str:
@@ -72,6 +76,7 @@ def _complaint(code: int) -> str:
 
 def _loaded(url: str, reply: Reply, body: Path) -> Visit:
     visit = Visit(url, code=reply.code, etag=reply.headers.get("etag", ""), sitemap=read_sitemap(body, url))
+    visit.served = f"{reply.digest} {reply.headers.get('content-type', '')}"
     # A page changed in the second of this answer may change again within it, under the same date.
     if reply.headers.get("last-modified") != reply.headers.get("date"):
         visit.last_modified = reply.headers.get("last-modified", "")

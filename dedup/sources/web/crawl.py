@@ -141,7 +141,7 @@ class Crawl:
             # A target keeps its other parameters even where links lose them: the server has just said they matter.
             visit.target = without_tracking(visit.target, self._web)
             visit.checked, visit.signature = self._memory.now, self._memory.signature
-            if reply.body and (visit.sitemap or visit.outcome is not Outcome.LOADED):
+            if reply.body and (visit.sitemap or visit.documents or visit.target):
                 reply.body.unlink()
                 reply.body = None
         self.visits[url] = visit

@@ -138,8 +138,10 @@ class Fetcher:
         try:
             rules = Protego.parse(await self._robots_text(f"{origin}/robots.txt"))
         except UnreadableError as error:
-            if isinstance(error, NoAnswerError) or error.status is Status.TOO_LARGE:
-                self.down.setdefault(origin, f"Its robots.txt could not be read. {error}")
+            if isinstance(error, NoAnswerError):
+                self.down.setdefault(origin, error.detail)
+            elif error.status is Status.TOO_LARGE:
+                self.down.setdefault(origin, f"Its robots.txt is over {_ROBOTS_MB} MB, so its rules are not known.")
             return Protego.parse("")
         gate = self._gates[host_of(origin)]
         gate.interval = min(self._web.wait_seconds, max(gate.interval, rules.crawl_delay(AGENT) or 0))
@@ -150,7 +152,7 @@ class Fetcher:
         for _ in range(_ROBOTS_REDIRECTS + 1):
             reply = await self._request(url, {}, Limits(self._web.seconds, _ROBOTS_MB, _ROBOTS_MB))
             if is_server_trouble(reply.code):
-                raise NoAnswerError(Status.UNREACHABLE, f"The server answered with HTTP {reply.code}.")
+                raise NoAnswerError(Status.UNREACHABLE, f"The server answered HTTP {reply.code} for robots.txt.")
             if reply.body:
                 text = reply.body.read_text("utf-8-sig", "replace")
                 reply.body.unlink()

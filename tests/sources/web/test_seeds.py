@@ -26,6 +26,7 @@ def read(tmp_path, text, encoding="utf-8"):
         f"- [First]({A})\n2. <{B}>\n",
         f"{A}, {B}\n",
         f"{A} {B}\n",
+        f"```\nURL,Hits\n{A},1\n{B},2\nTotal,3\n```\n",
         f'URL,Note\n{A},"two\nlines"\n{B},\n',
     ],
 )

@@ -34,6 +34,12 @@ def test_unchanged_pages_are_neither_sent_nor_read_again(site, gather):
     assert gather.files_read == 1
 
 
+def test_the_same_bytes_are_not_read_again_where_the_server_answers_no_conditions(serve, gather):
+    site = serve({"/": answer(page("a"))})
+    assert gather(site.url).documents == gather(site.url).documents
+    assert (site.codes[-1], gather.files_read) == (200, 0)
+
+
 def test_a_date_serves_as_a_condition_too(serve, gather):
     date = "Mon, 05 Jan 2026 10:00:00 GMT"
     site = serve({"/": answer(page("a"), last_modified=date)})

@@ -17,7 +17,7 @@ NOTE = f"<p>{prose('note', 4)}</p>"
 
 
 def scan(folder, *arguments):
-    command = [sys.executable, "-c", "from dedup.cli import main; main()", "scan", "--export", "csv", "--workers", "1"]
+    command = [sys.executable, "-m", "dedup", "scan", "--export", "csv", "--workers", "1"]
     return subprocess.run([*command, *arguments], cwd=folder, capture_output=True, text=True, check=False)
 
 
@@ -52,8 +52,8 @@ def planted_routes():
         "/news": page("news"),
         "/loop": redirect("/round", 302),
         "/round": redirect("/loop", 302),
-        "/a": page("tagged", head=canonical("/archive/Long-Name")),
-        "/archive/Long-Name": page("tagged", head=canonical("/archive/Long-Name")),
+        "/a": page("tagged", head=canonical("/pages/Long-Name")),
+        "/pages/Long-Name": page("tagged", head=canonical("/pages/Long-Name")),
         "/left": page("dispute", head=canonical("/left")),
         "/right": page("dispute", head=canonical("/right")),
         "/two-tags": answer(page("two", head=canonical("/two-tags")), link='</old>; rel="canonical"'),
@@ -164,13 +164,13 @@ def test_thin_pages_are_listed_but_not_scored(rows):
 
 
 def test_the_canonical_tag_beats_a_shorter_url_and_names_the_keeper(scanned, rows):
-    assert rows["/a"]["canonical_page"] == "/archive/Long-Name"
+    assert rows["/a"]["canonical_page"] == "/pages/Long-Name"
     (document,) = [row for row in table(scanned[0], "documents") if row["document"].endswith("/a")]
-    assert document["keeper"].endswith("/archive/Long-Name")
+    assert document["keeper"].endswith("/pages/Long-Name")
 
 
 def test_anchor_texts_of_all_copies_stand_under_the_canonical_page(rows):
-    assert {"The old guide (1)", "=Printable (1)"} < set(rows["/guide"]["anchor_texts"].splitlines())
+    assert {"The old guide (1)", "=Printable (1)"} < set(rows["/guide"]["anchor_texts"].split("; "))
     assert rows["/guide?print=1"]["anchor_texts"] == ""
 
 
@@ -215,7 +215,7 @@ def test_the_token_is_sent_and_written_nowhere(scanned):
 
 
 def test_the_published_sheet_names_no_restricted_page_and_quotes_no_link(scanned):
-    sheet = openpyxl.load_workbook(scanned[0] / "team" / "report.xlsx")["Web pages"]
+    sheet = openpyxl.load_workbook(next((scanned[0] / "team").glob("*.xlsx")))["Web pages"]
     text = " ".join(str(cell) for row in sheet.values for cell in row)
     assert "/guide" in text
     assert not [phrase for phrase in ("secret", "Words from the plan", "The old guide") if phrase in text]
