@@ -31,6 +31,7 @@ from dedup.stages.intake import take_in_workbooks
 from dedup.stages.inventory import missing_source
 from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
 from dedup.stages.running import runner_for
+from dedup.stages.spaces import check_method, mark_too_few_characters
 from dedup.stages.stored import last_findings, scope_of
 from dedup.version import __version__
 
@@ -78,6 +79,7 @@ def _scan(index: Index, settings: Settings, method: Method, request: Request, pr
             found = gather(index, runner, settings, request, progress)
             documents = found.documents
             mark_too_short(documents, method.min_words)
+            mark_too_few_characters(index, documents, method.min_characters)
         with _timed(run, "match"):
             progress.begin("Comparing texts")
             if request.full:
@@ -123,7 +125,9 @@ def _checked(settings: Settings) -> Method:
         for source in settings.sources:
             if not is_url(source) and not os.path.exists(source):
                 raise missing_source(source)
-    return chosen_method(settings.match)
+    method = chosen_method(settings.match)
+    check_method(settings.match, method)
+    return method
 
 
 def _preferences(

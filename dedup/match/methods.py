@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from dedup.errors import UsageError
-from dedup.model.features import MIN_WORDS
+from dedup.model.features import MIN_WORDS, SHINGLE_CHARACTERS
+from dedup.model.findings import Scan
 from dedup.settings import Matching
 
 
@@ -14,11 +15,53 @@ class Method(NamedTuple):
     scale: str
     duplicate: float
     similar: float
+    floor: float  # `dedup calibrate` draws pairs from here up
     min_words: int = MIN_WORDS
+    min_characters: int = 0
+    by_meaning: bool = False  # its matches are `reworded`, unless their words are nearly the same too
+    packages: tuple[str, ...] = ()  # from the extra
 
 
 METHODS = {
-    "cosine": Method("dedup.match.cosine", "TF-IDF cosine", duplicate=0.95, similar=0.90),
+    "cosine": Method("dedup.match.cosine", "TF-IDF cosine", duplicate=0.95, similar=0.90, floor=0.65),
+    "euclidean": Method(
+        "dedup.match.euclidean", "1 − Euclidean distance / √2, on TF-IDF", duplicate=0.78, similar=0.68, floor=0.45
+    ),
+    "manhattan": Method(
+        "dedup.match.manhattan", "1 − relative Manhattan distance, on TF-IDF", duplicate=0.94, similar=0.87, floor=0.60
+    ),
+    "minhash": Method(
+        "dedup.match.minhash",
+        "Jaccard similarity of shingles",
+        duplicate=0.90,
+        similar=0.70,
+        floor=0.45,
+        min_words=1,
+        min_characters=SHINGLE_CHARACTERS,
+    ),
+    "simhash": Method(
+        "dedup.match.simhash", "SimHash: 1 − Hamming distance / 64", duplicate=0.95, similar=0.86, floor=0.75
+    ),
+    "semantic": Method(
+        "dedup.match.semantic",
+        "cosine of sentence embeddings",
+        duplicate=1.0,
+        similar=0.76,
+        floor=0.55,
+        min_words=1,
+        by_meaning=True,
+        packages=("onnxruntime", "tokenizers", "huggingface_hub"),
+    ),
+    "word2vec": Method(
+        "dedup.match.word2vec",
+        "cosine of averaged word vectors",
+        duplicate=1.0,
+        similar=0.85,
+        floor=0.60,
+        min_words=1,
+        by_meaning=True,
+        packages=("gensim",),
+    ),
 }
 
 
@@ -32,6 +75,12 @@ def chosen_method(settings: Matching) -> Method:
     if similar > duplicate:
         raise UsageError(f"The band 'similar' ({similar}) must not lie above 'duplicate' ({duplicate}).")
     return method._replace(duplicate=duplicate, similar=similar)
+
+
+def method_of(scan: Scan) -> Method:
+    """The method that a scan used, with the bands that it used."""
+    method = next(method for method in METHODS.values() if method.scale == scan.scale)
+    return method._replace(duplicate=scan.duplicate, similar=scan.similar)
 
 
 def cosine_bands(settings: Matching) -> Method:

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple, Protocol
 from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Scored
-from dedup.model.arrays import Floats, Integers
+from dedup.model.arrays import Floats, Hashes, Integers
 from dedup.model.tasks import Job
-from dedup.settings import Matching
 
 SCORE_DECIMALS = 6  # weights are single precision; rounding to this makes a tie at a threshold a tie
 
@@ -31,14 +30,22 @@ class Spread(Protocol):
 
 
 class Derive(Protocol):
-    def __call__(self, function: Callable[..., Any], jobs: Sequence[Job], shape: Any) -> list[Any]:
+    def __call__(self, function: Callable[..., Any], jobs: Sequence[Job], shape: Any, /) -> list[Any]:
         """`function(*texts, *arguments)` for each job, in the workers and cached. None where a job failed."""
 
 
+class WordVectors(NamedTuple):
+    terms: Hashes
+    vectors: Floats  # a row per term
+
+
 class Inputs(NamedTuple):
-    """What a method may build its space from. The callables stand for the index and the workers."""
+    """What a method may build its space from. The callables stand for the index, the workers and models."""
 
     vectors: csr_matrix  # TF-IDF of unit length, without stopwords and boilerplate
-    settings: Matching
+    terms: Hashes  # of the columns, ascending
     spread: Spread
     derive: Derive  # its jobs name texts by row
+    text_jobs: Callable[[], list[Job]]  # one for each row, with the arguments of `own_text`
+    embeddings: Callable[[Sequence[Job], Derive], list[bytes | None]] | None = None
+    word_vectors: Callable[[], WordVectors] | None = None

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from dedup.findings.differences import difference
 from dedup.findings.pairs import TextMatch, Texts, relation_of
@@ -19,7 +19,7 @@ from dedup.match.crowds import join_with_crowds
 from dedup.match.kinship import Kinship, components, kinship_of
 from dedup.match.methods import Method
 from dedup.match.postings import Postings, postings_of
-from dedup.match.space import Derive, Inputs, Space, Spread
+from dedup.match.space import Derive, Space, Spread
 from dedup.match.weights import fit_weights, unit_vectors
 from dedup.model.arrays import Flags, Integers
 from dedup.model.features import Background
@@ -27,6 +27,8 @@ from dedup.model.findings import Difference, Overlap, Passage, Relation
 from dedup.model.tasks import Job
 from dedup.settings import Matching
 from dedup.stages.passages import shared_passages
+from dedup.stages.rewording import besides, by_wording
+from dedup.stages.spaces import space_of
 from dedup.stages.vectors import Trimmed, trim
 from dedup.text.sets import among, distinct
 
@@ -35,6 +37,7 @@ class Weighed(NamedTuple):
     trimmed: Trimmed
     kinship: Kinship
     postings: Postings
+    vectors: csr_matrix
     space: Space
     background: Background
 
@@ -47,9 +50,8 @@ def weigh(index: Index, texts: Texts, settings: Matching, method: Method, derive
     boilerplate = distinct(np.concatenate([found, fingerprints_of_ignored(settings.ignore_text)]))
     trimmed = trim(corpus, boilerplate, settings.ignore_text, settings.stopwords, derive)
     weights = fit_weights(corpus, kinship.families)
-    space = import_module(method.module).build(
-        Inputs(unit_vectors(corpus.counts, weights.idf), settings, spread, derive)
-    )
+    vectors = unit_vectors(corpus.counts, weights.idf)
+    space = space_of(trimmed, vectors, settings, method, derive, spread)
     background = Background(
         terms=weights.terms.tobytes(),
         idf=weights.idf.tobytes(),
@@ -59,7 +61,7 @@ def weigh(index: Index, texts: Texts, settings: Matching, method: Method, derive
         ignored=settings.ignore_text,
         stopwords=settings.stopwords,
     )
-    return Weighed(trimmed, kinship, postings, space, background)
+    return Weighed(trimmed, kinship, postings, vectors, space, background)
 
 
 def match_texts(
@@ -69,16 +71,21 @@ def match_texts(
     method: Method,
     derive: Derive,
     best_first: Callable[[Integers], Integers],
-) -> tuple[list[TextMatch], list[Passage]]:
+) -> tuple[list[TextMatch], list[int], list[Passage]]:
+    """The matches, each text's hub, and the passages that different texts share."""
     trimmed, postings = weighed.trimmed, weighed.postings
     copies = np.array([len(holders) for holders in texts.holders], np.int64)
     scored, abridged, hubs = join_with_crowds(weighed.space, weighed.kinship.clans, copies, method.similar, best_first)
     rows = np.arange(hubs.size)
     alike = explained(scored, abridged, texts.hashes, method, derive)
+    reworded: list[TextMatch] = []
+    if method.by_meaning:
+        alike, reworded, scored = by_wording(alike, weighed.vectors, trimmed.corpus.words)
     inside = contained(trimmed, postings.of_rows(hubs == rows), alike, settings.contains, derive)
+    inside += besides(reworded, inside)
     different = np.zeros(rows.size, bool)
     different[np.unique(components(rows.size, scored.a, scored.b), return_index=True)[1]] = True
-    return alike + inside, shared_passages(trimmed, postings, different, texts, derive)
+    return alike + inside, hubs.tolist(), shared_passages(trimmed, postings, different, texts, derive)
 
 
 def explained(

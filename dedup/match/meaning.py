@@ -1,0 +1,52 @@
+"""The cosine of dense vectors that stand for what texts mean.
+
+A thousand texts on one topic may all resemble each other in meaning, so each keeps only its CROWD closest matches.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dedup.match.corpus import Scored, blocks, joined
+from dedup.match.space import SCORE_DECIMALS
+from dedup.model.arrays import Floats, Integers
+from dedup.model.findings import CROWD
+
+_PRODUCT_CELLS = 16_000_000
+_ROUNDING = 1e-4
+
+
+class MeaningSpace:
+    def __init__(self, vectors: Floats) -> None:
+        """A row of zeros matches nothing."""
+        self._vectors = unit_rows(vectors)
+
+    def scores(self, a: Integers, b: Integers) -> Floats:
+        scores = np.zeros(len(a))
+        for pairs in blocks(np.full(len(a), self._vectors.shape[1])):
+            scores[pairs] = np.einsum("ij,ij->i", self._vectors[a[pairs]], self._vectors[b[pairs]], dtype=np.float64)
+        return scores.round(SCORE_DECIMALS).clip(0, 1)
+
+    def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
+        a, b, _ = self._closest(left, left if right is None else right, threshold - _ROUNDING)
+        if right is None:
+            a, b = np.unique(np.sort([a[a != b], b[a != b]], axis=0), axis=1)
+        scores = self.scores(a, b)
+        return Scored(a, b, scores).where(scores >= threshold)
+
+    def _closest(self, left: Integers, right: Integers, least: float) -> Scored:
+        others, found = self._vectors[right].T, []
+        most = CROWD + (left is right)  # then each text meets itself
+        for block in blocks(np.full(left.size, right.size), _PRODUCT_CELLS):
+            dots = self._vectors[left[block]] @ others
+            hits = dots >= least
+            for row in np.flatnonzero(hits.sum(axis=1) > most):
+                hits[row, np.argpartition(dots[row], -most)[:-most]] = False
+            rows, columns = np.nonzero(hits)
+            found.append(Scored(left[block][rows], right[columns], dots[rows, columns]))
+        return joined(found)
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)

@@ -1,0 +1,18 @@
+"""Sentence embeddings of whole texts."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from dedup.match.meaning import MeaningSpace
+from dedup.match.space import Inputs
+
+STORED_AS = np.float16  # moves a score by less than 0.001
+
+
+def build(inputs: Inputs) -> MeaningSpace:
+    assert inputs.embeddings
+    found = inputs.embeddings(inputs.text_jobs(), inputs.derive)
+    size = max((len(own) for own in found if own), default=STORED_AS().itemsize)
+    vectors = np.frombuffer(b"".join(own or bytes(size) for own in found), STORED_AS)
+    return MeaningSpace(vectors.reshape(len(found), size // vectors.itemsize).astype(np.float32))
