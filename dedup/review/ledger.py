@@ -27,6 +27,7 @@ class Ledger:
         self._trail: list[Decision] = []
         self._by_copy: defaultdict[int | str, list[Decision]] = defaultdict(list)
         self._verdicts: defaultdict[frozenset[str], dict[frozenset[int | str], Decision]] = defaultdict(dict)
+        self._merged: dict[int | str, Decision] = {}
         for entry in trail:
             self.add(entry)
 
@@ -41,6 +42,10 @@ class Ledger:
             verdicts.pop(pair, None)  # so that the latest verdict comes last
             if entry.choice in VERDICTS:
                 verdicts[pair] = entry
+            if entry.choice is Choice.MERGE and entry.progress is Progress.DONE:
+                self._merged[entry.copy.id or entry.copy.name] = entry
+            elif entry.choice is not Choice.ARCHIVE:  # archiving what was merged leaves the merged file the keeper
+                self._merged.pop(entry.copy.id or entry.copy.name, None)
 
     @property
     def revision(self) -> int:
@@ -73,17 +78,16 @@ class Ledger:
 
     def pinned(self, documents: Sequence[Document]) -> dict[int, int]:
         """The ids of the documents that reviewers made keepers, with the entry that did. The higher entry wins."""
-        moves = self._moves()
-        pins = {entry.copy.id: entry.number for entry in moves if entry.choice is Choice.KEEP_INSTEAD}
-        merged = {
-            entry.result: entry.number
-            for entry in moves
-            if entry.choice is Choice.MERGE and entry.progress is Progress.DONE
-        }
+        pins = {entry.copy.id: entry.number for entry in self._moves() if entry.choice is Choice.KEEP_INSTEAD}
+        merged = {entry.result: entry.number for entry in self.merged()}
         for document in documents if merged else ():
             if document.name in merged:
                 pins[document.id] = max(merged[document.name], pins.get(document.id, 0))
         return pins
+
+    def merged(self) -> list[Decision]:
+        """The merges that are done, oldest first. Each one's `result` names the merged file."""
+        return sorted(self._merged.values(), key=_BY_NUMBER)
 
     def kept_both(self) -> set[frozenset[int]]:
         """The pairs of document ids that were last marked "Keep both", whatever has become of their texts."""

@@ -45,16 +45,18 @@ def record_progress(
     index: Index, done: Iterable[tuple[Decision, str]], progress: Progress, *, origin: str
 ) -> list[Decision]:
     """Note how far decisions have been carried out, each with its result: the draft, or where the file now is."""
-    added = []
     with index.transaction():
         ledger = read_ledger(index)
-        for decision, result in done:
-            current = ledger.standing(decision.copy, decision.keeper).decision
-            if current is None or current.choice is not decision.choice:
-                problem = f"Conflict: this row was changed while “{decision.choice}” was being carried out."
-                current = replace(decision, problem=problem)
-            added.append(_add(index, ledger, replace(current, progress=progress, result=result), origin))
-    return added
+        return [advance(index, ledger, decision, progress, result, origin) for decision, result in done]
+
+
+def advance(index: Index, ledger: Ledger, decision: Decision, progress: Progress, result: str, origin: str) -> Decision:
+    """One decision's progress. Like `record`, it needs a ledger that is up to date in this transaction."""
+    current = ledger.standing(decision.copy, decision.keeper).decision
+    if current is None or current.choice is not decision.choice:
+        problem = f"Conflict: this row was changed while “{decision.choice}” was being carried out."
+        current = replace(decision, problem=problem)
+    return _add(index, ledger, replace(current, progress=progress, result=result), origin)
 
 
 def record(index: Index, ledger: Ledger, edit: Edit, origin: str) -> Decision | None:
