@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import click
 
-from dedup.cli import check, compare, extract, formats, init, scan, workbooks
+from dedup.cli import calibrate, check, compare, extract, formats, init, scan, serve, workbooks
 from dedup.cli.output import plain
 from dedup.errors import DedupError, ExitCode
 from dedup.version import __version__
@@ -28,11 +28,13 @@ def dedup() -> None:
 
 for command in (
     scan.scan,
+    serve.serve,
     check.check,
     compare.compare,
     extract.extract,
     formats.formats,
     init.init,
+    calibrate.calibrate,
     workbooks.report,
     workbooks.import_,
 ):

@@ -1,0 +1,1 @@
+"""The review app: server-rendered pages on the index, and the server that carries them."""

@@ -1,0 +1,128 @@
+"""The review rows as one audience sees them, kept up to date entry by entry rather than row by row."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+from xxhash import xxh3_64_hexdigest
+
+from dedup.findings.wording import same_bytes
+from dedup.index.codec import name_bytes
+from dedup.model.arrays import Flags
+from dedup.model.decisions import VERDICTS, Decision, Progress, Reviewed, Standing, same_person
+from dedup.model.documents import Document
+from dedup.model.findings import Findings
+from dedup.review.edits import Seen
+from dedup.review.ledger import Ledger, pair_of
+from dedup.stages.team_view import _Discretion as Discretion
+from dedup.stages.team_view import for_team
+
+
+class Board:
+    """Rows are referred to by their position. A case is a group, or a row that is in no group."""
+
+    def __init__(self, findings: Findings, ledger: Ledger, hidden: tuple[str, ...], edition: str) -> None:
+        self.hidden = hidden
+        self.edition = edition  # changes whenever the rows do: with a scan, or with a keeper
+        self.findings = for_team(findings, Ledger(), hidden)
+        self._discretion = Discretion(findings, self.findings, hidden) if hidden else None
+        self.documents = self.findings.documents
+        self.rows = list(self.findings.rows)
+        self.groups = {group.number: group for group in self.findings.groups}
+        sides = [self.sides(at) for at in range(len(self.rows))]
+        self.row_named = {copy.name: at for at, (copy, _) in enumerate(sides)}
+        self._row_with_id = {copy.id: at for at, (copy, _) in enumerate(sides)}
+        self.row_with_handle = {handle_of(copy.name): at for at, (copy, _) in enumerate(sides)}
+        self._rows_with_texts: defaultdict[frozenset[str], list[int]] = defaultdict(list)
+        for at, (copy, other) in enumerate(sides):
+            self._rows_with_texts[frozenset((copy.content, other.content))].append(at)
+
+        groups = np.array([row.group for row in self.rows], dtype=np.int64)
+        self.case_of = np.cumsum((groups == 0) | (np.diff(groups, prepend=-1) != 0)) - 1
+        self.exact: Flags = np.array([same_bytes(*pair) for pair in sides], dtype=bool)
+        self.open: Flags = np.ones(len(sides), dtype=bool)
+        self.flagged: Flags = np.zeros(len(sides), dtype=bool)
+        self.unapproved: Flags = np.zeros(len(sides), dtype=bool)
+        self._unapproved_by: Counter[str] = Counter()
+        self._update(range(len(sides) if ledger.revision else 0), ledger)
+        self.revision = ledger.revision
+
+    @cached_property
+    def named(self) -> dict[str, Document]:
+        return {document.name: document for document in self.documents}
+
+    def sides(self, at: int) -> tuple[Document, Document]:
+        """The copy, and its keeper or closest match."""
+        return self.documents[self.rows[at].document], self.documents[self.rows[at].other]
+
+    def case(self, at: int) -> slice:
+        start, stop = np.searchsorted(self.case_of, [self.case_of[at], self.case_of[at] + 1]).tolist()
+        return slice(start, stop)
+
+    def handle(self, at: int) -> str:
+        return handle_of(self.sides(at)[0].name)
+
+    def stamp(self, at: int) -> str:
+        """Differs once the row holds other documents or other bytes than a page showed."""
+        return handle_of(repr([(side.id, side.digest, side.content) for side in self.sides(at)]))
+
+    def seen(self, at: int, revision: int | None = None) -> Seen:
+        latest = self.rows[at].standing.revision
+        copy, other = self.sides(at)
+        return Seen(Reviewed.of(copy), Reviewed.of(other), latest if revision is None else min(revision, latest))
+
+    def may_approve(self, at: int, name: str) -> bool:
+        decision = self.rows[at].standing.decision
+        return bool(decision and self.unapproved[at] and not same_person(decision.reviewer, name))
+
+    def count_to_approve(self, name: str) -> int:
+        return sum(count for reviewer, count in list(self._unapproved_by.items()) if not same_person(reviewer, name))
+
+    def take_in(self, entries: Sequence[Decision], ledger: Ledger) -> None:
+        """The ledger already holds these entries."""
+        touched: set[int] = set()
+        texts: set[frozenset[str]] = set()
+        for entry in entries:
+            for related in ledger.history(entry.copy, entry.keeper):
+                touched.update(self._rows_of(related.copy), self._rows_of(related.keeper))
+                if related.choice in VERDICTS:
+                    texts.add(frozenset((related.copy.content, related.keeper.content)))
+        self._update(touched.union(*(self._rows_with_texts.get(pair, ()) for pair in texts)), ledger)
+        self.revision = ledger.revision
+
+    def _rows_of(self, side: Reviewed) -> Iterator[int]:
+        return (at for at in (self._row_with_id.get(side.id), self.row_named.get(side.name)) if at is not None)
+
+    def _update(self, positions: Iterable[int], ledger: Ledger) -> None:
+        for at in positions:
+            copy, other = self.sides(at)
+            standing, before = ledger.standing(copy, other), self.rows[at].standing
+            if self._discretion and (standing.note or standing.flag):
+                standing = self._discretion.standing(standing, ledger.history(copy, other))
+            if standing == before:
+                continue
+            if before.decision and self.unapproved[at]:
+                self._unapproved_by[before.decision.reviewer] -= 1
+            self.rows[at] = replace(self.rows[at], standing=standing)
+            self.open[at], self.flagged[at] = not standing.settled, bool(standing.flag)
+            self.unapproved[at] = _awaits_approval(standing, copy, other)
+            if standing.decision and self.unapproved[at]:
+                self._unapproved_by[standing.decision.reviewer] += 1
+
+
+def handle_of(name: str) -> str:
+    """Stands for a name in addresses and forms. Unlike an id, it does not tell how many other documents there are."""
+    return xxh3_64_hexdigest(name_bytes(name))
+
+
+def _awaits_approval(standing: Standing, copy: Document, other: Document) -> bool:
+    """A verdict is approved on the row where it was made, not on every row that inherits it."""
+    decision = standing.decision
+    if not (decision and standing.settled and decision.reviewer) or decision.approved:
+        return False
+    inherited = decision.choice in VERDICTS and pair_of(decision.copy, decision.keeper) != pair_of(copy, other)
+    return not inherited and decision.progress is not Progress.DONE

@@ -1,0 +1,145 @@
+"""Two texts as lines side by side, with long equal stretches folded, a screenful of pages at a time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from dedup.findings.marking import Stretch, stretches
+
+PAGE_CHARACTERS = 80_000
+_LINE = 700  # characters after which a paragraph is cut, so that both sides stay level and can be folded
+_FOLDED_FROM = {"equal": 2, "one-sided": 12}  # lines, beside one line of context at each end
+_PARAGRAPHS = re.compile(r"[^\n]*\n\s*")
+_SHORT_PARTS = re.compile(rf"(?s).{{1,{_LINE}}}\Z|.{{1,{_LINE}}}(?:[.!?]\s+|[。！？])|.{{1,{_LINE}}}\s+|.{{1,{_LINE}}}")
+_NUMBER = re.compile(r"\d")
+
+
+class Piece(NamedTuple):
+    text: str
+    changed: bool
+
+    @property
+    def has_number(self) -> bool:
+        return bool(_NUMBER.search(self.text))
+
+
+class Line(NamedTuple):
+    a: list[Piece]
+    b: list[Piece]
+
+    @property
+    def kind(self) -> str:
+        if not (self.a and self.b):
+            return "one-sided"
+        return "changed" if any(piece.changed for piece in self.a + self.b) else "equal"
+
+    @property
+    def size(self) -> int:
+        return sum(len(piece.text) for piece in self.a + self.b)
+
+
+class Block(NamedTuple):
+    start: int  # the number of its first line
+    lines: Sequence[Line]
+    folded: bool = False
+
+    @property
+    def words(self) -> int:
+        return sum(len("".join(piece.text for piece in line.a or line.b).split()) for line in self.lines)
+
+
+class Comparison(NamedTuple):
+    blocks: list[Block]
+    rest: int | None  # the line at which the next page starts
+    whole: bool  # short enough for the page to hold its folded lines too
+
+
+def compared(a: str, b: str, start: int = 0, unfolded: bool = False) -> Comparison:
+    lines = lines_of(a, b)
+    whole = len(a) + len(b) <= PAGE_CHARACTERS
+    blocks: list[Block] = []
+    room = PAGE_CHARACTERS
+    for block in _blocks(lines, start, unfolded):
+        if room <= 0:
+            return Comparison(blocks, block.start, whole)
+        blocks.append(block)
+        room -= 0 if block.folded else block.lines[0].size
+    return Comparison(blocks, None, whole)
+
+
+@lru_cache(maxsize=4)
+def lines_of(a: str, b: str) -> list[Line]:
+    """The pieces of each side join back to its text."""
+    lines = [Line([], [])]
+    for stretch in stretches(a, b):
+        parts = _level_parts(stretch) if stretch.equal else _changed_parts(stretch)
+        for number, texts in enumerate(parts):
+            if number or lines[-1].size > 2 * _LINE or _is_ended(lines[-1]):
+                lines.append(Line([], []))
+            for side, text in zip(lines[-1], texts, strict=True):
+                if text:
+                    side.append(Piece(text, not stretch.equal))
+    return [line for line in lines if line.size]
+
+
+def _is_ended(line: Line) -> bool:
+    return all(side[-1].text.endswith("\n") for side in line if side)
+
+
+def _changed_parts(stretch: Stretch) -> Iterator[tuple[str, str]]:
+    return zip_longest(_SHORT_PARTS.findall(stretch.a), _SHORT_PARTS.findall(stretch.b), fillvalue="")
+
+
+def _level_parts(stretch: Stretch) -> Iterator[tuple[str, str]]:
+    """An equal stretch, cut where both sides end a paragraph. A PDF ends its lines elsewhere than a Word file."""
+    ends_a, ends_b = _paragraph_ends(stretch.a), _paragraph_ends(stretch.b)
+    cuts = [(end, ends_b[letters]) for letters, end in ends_a.items() if letters in ends_b]
+    a_at = b_at = 0
+    for a_end, b_end in [*cuts, (len(stretch.a), len(stretch.b))]:
+        yield from _short_parts(stretch.a[a_at:a_end], stretch.b[b_at:b_end])
+        a_at, b_at = a_end, b_end
+
+
+def _paragraph_ends(text: str) -> dict[int, int]:
+    """By the number of letters before them, which is the same on both sides whatever their spacing."""
+    ends, letters = {}, 0
+    for paragraph in _PARAGRAPHS.finditer(text, 0, text.rfind("\n") + 1):
+        letters += _letters(paragraph[0])
+        ends[letters] = paragraph.end()
+    return ends
+
+
+def _short_parts(a: str, b: str) -> Iterator[tuple[str, str]]:
+    *parts, last = _SHORT_PARTS.findall(a) or [""]
+    at = 0
+    for part in parts:
+        end = at
+        while end < len(b) and ((missing := _letters(part) - _letters(b[at:end])) > 0 or b[end].isspace()):
+            end += max(missing, 1)
+        yield part, b[at:end]
+        at = end
+    if last or b[at:]:
+        yield last, b[at:]
+
+
+def _letters(text: str) -> int:
+    return sum(map(len, text.split()))
+
+
+def _blocks(lines: list[Line], start: int, unfolded: bool) -> Iterator[Block]:
+    """A block is one line that shows, or a run of folded lines."""
+    at = start
+    for (kind, _), run in groupby(lines[start:], key=lambda line: (line.kind, bool(line.a))):
+        end = at + len(list(run))
+        first, last = at + 1, end - (end < len(lines))
+        if unfolded or kind not in _FOLDED_FROM or last - first < _FOLDED_FROM[kind]:
+            first = last = end
+        yield from (Block(number, [lines[number]]) for number in range(at, first))
+        if first < last:
+            yield Block(first, lines[first:last], folded=True)
+        yield from (Block(number, [lines[number]]) for number in range(last, end))
+        at = end

@@ -1,0 +1,65 @@
+"""What the templates may call, and how values are written into pages."""
+
+from __future__ import annotations
+
+import time
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+from rich.filesize import decimal
+
+from dedup.app.board import handle_of
+from dedup.files import printable
+from dedup.findings.wording import counted, describe, shown_score
+from dedup.model.decisions import Choice, Progress
+from dedup.model.findings import Advice, Pair
+from dedup.report.table import is_date
+from dedup.report.view import last_part, short_folder, short_name
+from dedup.report.web import describe_fix
+
+KEYS = {
+    Choice.ARCHIVE: "a",
+    Choice.KEEP_BOTH: "b",
+    Choice.MERGE: "m",
+    Choice.MARK_AS_DRAFT: "d",
+    Choice.NOT_A_DUPLICATE: "x",
+    Choice.KEEP_INSTEAD: "i",
+}
+ADVISED = {
+    Advice.REMOVE: Choice.ARCHIVE,
+    Advice.ARCHIVE: Choice.ARCHIVE,
+    Advice.DRAFT: Choice.MARK_AS_DRAFT,
+    Advice.KEEP_BOTH: Choice.KEEP_BOTH,
+    Advice.MERGE: Choice.MERGE,
+}
+
+
+def install(templates: Environment) -> None:
+    templates.undefined, templates.finalize = StrictUndefined, _encodable
+    templates.trim_blocks = templates.lstrip_blocks = True
+    templates.globals.update(KEYS=KEYS, Choice=Choice, Progress=Progress, counted=counted, describe=describe)
+    templates.filters.update(
+        count="{:,}".format,
+        date=_date,
+        fix=describe_fix,
+        folder=short_folder,
+        handle=handle_of,
+        last_part=last_part,
+        name=short_name,
+        printable=printable,
+        score=_score,
+        size=decimal,
+    )
+
+
+def _encodable(value: object) -> object:
+    """File names may hold bytes that are not UTF-8."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _date(seconds: float | None, pattern: str = "%Y-%m-%d") -> str:
+    return time.strftime(pattern, time.localtime(seconds)) if seconds and is_date(seconds) else ""
+
+
+def _score(pair: Pair) -> str:
+    return f"{shown_score(pair.score, pair.relation):.2%}".replace(".00", "")

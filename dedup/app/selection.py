@@ -1,0 +1,146 @@
+"""Choosing rows: by search and filters, by folder pair, and a page at a time."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
+from unicodedata import normalize
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from dedup.app.board import Board, handle_of
+from dedup.files import within
+from dedup.findings.folders import parent
+from dedup.model.arrays import Flags
+from dedup.model.documents import Document
+from dedup.model.findings import ChangeKind, FolderPair
+
+PAGE_SIZE = 50
+SHOWN = {"": "Open", "flagged": "Conflicts and reopened", "settled": "Settled", "all": "All"}
+
+
+class Filters(NamedTuple):
+    """Named as in the address. An empty one lets everything through, except that only open rows show by default."""
+
+    q: str = ""
+    source: str = ""  # a source's handle
+    folder: str = ""
+    band: str = ""
+    new: str = ""
+    show: str = ""
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, str]) -> Filters:
+        return cls(*(arguments.get(name, "").strip() for name in cls._fields))
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        return {name: value for name, value in self._asdict().items() if value}
+
+
+class Paging(NamedTuple):
+    number: int
+    total: int
+
+    @classmethod
+    def of(cls, asked: int, total: int) -> Paging:
+        return cls(max(1, min(asked, cls(1, total).last)), total)
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.total // PAGE_SIZE))
+
+    @property
+    def items(self) -> slice:
+        return slice((self.number - 1) * PAGE_SIZE, self.number * PAGE_SIZE)
+
+
+class _Search:
+    """A board's names, prepared once. Results are kept, as every decision asks for the next row under its filters."""
+
+    def __init__(self, board: Board) -> None:
+        self._documents, self._rows, self._changes = board.documents, board.findings.rows, board.findings.changes
+        self._names = [
+            _plain(f"{document.name}\n{document.title * bool(document.page)}") for document in board.documents
+        ]
+        self._sides = np.array([(row.document, row.other) for row in self._rows], dtype=np.int64).reshape(-1, 2)
+        self.rows = lru_cache(maxsize=32)(self._matching)
+
+    def _matching(self, filters: Filters) -> Flags:
+        documents, names = self._documents, self._names
+        found = np.ones(len(self._rows), dtype=bool)
+        if words := _plain(filters.q).split():
+            numbered = np.array([bool(row.group) and [f"#{row.group}"] == words for row in self._rows], dtype=bool)
+            found &= numbered | self._involving(lambda at: all(word in names[at] for word in words))
+        if filters.source:
+            sources = {source for source in {it.source for it in documents} if handle_of(source) == filters.source}
+            found &= self._involving(lambda at: documents[at].source in sources)
+        if folder := _plain(filters.folder).strip("/"):
+            found &= self._involving(lambda at: f"/{folder}/" in f"/{names[at]}".replace("!/", "/"))
+        if filters.band:
+            found &= np.array([row.pair.relation == filters.band for row in self._rows], dtype=bool)
+        if filters.new:
+            new = {frozenset((it.a, it.b)) for it in self._changes if it.kind is not ChangeKind.RESOLVED}
+            pairs = (frozenset((documents[row.document].name, documents[row.other].name)) for row in self._rows)
+            found &= np.array([pair in new for pair in pairs], dtype=bool)
+        return found
+
+    def _involving(self, test: Callable[[int], bool]) -> Flags:
+        passed = np.fromiter(map(test, range(len(self._documents))), dtype=bool)
+        return passed[self._sides[:, 0]] | passed[self._sides[:, 1]]
+
+
+_searches: WeakKeyDictionary[Board, _Search] = WeakKeyDictionary()
+
+
+def selected(board: Board, filters: Filters) -> Flags:
+    states = {"flagged": board.flagged, "settled": ~board.open, "all": np.ones_like(board.open)}
+    found = states.get(filters.show, board.open).copy()
+    if any(criteria := filters._replace(show="")):
+        if board not in _searches:
+            _searches[board] = _Search(board)
+        found &= _searches[board].rows(criteria)
+    return found
+
+
+def following(rows: Flags, at: int, step: int = 1) -> int | None:
+    """The next of these rows, or with a step of -1 the one before. It goes round, so that skipped rows come again."""
+    others = np.flatnonzero(rows)
+    others = others[others != at]
+    if not len(others):
+        return None
+    return int(others[(np.searchsorted(others, at) - (step < 0)) % len(others)])
+
+
+def exact_copies_in_case(board: Board, at: int) -> list[int]:
+    """The open rows whose copy has its keeper's bytes. A row with a conflict needs a look of its own."""
+    case = board.case(at)
+    if not board.rows[at].group:
+        return []
+    return (np.flatnonzero(board.exact[case] & board.open[case] & ~board.flagged[case]) + case.start).tolist()
+
+
+def exact_copies_in_folders(board: Board, folders: FolderPair) -> list[int]:
+    """The same for the files whose bytes are in both folders, wherever their keeper is."""
+    in_b = _documents_in(board, folders.b)
+    in_a = [document for document in _documents_in(board, folders.a) if not within(document.name, [folders.b])]
+    in_both = {document.digest for document in in_a} & {document.digest for document in in_b}
+    rows = {board.row_named.get(document.name, -1) for document in in_a + in_b if document.digest in in_both} - {-1}
+    return sorted(at for at in rows if board.rows[at].group and board.exact[at] & board.open[at] & ~board.flagged[at])
+
+
+def has_files_in(board: Board, folder: str) -> bool:
+    return any(it.is_loose_file and parent(it.name) == folder for it in _documents_in(board, folder))
+
+
+def _documents_in(board: Board, folder: str) -> list[Document]:
+    start, stop = (bisect_left(board.documents, end, key=attrgetter("name")) for end in (folder, folder + "\U0010ffff"))
+    return [document for document in board.documents[start:stop] if within(document.name, [folder])]
+
+
+def _plain(text: str) -> str:
+    return normalize("NFKC", text).casefold().replace("\\", "/")

@@ -1,0 +1,94 @@
+"""What the app holds in memory of the index: the last findings, the ledger, and a board for each audience."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from msgspec import convert
+
+from dedup.app.access import hidden_from
+from dedup.app.board import Board, handle_of
+from dedup.findings.arrange import with_chosen_keepers
+from dedup.index import Index, decisions, scans
+from dedup.model.decisions import Choice, Decision, Progress
+from dedup.model.findings import Findings
+from dedup.review.ledger import Ledger
+from dedup.settings import Folders, Reviewer, Settings
+from dedup.stages.stored import last_findings, last_scan
+
+
+class Store:
+    """Shared by all threads. Each call first reads what scans, imports and other reviewers have added."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._writer = threading.Lock()
+        self._scan: scans.Stored | None = None
+        self._findings: Findings
+        self._start_over()
+
+    def board(self, index: Index, settings: Settings, reviewer: Reviewer) -> Board:
+        with self._lock:
+            with index.transaction(writing=False):
+                self._catch_up(index)
+                if (latest := last_scan(index, settings)) != self._scan:
+                    self._findings, self._scan = last_findings(index, settings), latest
+                    self._pins, self._boards = None, {}
+            if self._pins is None:
+                self._pins = self._ledger.pinned(self._findings.documents)
+                self._findings = with_chosen_keepers(self._findings, self._pins)
+            hidden = hidden_from(reviewer, self.restricted(settings))
+            if hidden not in self._boards:
+                edition = handle_of(repr((latest.started, self._pins, hidden)))
+                self._boards[hidden] = Board(self._findings, self._ledger, hidden, edition)
+            return self._boards[hidden]
+
+    def restricted(self, settings: Settings) -> tuple[str, ...]:
+        """The scan's own count too, so that serving an index without its settings file gives nothing away."""
+        scanned_with = convert(self._findings.scan.settings.get("folders", {}), Folders)
+        return (*settings.folders.restricted, *scanned_with.restricted)
+
+    def merged(self) -> list[Decision]:
+        with self._lock:
+            return self._ledger.merged()
+
+    @contextmanager
+    def writing(self, index: Index) -> Iterator[Ledger]:
+        """A transaction with an up-to-date ledger. While it waits for a scan's commit, pages are still served."""
+        with self._writer:
+            try:
+                with index.transaction(), self._lock:
+                    self._catch_up(index)
+                    known = self._ledger.revision
+                    yield self._ledger
+                    self._spread(decisions.trail(index, after=known))
+            except BaseException:
+                with self._lock:
+                    self._start_over()  # the ledger may hold entries that were rolled back
+                raise
+
+    def _start_over(self) -> None:
+        self._ledger = Ledger()
+        self._pins: dict[int, int] | None = None
+        self._boards: dict[tuple[str, ...], Board] = {}
+
+    def _catch_up(self, index: Index) -> None:
+        entries = decisions.trail(index, after=self._ledger.revision)
+        for entry in entries:
+            self._ledger.add(entry)
+        self._spread(entries)
+
+    def _spread(self, entries: Sequence[Decision]) -> None:
+        if not entries or self._pins is None:
+            return
+        related = (earlier for entry in entries for earlier in self._ledger.history(entry.copy, entry.keeper))
+        if any(map(_names_a_keeper, related)) and self._ledger.pinned(self._findings.documents) != self._pins:
+            self._pins, self._boards = None, {}
+        for board in self._boards.values():
+            board.take_in(entries, self._ledger)
+
+
+def _names_a_keeper(entry: Decision) -> bool:
+    return entry.choice is Choice.KEEP_INSTEAD or (entry.choice is Choice.MERGE and entry.progress is Progress.DONE)

@@ -1,0 +1,121 @@
+"""A scan of pasted URLs. It runs in a process and a folder of its own, so it can be stopped and leaves nothing."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+import msgspec
+import psutil
+from msgspec.structs import replace
+
+from dedup import pipeline
+from dedup.errors import DedupError, UsageError
+from dedup.findings.arrange import subset
+from dedup.index import open_index
+from dedup.model.documents import is_url
+from dedup.model.findings import Findings
+from dedup.model.progress import Progress
+from dedup.settings import Settings
+from dedup.sources.web.seeds import check_seed, named_host
+from dedup.sources.web.urls import host_of, normalise
+from dedup.stages.gathering import web_seeds
+from dedup.stages.stored import last_findings
+
+MOST_URLS = 200
+SECONDS = 120
+_FILE_MB = 25
+
+
+class Request(msgspec.Struct, frozen=True):
+    urls: list[str]
+    strip_tracking: bool
+    strip_parameters: bool
+    method: str
+    threshold: float | None  # None for the method's own
+
+
+def named_hosts(settings: Settings) -> set[str]:
+    return {named_host(entry) for entry in (*settings.web.hosts, *web_seeds(settings))}
+
+
+def accepted_urls(pasted: str, hosts: Collection[str] | None, restricted: Sequence[str]) -> list[str]:
+    """One on each line. Without `hosts`, any host will do."""
+    lines = list(dict.fromkeys(filter(None, map(str.strip, pasted.splitlines()))))
+    if not 0 < len(lines) <= MOST_URLS:
+        raise UsageError(f"Paste from 1 to {MOST_URLS} URLs, one on each line. For more, use `dedup scan --urls FILE`.")
+    for line in lines:
+        check_seed(line)
+        if _is_restricted(line, restricted) or (hosts is not None and host_of(normalise(line)) not in hosts):
+            raise UsageError(f"{line[:200]} cannot be checked here. The settings say which sites can (web.hosts).")
+    return list(dict.fromkeys(map(normalise, lines)))
+
+
+def check_urls(request: Request, settings: Settings, restricted: Sequence[str]) -> Findings:
+    with tempfile.TemporaryDirectory(prefix="dedup-urls-", ignore_cleanup_errors=True) as folder:
+        own = _settings_for(request, settings, folder)
+        _scan_in_time(own, folder)
+        with open_index(Path(own.state)) as index:
+            findings = last_findings(index, own)
+    # A sitemap or a redirect may have led to a restricted page.
+    diverted = {row.url for row in findings.web if any(_is_restricted(hop, restricted) for hop in row.hops)}
+    return subset(findings, lambda it: it.path not in diverted and not _is_restricted(it.name, restricted))
+
+
+def _settings_for(request: Request, settings: Settings, folder: str) -> Settings:
+    """Built up from nothing, so that no source, hook, published copy or credential of the nightly scan comes along."""
+    stripping = {"strip_tracking": request.strip_tracking, "strip_parameters": request.strip_parameters}
+    return Settings(
+        sources=tuple(request.urls),
+        state=os.path.join(folder, "state"),
+        out=os.path.join(folder, "out"),
+        workers=1,
+        match=replace(settings.match, method=request.method, similar=request.threshold, duplicate=None, across=False),
+        read=replace(settings.read, file_mb=min(_FILE_MB, settings.read.file_mb), export_mb=_FILE_MB),
+        web=replace(settings.web, crawl=False, max_pages=MOST_URLS, credentials={}, wait_seconds=10, **stripping),
+    )
+
+
+def _scan_in_time(settings: Settings, folder: str) -> None:
+    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | {"TMPDIR": folder}) as process:
+        try:
+            reason, _ = process.communicate(msgspec.json.encode(settings), SECONDS)
+        except subprocess.TimeoutExpired:
+            family = psutil.Process(process.pid)
+            _kill([*family.children(recursive=True), family])
+            raise DedupError(f"The check was stopped after {SECONDS} seconds. Try it with fewer URLs.") from None
+    if process.returncode:
+        raise DedupError(reason.decode(errors="replace") or "The check failed. The output of `dedup serve` says why.")
+
+
+def _kill(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def _is_restricted(url: str, restricted: Sequence[str]) -> bool:
+    return any(_place(url).startswith(_place(place)) for place in restricted if is_url(place))
+
+
+def _place(url: str) -> str:
+    """Host and path, with the spellings folded that servers commonly take for the same page."""
+    host, _, path = normalise(url).partition("//")[2].partition("?")[0].partition("/")
+    steps = [step.partition(";")[0] for step in unquote(path).replace("\\", "/").split("/") if step]
+    return host.rstrip(".") + posixpath.normpath("/" + "/".join(steps)).rstrip("/").casefold() + "/"
+
+
+if __name__ == "__main__":
+    try:
+        pipeline.scan(msgspec.json.decode(sys.stdin.buffer.read(), type=Settings), Progress())
+    except DedupError as error:
+        sys.stdout.buffer.write(str(error).encode(errors="replace"))
+        sys.exit(error.exit_code)

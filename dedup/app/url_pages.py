@@ -1,0 +1,114 @@
+"""The form for pasted URLs, its result, and the result's exports."""
+
+from __future__ import annotations
+
+import threading
+from collections import defaultdict
+
+from flask import Blueprint, abort, render_template, request, url_for
+from werkzeug import Response
+
+from dedup.app import url_check
+from dedup.app.visit import Download, Visit, current_visit, see_other
+from dedup.errors import DedupError, UsageError
+from dedup.match.methods import METHODS
+from dedup.model.findings import Findings, Relation, ReviewRow
+from dedup.report.exports import write_csv
+from dedup.report.view import View
+from dedup.report.web import web_table
+
+routes = Blueprint("urls", __name__)
+
+_LOWEST_PERCENT = 30
+_one_at_a_time = threading.Lock()
+
+
+@routes.get("/urls")
+def form() -> str:
+    visit = current_visit()
+    web = visit.settings.web
+    defaults = {"strip_tracking": web.strip_tracking, "strip_parameters": web.strip_parameters, "method": "cosine"}
+    return _page(visit, visit.desk.url_form or defaults)
+
+
+@routes.post("/urls")
+def check() -> Response:
+    visit = current_visit()
+    visit.desk.url_form, visit.desk.checked_urls = request.form.to_dict(), None
+    if not _one_at_a_time.acquire(blocking=False):
+        visit.tell("Another check is running. Try again in a minute.", warning=True)
+        return see_other(url_for("urls.form"))
+    try:
+        restricted = visit.store.restricted(visit.settings)
+        visit.desk.checked_urls = url_check.check_urls(_request(visit), visit.settings, restricted)
+    except DedupError as error:
+        visit.tell(str(error), warning=True)
+    finally:
+        _one_at_a_time.release()
+    return see_other(url_for("urls.form", _anchor="result" if visit.desk.checked_urls else None))
+
+
+@routes.get("/urls/result.<any(csv, pdf):ending>")
+def export(ending: str) -> Response:
+    findings = current_visit().desk.checked_urls or abort(404, "There is no result to export. Check the URLs again.")
+    # As a published copy, it leaves out the server's settings.
+    view = View(published=True, quotable=tuple(row.url for row in findings.web))
+    if ending == "csv":
+        return Download.written("web-pages.csv", lambda path: write_csv(path, web_table(findings, view))).response()
+    from dedup.report.pdf import write_pdf
+
+    return Download.written("web-pages.pdf", lambda path: write_pdf(path, findings, view, [])).response()
+
+
+def _request(visit: Visit) -> url_check.Request:
+    hosts = url_check.named_hosts(visit.settings) if visit.address.shared else None
+    return url_check.Request(
+        url_check.accepted_urls(request.form.get("urls", ""), hosts, visit.store.restricted(visit.settings)),
+        "strip_tracking" in request.form,
+        "strip_parameters" in request.form,
+        request.form.get("method", ""),
+        _threshold(),
+    )
+
+
+def _threshold() -> float | None:
+    if not request.form.get("threshold", "").strip():
+        return None
+    percent = request.form.get("threshold", 0.0, float)
+    if not _LOWEST_PERCENT <= percent <= 100:
+        raise UsageError(
+            f"The threshold is a percentage from {_LOWEST_PERCENT} to 100. Leave it empty for the default."
+        )
+    return percent / 100
+
+
+def _page(visit: Visit, values: object) -> str:
+    findings = visit.desk.checked_urls
+    return render_template(
+        "urls.html",
+        values=values,
+        methods=METHODS,
+        most=url_check.MOST_URLS,
+        seconds=url_check.SECONDS,
+        lowest=_LOWEST_PERCENT,
+        findings=findings,
+        exact=_exact_groups(findings) if findings else [],
+        near=_near_groups(findings) if findings else [],
+    )
+
+
+def _exact_groups(findings: Findings) -> list[list[str]]:
+    groups: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for pair in findings.pairs:
+        if pair.relation is Relation.IDENTICAL:
+            a, b = findings.documents[pair.a], findings.documents[pair.b]
+            groups[a.content].update({a.name: None, b.name: None})
+    return [list(names) for names in groups.values()]
+
+
+def _near_groups(findings: Findings) -> list[list[ReviewRow]]:
+    groups = defaultdict(list)
+    for row in findings.rows:
+        if row.pair.relation is not Relation.IDENTICAL:
+            groups[row.group or frozenset((row.document, row.other))].append(row)
+    return [rows if rows[0].group else rows[:1] for rows in groups.values()]

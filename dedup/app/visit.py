@@ -1,0 +1,125 @@
+"""What a request has to hand: who is asking, their board, and the index."""
+
+from __future__ import annotations
+
+import tempfile
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from flask import abort, g, redirect, request, send_file, url_for
+from werkzeug import Response
+
+from dedup.app.access import Address, Pass
+from dedup.app.board import Board
+from dedup.app.selection import Filters, Paging
+from dedup.app.store import Store
+from dedup.index import Index
+from dedup.model.decisions import Decision
+from dedup.model.findings import Findings
+from dedup.settings import Settings
+
+ORIGIN = "review app"
+UNDO_STEPS = 50
+
+
+class Message(NamedTuple):
+    text: str
+    warning: bool = False
+
+
+class Step(NamedTuple):
+    """An entry that a reviewer added, and what was in force before it."""
+
+    entry: Decision
+    before: Decision | None
+
+
+class Download(NamedTuple):
+    name: str
+    data: bytes
+
+    @classmethod
+    def written(cls, name: str, write: Callable[[Path], None]) -> Download:
+        with tempfile.TemporaryDirectory(prefix="dedup-app-") as folder:
+            path = Path(folder, "download")
+            write(path)
+            return cls(name, path.read_bytes())
+
+    def response(self) -> Response:
+        return send_file(BytesIO(self.data), as_attachment=True, download_name=self.name)
+
+
+@dataclass
+class Desk:
+    """What is kept for a reviewer from one page to the next, until the server stops."""
+
+    messages: list[Message] = field(default_factory=list)
+    actions: deque[list[Step]] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
+    draft: tuple[str, Download] | None = None  # with the stamp of its row
+    url_form: dict[str, str] = field(default_factory=dict)
+    checked_urls: Findings | None = None
+
+
+@dataclass
+class Visit:
+    holder: Pass
+    settings: Settings
+    address: Address
+    index: Index
+    store: Store
+    desk: Desk
+
+    def __post_init__(self) -> None:
+        self.refresh()
+
+    @property
+    def name(self) -> str:
+        return self.holder.reviewer.name
+
+    @property
+    def filters(self) -> Filters:
+        return Filters.of(request.args)
+
+    def refresh(self) -> Board:
+        self.board = self.store.board(self.index, self.settings, self.holder.reviewer)
+        self.revision = self.board.revision  # taken first, so that it never claims more than the page shows
+        return self.board
+
+    def row(self, handle: str) -> int:
+        """A restricted row gets the same answer as one that never existed."""
+        if handle not in self.board.row_with_handle:
+            abort(404, "This pair is not in the queue. A later scan or a new keeper may have replaced it.")
+        return self.board.row_with_handle[handle]
+
+    def link(self, endpoint: str, **arguments: object) -> str:
+        """An address that carries the queue's filters along."""
+        values: dict[str, object] = {**self.filters.arguments, **arguments}
+        return url_for(endpoint, **values)  # type: ignore[arg-type]
+
+    def row_link(self, at: int | None, **arguments: object) -> str:
+        if at is None:
+            return self.link("pages.queue")
+        return self.link("pages.review", handle=self.board.handle(at), **arguments)
+
+    def tell(self, text: str, warning: bool = False) -> None:
+        self.desk.messages.append(Message(text, warning))
+
+    def take_messages(self) -> list[Message]:
+        messages, self.desk.messages = self.desk.messages, []
+        return messages
+
+
+def current_visit() -> Visit:
+    return g.visit
+
+
+def paging(total: int, default: int = 1) -> Paging:
+    return Paging.of(request.args.get("page", default, int), total)
+
+
+def see_other(address: str) -> Response:
+    return redirect(address, 303)
