@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import unquote
 
-from dedup.model.documents import MEMBER_SEPARATOR
+from dedup.model.documents import MEMBER_SEPARATOR, is_url
+
+_DEFAULT_PORT = re.compile(r"^(?:(http://[^/]*):80|(https://[^/]*):443)(?=/|$)")
 
 
 def within(name: str, places: Iterable[str]) -> bool:
-    """Is this document, folder or URL one of the places, or inside one? Letter case counts only where it must."""
-    name = os.path.normcase(name)
+    """Is this document, folder or URL one of the places, or inside one?
+
+    Letter case counts only where it must. It does not in URLs, since many servers ignore it.
+    """
+    plain, boundaries = (_plain_url, "/?;#") if is_url(name) else (os.path.normcase, "/" + os.sep)
+    name = plain(name)
     for place in places:
-        place = os.path.normcase(place).rstrip("/" + os.sep)
+        place = plain(place).rstrip("/" + os.sep)
         if name.startswith(place):
             rest = name[len(place) :]
-            if not rest or rest.startswith(("/", os.sep, os.path.normcase(MEMBER_SEPARATOR))):
+            if not rest or rest[0] in boundaries or rest.startswith(plain(MEMBER_SEPARATOR)):
                 return True
     return False
+
+
+def _plain_url(url: str) -> str:
+    return _DEFAULT_PORT.sub(r"\1\2", unquote(url).lower())
 
 
 def printable(name: str) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from dedup.findings.folders import folder_pairs
 from dedup.findings.groups import form_groups, matches_by_document, number_groups, review_rows
+from dedup.findings.web import keeping_alternates, visible_rows
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, Passage, Place
 
@@ -17,13 +18,14 @@ def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
     documents, matches = findings.documents, matches_by_document(findings.pairs)
     groups = form_groups(documents, matches, findings.merits)
     numbers, last = (group_numbers(earlier), earlier.last_group) if earlier else ({}, 0)
-    return replace(
+    findings = replace(
         findings,
         last_group=number_groups(groups, documents, numbers, last),
         groups=groups,
         rows=review_rows(documents, matches, groups),
         folders=folder_pairs(documents, findings.pairs),
     )
+    return keeping_alternates(findings) if findings.web else findings
 
 
 def group_numbers(findings: Findings) -> dict[int, int]:
@@ -68,11 +70,8 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
         merits={moved[at]: merit for at, merit in findings.merits.items() if at in moved},
         changes=[change for change in findings.changes if not (hidden(change.a) or hidden(change.b))],
         passages=[narrow for passage in findings.passages if (narrow := _narrowed(passage, moved))],
+        web=visible_rows(findings.web, hidden),
     )
-    if findings.web:
-        from dedup.findings.web import visible_rows
-
-        narrowed.web = visible_rows(findings.web, hidden)
     return arranged(narrowed, findings)
 
 

@@ -22,7 +22,8 @@ def changes_since(before: Findings, now: Findings, kept_both: Collection[Ids], d
         and earlier.status not in _NOT_READ
         and document.status not in _NOT_READ
     }
-    added, gone = new.keys() - old.keys(), old.keys() - new.keys()
+    added = {id for id in new if id not in old or old[id].status in _NOT_READ}
+    gone = old.keys() - new.keys()
     old_pairs, new_pairs = _touching(before, edited | gone), _touching(now, edited | added)
 
     agreed = {ids for ids, pair in old_pairs.items() if _agree(pair)}
@@ -35,7 +36,7 @@ def changes_since(before: Findings, now: Findings, kept_both: Collection[Ids], d
     ]
     explained = set(drifted)
     for ids in new_pairs.keys() - old_pairs.keys() - explained:
-        cause = "a document was added" if ids & added else "a document was edited"
+        cause = "a document is new to the scan" if ids & added else "a document was edited"
         changes.append(_change(ChangeKind.NEW, new_pairs[ids], now.documents, cause))
     for ids in old_pairs.keys() - new_pairs.keys() - explained:
         cause = "a document is gone" if ids & gone else "a document was edited"

@@ -10,7 +10,7 @@ from dedup.findings.alignment import Span, align
 from dedup.findings.facts import Role, Words, decimal_mark, has_attached_negation, is_uncased, role, words_of
 from dedup.findings.labels import without_labels
 from dedup.model.findings import Difference, Edits
-from dedup.text.words import sentence_per_line, shortened
+from dedup.text.words import sentence_per_line, shortened, word_count
 
 EXAMPLES = 3
 QUOTE_LENGTH = 160
@@ -41,12 +41,13 @@ def difference(a: str, b: str) -> Difference:
     for old, new in zip(_sides(in_a, a_ranges, moved, a), _sides(in_b, b_ranges, moved, b), strict=True):
         _compare(old, new, found)
     flags = {name: bool(found.pop(name, None)) for name in ("facts_in_a", "facts_in_b", "uncased")}
-    words = max(len(a.split()), len(b.split()), 1) if "numbers" in found else 1
+    # Neighbours in a table row, such as "725 690", look like one number and count as two words.
+    numbers = sum(max(old.count(" "), new.count(" ")) + 1 for old, new in found.get("numbers", ()))
     return Difference(
         **{field: Edits(len(edits), _examples(edits)) for field, edits in found.items()},  # type: ignore[arg-type]
         **flags,  # type: ignore[arg-type]
         moved=moved.total(),
-        number_share=min(len(found.get("numbers", ())) / words, 1.0),
+        number_share=min(numbers / max(word_count(a), word_count(b), 1), 1.0) if numbers else 0.0,
     )
 
 
@@ -113,7 +114,7 @@ def _own_sentences(words: Words, equal: list[range]) -> set[int]:
 
 
 def _facts(words: Words, sentences: set[int]) -> defaultdict[Role, list[str]]:
-    facts = defaultdict(list)
+    facts: defaultdict[Role, list[str]] = defaultdict(list)
     for at, sentence in enumerate(words.sentences):
         if sentence in sentences and (kind := role(words, at)) is not Role.OTHER:
             is_first = at == 0 or words.sentences[at - 1] != sentence
@@ -130,7 +131,7 @@ def _without(words: Words, sentences: set[int]) -> Words:
     if not sentences:
         return words
     kept = [at for at, sentence in enumerate(words.sentences) if sentence not in sentences]
-    return Words(*([column[at] for at in kept] for column in words))  # type: ignore[arg-type, index]
+    return Words(*([column[at] for at in kept] for column in words))  # type: ignore[arg-type]
 
 
 def _classify(old: Words, new: Words, span: Span, found: Found) -> None:

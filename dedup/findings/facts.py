@@ -24,9 +24,13 @@ NEGATIONS = frozenset(
     """).split()
 )
 _ATTACHED_NEGATION = re.compile("n't$|^n'|않|없|ません|ない|ไม่|ห้าม")
-_NUMBER_WORDS = frozenset(
-    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety", "hundred", "thousand", "million", "billion", "half", "twice", "zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", "zehn", "zwölf", "deux", "trois", "quatre", "cinq", "sept", "huit", "neuf", "dix", "douze", "dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve", "diez"]
-)
+_SPELLED_NUMBERS = """
+zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion half twice
+zwei drei vier fünf sechs sieben acht neun zehn zwölf deux trois quatre cinq sept huit neuf dix douze dos tres cuatro
+cinco seis siete ocho nueve diez
+"""
+_NUMBER_WORDS = frozenset(_SPELLED_NUMBERS.split())
 _SIGNS = "%‰°<>≤≥±+=$¢£¥€₹₽₩₪₺"
 _COMMON = frozenset(ENGLISH.split())
 _PIECE = re.compile(rf"{WORD}(?:[\w.]*@[\w.-]*\w)?|(?:(?<![^\s(])[-−](?=\d))?(?:{NUMBER})|[{_SIGNS}{UNSPACED}]")

@@ -13,7 +13,8 @@ _FULL_DATE = (
 _DATE = rf"{_FULL_DATE}|\d\d?[./-]\d\d?[./-]\d\d|(?:[^\W\d]{{3,10}} |\d\d?[./])?(?:19|20)\d\d"
 _DATE_WORD = (
     r"(?:updated|revised|reviewed|modified|edited|published|issued|printed|dated|stand|aktualisiert|mise? à jour"
-    r"|actualizado|aggiornato|bijgewerkt|copyright|©|(?:^|[,;|(] ?|revision |issue |review )(?:date|datum|fecha|effective))"
+    r"|actualizado|aggiornato|bijgewerkt|copyright|©"
+    r"|(?:^|[,;|(] ?|revision |issue |review )(?:date|datum|fecha|effective))"
 )
 _VERSION_WORD = r"(?:version|versión|versione|versie|wersja|версия|revision|edition|ausgabe|issue|ver\.?|rev\.?|v)"
 _VERSION = r"\d+(?:\.\d+)*[a-z]?(?!\w)"

@@ -34,6 +34,9 @@ class Naming(NamedTuple):
     final: bool
 
 
+NEUTRAL = Naming(False, False, False, False, False)
+
+
 def naming_of(document: Document) -> Naming:
     """Only the source's own name and what lies below it count: a share mounted under /home is not personal."""
     above_source = len(os.path.dirname(document.source.rstrip("/")))

@@ -57,21 +57,18 @@ def relation_of(score: float, difference: Difference | None, duplicate: float) -
 
 
 def document_pairs(
-    documents: Sequence[Document], texts: Texts, matches: Iterable[TextMatch], best: Callable[[list[int]], int]
+    documents: Sequence[Document],
+    texts: Texts,
+    matches: Iterable[TextMatch],
+    hubs: Sequence[int],
+    best: Callable[[list[int]], int],
 ) -> list[Pair]:
-    """Every pair once. `best` picks the document that a crowd is listed against."""
-    matches = list(matches)
-    spokes: defaultdict[int, int] = defaultdict(int)
-    for match in matches:
-        for row, other in ((match.a, match.b), (match.b, match.a)) if match.crowd else ():
-            spokes[row] += len(texts.holders[other])
-    # The copies of a crowded text, or of a crowd's hub, are stood for by one of them.
+    """Every pair once. `hubs` is per text, and `best` picks the document that a crowd is listed against."""
+    in_charge = {hub for row, hub in enumerate(hubs) if hub != row}
     leads = {
-        row: best(holders)
-        for row, holders in enumerate(texts.holders)
-        if len(holders) > 1 and len(holders) + spokes.get(row, 0) > CROWD
+        row: best(holders) for row, holders in enumerate(texts.holders) if len(holders) > CROWD or row in in_charge
     }
-    pairs = {_key(pair): pair for pair in _between_texts(texts, matches, leads, spokes)}
+    pairs = {_key(pair): pair for pair in _between_texts(texts, matches, hubs, leads)}
     for row, holders in enumerate(texts.holders):
         if len(holders) > 1:
             for a, b in _among(holders, leads.get(row)):
@@ -91,13 +88,14 @@ def keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object, ...
 
 
 def _between_texts(
-    texts: Texts, matches: Iterable[TextMatch], leads: Mapping[int, int], spokes: Mapping[int, int]
+    texts: Texts, matches: Iterable[TextMatch], hubs: Sequence[int], leads: Mapping[int, int]
 ) -> Iterator[Pair]:
     for match in matches:
-        sides = [[leads[row]] if row in leads else texts.holders[row] for row in (match.a, match.b)]
-        if match.crowd and match.a in leads and match.b in leads:  # every member of a crowd meets its hub
-            member = int(spokes[match.b] < spokes[match.a] or len(texts.holders[match.b]) < len(texts.holders[match.a]))
-            sides[member] = texts.holders[match[member]]  # type: ignore[call-overload]
+        # One copy stands for a crowded text, except towards its own hub, whose group all copies must join.
+        sides = [
+            [leads[row]] if row in leads and hubs[row] != other else texts.holders[row]
+            for row, other in ((match.a, match.b), (match.b, match.a))
+        ]
         crowd = match.crowd or match.a in leads or match.b in leads
         for a, b in product(*sides):
             yield Pair(a, b, match.relation, match.score, match.difference, match.overlap, crowd)

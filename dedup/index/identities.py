@@ -43,5 +43,6 @@ def put(index: Index, identities: Iterable[Identity]) -> None:
     with index.transaction():
         index.connection.executemany(f"REPLACE INTO identities ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         index.connection.execute(
-            "DELETE FROM identities WHERE gone AND id NOT IN (SELECT copy FROM decisions UNION SELECT keeper FROM decisions)"
+            "DELETE FROM identities WHERE gone "
+            "AND id NOT IN (SELECT copy FROM decisions UNION SELECT keeper FROM decisions)"
         )

@@ -32,7 +32,7 @@ def packed_text(index: Index, body: int) -> bytes:
     row = index.connection.execute("SELECT packed FROM bodies WHERE text = ?", (body,)).fetchone()
     if row is None:
         raise TextGoneError
-    return row[0]  # type: ignore[no-any-return]
+    return row[0]
 
 
 def text_of(index: Index, body: int) -> str:

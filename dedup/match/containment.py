@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dedup.match.boilerplate import layout_of, own_tokens, words_in
-from dedup.match.corpus import Scored, blocks, joined
+from dedup.match.boilerplate import count_per_text, layout_of, own_tokens, words_in
+from dedup.match.corpus import Corpus, Scored, blocks, joined, ranges
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Integers
 from dedup.model.findings import CROWD, Overlap
@@ -22,6 +22,8 @@ MIN_FINGERPRINTS = 4  # 50 words in a row give at least five
 MAX_HOLDERS = 1_000  # a fingerprint in more texts than this finds no candidates, which keeps the cost linear
 # One changed word spoils eight runs, so a text has a smaller share of its fingerprints in common than of its words.
 _FINGERPRINTS_PER_WORD_SHARE = 0.5
+_STRETCH = 4  # fingerprints, or about 18 words
+_SAMPLING_SLACK = 0.05
 _OPENING_LENGTH = 70
 
 
@@ -30,8 +32,10 @@ def least_shared(own_fingerprints: Integers, share: float) -> Integers:
     return np.maximum(np.ceil(own_fingerprints * share * _FINGERPRINTS_PER_WORD_SHARE).astype(int), MIN_FINGERPRINTS)
 
 
-def candidates(postings: Postings, own_fingerprints: Integers, words: Integers, share: float) -> Scored:
-    """Pairs in which a may hold b. The postings are without boilerplate."""
+def candidates(corpus: Corpus, postings: Postings, is_boilerplate: Flags, share: float) -> Scored:
+    """Pairs in which a may hold b. The postings are without boilerplate, which is flagged in the corpus."""
+    words = corpus.words
+    own_fingerprints = np.diff(corpus.passage_starts) - count_per_text(corpus, is_boilerplate)
     postings = postings.of_fingerprints(postings.sizes <= MAX_HOLDERS)
     starts = np.append(postings.starts, postings.rows.size)
     arrays = np.ones(postings.rows.size, np.float32), postings.rows, starts
@@ -45,7 +49,31 @@ def candidates(postings: Postings, own_fingerprints: Integers, words: Integers, 
         a, b = shared.col.astype(np.int64), inner[block][shared.row]
         possible = (a != b) & (shared.data >= needed[b])
         found.append(_closest(Scored(a, b, shared.data).where(possible)))
-    return joined(found)
+    pairs = joined(found)
+    doubtful = np.flatnonzero(pairs.score < share * own_fingerprints[pairs.b])
+    possible = np.ones(pairs.a.size, bool)
+    for block in blocks(np.diff(corpus.passage_starts)[pairs.b[doubtful]]):
+        possible[doubtful[block]] = _spread_enough(corpus, is_boilerplate, pairs.where(doubtful[block]), share)
+    return pairs.where(possible)
+
+
+def _spread_enough(corpus: Corpus, is_boilerplate: Flags, pairs: Scored, share: float) -> Flags:
+    """Small edits all over b leave some fingerprint in nearly every stretch of it. A shared half does not."""
+    lengths, starts = np.diff(corpus.passage_starts), corpus.passage_starts
+    inner = ranges(starts[pairs.b], lengths[pairs.b])
+    own = ~is_boilerplate[inner]
+    pair = np.repeat(np.arange(pairs.b.size), lengths[pairs.b])[own]
+    outers, outer_of_pair = np.unique(pairs.a, return_inverse=True)
+    held = (
+        np.repeat(np.arange(outers.size) << 32, lengths[outers])
+        | corpus.passages[ranges(starts[outers], lengths[outers])]
+    )
+    shared = among(outer_of_pair[pair] << 32 | corpus.passages[inner[own]], np.sort(held))
+    begins = np.flatnonzero(
+        (np.arange(pair.size) - np.searchsorted(pair, np.arange(pairs.b.size))[pair]) % _STRETCH == 0
+    )
+    touched = np.bincount(pair[begins], np.logical_or.reduceat(shared, begins))
+    return touched + 1 >= (share - _SAMPLING_SLACK) * np.bincount(pair[begins])
 
 
 def _closest(pairs: Scored) -> Scored:

@@ -100,7 +100,7 @@ def pair_blocks(matrix: csr_matrix, a: Integers, b: Integers) -> Iterator[tuple[
 
 def ranges(starts: Integers, lengths: Integers) -> Integers:
     """The positions of several ranges, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)  # type: ignore[no-any-return]
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
 def _to_columns(hashes: Hashes, vocabulary: Hashes) -> Integers:

@@ -45,7 +45,7 @@ def components(size: int, a: Integers, b: Integers) -> Integers:
     from scipy.sparse.csgraph import connected_components
 
     links = coo_matrix((np.ones(a.size, bool), (a, b)), shape=(size, size))
-    return connected_components(links, directed=False)[1].astype(np.int64)  # type: ignore[no-any-return]
+    return connected_components(links, directed=False)[1].astype(np.int64)
 
 
 def _neighbours(corpus: Corpus, sizes: Integers) -> tuple[Integers, Integers]:

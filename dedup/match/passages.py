@@ -74,7 +74,7 @@ def wording(text: str, other: str, fingerprints: bytes) -> Wording:
 
 
 def places(corpus: Corpus, postings: Postings, starts: Integers, repeat: Repeat, anchor: int) -> dict[int, int]:
-    """Every text that holds the passage, near-copies too, with the word that it starts at, give or take a line."""
+    """Every text that holds the passage, near-copies too, with about how many words come before it."""
     entries = np.searchsorted(postings.fingerprints, repeat.fingerprints[:: repeat.fingerprints.size // 8 + 1])
     holders = np.concatenate([postings.rows[starts[entry] :][: postings.sizes[entry]] for entry in entries])
     rows, hits = np.unique(holders, return_counts=True)
@@ -83,5 +83,5 @@ def places(corpus: Corpus, postings: Postings, starts: Integers, repeat: Repeat,
         own = corpus.passages_of(row)
         is_anchor = own == anchor
         first = int(is_anchor.argmax() if is_anchor.any() else among(own, repeat.fingerprints).argmax())
-        found[row] = first * int(corpus.words[row]) // own.size + 1
+        found[row] = first * int(corpus.words[row]) // own.size // 10 * 10
     return found

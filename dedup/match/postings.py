@@ -20,7 +20,7 @@ class Postings(NamedTuple):
 
     @property
     def starts(self) -> Integers:
-        return np.cumsum(self.sizes) - self.sizes  # type: ignore[no-any-return]
+        return np.cumsum(self.sizes) - self.sizes
 
     def of_fingerprints(self, wanted: Flags) -> Postings:
         return Postings(self.fingerprints[wanted], self.sizes[wanted], self.rows[np.repeat(wanted, self.sizes)])

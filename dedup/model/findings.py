@@ -162,7 +162,7 @@ class Change(Struct, omit_defaults=True, gc=False):
 
 class Place(Struct, frozen=True, gc=False):
     document: int
-    first_word: int  # approximate
+    first_word: int  # counted from zero, and estimated from the order of the fingerprints
 
 
 class Passage(Struct, gc=False):

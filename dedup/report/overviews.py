@@ -106,7 +106,7 @@ def passages_table(findings: Findings, view: View) -> Table:
         Column("Words saved", Style.COUNT, 10),
         Column("Kind", width=12),
         *NAMED,
-        Column("From word", Style.COUNT, 9),
+        Column("Near word", Style.COUNT, 9),
         DOCUMENT,
     ]
     about = "Text that otherwise different documents share, and the words saved by keeping it in one place."

@@ -28,7 +28,7 @@ _SECOND = 1_000_000_000
 
 class Orders(NamedTuple):
     reading: Reading
-    index: Path | None = None  # where to look for bytes that were read before
+    index_file: Path | None = None  # where to look for bytes that were read before
     after: int = 0  # readings up to this one do not count
     features: bool = True
 
@@ -82,11 +82,11 @@ def _hashed(head: bytes, file: BinaryIO, size: int) -> tuple[BinaryIO, str]:
         data = head + file.read(size + 1)  # no more, in case it is growing
         return BytesIO(data), hashlib.sha256(data).hexdigest()
     file.seek(0)
-    return file, hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    return file, hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def _earlier_reading(orders: Orders, key: str) -> int:
-    readings = files.readings_of(peek(orders.index), key, orders.after) if orders.index else []
+    readings = files.readings_of(peek(orders.index_file), key, orders.after) if orders.index_file else []
     return next((id for id, concerns, made in readings if made == reader_signature(orders.reading, concerns)), 0)
 
 

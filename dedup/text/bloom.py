@@ -24,8 +24,8 @@ def may_hold(filters: NDArray[np.uint8], hashes: Hashes) -> Flags:
         filters.take(probe >> 3, axis=1) & (1 << (probe & 7)).astype(np.uint8) != 0
         for probe in _positions(hashes, filters.shape[1] * 8)
     )
-    return first & second & third  # type: ignore[no-any-return]
+    return first & second & third
 
 
 def _positions(hashes: Hashes, size: int) -> Hashes:
-    return (hashes * _PROBES) >> np.uint32(33 - size.bit_length())  # type: ignore[no-any-return]
+    return (hashes * _PROBES) >> np.uint32(33 - size.bit_length())

@@ -42,4 +42,4 @@ def counted(sequence: Hashes, words: int) -> tuple[Terms, str]:
 def _sketch(terms: Hashes) -> Hashes:
     """MinHash bands: texts that share 80% of their terms agree in at least one, 98 times in 100."""
     lowest = (terms * _SKETCH_FACTORS).min(axis=1, initial=np.iinfo(np.uint32).max)
-    return (lowest * _SKETCH_FACTORS[:, 0]).reshape(SKETCH_BANDS, -1).sum(axis=1, dtype=np.uint32)  # type: ignore[no-any-return]
+    return (lowest * _SKETCH_FACTORS[:, 0]).reshape(SKETCH_BANDS, -1).sum(axis=1, dtype=np.uint32)

@@ -98,7 +98,7 @@ def shortened(hashes: NDArray[np.uint64]) -> Hashes:
 
 
 def _scrambled(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    return (hashes ^ (hashes >> np.uint64(29))) * _SCRAMBLE  # type: ignore[no-any-return]
+    return (hashes ^ (hashes >> np.uint64(29))) * _SCRAMBLE
 
 
 def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:

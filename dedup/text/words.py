@@ -13,7 +13,9 @@ _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
-_SENTENCE_END = re.compile(r"([.!?…][\"'”’)]?) (?![a-zß-ÿа-я\d])|([。！？।؟]) ?(?!\n|$)")
+_SPACE_AFTER_SENTENCE = re.compile(r" (?:(?<=[.!?…] )|(?<=[.!?…][\"'”’)] ))(?![a-zß-ÿа-я\d])")
+_AFTER_OTHER_STOP = re.compile(r"(?<=[。！？।؟]) ?(?!\n|$)")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
 def split_words(text: str) -> list[str]:
@@ -22,7 +24,13 @@ def split_words(text: str) -> list[str]:
 
 
 def sentence_per_line(text: str) -> str:
-    return _SENTENCE_END.sub(r"\1\2\n", text)
+    text = _SPACE_AFTER_SENTENCE.sub("\n", text)
+    return text if text.isascii() else _AFTER_OTHER_STOP.sub("\n", text)
+
+
+def word_count(text: str) -> int:
+    """Near enough for shares. Two characters of an unspaced script count as a word."""
+    return len(text.split()) + (0 if text.isascii() else sum(map(len, _UNSPACED_RUN.findall(text))) // 2)
 
 
 def shortened(text: str, length: int) -> str:

@@ -52,8 +52,8 @@ def planted_routes():
         "/news": page("news"),
         "/loop": redirect("/round", 302),
         "/round": redirect("/loop", 302),
-        "/a": page("tagged", head=canonical("/pages/Long-Name")),
-        "/pages/Long-Name": page("tagged", head=canonical("/pages/Long-Name")),
+        "/a": page("tagged", head=canonical("/archive/Long-Name")),
+        "/archive/Long-Name": page("tagged", head=canonical("/archive/Long-Name")),
         "/left": page("dispute", head=canonical("/left")),
         "/right": page("dispute", head=canonical("/right")),
         "/two-tags": answer(page("two", head=canonical("/two-tags")), link='</old>; rel="canonical"'),
@@ -164,9 +164,9 @@ def test_thin_pages_are_listed_but_not_scored(rows):
 
 
 def test_the_canonical_tag_beats_a_shorter_url_and_names_the_keeper(scanned, rows):
-    assert rows["/a"]["canonical_page"] == "/pages/Long-Name"
+    assert rows["/a"]["canonical_page"] == "/archive/Long-Name"
     (document,) = [row for row in table(scanned[0], "documents") if row["document"].endswith("/a")]
-    assert document["keeper"].endswith("/pages/Long-Name")
+    assert document["keeper"].endswith("/archive/Long-Name")
 
 
 def test_anchor_texts_of_all_copies_stand_under_the_canonical_page(rows):

@@ -1,0 +1,129 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dedup.findings.advice import differs_in_facts
+from dedup.findings.differences import difference
+from dedup.findings.wording import describe_difference, shown_score
+from dedup.model.findings import Difference, Relation
+from tests.prose import prose, sentences
+
+TEXT = f"""Travel policy
+Version 1.2, 3 March 2024
+Dear John Smith,
+{prose(1, 72)}
+You may claim 12 days at 1,000.50 EUR. Take 5 mg daily. Staff must book through the portal within ten days.
+Hand it in by 15 March 2024. It needs version 3.2 of the app. Write to ann@example.com for help.
+{prose(2, 72)}
+Last updated 2024-01-02"""
+
+
+def changed(old, new):
+    assert old in TEXT
+    return difference(TEXT, TEXT.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "old, new, said",
+    [
+        ("12 days", "15 days", "numbers differ: 12 → 15"),
+        ("12 days", "-12 days", "numbers differ: 12 → -12"),
+        ("1,000.50", "1,000.05", "numbers differ: 1,000.50 → 1,000.05"),
+        ("5 mg", "5 g", "numbers differ: 5 mg → 5 g"),
+        ("ten days", "five days", "numbers differ: ten → five"),
+        ("15 March", "16 March", "numbers differ: 15 → 16"),
+        ("15 March", "15 April", "numbers differ: 15 March → 15 April"),
+        ("version 3.2", "version 3.3", "numbers differ: 3.2 → 3.3"),
+        ("must book", "must not book", '"not" added'),
+        ("may claim", "can’t claim", '"may" → "can’t"'),
+        ("John Smith", "Mary Jones", "names differ: John Smith → Mary Jones"),
+        ("ann@", "bob@", "names differ: ann@example.com → bob@example.com"),
+    ],
+)
+def test_changed_facts_are_named(old, new, said):
+    assert describe_difference(changed(old, new)) == said
+    assert differs_in_facts(changed(old, new))
+
+
+@pytest.mark.parametrize(
+    "old, new, said",
+    [
+        ("portal", "website", 'wording differs: "portal" → "website"'),
+        ("2024-01-02", "2025-02-03", "date or version differs: 2024-01-02 → 2025-02-03"),
+        ("1.2, 3 March 2024", "1.3, 5 June 2025", "date or version differs: 1.2, 3 March 2024 → 1.3, 5 June 2025"),
+        (
+            "daily.",
+            "daily. Keep every receipt. Ask when in doubt.",
+            '2 sentences only in this copy: "Keep every receipt.", "Ask when in doubt."',
+        ),
+        (" Take 5 mg daily.", "", '1 sentence only in the other: "Take 5 mg daily."'),
+    ],
+)
+def test_other_changes_are_no_facts(old, new, said):
+    assert describe_difference(changed(old, new)) == said
+    assert not differs_in_facts(changed(old, new))
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("1,000.50", "1.000,50"),
+        ("1,000.50", "1 000,50"),
+        ("1,000.50", "1000.50"),
+        ("\nYou", " YOU"),
+        ("portal", "por-tal"),
+    ],
+)
+def test_other_spellings_are_no_difference(old, new):
+    assert changed(old, new) == Difference()
+
+
+@pytest.mark.parametrize("old, new", [("1.250", "1250"), ("0,125", "125"), ("1,5", "15"), ("$5", "€5"), ("< 5", "> 5")])
+def test_numbers_that_only_look_alike_differ(old, new):
+    assert difference(f"The limit is {old} here.", f"The limit is {new} here.").numbers.count == 1
+
+
+def test_table_cells_that_swap_places_have_changed():
+    assert difference("Adults\n12\nChildren\n5", "Adults\n5\nChildren\n12").numbers.count
+
+
+def test_a_moved_sentence_is_not_called_removed():
+    first, *rest = sentences(1, 5)
+    assert difference("\n".join([first, *rest]), "\n".join([*rest, first])) == Difference(moved=1)
+
+
+def test_any_changed_word_of_a_script_without_capitals_may_be_a_name():
+    assert differs_in_facts(difference("山田様、お部屋の準備ができました。", "田中様、お部屋の準備ができました。"))
+
+
+def test_the_share_of_changed_numbers_counts_unspaced_words():
+    text = "経費は毎月末までに精算してください。上限は{}円です。"
+    assert difference(text.format(5000), text.format(6000)).number_share < 0.1
+
+
+def test_without_leave_to_quote_only_counts_are_given():
+    assert describe_difference(changed("John Smith", "Mary Jones"), quote=False) == "names differ in 1 place"
+
+
+@given(st.integers(0, 100), st.integers(0, 119), st.sampled_from(["not", "17", "Zanzibar"]))
+def test_a_fact_put_into_any_sentence_is_noticed_both_ways(seed, at, fact):
+    words = prose(seed, 120).split(" ")
+    text, edited = " ".join(words), " ".join([*words[: at % 100 + 1], fact, *words[at % 100 + 1 :]])
+    assert differs_in_facts(difference(text, edited))
+    assert difference(edited, text) == difference(text, edited).reversed()
+
+
+@given(st.text(), st.text())
+def test_any_two_texts_can_be_described(a, b):
+    assert describe_difference(difference(a, b))
+    assert difference(a, a) == Difference()
+
+
+def test_only_identical_is_shown_as_full():
+    assert [shown_score(score, Relation.DUPLICATE) for score in (1.0, 0.99996, 0.94999, 0.95)] == [
+        0.9999,
+        0.9999,
+        0.9499,
+        0.95,
+    ]
+    assert shown_score(1.0, Relation.IDENTICAL) == 1

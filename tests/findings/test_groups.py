@@ -1,0 +1,141 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dedup.findings.arrange import arranged, subset, with_chosen_keepers
+from dedup.findings.differences import difference
+from dedup.findings.groups import GROUPING
+from dedup.findings.keepers import Preferences, merits_of
+from dedup.model.documents import Document, Traits
+from dedup.model.findings import Advice, Findings, Pair, Relation, Scan
+
+DAY = 86_400
+TEXT = "Staff book through the portal. They may claim 12 days. Every receipt is kept."
+
+
+def document(name, **fields):
+    defaults = {"format": name.rpartition(".")[2], "digest": name, "text_hash": name, "modified": 1e9, "words": 100}
+    return Document(name=f"/home/share/{name}", source="/home/share", **defaults | fields)
+
+
+def findings_of(documents, pairs=None, earlier=None, **preferences):
+    for id, it in enumerate(documents, 1):
+        it.id = it.id or id
+    pairs = [Pair(0, 1, Relation.IDENTICAL, 1.0)] if pairs is None else pairs
+    merits = merits_of(documents, range(len(documents)), Preferences(**preferences))
+    return arranged(Findings(Scan([], 0, "", {}, "", 0.95, 0.9), documents, pairs, merits), earlier)
+
+
+NEWER = {"modified": 2e9}
+
+
+@pytest.mark.parametrize(
+    "loser, keeper, reason",
+    [
+        (document("a.docx", **NEWER), document("Master/Old/a draft.pdf"), "master folder"),
+        (document("x.zip!/a.docx", member="a.docx", **NEWER), document("b.pdf"), "not inside an archive"),
+        (document("Archive/a.docx", **NEWER), document("b.pdf"), "archive or personal"),
+        (document("Users/kim/a.docx", **NEWER), document("b.pdf"), "archive or personal"),
+        (document("PolicyDraft.docx", **NEWER), document("b.pdf"), "final"),
+        (document("Entwürfe/a.docx", **NEWER), document("b.pdf"), "final"),
+        (document("a - Copy.docx", **NEWER), document("b.pdf"), "final"),
+        (document("a (2).docx", **NEWER), document("b.pdf"), "final"),
+        (document("a.docx", **NEWER), document("a_FINAL.docx"), "final"),
+        (document("a.docx"), document("Gold copyright drafting.pdf", **NEWER), "newest"),
+        (document("a.docx", dated=1e9, **NEWER), document("b.docx", dated=1.5e9), "newest"),
+        (document("a.pdf", words=200), document("b.docx"), "editable"),
+        (document("a.docx"), document("b.docx", words=101), "fullest"),
+        (document("a long name.docx"), document("b.docx"), "shortest name"),
+    ],
+)
+def test_the_keeper_and_why(loser, keeper, reason):
+    (group,) = findings_of([loser, keeper], master=["/home/share/Master"]).groups
+    assert group.keeper == 1 and reason in group.reason
+
+
+@pytest.mark.parametrize(
+    "challenger, keeper",
+    [
+        (document("b.docx", text_hash="a.pdf", **NEWER), 0),
+        (document("b.docx", modified=1e9 + DAY / 2, words=200), 0),
+        (document("b.docx", modified=1e9 + 2 * DAY), 1),
+        (document("b final.docx"), 1),
+    ],
+)
+def test_only_a_clearly_better_candidate_replaces_the_keeper(challenger, keeper):
+    assert findings_of([document("a.pdf"), challenger], incumbents={1}).groups[0].keeper == keeper
+
+
+@pytest.mark.parametrize(
+    "copy, text, advice",
+    [
+        (document("b.docx", digest="a.docx"), TEXT, Advice.REMOVE),
+        (document("b.docx"), TEXT, Advice.ARCHIVE),
+        (document("b.docx", traits=Traits(signature=True)), TEXT, Advice.CHECK),
+        (document("b.docx", traits=Traits(pictures="other")), TEXT, Advice.CHECK),
+        (document("b.pdf"), TEXT, Advice.KEEP_BOTH),
+        (document("b draft.docx"), TEXT.replace("portal", "site"), Advice.DRAFT),
+        (document("b draft.docx"), TEXT.replace("12", "15"), Advice.CHECK),
+        (document("Old/b.docx"), TEXT.replace("may", "may not"), Advice.CHECK),
+        (document("b.docx"), TEXT.removesuffix(" Every receipt is kept."), Advice.ARCHIVE),
+        (document("b.docx"), f"{TEXT} Ask when in doubt.", Advice.MERGE),
+        (document("Old/b.docx"), f"{TEXT} Ask when in doubt.", Advice.ARCHIVE),
+        (document("Old/b.docx"), f"{TEXT} Never pay in cash.", Advice.MERGE),
+        (document("b copy.docx", modified=3e9), TEXT.replace("portal", "site"), Advice.MERGE),
+    ],
+)
+def test_advice(copy, text, advice):
+    pair = Pair(0, 1, Relation.DUPLICATE, 0.97, difference(TEXT, text))
+    (row,) = findings_of([document("a.docx", **NEWER), copy], [pair]).rows
+    assert (row.document, row.advice) == (1, advice)
+
+
+graphs = st.dictionaries(
+    st.tuples(st.integers(0, 9), st.integers(0, 9)).filter(lambda ends: ends[0] < ends[1]), st.sampled_from(Relation)
+)
+
+
+def from_graph(graph, earlier=None):
+    pairs = [Pair(a, b, relation, 0.95) for (a, b), relation in graph.items()]
+    return findings_of([document(f"{n}.docx") for n in range(10)], pairs, earlier)
+
+
+@given(graphs)
+def test_groups_are_stars_and_every_match_has_a_row(graph):
+    findings = from_graph(graph)
+    grouped = [at for group in findings.groups for at in (group.keeper, *group.members)]
+    assert len(grouped) == len(set(grouped))
+    for group in findings.groups:
+        assert all(graph[group.keeper, member] in GROUPING for member in group.members)
+    keepers = [group.keeper for group in findings.groups]
+    assert sorted([row.document for row in findings.rows] + keepers) == sorted({at for ends in graph for at in ends})
+    assert all(row.advice is Advice.CHECK for row in findings.rows if not row.group)
+
+
+def test_group_numbers_last_and_are_not_used_again():
+    same = Relation.IDENTICAL
+    first = from_graph({(2, 3): same, (4, 5): same})
+    second = from_graph({(0, 1): same, (4, 5): same, (4, 6): same}, first)
+    assert {group.keeper: group.number for group in first.groups} == {2: 1, 4: 2}
+    assert {group.keeper: group.number for group in second.groups} == {4: 2, 0: 3}
+
+
+def test_a_reviewers_choice_and_a_hidden_keeper_both_give_a_new_keeper():
+    findings = from_graph(dict.fromkeys([(0, 1), (0, 2), (1, 2)], Relation.IDENTICAL))
+    assert [(it.number, it.keeper) for it in with_chosen_keepers(findings, {3: 1}).groups] == [(1, 2)]
+    narrowed = subset(findings, lambda it: it.id != 1)
+    assert [narrowed.documents[it.keeper].name for it in narrowed.groups] == ["/home/share/1.docx"]
+
+
+def test_a_copied_tree_is_one_folder_pair():
+    names = ["a.docx", "x/b.docx", "x/c.docx", "y/d.docx"]
+    documents = [document(f"{top}/{name}") for top in ("Backup", "Projects") for name in names]
+    documents += [document(f"Other/{n}.docx") for n in range(5)]
+    pairs = [Pair(n, n + 4, Relation.IDENTICAL, 1.0) for n in range(4)] + [Pair(0, 8, Relation.DUPLICATE, 0.96)]
+    (found,) = findings_of(documents, pairs).folders
+    assert (found.a, found.b, found.matched_b, found.documents_b) == (
+        "/home/share/Backup",
+        "/home/share/Projects",
+        4,
+        4,
+    )

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from dedup.match import crowds
+from dedup.match.corpus import corpus_of
+from dedup.match.cosine import CosineSpace
+from dedup.match.kinship import kinship_of
+from dedup.match.weights import fit_weights, unit_vectors
+from dedup.text.features import features_of
+from tests.match.test_cosine import listed, one_by_one
+from tests.prose import letter, prose
+
+
+def joined(texts):
+    features = [features_of(text) for text in texts]
+    corpus = corpus_of([it.arrays for it in features], [it.terms.words for it in features])
+    kinship = kinship_of(corpus)
+    space = CosineSpace(unit_vectors(corpus.counts, fit_weights(corpus, kinship.families).idf), one_by_one)
+    return crowds.join_with_crowds(space, kinship.clans, np.ones(len(texts), int), 0.9, np.sort)
+
+
+def test_fifty_letters_have_all_their_pairs():
+    assert len(listed(joined([letter(n) for n in range(50)]).pairs)) == 50 * 49 // 2
+
+
+@pytest.mark.parametrize("count", [51, 600])
+def test_more_are_each_listed_against_the_best_one_and_other_pairs_are_still_found(count):
+    others = [prose(1), prose(1) + " One more word.", prose(2)]
+    result = joined([letter(n) for n in range(count)] + others)
+    assert listed(result.pairs).keys() == {(0, n) for n in range(1, count)} | {(count, count + 1)}
+    assert result.abridged.sum() == count - 1
+
+
+def test_copies_do_not_make_a_text_less_like_its_copies():
+    background = [prose(n) for n in range(30)]
+    few, many = (listed(joined([*map(letter, range(count)), *background]).pairs)[0, 1] for count in (2, 300))
+    assert few == pytest.approx(many, abs=0.002) and few > 0.95
+
+
+@pytest.mark.parametrize("count", [60, 600])
+def test_a_text_that_matches_one_member_but_not_the_hub_is_found(count):
+    letters = [letter(n, 600) for n in range(count)]
+    extended = f"{letters[1]}\n{prose('addition', 72)}"
+    pairs = listed(joined([*letters, extended]).pairs)
+    assert [pair for pair in pairs if count in pair] == [(1, count)]

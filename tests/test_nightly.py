@@ -1,0 +1,226 @@
+"""One scan after another on the same index."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from contextlib import chdir, closing
+from pathlib import Path
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from dedup.index import open_index, scans
+from dedup.stages import reading
+from dedup.text.packing import unpack
+from tests.drive import Drive
+from tests.prose import prose
+from tests.sources.builders import confluence_xml, zipped
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The names of the files that scans hand to the workers."""
+    names, read = [], reading.Reader.read
+
+    def watched(self, entries, *arguments, **keywords):
+        names.extend(Path(entry.path).name for entry in entries)
+        return read(self, entries, *arguments, **keywords)
+
+    monkeypatch.setattr(reading.Reader, "read", watched)
+    return names
+
+
+def changes(drive, result):
+    return {(it.change, drive.short(it.document), drive.short(it.other_document)) for it in result.changes.itertuples()}
+
+
+def facts(result):
+    pairs = {(frozenset((it.a, it.b)), it.relation, it.similarity) for it in result.pairs.itertuples()}
+    return result.documents[["document", "status", "words", "sha256"]].values.tolist(), pairs, result.passages.to_csv()
+
+
+OPERATIONS = ["edit", "number", "rewrite", "move", "copy", "delete", "add", "shorten", "break", "swap"]
+steps = st.tuples(st.sampled_from(OPERATIONS), st.integers(0, 99), st.integers(0, 99))
+
+
+def carry_out(drive, operation, choice, seed):
+    paths = sorted(drive.root.rglob("*.txt"))
+    path, other = paths[choice % len(paths)], paths[seed % len(paths)]
+    text, new = path.read_bytes(), f"folder {seed % 3}/{choice}-{seed}.txt"
+    if operation == "swap":
+        path.write_bytes(other.read_bytes())
+        other.write_bytes(text)
+    elif operation in ("move", "delete"):
+        (drive.root / new).parent.mkdir(exist_ok=True)
+        path.replace(drive.root / new if operation == "move" else drive.home / "bin")
+    elif operation in ("copy", "add"):
+        drive.put(new, text if operation == "copy" else f"{prose(seed, 48)}\n{prose('footer', 120)}")
+    else:
+        before = path.stat()
+        edited = {"edit": text + prose(seed, 12).encode(), "number": text.replace(b"12", b"15"), "shorten": text[:40]}
+        path.write_bytes((edited | {"rewrite": prose(seed).encode(), "break": b"PK\x03\x04" + text})[operation])
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@settings(max_examples=6, phases=[Phase.generate])
+@given(st.lists(st.lists(steps, min_size=2, max_size=5), min_size=3, max_size=3))
+def test_after_any_changes_the_nightly_scan_equals_a_fresh_one(nights):
+    with tempfile.TemporaryDirectory() as home, chdir(home):
+        drive = Drive(Path(home))
+        for n in range(18):  # the footer is in just enough families for a change to make or unmake boilerplate
+            footer = prose("footer", 120) if n % 9 < 8 else ""
+            drive.put(f"{n}.txt", f"{prose(n % 9, 120)}\nIt takes {12 + n // 9} days.\n{footer}")
+        drive.scan()
+        for number, night in enumerate(nights):
+            for step in night:
+                carry_out(drive, *step)
+            assert facts(drive.scan()) == facts(drive.fresh_scan(f"fresh {number}"))
+
+
+def test_only_what_changed_is_opened_and_only_new_bytes_are_extracted(drive, opened):
+    same, moved, edited = (drive.put(f"{name}.txt", f"{prose(name)} 12") for name in ("same", "moved", "edited"))
+    assert drive.scan().summary["extracted"] == 3
+    opened.clear()
+    assert (drive.scan(similar=0.5).summary["extracted"], opened) == (0, [])
+
+    moved.rename(drive.root / "renamed.txt")
+    shutil.copy(same, drive.root / "copy.txt")
+    before = edited.stat()
+    edited.write_bytes(edited.read_bytes().replace(b"12", b"15"))
+    os.utime(edited, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (drive.scan().summary["extracted"], opened) == (1, ["copy.txt", "edited.txt", "renamed.txt"])
+
+
+def test_a_new_setting_or_reader_renews_what_it_affects(drive, opened):
+    drive.put("a.docx", prose(1))
+    drive.put("b.html", prose(2))
+    drive.scan()
+    opened.clear()
+    assert (drive.scan(read={"articles": "trafilatura"}).summary["extracted"], opened) == (1, ["b.html"])
+    opened.clear()
+    with closing(sqlite3.connect(".dedup/index.sqlite")) as index, index:
+        index.execute("UPDATE readings SET signature = 'of an earlier reader'")
+    assert (drive.scan().summary["extracted"], opened) == (2, ["a.docx", "b.html"])
+
+
+def test_full_reads_everything_again_and_keeps_the_history(drive):
+    drive.put("a.txt", prose(1))
+    drive.put("b.docx", prose(1), date="2020-01-01")
+    drive.scan()
+    drive.decide("b.docx", "Archive")
+    result = drive.scan(full=True)
+    assert (result.summary["extracted"], drive.decisions(), result.changes.empty) == (2, {"b.docx": "Archive"}, True)
+
+
+def test_a_trial_on_other_sources_loses_nothing(drive, opened):
+    for name in ("team/a.txt", "team/b.docx", "c.docx"):
+        drive.put(name, prose(1))
+    drive.scan()
+    drive.decide("team/b.docx", "Archive")
+    assert drive.scan(drive.root / "team", include=["*.txt"]).summary["found"] == 1
+    opened.clear()
+    nightly = drive.scan()
+    assert (opened, nightly.changes.empty, drive.decisions()) == ([], True, {"team/b.docx": "Archive"})
+
+
+def test_the_text_of_a_deleted_document_is_purged_everywhere(drive):
+    drive.put("team/a.txt", prose(1))
+    secret = drive.put("team/b.txt", f"{prose(1)}\nThe password is xylophone.")
+    drive.scan(drive.root / "team")
+    assert "xylophone" in drive.scan().pairs.differences[0]
+    file = drive.home / ".dedup/index.sqlite"
+    with closing(sqlite3.connect(file)) as index:
+        (packed,) = (it for (it,) in index.execute("SELECT packed FROM bodies") if "xylophone" in unpack(it))
+    secret.unlink()
+    drive.scan()
+    stored = b"".join(path.read_bytes() for path in file.parent.iterdir())
+    assert packed[-100:] not in stored and b"xylophone" not in stored
+    with open_index(file.parent) as index:
+        assert "xylophone" not in repr([scans.findings_of(index, scan.scope) for scan in scans.every(index)])
+
+
+def test_changes_are_new_resolved_and_drift(drive):
+    for name in ("gone", "drift", "kept", "both", "moved"):
+        drive.put(f"{name}-a.txt", f"{prose(name)} It takes 12 days.")
+        drive.put(f"{name}-b.txt", f"{prose(name)} It takes {13 if name == 'kept' else 12} days.")
+    drive.put("new-a.txt", prose("new"))
+    assert drive.scan().changes.empty
+    drive.decide("kept-b.txt", "Keep both")
+    (drive.root / "gone-b.txt").unlink()
+    (drive.root / "moved-b.txt").rename(drive.root / "elsewhere.txt")
+    drive.put("new-b.txt", prose("new"))
+    drive.put("drift-b.txt", f"{prose('drift')} It takes 15 days.")
+    drive.put("kept-a.txt", prose("something else"))
+    for side in "ab":
+        drive.put(f"both-{side}.txt", f"{prose('both')} It takes 20 days.")
+    result = drive.scan()
+    assert changes(drive, result) == {
+        ("new", "new-a.txt", "new-b.txt"),
+        ("resolved", "gone-a.txt", "gone-b.txt"),
+        ("drift", "drift-b.txt", "drift-a.txt"),
+        ("drift", "kept-a.txt", "kept-b.txt"),
+    }
+    assert "numbers differ: 12 → 15" in str(result.changes.values[0])
+    assert drive.scan().changes.empty
+
+
+def test_a_score_that_only_moved_is_no_change(drive):
+    drive.put("a.txt", prose(1))
+    drive.put("b.txt", f"{prose(1, 216)}\n{prose(2, 84)}")
+    assert drive.scan().pairs.empty
+    result = drive.scan(similar=0.4)
+    assert len(result.pairs) == 1 and result.changes.empty
+
+
+def test_keepers_and_group_numbers_last(drive):
+    for name, seed in {"a.txt": 1, "b.txt": 1, "c.txt": 2, "d.txt": 2}.items():
+        drive.put(name, prose(seed), date="2020-01-01")
+    before = drive.scan().documents.set_index("document")[["group", "keeper"]]
+    for name, seed in {"0.txt": 2, "1.txt": 2, "2.txt": 3, "3.txt": 3}.items():
+        drive.put(name, prose(seed, 300 if seed == 2 else 900))
+    after = drive.scan().documents.set_index("document")
+    assert after.loc[before.index, ["group", "keeper"]].values.tolist() == before.values.tolist()
+
+
+def test_a_decision_follows_its_file_and_no_new_copy_inherits_it(drive):
+    keeper, copy = drive.put("a.txt", prose(1)), drive.put("b.txt", prose(1), date="2020-01-01")
+    drive.scan()
+    drive.decide("b.txt", "Archive")
+    copy.rename(drive.root / "renamed.txt")
+    shutil.copy2(drive.root / "renamed.txt", copy)
+    drive.scan()
+    assert drive.decisions() == {"renamed.txt": "Archive"}
+
+    (drive.root / "moved").mkdir()
+    shutil.copy2(drive.root / "renamed.txt", drive.root / "moved")  # as a move between disks does it
+    (drive.root / "renamed.txt").unlink()
+    drive.scan()
+    assert drive.decisions() == {"moved/renamed.txt": "Archive"}
+
+    keeper.replace(drive.root / "moved/renamed.txt")
+    drive.scan()
+    assert drive.decisions() == {}
+
+
+def test_a_decision_on_a_wiki_page_carries_over_to_next_weeks_export(drive):
+    drive.put("policy.docx", prose(1))
+    pages = {7: ("Policy", f"<p>{prose(1)}</p>")}
+    drive.put("week 1.zip", zipped(confluence_xml(pages)))
+    (page,) = drive.scan().review.document
+    drive.decide(drive.short(page), "Archive")
+    drive.put("week 2.zip", zipped(confluence_xml(pages, exported="2024-03-08 02:00:00")))
+    result = drive.scan()
+    assert drive.decisions() == {drive.short(page).replace("week 1", "week 2"): "Archive"}
+    assert result.changes.empty and result.summary["found"] == 2
+
+
+def test_stop_after_leaves_the_rest_for_the_next_scan(drive):
+    drive.put("a.txt", prose(1))
+    drive.scan()
+    drive.put("b.txt", prose(1) + " More.")
+    stopped = drive.scan(stop_after="0s")
+    assert (drive.statuses(stopped), stopped.summary["unread"]) == ({"a.txt": "ok", "b.txt": "timed-out"}, 1)
+    finished = drive.scan()
+    assert (finished.summary["extracted"], changes(drive, finished)) == (1, {("new", "a.txt", "b.txt")})

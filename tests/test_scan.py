@@ -1,0 +1,201 @@
+"""A first scan, from files to findings."""
+
+import json
+import lzma
+import os
+import stat
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.extract.builders import BUILDERS
+from tests.prose import letter, prose, sentences
+
+MULTILINGUAL = Path(__file__).parents[2] / "shared/data/prose-multilingual.jsonl.xz"
+DISCLAIMER = prose("disclaimer", 420)
+
+
+def test_each_relation(drive):
+    prices = "\n".join(f"{line.split()[1]} costs {{}} or {{}}" for line in sentences("prices", 30))
+    files = {
+        "bytes-a.docx": prose(1),
+        "bytes-b.docx": prose(1),
+        "text-a.pdf": prose(2),
+        "text-b.html": prose(2).upper(),
+        "number-a.txt": prose(3) + " It takes 12 days.",
+        "number-b.txt": prose(3) + " It takes 15 days.",
+        "step-a.txt": prose(4),
+        "step-b.txt": f"{prose(4)}\n{prose('step', 36)}",
+        "prices-a.txt": prices.format(*range(60)),
+        "prices-b.txt": prices.format(*range(100, 160)),
+        "chapter.txt": prose(5),
+        "manual.txt": f"{prose(6, 600)}\n{prose(5)}\n{prose(7, 600)}",
+    }
+    for name, text in files.items():
+        drive.put(name, text)
+    result = drive.scan()
+    assert drive.relations(result) == {
+        ("bytes-a.docx", "bytes-b.docx"): "identical",
+        ("text-a.pdf", "text-b.html"): "identical",
+        ("number-a.txt", "number-b.txt"): "duplicate",
+        ("step-a.txt", "step-b.txt"): "similar",
+        ("prices-a.txt", "prices-b.txt"): "same-form",
+        ("chapter.txt", "manual.txt"): "contains",
+    }
+    pairs = result.pairs.set_index("relation")
+    assert pairs.similarity["duplicate"] == 0.9999
+    assert drive.short(pairs.a["contains"]) == "manual.txt"
+    assert "100% of this copy is in the other, where it makes up 20%: words 601 to 900" in pairs.differences["contains"]
+    assert result.summary["groups"] == 4
+
+
+def test_short_and_unreadable_files_match_only_by_their_bytes(drive):
+    nineteen = " ".join(prose(1).split()[:19])
+    files = {"a.txt": nineteen, "b.txt": nineteen, "c.docx": nineteen, "twenty.txt": f"{nineteen} more"}
+    files |= {"x.docx": b"PK\x03\x04 broken", "y.docx": b"PK\x03\x04 broken", "empty.txt": b"", "void.txt": b""}
+    for name, content in files.items():
+        drive.put(name, content)
+    result = drive.scan()
+    assert drive.relations(result) == {("a.txt", "b.txt"): "identical", ("x.docx", "y.docx"): "identical"}
+    statuses = drive.statuses(result)
+    assert [statuses[it] for it in ("a.txt", "twenty.txt", "x.docx", "void.txt")] == [
+        "too-short",
+        "ok",
+        "corrupt",
+        "no-text",
+    ]
+    assert [result.summary[it] for it in ("found", "compared", "not_compared")] == [8, 1, 7]
+
+
+@pytest.mark.parametrize("text", [None, "the of and to in " * 5, "12 " * 30])
+def test_a_corpus_with_nothing_to_weigh(drive, text):
+    if text:
+        drive.put("only.txt", text)
+    result = drive.scan()
+    assert result.pairs.empty and result.summary["found"] == bool(text) and drive.report.exists()
+
+
+def one_group_per_text(drive, texts):
+    for name, paragraphs in texts.items():
+        for format, build in BUILDERS.items():
+            drive.put(f"{name}/saved-as-{format}", build(paragraphs))
+    documents = drive.scan().documents
+    groups = documents.groupby(documents.document.map(os.path.dirname)).group.agg(set)
+    assert documents.group.notna().all() and sorted(map(len, groups)) == [1] * len(texts)
+    assert documents.group.nunique() == len(texts)
+
+
+def test_one_text_in_every_format_forms_one_group(drive):
+    one_group_per_text(drive, {"en": [" ".join(sentences(n, 5)) for n in range(6)]})
+
+
+@pytest.mark.skipif(not MULTILINGUAL.exists(), reason="needs the multilingual prose")
+def test_in_other_languages_too(drive):
+    with lzma.open(MULTILINGUAL, "rt", encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    one_group_per_text(
+        drive, {f"{row['lang']}-{at}": row["text"].split("\n\n") for at, row in enumerate(rows) if at % 50 == 0}
+    )
+
+
+def test_the_users_own_stopwords_and_bands(drive):
+    jargon = prose("jargon", 60)
+    drive.put("a.txt", prose(1, 120))
+    drive.put("b.txt", f"{jargon}\n{prose(1, 120)}")
+    pair = ("a.txt", "b.txt")
+    assert drive.relations(drive.scan()) == {pair: "contains"}
+    assert drive.relations(drive.scan(similar=0.6)) == {pair: "similar"}
+    assert drive.relations(drive.scan(stopwords=jargon.upper().split())) == {pair: "duplicate"}
+
+
+def test_notes_that_share_only_a_disclaimer_do_not_match_but_copies_under_another_do(drive):
+    for n in range(12):
+        drive.put(f"note-{n}.txt", f"{prose(n, 36)}\n{DISCLAIMER}")
+        drive.put(f"memo-{n}.txt", f"{prose('letterhead', 240)}\n{prose(n + 11, 36)}")
+    drive.put("bare.txt", prose(0, 36))
+    result = drive.scan()
+    assert drive.relations(result) == {
+        ("memo-0.txt", "note-11.txt"): "duplicate",
+        ("bare.txt", "note-0.txt"): "duplicate",
+    }
+    assert result.passages.words.dropna().tolist()[:2] == [420, 240]
+
+
+def test_a_template_is_found_among_many_other_documents(drive, monkeypatch):
+    monkeypatch.setattr("dedup.match.boilerplate.WIDESPREAD_SHARE", 2)  # as on a drive too large for it to be common
+    for n in range(10):
+        drive.put(f"note-{n}.txt", f"{prose(n, 36)}\n{DISCLAIMER}")
+    assert drive.scan(similar=0.5).pairs.empty
+
+
+def test_text_that_the_user_names_is_ignored(drive):
+    drive.put("a.txt", f"{prose(1, 36)}\n{DISCLAIMER}")
+    drive.put("b.txt", f"{prose(2, 36)}\n{DISCLAIMER}")
+    drive.put("c.txt", f"Strictly Confidential Acme Property\n{prose(1, 36)}")
+    assert ("a.txt", "b.txt") in drive.relations(drive.scan())
+    ignoring = drive.scan(ignore_text=[DISCLAIMER, "strictly confidential: ACME property"])
+    assert drive.relations(ignoring) == {("a.txt", "c.txt"): "duplicate"}
+
+
+def test_form_letters_are_one_group_and_no_boilerplate(drive):
+    for n in range(120):
+        drive.put(f"letter-{n}.txt", letter(n % 110))
+    result = drive.scan()
+    assert result.documents.group.tolist() == [1] * 120
+    assert len(result.review) == 119 and len(result.pairs) < 130
+    assert set(result.review.advice) <= {"check the differences", "remove exact copy"}
+
+
+def test_over_fifty_exact_copies_are_listed_against_the_keeper(drive):
+    for name in [*(f"copies/{n}.txt" for n in range(60)), "Master/a.txt"]:
+        drive.put(name, prose(1))
+        drive.put(name.replace(".txt", "-short.txt"), "A short note.")
+    pairs = drive.scan(folders={"master": [drive.root / "Master"]}).pairs
+    assert pairs.a.map(drive.short).value_counts().to_dict() == {"Master/a.txt": 60, "Master/a-short.txt": 60}
+
+
+def test_a_warning_kept_in_several_places_is_a_passage(drive):
+    warning = sentences("warning", 4)
+    for n in range(4):
+        drive.put(f"guide-{n}.txt", f"{prose(n, 120 * n + 120)}\n{' '.join(warning)}\n{prose(n + 10, 240)}")
+    result = drive.scan()
+    (passage,) = result.passages.dropna().itertuples()
+    assert result.pairs.empty
+    assert (passage.text, passage.words, passage.words_saved) == (" ".join(warning), 48, 144)
+    assert result.passages.near_word.tolist() == pytest.approx([121, 241, 361, 481], abs=40)
+
+
+def test_a_text_edited_throughout_is_still_found_inside_another_and_a_shared_half_is_not(drive):
+    edited = " ".join("changed" if at % 20 == 19 else word for at, word in enumerate(prose(1, 600).split()))
+    drive.put("manual.txt", f"{prose(2, 900)}\n{prose(1, 600)}")
+    drive.put("edited.txt", edited)
+    drive.put("most.txt", f"{prose(2, 492)}\n{prose(3, 108)}")
+    drive.put("less.txt", f"{prose(2, 900)[-2500:]}\n{prose(4, 132)}")
+    assert drive.relations(drive.scan()) == {
+        ("edited.txt", "manual.txt"): "contains",
+        ("manual.txt", "most.txt"): "contains",
+    }
+
+
+def test_across_reports_only_matches_between_sources(drive):
+    for name, seed in {"wiki/a.html": 1, "share/a.docx": 1, "share/b.docx": 2, "share/c.docx": 2}.items():
+        drive.put(name, prose(seed))
+    result = drive.scan(drive.root / "wiki", drive.root / "share", across=True)
+    assert drive.relations(result) == {("share/a.docx", "wiki/a.html"): "identical"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs POSIX modes, and names that are not UTF-8")
+def test_sources_are_untouched_and_our_own_files_are_private_and_never_scanned(drive):
+    paths = [
+        drive.put(name, prose(1)) for name in ("caf\udce9.txt", "=SUM(A1).txt", "/".join(["long" * 20] * 4) + ".txt")
+    ]
+    before = [(path.stat().st_ctime_ns, path.read_bytes()) for path in paths]
+    inside = {"out": drive.root / "out", "state": drive.root / "state", "export": "csv,json"}
+    drive.scan(**inside)
+    again = drive.scan(**inside)
+    assert (again.summary["found"], again.summary["extracted"], len(again.pairs)) == (3, 0, 3)
+    assert drive.fresh_scan().summary["found"] == 3
+    assert before == [(path.stat().st_ctime_ns, path.read_bytes()) for path in paths]
+    ours = [path for name in ("out", "state") for path in (inside[name], *inside[name].iterdir())]
+    assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in ours} == {0}
