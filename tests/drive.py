@@ -19,12 +19,11 @@ class Drive:
         self.report = home / "dedup-report" / "report.xlsx"
         self.root.mkdir()
 
-    def put(self, name, text, date=None):
+    def put(self, name, text, date="2024-01-01"):
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else BUILDERS[path.suffix[1:]](text.split("\n")))
-        if date:
-            os.utime(path, (datetime.fromisoformat(date).timestamp(),) * 2)
+        os.utime(path, (datetime.fromisoformat(date).timestamp(),) * 2)
         return path
 
     def scan(self, *sources, **settings):

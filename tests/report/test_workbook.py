@@ -185,7 +185,7 @@ def test_changes_folders_and_every_place_of_a_passage_are_listed(write):
     assert "4711 → 4712" in drift["Differences"]
     assert (resolved["Change"], resolved["Other name"]) == ("resolved", "gone.docx")
     assert sheet_rows(path, "Folders")[0]["Redundant size"] == 1000
-    places = [(row["Passage"], row["Words saved"], row["From word"]) for row in sheet_rows(path, "Passages")]
+    places = [(row["Passage"], row["Words saved"], row["Near word"]) for row in sheet_rows(path, "Passages")]
     assert places == [(1, 40, 1), (1, None, 10)]
 
 

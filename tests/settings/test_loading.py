@@ -34,7 +34,8 @@ def test_flags_win_and_paths_are_relative_to_where_they_were_written(load, tmp_p
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_people_type_it(load, encoding):
-    text = "Sources = 'Verträge und Beschlüsse'\r\nEXPORT = 'CSV, json'\r\nstop-after = '6h'\r\n[Match]\r\nsimilar = '0.8'\r\n"
+    text = "Sources = 'Verträge und Beschlüsse'\r\nEXPORT = 'CSV, json'\r\n"
+    text += "stop-after = '6h'\r\n[Match]\r\nsimilar = '0.8'\r\n"
     settings = load(text, encoding)
     assert Path(settings.sources[0]).name == "Verträge und Beschlüsse"
     assert (settings.export, settings.stop_after, settings.match.similar) == (("csv", "json"), "6h", 0.8)
