@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import click
 
-from dedup.cli import calibrate, check, compare, extract, formats, init, scan, serve, workbooks
+from dedup.cli import apply, calibrate, check, compare, extract, formats, init, scan, serve, workbooks
 from dedup.cli.output import plain
 from dedup.errors import DedupError, ExitCode
 from dedup.version import __version__
@@ -37,6 +37,8 @@ for command in (
     calibrate.calibrate,
     workbooks.report,
     workbooks.import_,
+    apply.apply,
+    apply.undo,
 ):
     dedup.add_command(command)
 

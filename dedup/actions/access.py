@@ -1,0 +1,81 @@
+"""Who may read a file or enter a folder, and carrying that over to another one."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_ACL_PREFIX = "system."  # system.posix_acl_access, system.nfs4_acl and the like
+_LABEL = "security.selinux"  # the system gives it by place
+_DATE_TOLERANCE_NS = 1_000  # NTFS and SMB count in tenths of a microsecond
+_OWNER, _GROUP, _EVERYONE = 0o700, 0o770, 0o777
+
+
+def reach(folder: Path) -> int:
+    """The permission bits that matter inside a folder: one that others cannot enter shields all below it."""
+    real = folder.resolve()
+    modes = [it.stat().st_mode for it in (real, *real.parents)]
+    return min(_EVERYONE if mode & stat.S_IXOTH else _GROUP if mode & stat.S_IXGRP else _OWNER for mode in modes)
+
+
+def make_folder_like(model: Path, folder: Path) -> None:
+    """It stays owner-only unless it can be given the model's group and ACL."""
+    folder.mkdir(mode=_OWNER)
+    if sys.platform == "linux":
+        status, allowed = model.stat(), reach(model.resolve().parent)
+        with suppress(OSError):
+            os.chown(folder, status.st_uid, -1)
+        with suppress(OSError):
+            os.chown(folder, -1, status.st_gid)
+            mode = stat.S_IMODE(status.st_mode) | _OWNER
+            if reach(folder.parent) > allowed:  # the model is shielded by a folder above it, and this one is not
+                mode &= allowed | ~_EVERYONE
+            _set_attributes(folder, {name: it for name, it in _attributes(model).items() if _is_acl(name)})
+            folder.chmod(mode)
+
+
+def give_same_access(original: Path, copy: Path) -> None:
+    """Owner, group, permissions, ACL, extended attributes and dates: all of them, or an OSError."""
+    if sys.platform != "linux":
+        raise OSError(errno.EXDEV, "Its ACL cannot be kept on another volume. Use a folder on the file's own volume")
+    wanted, attributes = original.stat(), _attributes(original)
+    with suppress(OSError):  # some file systems refuse, and others only pretend, so the result is what counts
+        os.chown(copy, wanted.st_uid, wanted.st_gid)
+        _set_attributes(copy, attributes)
+        copy.chmod(stat.S_IMODE(wanted.st_mode))
+        os.utime(copy, ns=(wanted.st_atime_ns, wanted.st_mtime_ns))
+    given = copy.stat()
+    kept = {
+        "owner and group": (given.st_uid, given.st_gid) == (wanted.st_uid, wanted.st_gid),
+        "ACL or extended attributes": attributes.items() <= _attributes(copy).items()
+        and all(name in attributes for name in _attributes(copy) if _is_acl(name)),
+        "permissions": given.st_mode == wanted.st_mode,
+        "date": abs(given.st_mtime_ns - wanted.st_mtime_ns) < _DATE_TOLERANCE_NS,
+    }
+    if lost := next((what for what, same in kept.items() if not same), None):
+        raise OSError(errno.EXDEV, f"Its {lost} cannot be kept on that file system. Use a folder on the file's own one")
+
+
+def _is_acl(name: str) -> bool:
+    return name.startswith(_ACL_PREFIX)
+
+
+if sys.platform == "linux":
+
+    def _attributes(path: Path) -> dict[str, bytes]:
+        try:
+            return {name: os.getxattr(path, name) for name in os.listxattr(path) if name != _LABEL}
+        except OSError as error:
+            if error.errno != errno.ENOTSUP:
+                raise
+            return {}
+
+    def _set_attributes(path: Path, attributes: dict[str, bytes]) -> None:
+        for inherited in filter(_is_acl, _attributes(path).keys() - attributes.keys()):
+            os.removexattr(path, inherited)
+        for name, value in attributes.items():
+            os.setxattr(path, name, value)

@@ -1,0 +1,58 @@
+"""Are the files what was reviewed? Asked for the plan, again just before each move, and once more before it is final."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from dedup.actions.moving import RefusedError, digest_of, on_disk
+from dedup.actions.plan import Witness
+from dedup.model.documents import Entry
+from dedup.sources.disk import real_path, restat
+
+REVIEW_AGAIN = "Scan, and review it again."
+
+
+class Checker:
+    """A keeper of a thousand copies is hashed once, for as long as its id, size and dates stay the same."""
+
+    def __init__(self) -> None:
+        self._hashed: dict[str, tuple[Entry, str]] = {}
+
+    def digest(self, path: str) -> str:
+        """Empty if the file is gone."""
+        try:
+            now = restat(Entry(path, "", file_id="wanted"))
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+        if path not in self._hashed or self._hashed[path][0] != now:
+            self._hashed[path] = now, digest_of(path)
+        return self._hashed[path][1]
+
+    def check_move(self, path: str, digest: str, witnesses: Sequence[Witness]) -> None:
+        if on_disk(path).is_symlink():
+            raise RefusedError("It is a link, and moving it could break it. Remove the link by hand.")
+        self._check("It", path, digest)
+        self.check_witnesses(witnesses)
+        if any(_is_one_file(path, witness.path) for witness in witnesses):
+            raise RefusedError("It and its keeper are one file under two names. Remove the link by hand.")
+
+    def check_witnesses(self, witnesses: Sequence[Witness]) -> None:
+        for witness in witnesses:
+            self._check("Its keeper", *witness)
+
+    def _check(self, subject: str, path: str, digest: str) -> None:
+        try:
+            found = self.digest(path)
+        except OSError as error:
+            raise RefusedError(f"{subject} cannot be read ({error.strerror}). Apply again when it can.") from error
+        if not found:
+            raise RefusedError(f"{subject} is no longer in its place. {REVIEW_AGAIN}")
+        if found != digest:
+            raise RefusedError(f"{subject} has changed since it was reviewed. {REVIEW_AGAIN}")
+
+
+def _is_one_file(path: str, other: str) -> bool:
+    """Some shares give all files the same id, so an id counts only for a file that has hard links."""
+    one, two = on_disk(path).stat(), on_disk(other).stat()
+    return real_path(path) == real_path(other) or (one.st_nlink > 1 and os.path.samestat(one, two))

@@ -1,0 +1,46 @@
+"""A run's lists for people: the manifest, and what is left to do by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from dedup.actions.journal import Journal
+from dedup.actions.plan import Case
+from dedup.report.exports import write_csv
+from dedup.report.table import Column, Row, Style, Table
+
+MANIFEST, TO_DO = "manifest.csv", "to-do.csv"
+_PEOPLE = [Column("Reviewer"), Column("Approved by"), Column("Reason")]
+
+
+def write_manifest(journal: Journal) -> None:
+    columns = [
+        *map(Column, ("Action", "Decision", "Document", "Placed at", "SHA256", "Keeper", "Keeper SHA256")),
+        *_PEOPLE,
+        Column("Decided", Style.DATE),
+        Column("Applied", Style.DATE),
+        Column("Applied by"),
+        Column("Undone", Style.DATE),
+    ]
+    write_csv(journal.folder / MANIFEST, Table("Manifest", columns, lambda: _manifest_rows(journal)))
+
+
+def write_to_do(folder: Path, cases: Sequence[Case]) -> None:
+    columns = [*map(Column, ("Decision", "Document", "Title", "Link", "Keeper")), *_PEOPLE]
+    rows = [
+        (it.choice, copy.name, copy.title, copy.link, keeper.name, it.reviewer, it.approver, it.note)
+        for it, copy, keeper in cases
+    ]
+    write_csv(folder / TO_DO, Table("To do", columns, lambda: rows))
+
+
+def _manifest_rows(journal: Journal) -> Iterator[Row]:
+    undone = journal.undone
+    for number, step in enumerate(journal.taken):
+        if it := step.decision:
+            yield (
+                *(step.kind, it.choice, it.copy.name, step.path, step.digest, it.keeper.name, it.keeper.digest),
+                *(it.reviewer, it.approver, it.note, it.at, step.at, step.account),
+                undone[number].at if number in undone else None,
+            )

@@ -1,0 +1,74 @@
+"""What `dedup apply` is going to do."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from dedup.model.decisions import Decision
+from dedup.model.documents import Document
+
+
+class Case(NamedTuple):
+    """A decision with its two documents as the last scan saw them."""
+
+    decision: Decision
+    copy: Document
+    keeper: Document
+
+
+class Witness(NamedTuple):
+    """A file that must stay as it is for a move to be safe."""
+
+    path: str
+    digest: str
+
+
+class Shelf(NamedTuple):
+    """A folder of dedup's own in the archive or the drafts folder. Scans leave it out."""
+
+    path: str
+    source: str  # the scanned folder that it mirrors; empty for the merge drafts
+
+
+class Shortcut(NamedTuple):
+    path: str
+    address: str
+
+
+class Move(NamedTuple):
+    case: Case
+    witnesses: list[Witness]
+    shelf: Shelf
+    target: str
+    shortcut: Shortcut | None
+
+
+class Merge(NamedTuple):
+    case: Case
+    shelf: Shelf
+    target: str
+
+
+class Variants(NamedTuple):
+    case: Case
+    shortcuts: list[Shortcut]
+
+
+class Held(NamedTuple):
+    name: str
+    reason: str
+
+
+class Plan(Struct):
+    archive: str
+    moves: list[Move] = []
+    merges: list[Merge] = []
+    variants: list[Variants] = []
+    to_do: list[Case] = []  # wiki pages, archive members and URLs
+    held: list[Held] = []
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.moves or self.merges or self.variants or self.to_do)

@@ -1,0 +1,73 @@
+"""Taking a step under the journal's cover, and settling one that was cut short."""
+
+from __future__ import annotations
+
+import getpass
+import hashlib
+import secrets
+import time
+from collections.abc import Callable
+from functools import cache
+
+from msgspec.structs import replace
+
+from dedup.actions import moving
+from dedup.actions.journal import End, Journal, Kind, Step
+from dedup.actions.moving import RefusedError, exists, on_disk
+
+
+def take(journal: Journal, step: Step, action: Callable[[str], object]) -> None:
+    """The action gets the token for its temporary files. If it fails, it must leave things as they were."""
+    step = replace(step, token=secrets.token_hex(8), account=account(), at=time.time())
+    journal.add(step)
+    try:
+        action(step.token)
+    except (OSError, RefusedError):
+        # A move that could not even be rolled back must stay on record, so that undo finds the file.
+        stranded = step.kind is Kind.MOVE and not exists(step.origin)
+        journal.add(End(stranded and _settled(step)))
+        raise
+    journal.add(End(True))
+
+
+def move(journal: Journal, step: Step, confirm: Callable[[], None] = lambda: None) -> None:
+    _check_free(step.path)
+    origin, target = on_disk(step.origin), on_disk(step.path)
+    take(journal, step, lambda token: moving.move(origin, target, step.digest, token, confirm))
+
+
+def create(journal: Journal, step: Step, content: bytes, mode: int) -> None:
+    _check_free(step.path)
+    step = replace(step, digest=hashlib.sha256(content).hexdigest())
+    take(journal, step, lambda token: moving.create(on_disk(step.path), content, mode, token))
+
+
+def settle(journal: Journal) -> None:
+    """Finish or roll back the step in which the process died, if there is one."""
+    if journal.open_step:
+        journal.add(End(_settled(journal.open_step)))
+
+
+def reason_for(error: Exception) -> str:
+    return f"{error.strerror or error}." if isinstance(error, OSError) else str(error)
+
+
+@cache
+def account() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"
+
+
+def _settled(step: Step) -> bool:
+    if step.kind is Kind.MOVE:
+        return moving.settle_move(on_disk(step.origin), on_disk(step.path), step.digest, step.token)
+    if step.undoes is not None:
+        return not exists(step.path)
+    return moving.settle_creation(on_disk(step.path), step.token)
+
+
+def _check_free(path: str) -> None:
+    if exists(path):
+        raise RefusedError("Another file is in its place, and nothing is ever overwritten. Rename that one first.")

@@ -1,0 +1,169 @@
+"""`dedup apply` and `dedup undo`."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dedup.cli import options
+from dedup.cli.output import plain, size
+from dedup.cli.progress import shown_progress
+from dedup.errors import ExitCode
+
+if TYPE_CHECKING:
+    from dedup.actions.plan import Case, Held, Move, Plan
+
+Namer = Callable[[str], str]
+
+
+@click.command(short_help="Carry out the decisions: archive copies, write merge drafts.")
+@click.option("--archive", required=True, metavar="DIR", help="Where archived copies and the run's records go.")
+@click.option("--yes", is_flag=True, help="Carry the plan out. Without this, it is only shown.")
+@click.option("--shortcuts/--no-shortcuts", default=None, help="Leave shortcuts to keepers and between variants.")
+@options.config
+@options.out
+@options.state
+def apply(archive: str, yes: bool, shortcuts: bool | None, **flags: Any) -> int:
+    """Show what the reviewers' decisions come to, and with --yes carry them out.
+
+    Nothing is deleted or overwritten, and `dedup undo` puts a run back.
+
+    \b
+    Example:
+      dedup apply --archive /srv/archive
+      dedup apply --archive /srv/archive --yes
+    """
+    from dedup.actions.manifest import MANIFEST, TO_DO
+    from dedup.stages import applying
+
+    flags["review.shortcuts"] = shortcuts
+    settings = options.settings_from(**flags)
+    with shown_progress() as progress:
+        plan, run, interrupted, notices = applying.apply(settings, options.absolute_names([archive])[0], yes, progress)
+    for name in interrupted:
+        notices.append(f"Run {name} was interrupted. " + ("It is in order now." if yes else "--yes will finish it."))
+    for notice in notices:
+        click.secho(plain(notice), fg="yellow")
+    _print_plan(plan, yes)
+    if run:
+        click.echo(f"Manifest: {plain(str(run / MANIFEST))}")
+        if plan.to_do:
+            click.echo(f"To do:    {plain(str(run / TO_DO))}")
+        if plan.moves or plan.merges or plan.variants:
+            click.echo("`dedup undo` puts this run back.")
+    elif plan.has_work:
+        click.secho("Nothing has been changed. Add --yes to carry this out.", bold=True)
+    else:
+        click.echo("Nothing was moved." if plan.held else "No decision is waiting to be carried out.")
+    return ExitCode.FAILED if yes and plan.held else ExitCode.FINISHED
+
+
+@click.command(short_help="Put back what a run of apply did.")
+@click.argument("run", required=False)
+@click.option("--archive", metavar="DIR", help="The run's archive.  [default: those that the index knows]")
+@click.option("--dry-run", is_flag=True, help="Only show what would be put back.")
+@click.option("--yes", is_flag=True, hidden=True, expose_value=False)  # people who come from apply will type it
+@options.config
+@options.state
+def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> int:
+    """Put back the latest run of `dedup apply`, or the one named RUN. A newer file is never overwritten.
+
+    \b
+    Example:
+      dedup undo
+      dedup undo 2026-03-14_093000 --archive /srv/archive
+    """
+    from dedup.stages import applying
+
+    settings, folder = options.settings_from(**flags), options.absolute_names([archive])[0] if archive else None
+    with shown_progress() as progress:
+        result = applying.undo(settings, folder, run, dry_run, progress)
+    if result is None:
+        click.echo("There is no run to undo." + ("" if archive else " If the index is new, add --archive DIR."))
+        return ExitCode.FINISHED
+    run_folder, undone = result
+    short = _namer([*undone.restored, *(held.name for held in undone.held)])
+    for title, names in (
+        ("To put back" if dry_run else "Put back", undone.restored),
+        ("Shortcuts and merge drafts " + ("to remove" if dry_run else "removed"), undone.removed),
+        ("Kept, because someone has edited them", undone.kept),
+    ):
+        _section(title, len(names), [f"  {short(name)}" for name in sorted(names)])
+    _print_held("Not put back", undone.held, short)
+    ending = "Nothing has been changed." if dry_run else "It is undone in part." if undone.held else "It is undone."
+    click.echo(f"Run {plain(run_folder.name)}: {ending}")
+    return ExitCode.FAILED if undone.held and not dry_run else ExitCode.FINISHED
+
+
+def _print_plan(plan: Plan, done: bool) -> None:
+    from dedup.model.decisions import Choice
+
+    cases = [*(it[0] for it in (*plan.moves, *plan.merges, *plan.variants)), *plan.to_do]
+    short = _namer([*(it.name for case in cases for it in (case.copy, case.keeper)), *(it.name for it in plan.held)])
+    for choice, title in (
+        (Choice.ARCHIVE, "Archived" if done else "To archive"),
+        (Choice.MARK_AS_DRAFT, "Moved to drafts" if done else "To move to drafts"),
+    ):
+        moves = [move for move in plan.moves if move.case.decision.choice is choice]
+        shelves = " and ".join(sorted({plain(move.shelf.path) for move in moves}))
+        aside = f"{size(sum(move.case.copy.size for move in moves))}, into {shelves}"
+        _section(title, len(moves), [line for move in moves for line in _move_lines(move, short)], aside)
+    lines = [line for it in plan.merges for line in (*_case_lines(it.case, short), _detail("draft", plain(it.target)))]
+    _section("Merge drafts written" if done else "Merge drafts to write", len(plan.merges), lines)
+    shortcuts = sorted(f"  {short(shortcut.path)}" for it in plan.variants for shortcut in it.shortcuts)
+    _section("Shortcuts between variants", len(shortcuts), shortcuts)
+    lines = [line for case in plan.to_do for line in _case_lines(case, short)]
+    _section("To do by hand", len(plan.to_do), lines, "in a wiki, an archive file or on the web")
+    _print_held("Held back", plan.held, short)
+
+
+def _move_lines(move: Move, short: Namer) -> list[str]:
+    lines = _case_lines(move.case, short)
+    if (name := Path(move.target).name) != Path(move.case.copy.name).name:
+        lines.append(_detail("renamed", f"{plain(name)}, as its name is taken there"))
+    return [*lines, _detail("shortcut", plain(Path(move.shortcut.path).name))] if move.shortcut else lines
+
+
+def _case_lines(case: Case, short: Namer) -> list[str]:
+    decision, copy, keeper = case
+    reviewer = f" by {decision.reviewer}" if decision.reviewer else ""
+    approver = f", approved by {decision.approver}" if decision.approved else ""
+    note = f": “{' '.join(decision.note.split())}”" if decision.note else ""
+    return [
+        f"  {short(copy.name)}",
+        _detail("keeper", short(keeper.name) + (" (same bytes)" if copy.digest == keeper.digest != "" else "")),
+        _detail("decided", plain(f"{decision.choice}{reviewer}{approver}{note}")),
+    ]
+
+
+def _print_held(title: str, held: Sequence[Held], short: Namer) -> None:
+    by_reason = defaultdict(list)
+    for name, reason in sorted(held):
+        by_reason[reason].append(f"      {short(name)}")
+    lines = [line for why, names in by_reason.items() for line in (click.style(f"  {plain(why)}", fg="yellow"), *names)]
+    _section(title, len(held), lines)
+
+
+def _section(title: str, count: int, lines: Sequence[str], aside: str = "") -> None:
+    if count:
+        heading = click.style(f"{title}: {count:,}", bold=True) + (f" ({aside})" if aside else "")
+        click.echo("\n".join([heading, *lines, ""]))
+
+
+def _detail(label: str, text: str) -> str:
+    return f"      {click.style(label.ljust(9), dim=True)}{text}"
+
+
+def _namer(names: Sequence[str]) -> Namer:
+    """Says once which folder the documents share, and from then on leaves it out."""
+    shared = os.path.commonprefix([name for name in names if os.path.isabs(name)]).partition("!/")[0]
+    prefix = shared[: shared.rfind(os.sep) + 1]
+    if len(prefix) <= 1:
+        return plain
+    click.echo(f"In {plain(prefix)}\n")
+    return lambda name: plain(name.removeprefix(prefix))
