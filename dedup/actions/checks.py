@@ -1,4 +1,4 @@
-"""Are the files what was reviewed? Asked for the plan, again just before each move, and once more before it is final."""
+"""Are the files what was reviewed? Asked for the plan, just before each move, and before the move is final."""
 
 from __future__ import annotations
 

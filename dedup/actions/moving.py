@@ -39,7 +39,7 @@ def exists(path: str) -> bool:
 
 def digest_of(path: str | Path) -> str:
     with open_file(str(path)) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def holds(path: Path, digest: str) -> bool:
@@ -178,7 +178,8 @@ def _put_back(file: Path, place: Path) -> None:
     """Beside its place, if someone has saved a file there in the meantime."""
     for name in numbered(place.stem, place.suffix):
         with suppress(FileExistsError):
-            return rename_new(file, place.with_name(name))
+            rename_new(file, place.with_name(name))
+            break
 
 
 def _drop_claim(path: Path) -> None:

@@ -103,7 +103,8 @@ def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> i
 def _print_plan(plan: Plan, done: bool) -> None:
     from dedup.model.decisions import Choice
 
-    cases = [*(it[0] for it in (*plan.moves, *plan.merges, *plan.variants)), *plan.to_do]
+    cases = [it.case for it in plan.moves] + [it.case for it in plan.merges] + [it.case for it in plan.variants]
+    cases += plan.to_do
     short = _namer([*(it.name for case in cases for it in (case.copy, case.keeper)), *(it.name for it in plan.held)])
     for choice, title in (
         (Choice.ARCHIVE, "Archived" if done else "To archive"),
@@ -161,9 +162,10 @@ def _detail(label: str, text: str) -> str:
 
 def _namer(names: Sequence[str]) -> Namer:
     """Says once which folder the documents share, and from then on leaves it out."""
-    shared = os.path.commonprefix([name for name in names if os.path.isabs(name)]).partition("!/")[0]
-    prefix = shared[: shared.rfind(os.sep) + 1]
-    if len(prefix) <= 1:
+    folders = {os.path.dirname(name.partition("!/")[0]) for name in names if os.path.isabs(name)}
+    try:
+        prefix = os.path.join(os.path.commonpath(folders), "")
+    except ValueError:  # no files, or several drives
         return plain
     click.echo(f"In {plain(prefix)}\n")
     return lambda name: plain(name.removeprefix(prefix))

@@ -14,11 +14,10 @@ from dedup.actions.places import DRAFTS, Places, check_root, safe_name
 from dedup.actions.plan import Case, Held, Merge, Move, Plan, Shortcut, Variants, Witness
 from dedup.actions.steps import reason_for
 from dedup.files import within
-from dedup.findings.naming import short_name
 from dedup.index import Index, identities, scans
 from dedup.model.decisions import Choice, Decision, Progress, Reviewed
 from dedup.model.documents import Document
-from dedup.report.view import View
+from dedup.report.view import View, short_name
 from dedup.review.recording import read_ledger
 from dedup.settings import Settings
 from dedup.stages.move_rules import MoveRules, protected_folders, relied_on
