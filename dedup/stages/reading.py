@@ -21,6 +21,7 @@ from dedup.sources.placing import place
 from dedup.stages.read_task import Denied, Found, Orders, Read, read_file
 from dedup.stages.signatures import concerns_of, reader_signature
 from dedup.workers import Runner
+from dedup.workers.local import Here
 
 RETRY_PAUSES = (0.5, 2.0)  # seconds, for files that were locked or being written
 _COMMIT_SECONDS = 0.5  # what a killed scan can lose
@@ -50,9 +51,10 @@ class Reader:
     ) -> dict[str, int | Denied]:
         """Each path's reading, or why it could not be opened. Files not begun by the deadline are left out."""
         outcomes: dict[str, int | Denied] = {}
+        task = partial(read_file, self._orders)
         for pause in (*RETRY_PAUSES, None):
             wanted = takewhile(lambda _: deadline is None or time.time() < deadline, entries)
-            messages = self._runner.run(partial(read_file, self._orders), wanted, len(entries))
+            messages = self._runner.run(task if remember else Here(task), wanted, len(entries))
             underway: dict[int, _Underway] = {}
             again: list[Entry] = []
             for batch in _batches(messages):
@@ -77,7 +79,7 @@ class Reader:
         return outcomes
 
     def documents(self, entries: list[Entry]) -> list[list[Document]]:
-        """For files that will not stay, such as downloaded pages."""
+        """For files that will not stay, such as downloaded pages. Only this machine has them."""
         outcomes = self.read(entries, Progress(), remember=False)
         by_path: dict[str, list[Document]] = {entry.path: [] for entry in entries}
         for document in documents_of(self._index, [(entry, outcomes[entry.path]) for entry in entries]):
@@ -139,7 +141,7 @@ def read_without_index(
     """Each document as soon as it is read, for commands that store nothing."""
     yield from ((cloud_document(entry), "") for entry in entries if entry.cloud_only)
     entries = [entry for entry in entries if not entry.cloud_only]
-    for position, message in runner.run(partial(read_file, orders), entries, len(entries)):
+    for position, message in runner.run(Here(partial(read_file, orders)), entries, len(entries)):
         entry = entries[position]
         if isinstance(message, Found):
             document = place(entry, message.part)

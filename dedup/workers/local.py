@@ -10,18 +10,35 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from dedup.settings import Reading
 from dedup.workers import Task
-from dedup.workers.process import Worker
+from dedup.workers.process import WATCH_SECONDS, Worker
 
 _LARGEST_BATCH = 32
 _BATCHES_PER_WORKER = 4  # of the work that is left, so that batches shrink and all workers end together
 _UNREAD_MESSAGES = 512  # workers wait when the parent falls this far behind
-_WATCH_SECONDS = 0.1
 
 Batch = tuple[int, list[Any]]  # the position of its first item, and the items
+
+
+class Supervised(Protocol):
+    """A `Worker`, or a stand-in for one on another machine."""
+
+    def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]: ...
+    def enforce_limits(self) -> None: ...
+    def retire(self) -> None: ...
+    def close(self) -> None: ...
+
+
+class Here(NamedTuple):
+    """A task that stays on this machine even with a cluster, because its files may be nowhere else."""
+
+    task: Task
+
+    def __call__(self, item: Any) -> Iterator[Any]:
+        return self.task(item)
 
 
 def usable_cores() -> int:
@@ -37,6 +54,25 @@ def batches(items: Iterable[Any], count: int, workers: int) -> Iterator[Batch]:
         start += len(batch)
 
 
+def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) -> Iterator[tuple[int, Any]]:
+    """Items are drawn in the caller's thread, and only a little ahead of the workers. Stopping early closes them."""
+    crew, open_batches = _Crew(workers, task), 0
+    try:
+        while True:
+            for batch in islice(pending, 2 * len(workers) - open_batches):
+                crew.batches.put(batch)
+                open_batches += 1
+            if not open_batches:
+                break
+            while (message := crew.next_message()) is not None:
+                yield message
+            open_batches -= 1
+    finally:
+        crew.dismiss(at_once=open_batches > 0)
+        for worker in workers if open_batches else ():
+            worker.close()
+
+
 class LocalRunner:
     is_local = True
 
@@ -45,24 +81,9 @@ class LocalRunner:
         self._workers: list[Worker] = []
 
     def run(self, task: Task, items: Iterable[Any], count: int) -> Iterator[tuple[int, Any]]:
-        """Items are drawn in the caller's thread, and only a little ahead of the workers."""
+        self._workers = [worker for worker in self._workers if not worker.is_retired]
         self._workers += [Worker(self._limits) for _ in range(min(self._size, count) - len(self._workers))]
-        crew = _Crew(self._workers, task)
-        pending, open_batches = batches(items, count, self._size), 0
-        try:
-            while True:
-                for batch in islice(pending, 2 * len(self._workers) - open_batches):
-                    crew.batches.put(batch)
-                    open_batches += 1
-                if not open_batches:
-                    break
-                while (message := crew.next_message()) is not None:
-                    yield message
-                open_batches -= 1
-        finally:
-            crew.dismiss(at_once=open_batches > 0)
-            if open_batches:
-                self.close()
+        return run_on(self._workers, task, batches(items, count, self._size))
 
     def spread(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
         """In threads, which share the arrays. SciPy's products run outside the interpreter's lock."""
@@ -81,7 +102,7 @@ class LocalRunner:
 class _Crew:
     """A thread per worker to talk to it, and one that watches them all."""
 
-    def __init__(self, workers: list[Worker], task: Task) -> None:
+    def __init__(self, workers: Sequence[Supervised], task: Task) -> None:
         self.batches: queue.SimpleQueue[Batch | None] = queue.SimpleQueue()
         self._messages: queue.Queue[tuple[int, Any] | Exception | None] = queue.Queue(_UNREAD_MESSAGES)
         self._workers, self._task, self._over = workers, task, threading.Event()
@@ -111,9 +132,9 @@ class _Crew:
                 with suppress(queue.Empty):
                     while True:
                         self._messages.get_nowait()
-                thread.join(_WATCH_SECONDS)
+                thread.join(WATCH_SECONDS)
 
-    def _attend(self, worker: Worker) -> None:
+    def _attend(self, worker: Supervised) -> None:
         try:
             for start, items in iter(self.batches.get, None):
                 for position, message in worker.work(self._task, items):
@@ -123,6 +144,6 @@ class _Crew:
             self._messages.put(error)
 
     def _watch(self) -> None:
-        while not self._over.wait(_WATCH_SECONDS):
+        while not self._over.wait(WATCH_SECONDS):
             for worker in self._workers:
                 worker.enforce_limits()

@@ -19,6 +19,7 @@ from dedup.model.tasks import Failed, Finished
 from dedup.settings import MEGABYTE, Reading
 from dedup.workers import Task
 
+WATCH_SECONDS = 0.1  # between calls of `enforce_limits`
 _START = "import sys; sys.path[:] = sys.argv[1:]; from dedup.workers.child import main; main()"
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _GONE = (EOFError, OSError, ValueError, pickle.UnpicklingError)
@@ -32,12 +33,12 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._waiting_since: float | None = None
         self._verdict: Failed | None = None
-        self._retired = False
+        self.is_retired = False
 
     def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
         """Each item's messages. An item that takes the process down fails, and a new process does the rest."""
         done, retried = 0, -1
-        while done < len(items) and not self._retired:
+        while done < len(items) and not self.is_retired:
             process, heard_from_it = self._started(), False
             assert process.stdin and process.stdout
             request = pickle.dumps((task, items[done:]), pickle.HIGHEST_PROTOCOL)
@@ -77,7 +78,7 @@ class Worker:
 
     def retire(self) -> None:
         """Ends the process for good. Safe while another thread is in `work`, which then returns."""
-        self._retired = True
+        self.is_retired = True
         if process := self._process:
             _kill(process)
 

@@ -1,0 +1,234 @@
+"""The same tasks on a Dask cluster whose workers see the same paths."""
+
+from __future__ import annotations
+
+import logging
+import pickle
+import pkgutil
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+from dedup.errors import DedupError, UsageError
+from dedup.model.tasks import Failed, Finished
+from dedup.settings import Reading
+from dedup.version import __version__
+from dedup.workers import Task, cluster_host
+from dedup.workers.cluster_host import Portion, Terms
+from dedup.workers.local import Here, LocalRunner, batches, run_on
+
+_BATCHES_PER_THREAD = 2  # one at work, and one on its way
+_ATTEMPTS = 4  # at work that keeps getting lost with its worker
+_POLL_SECONDS = 1
+_KEEPS_LOSING = "The Dask cluster keeps losing its workers. See their logs, give them more memory, and scan again."
+
+
+class _LostError(Exception):
+    """The work went down with its worker, and can be given to another."""
+
+
+class ClusterRunner:
+    """It connects when there is first work for the cluster, so commands on single files do not depend on it."""
+
+    is_local = False
+
+    def __init__(self, address: str, limits: Reading, sources: Sequence[str], local: LocalRunner) -> None:
+        self._address, self._limits, self._sources, self._local = address, limits, sources, local
+        self._connected: _Cluster | None = None
+        self._sent: tuple[Any, Any] | None = None  # the last shared arrays, and Dask's handle on them
+
+    def run(self, task: Task, items: Iterable[Any], count: int) -> Iterator[tuple[int, Any]]:
+        if isinstance(task, Here):
+            return self._local.run(task, items, count)
+        threads = sum(self._cluster.workers().values())
+        stand_ins = [_RemoteWorker(self._cluster) for _ in range(min(_BATCHES_PER_THREAD * threads, count))]
+        return run_on(stand_ins, task, batches(items, count, threads))
+
+    def spread(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
+        cluster, results = self._cluster, list[Any]()
+        for _ in range(_ATTEMPTS):
+            try:
+                sent = self._send(shared)
+                futures = [cluster.submit(partial(_on_block, function, it), sent) for it in blocks[len(results) :]]
+                for future in futures:
+                    results.append(cluster.result(future))
+                return results
+            except _LostError:  # the last worker that held the arrays is gone
+                self._sent = None
+        raise DedupError(_KEEPS_LOSING)
+
+    def close(self) -> None:
+        self._local.close()
+        self._sent = None
+        if self._connected:
+            self._connected.close()
+
+    @property
+    def _cluster(self) -> _Cluster:
+        if self._connected is None:
+            terms = Terms(uuid4().hex, __version__, self._limits, cluster_host.landmarks_of(self._sources))
+            self._connected = _Cluster(self._address, terms)
+            self._connected.check_workers()
+        return self._connected
+
+    def _send(self, shared: Any) -> Any:
+        if self._sent is None or self._sent[0] is not shared:
+            self._sent = shared, self._cluster.broadcast(shared)
+        return self._sent[1]
+
+
+class _Cluster:
+    """Dask's client, with its failures told apart: work that is lost, and a cluster that is of no use."""
+
+    def __init__(self, address: str, terms: Terms) -> None:
+        import dask.config
+        import distributed
+
+        self.terms, self._address = terms, address
+        self._patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
+        self._lost = (CancelledError, distributed.KilledWorker, OSError)
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury our one line
+        try:
+            self._client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+        except OSError as error:
+            raise DedupError(
+                f"Cannot reach the Dask scheduler at {address} ({error.__cause__ or error}). Check the address, that "
+                "the scheduler is running, and for tls:// the certificates in Dask's configuration."
+            ) from error
+        except (ValueError, TypeError, RuntimeError) as error:
+            raise UsageError(
+                f"The scheduler {address} cannot be used: {error}. Write it as tls://HOST:PORT, with the certificates "
+                "in Dask's configuration, or as tcp://HOST:PORT."
+            ) from error
+
+    def workers(self) -> dict[str, int]:
+        """The threads of each, by address. It waits for a cluster that is starting, or restarting its workers."""
+        deadline = time.monotonic() + self._patience
+        while not (threads := self._threads()):
+            if time.monotonic() > deadline:
+                raise DedupError(
+                    f"The Dask scheduler at {self._address} has no workers. Start some with `dask worker`, and scan "
+                    "again: the work done so far is kept."
+                )
+            time.sleep(_POLL_SECONDS)
+        return threads
+
+    def check_workers(self) -> None:
+        """The first question uses only the standard library, so that a worker without dedup can answer it."""
+        self.workers()
+        which_version = partial(pkgutil.resolve_name, "dedup.version:__version__")
+        for version in self._ask_all(which_version):
+            cluster_host.check_version("A Dask worker", version, __version__)
+        try:
+            version = self._client.run_on_scheduler(which_version)  # it unpacks the tasks too
+        except ImportError:
+            version = None
+        cluster_host.check_version("The Dask scheduler", version, __version__)
+        for answer in self._ask_all(partial(cluster_host.check, self.terms)):
+            if isinstance(answer, DedupError):
+                raise answer
+
+    def submit(self, call: Callable[..., Any], *futures: Any, worker: str | None = None) -> Any:
+        """Inside a partial, Dask takes nothing in the call's arguments for a key or a task of its own."""
+        self._threads()  # Dask would queue it silently for a scheduler that is gone
+        return self._client.submit(call, *futures, key=f"dedup-{uuid4()}", workers=worker)
+
+    def result(self, future: Any, worker: str | None = None, wanted: Callable[[], bool] = lambda: True) -> Any:
+        """Dask waits for ever for a particular worker that has gone, and for any worker where there is none."""
+        while wanted():
+            try:
+                return future.result(timeout=_POLL_SECONDS)
+            except TimeoutError:
+                workers = self.workers()
+                if worker and worker not in workers:
+                    break
+            except self._lost:
+                break
+        raise _LostError
+
+    def broadcast(self, shared: Any) -> Any:
+        self.workers()
+        try:
+            return self._client.scatter([shared], broadcast=True, hash=False)[0]
+        except self._lost as error:
+            raise _LostError from error
+
+    def close(self) -> None:
+        with suppress(DedupError, *self._lost):
+            self._threads()
+            self._ask_all(partial(cluster_host.release, self.terms.scan))
+        self._client.close()
+
+    def _ask_all(self, question: Callable[[], Any]) -> list[Any]:
+        """A worker that dies meanwhile gives no answer."""
+        answers = self._client.run(question, on_error="return").values()
+        return [answer for answer in answers if not isinstance(answer, OSError)]
+
+    def _threads(self) -> dict[str, int]:
+        if self._client.status == "running":
+            with suppress(*self._lost):
+                return dict(self._client.nthreads())
+        raise DedupError(
+            f"The Dask scheduler at {self._address} has gone. Start it, and scan again: the work done so far is kept."
+        )
+
+
+class _RemoteWorker:
+    """Stands in for a supervised process somewhere on the cluster."""
+
+    def __init__(self, cluster: _Cluster) -> None:
+        self._cluster, self._retired = cluster, threading.Event()
+
+    def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+        """After a loss, the open item starts again elsewhere, and what it has already said is passed over."""
+        done = given = losses = 0
+        while done < len(items) and not self._retired.is_set():
+            repeats = given
+            try:
+                for message in self._messages(task, items[done:]):
+                    is_end = isinstance(message, Finished | Failed)
+                    if repeats and not is_end:
+                        repeats -= 1
+                        continue
+                    yield done, message
+                    done, given, repeats, losses = done + is_end, 0 if is_end else given + 1, 0, 0
+            except _LostError:
+                losses += 1
+                if losses == _ATTEMPTS:
+                    raise DedupError(_KEEPS_LOSING) from None
+
+    def enforce_limits(self) -> None:
+        """That is done where the process runs."""
+
+    def retire(self) -> None:
+        self._retired.set()
+
+    close = retire
+
+    def _messages(self, task: Task, items: Sequence[Any]) -> Iterator[Any]:
+        cluster, batch, worker = self._cluster, uuid4().hex, None
+        call = partial(cluster_host.begin, cluster.terms, batch, task, items)
+        while True:
+            future = cluster.submit(partial(_with_address, call), worker=worker)
+            portion, worker = cluster.result(future, worker, lambda: not self._retired.is_set())
+            if portion is None:
+                raise _LostError
+            yield from (pickle.loads(message)[1] for message in portion.messages)
+            if portion.is_last:
+                return
+            call = partial(cluster_host.resume, cluster.terms.scan, batch)
+
+
+def _with_address(call: Callable[[], Portion | None]) -> tuple[Portion | None, str]:
+    from distributed import get_worker
+
+    return call(), get_worker().address
+
+
+def _on_block(function: Callable[[Any, Any], Any], block: Any, shared: Any) -> Any:
+    return function(shared, block)
