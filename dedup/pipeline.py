@@ -31,7 +31,7 @@ from dedup.stages.intake import take_in_workbooks
 from dedup.stages.inventory import missing_source
 from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
 from dedup.stages.running import runner_for
-from dedup.stages.spaces import check_method, mark_too_few_characters
+from dedup.stages.spaces import check_method, mark_too_few_characters, method_notices
 from dedup.stages.stored import last_findings, scope_of
 from dedup.version import __version__
 
@@ -90,6 +90,7 @@ def _scan(index: Index, settings: Settings, method: Method, request: Request, pr
         with _timed(run, "group"):
             progress.begin("Forming groups")
             _note(run, found, earlier)
+            run.notices += method_notices(settings.match, documents)
             findings = grouped(run, documents, matched, preferences, earlier)
             findings = with_changes(index, runner, findings, earlier, ledger) if earlier else findings
             findings = _with_web_rows(index, findings, found, settings)

@@ -17,15 +17,16 @@ _ROUNDING = 1e-4
 
 
 class MeaningSpace:
-    def __init__(self, vectors: Floats) -> None:
-        """A row of zeros matches nothing."""
+    def __init__(self, vectors: Floats, powers: Floats | None = None) -> None:
+        """A row of zeros matches nothing. A cosine is raised to the lower of its texts' powers, which are 1 or more."""
         self._vectors = unit_rows(vectors)
+        self._powers = np.ones(len(vectors)) if powers is None else powers
 
     def scores(self, a: Integers, b: Integers) -> Floats:
         scores = np.zeros(len(a))
         for pairs in blocks(np.full(len(a), self._vectors.shape[1])):
             scores[pairs] = np.einsum("ij,ij->i", self._vectors[a[pairs]], self._vectors[b[pairs]], dtype=np.float64)
-        return scores.round(SCORE_DECIMALS).clip(0, 1)
+        return self._raised(scores, a, b).round(SCORE_DECIMALS)
 
     def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
         a, b, _ = self._closest(left, left if right is None else right, threshold - _ROUNDING)
@@ -34,6 +35,9 @@ class MeaningSpace:
         scores = self.scores(a, b)
         return Scored(a, b, scores).where(scores >= threshold)
 
+    def _raised(self, cosines: Floats, a: Integers, b: Integers) -> Floats:
+        return cosines.clip(0, 1) ** np.minimum(self._powers[a], self._powers[b])
+
     def _closest(self, left: Integers, right: Integers, least: float) -> Scored:
         others, found = self._vectors[right].T, []
         most = CROWD + (left is right)  # then each text meets itself
@@ -41,7 +45,9 @@ class MeaningSpace:
             dots = self._vectors[left[block]] @ others
             hits = dots >= least
             for row in np.flatnonzero(hits.sum(axis=1) > most):
-                hits[row, np.argpartition(dots[row], -most)[:-most]] = False
+                columns = np.flatnonzero(hits[row])
+                scores = self._raised(dots[row, columns], left[block][row], right[columns])
+                hits[row, columns[np.argpartition(scores, -most)[:-most]]] = False
             rows, columns = np.nonzero(hits)
             found.append(Scored(left[block][rows], right[columns], dots[rows, columns]))
         return joined(found)

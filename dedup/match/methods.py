@@ -18,6 +18,7 @@ class Method(NamedTuple):
     floor: float  # `dedup calibrate` draws pairs from here up
     min_words: int = MIN_WORDS
     min_characters: int = 0
+    rough: bool = False  # its score is an estimate, which chance can move into another band
     by_meaning: bool = False  # its matches are `reworded`, unless their words are nearly the same too
     packages: tuple[str, ...] = ()  # from the extra
 
@@ -40,11 +41,16 @@ METHODS = {
         min_characters=SHINGLE_CHARACTERS,
     ),
     "simhash": Method(
-        "dedup.match.simhash", "SimHash: 1 − Hamming distance / 64", duplicate=0.95, similar=0.86, floor=0.75
+        "dedup.match.simhash",
+        "SimHash: 1 − Hamming distance / 64",
+        duplicate=0.95,
+        similar=0.86,
+        floor=0.75,
+        rough=True,
     ),
     "semantic": Method(
         "dedup.match.semantic",
-        "cosine of sentence embeddings",
+        "cosine of sentence embeddings, squared for long texts",
         duplicate=1.0,
         similar=0.76,
         floor=0.55,
@@ -56,8 +62,8 @@ METHODS = {
         "dedup.match.word2vec",
         "cosine of averaged word vectors",
         duplicate=1.0,
-        similar=0.85,
-        floor=0.60,
+        similar=0.80,
+        floor=0.55,
         min_words=1,
         by_meaning=True,
         packages=("gensim",),

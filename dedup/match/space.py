@@ -44,6 +44,7 @@ class Inputs(NamedTuple):
 
     vectors: csr_matrix  # TF-IDF of unit length, without stopwords and boilerplate
     terms: Hashes  # of the columns, ascending
+    words: Integers
     spread: Spread
     derive: Derive  # its jobs name texts by row
     text_jobs: Callable[[], list[Job]]  # one for each row, with the arguments of `own_text`

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from dedup.match.methods import METHODS, method_of
 from dedup.model.documents import Status
 from dedup.model.findings import CROWD, ChangeKind, Findings, Relation, Scan
 
@@ -75,21 +76,47 @@ def warnings(scan: Scan) -> list[str]:
 
 
 def remarks(findings: Findings) -> list[str]:
-    if not any(pair.crowd for pair in findings.pairs):
-        return []
-    return [f"Where more than {CROWD} documents all match each other, each is listed against one of them only."]
+    lines = []
+    if any(pair.crowd for pair in findings.pairs):
+        lines.append(
+            f"Where more than {CROWD} documents all match each other, each is listed against one of them only."
+        )
+    if method_of(findings.scan).by_meaning:
+        lines.append(f"Of the texts that are close in meaning, each brings its {CROWD} closest at most.")
+    return lines
 
 
 def band_meanings(scan: Scan) -> dict[Relation, str]:
-    similar, duplicate = f"{scan.similar * 100:g}%", f"{scan.duplicate * 100:g}%"
+    duplicate, similar = _score_bands(scan)
     return {
         Relation.IDENTICAL: "The same bytes, or the same text apart from letter case and spacing.",
-        Relation.DUPLICATE: f"{duplicate} or more: a few sentences missing, or a name or date changed.",
-        Relation.SIMILAR: f"From {similar} to {duplicate}: alike, with a real difference such as an extra step.",
+        Relation.DUPLICATE: duplicate,
+        Relation.SIMILAR: similar,
         Relation.SAME_FORM: "The same form with other numbers, such as two invoices.",
         Relation.CONTAINS: "Most of one document is also in the other. The score is that share.",
-        Relation.REWORDED: "The same meaning in other words.",
+        Relation.REWORDED: f"{scan.similar * 100:g}% or more: close in meaning, in other words. Read both to be sure.",
     }
+
+
+def _score_bands(scan: Scan) -> tuple[str, str]:
+    """What `duplicate` and `similar` mean under the scan's method."""
+    method, cosine = method_of(scan), METHODS["cosine"]
+    bands = cosine if method.by_meaning else method
+    similar, duplicate = f"{bands.similar * 100:g}%", f"{bands.duplicate * 100:g}%"
+    if method.by_meaning:
+        return (
+            f"Close in meaning, and nearly the same words: {duplicate} or more by {cosine.scale}.",
+            f"Close in meaning, and mostly the same words: {similar} to {duplicate} by {cosine.scale}.",
+        )
+    if method.rough:
+        return (
+            f"{duplicate} or more: nearly the same text. The score is an estimate, so read the differences.",
+            f"From {similar} to {duplicate}: probably alike. A small edit can also land here.",
+        )
+    return (
+        f"{duplicate} or more: a few sentences missing, or a name or date changed.",
+        f"From {similar} to {duplicate}: alike, with a real difference such as an extra step.",
+    )
 
 
 def setting_lines(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:

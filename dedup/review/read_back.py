@@ -13,6 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from dedup.report.review import INPUTS, KEEPER, KEY, REVIEW_COLUMNS, SHEET
 from dedup.report.row_key import RowKey, mark, read_key
+from dedup.report.table import Column
 from dedup.report.tables import DOCUMENT, NAME
 
 _OTHER_SHEETS = re.compile(
@@ -50,8 +51,8 @@ def read_back(data: bytes) -> ReadBack:
             for name in book.sheet_names:
                 if _OTHER_SHEETS.fullmatch(name):
                     continue
-                lines = _lines(book, name)
-                headings = _headings(lines)
+                lines = sheet_lines(book, name)
+                headings = headings_with(_NEEDED, lines)
                 if headings is not None:
                     rows.extend(_typed_rows(name, headings, lines, extras))
                     has_review = True
@@ -66,16 +67,16 @@ def read_back(data: bytes) -> ReadBack:
     return ReadBack(rows, saved, sorted(extras | {"comments"} if has_comments else extras))
 
 
-def _lines(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, Sequence[object]]]:
+def sheet_lines(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, Sequence[object]]]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     return enumerate(sheet.iter_rows() if sheet.height else (), 1)
 
 
-def _headings(lines: Iterator[tuple[int, Sequence[object]]]) -> list[str] | None:
+def headings_with(needed: Sequence[Column], lines: Iterator[tuple[int, Sequence[object]]]) -> list[str] | None:
     """Skips any title rows, and leaves the iterator at the first row under the headings."""
     for _, line in lines:
-        headings = [" ".join(_text(cell).casefold().split()) for cell in line]
-        if all(column.heading.casefold() in headings for column in _NEEDED):
+        headings = [" ".join(cell_text(cell).casefold().split()) for cell in line]
+        if all(column.heading.casefold() in headings for column in needed):
             return headings
     return None
 
@@ -87,7 +88,7 @@ def _typed_rows(
     added = [at for at in range(len(headings)) if at not in own.values()]
     wanted = [own.get(column.heading.casefold()) for column in (KEY, DOCUMENT, KEEPER, NAME, *INPUTS)]
     for number, line in lines:
-        code, copy, keeper, label, *cells = (None if at is None else _text(line[at]) for at in wanted)
+        code, copy, keeper, label, *cells = (None if at is None else cell_text(line[at]) for at in wanted)
         if any(line[at] != "" for at in added):
             extras.add("an added column")
         key = _key(code or "", copy or "", keeper or "", label)
@@ -103,7 +104,7 @@ def _key(code: str, copy: str, keeper: str, label: str | None) -> RowKey | None:
     return key if in_place and len(key.issued) == len(INPUTS) else None
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     """Staff numbers and dates may have been typed where names and notes go."""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))

@@ -45,10 +45,22 @@ def mark_too_few_characters(index: Index, documents: Iterable[Document], least: 
             document.detail = f"Under {least} characters are too few to score. Exact copies of it are still found."
 
 
+def method_notices(settings: Matching, documents: Iterable[Document]) -> list[str]:
+    if settings.method != "semantic" or settings.model:
+        return []
+    foreign = sum(document.status is Status.OK and document.language not in ("", "en") for document in documents)
+    notice = (
+        f"Documents in other languages than English: {foreign:,}. The default model reads only English, and finds "
+        "unrelated texts alike in other languages. Name a multilingual one with --model."
+    )
+    return [notice] if foreign else []
+
+
 def space_of(
     trimmed: Trimmed, vectors: csr_matrix, settings: Matching, method: Method, derive: Derive, spread: Spread
 ) -> Space:
-    inputs = Inputs(vectors, trimmed.corpus.vocabulary, spread, derive, partial(_text_jobs, trimmed))
+    corpus = trimmed.corpus
+    inputs = Inputs(vectors, corpus.vocabulary, corpus.words, spread, derive, partial(_text_jobs, trimmed))
     if settings.method == "semantic":
         from dedup.stages.sentence_model import sentence_model
 
