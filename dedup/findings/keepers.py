@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dedup.files import within
-from dedup.findings.naming import NEUTRAL, naming_of
+from dedup.findings.naming import Naming, naming_of
 from dedup.model.documents import Document
 from dedup.model.findings import Merit
 
@@ -71,7 +71,7 @@ def reason(documents: Sequence[Document], merits: Mapping[int, Merit], keeper: i
 
 def _merit(document: Document, preferences: Preferences) -> Merit:
     # On a site, "archive" or "people" in an address says nothing against a page. Its canonical tag and links do.
-    naming, master = NEUTRAL if document.is_web else naming_of(document), preferences.master
+    naming, master = Naming() if document.is_web else naming_of(document), preferences.master
     return Merit(
         chosen=preferences.chosen.get(document.id, 0),
         master=next((len(master) - at for at, folder in enumerate(master) if within(document.name, [folder])), 0),

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from xlsxwriter.utility import xl_col_to_name
-from xlsxwriter.worksheet import Worksheet
 
 from dedup.model.decisions import Choice
 from dedup.report import cells, styles
-from dedup.report.cells import fitted, utf16_length
+from dedup.report.streamed_sheet import StreamedSheet
 from dedup.report.styles import Formats
-from dedup.report.table import Column, Link, Row, Style, Table, is_date
+from dedup.report.table import Row, Style, Table
 
-DAYS_BEFORE_1970 = 25_569  # as Excel counts them
-SECONDS_A_DAY = 86_400
 A4 = 9
-LINE_HEIGHT = 15  # in points
-MAX_LINES = 27  # Excel's tallest row
 
 
 class Sheet(NamedTuple):
@@ -28,23 +22,6 @@ class Sheet(NamedTuple):
     about: str
     rows: int
     unlinked: int  # names that Excel's limits left without a link
-
-
-class _FittedSheet(Worksheet):  # type: ignore[misc]
-    """Gives rows a height to start from, as not every viewer works one out.
-
-    `set_row` would fix the height: the row could not grow with a note, or be fitted again after sorting.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.lines: dict[int, int] = {}
-
-    def _write_row(self, row: int, *arguments: Any, **options: Any) -> None:
-        if lines := self.lines.pop(row, 0):
-            self._xml_start_tag("row", [("r", row + 1), ("ht", min(lines, MAX_LINES) * LINE_HEIGHT + 2)])
-        else:
-            super()._write_row(row, *arguments, **options)
 
 
 def write_table(book: Any, formats: Formats, table: Table) -> list[Sheet]:
@@ -57,12 +34,12 @@ def write_table(book: Any, formats: Formats, table: Table) -> list[Sheet]:
 
 
 def _write_sheet(book: Any, formats: Formats, table: Table, rows: Iterable[Row]) -> Sheet:
-    sheet = book.add_worksheet(table.name, _FittedSheet)
+    sheet = book.add_worksheet(table.name, StreamedSheet)
     sheet.set_row(0, 32)
     for at, column in enumerate(table.columns):
         sheet.set_column(at, at, column.width, formats.cells[column.style], {"hidden": column.style is Style.HIDDEN})
         sheet.write_string(0, at, column.heading, formats.headings[column.style])
-    count, unlinked = _write_rows(sheet, formats, table.columns, rows)
+    count = sheet.stream(formats, table.columns, rows)
     sheet.freeze_panes(1, table.frozen)
     sheet.set_zoom(90)  # so that the Decision column is on a laptop's first screen
     # The filter takes in the hidden columns, so that sorting moves them with their rows.
@@ -76,49 +53,7 @@ def _write_sheet(book: Any, formats: Formats, table: Table, rows: Iterable[Row])
     sheet.repeat_rows(0)
     sheet.print_area(0, 0, count, sum(column.printed for column in table.columns) - 1)
     set_up_page(sheet)
-    return Sheet(table.name, table.about, count, unlinked)
-
-
-def _write_rows(sheet: Any, formats: Formats, columns: Sequence[Column], rows: Iterable[Row]) -> tuple[int, int]:
-    """The report's inner loop. It avoids `write`, which would take text for formulas and links."""
-    write_string, write_number, write_url = sheet.write_string, sheet.write_number, sheet.write_url
-    plain = formats.cells[Style.TEXT]
-    layout = [(at, column.style, formats.cells[column.style], column.width) for at, column in enumerate(columns)]
-    number = links = unlinked = 0
-    for number, row in enumerate(rows, 1):
-        lines = 1
-        for (at, style, look, width), cell in zip(layout, row, strict=True):
-            if cell is None or cell == "":
-                continue
-            if isinstance(cell, str):
-                if style is Style.BAND:
-                    look = formats.bands.get(cell, look)
-                elif style is not Style.HIDDEN and (len(cell) > width or "\n" in cell or not cell.isascii()):
-                    lines = max(lines, _lines(cell, width))
-                write_string(number, at, fitted(cell), plain if style is Style.LINK else look)
-            elif isinstance(cell, Link):
-                if len(cell.text) > width:
-                    lines = max(lines, _lines(cell.text, width))
-                if links < cells.MAX_LINKS and utf16_length(cell.target) <= cells.MAX_LINK_LENGTH:
-                    write_url(number, at, cell.target, look, fitted(cell.text))
-                    links += 1
-                else:
-                    write_string(number, at, "" if style is Style.OPEN else fitted(cell.text), plain)
-                    unlinked += 1
-            elif style is not Style.DATE:
-                write_number(number, at, cell, look)
-            elif is_date(cell):
-                local = int(cell) + time.localtime(cell).tm_gmtoff
-                write_number(number, at, round(DAYS_BEFORE_1970 + local / SECONDS_A_DAY, 5), look)
-        if lines > 1:
-            sheet.lines[number] = lines
-    return number, unlinked
-
-
-def _lines(text: str, width: int) -> int:
-    """An estimate. Latin letters are narrower than the digits that widths count; Chinese ones twice as wide."""
-    lengths = ((len(line) + len(line.encode(errors="replace"))) // 2 for line in text.split("\n"))
-    return sum(int(0.9 * length / (width - 1)) + 1 for length in lengths)
+    return Sheet(table.name, table.about, count, sheet.unlinked)
 
 
 def _add_rules(sheet: Any, formats: Formats, style: Style, at: int, count: int) -> None:

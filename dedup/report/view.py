@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from dedup.report.table import Link
 from dedup.settings import Settings
 
 # Letters beyond ASCII stay as they are, as Excel does not read their escapes in a file link as UTF-8.
-_UNSAFE_IN_PATH = re.compile('[\x00-\x20"#%<>?\\[\\]^`{}\x7f\ufffe\uffff\ud800-\udfff]')
+_UNSAFE_IN_PATH = re.compile('[\x00-\x1f"#%<>?\\[\\]^`{}\x7f\ufffe\uffff\ud800-\udfff]')
 _UNSAFE_IN_URL = re.compile('[\x00-\x20"<>\x7f\ufffe\uffff\ud800-\udfff]')
 
 
@@ -37,14 +38,20 @@ class View(Struct, frozen=True):
         """The URL at which readers open a file, folder or web page."""
         if is_url(path):
             return _UNSAFE_IN_URL.sub(_escaped, path)
-        mount = max((mount for mount in self.links if within(path, (mount,))), key=len, default=None)
+        mount = (
+            max((mount for mount in self.links if within(path, (mount,))), key=len, default=None)
+            if self.links
+            else None
+        )
         if mount is not None:
             rest = path[len(mount.rstrip("/" + os.sep)) :]
             base = self.links[mount].rstrip("/\\")
             if is_url(base):
                 return self.address(base) + quote(os.fsencode(rest.replace(os.sep, "/")))
             path = base + rest
-        return "file:///" + _UNSAFE_IN_PATH.sub(_escaped, path)
+        if path.startswith("/") and not path.startswith("//"):
+            return "file://" + _quoted(path).replace("\\", "%5C")
+        return "file:///" + _quoted(path.replace("/", "\\"))  # as Excel itself writes links to shares and drives
 
     def link(self, document: Document, text: str) -> Link:
         """A member of an archive opens the archive, and a wiki page the live wiki where that is known."""
@@ -74,8 +81,19 @@ def short_folder(document: Document) -> str:
     """The folder that holds it, from the source's own name on."""
     if document.is_web:
         return document.name.partition("//")[2].rstrip("/").rsplit("/", 1)[0]
-    folder = os.path.dirname(document.name).removesuffix(MEMBER_SEPARATOR[0])
-    return folder.removeprefix(os.path.dirname(document.source)).lstrip(os.sep) or last_part(folder)
+    name = document.name
+    return _short_folder(name[: max(name.rfind("/"), name.rfind(os.sep)) + 1], document.source)
+
+
+@lru_cache(maxsize=10_000)
+def _short_folder(folder: str, source: str) -> str:
+    folder = os.path.dirname(folder).removesuffix(MEMBER_SEPARATOR[0])
+    return folder.removeprefix(os.path.dirname(source)).lstrip(os.sep) or last_part(folder)
+
+
+def _quoted(path: str) -> str:
+    """Spaces are the common case, and need no callback."""
+    return _UNSAFE_IN_PATH.sub(_escaped, path).replace(" ", "%20")
 
 
 def _escaped(match: re.Match[str]) -> str:

@@ -53,8 +53,8 @@ def match_documents(
     texts = distinct_texts(documents)
     derive = Deriver(index, runner).by_row(texts.bodies)
     weighed = weigh(index, texts, settings, method, derive, runner.spread)
-    matches, passages = match_texts(weighed, texts, settings, method, derive, best_rows_first)
-    pairs = document_pairs(documents, texts, matches, lambda positions: best_first(positions)[0])
+    matches, hubs, passages = match_texts(weighed, texts, settings, method, derive, best_rows_first)
+    pairs = document_pairs(documents, texts, matches, hubs, lambda positions: best_first(positions)[0])
     if settings.across:
         pairs = [pair for pair in pairs if documents[pair.a].source != documents[pair.b].source]
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]

@@ -113,7 +113,7 @@ def contained(
 ) -> list[TextMatch]:
     """Pairs of texts, other than those already alike, of which one holds the other."""
     own = postings.of_fingerprints(~among(postings.fingerprints, trimmed.boilerplate))
-    found = containment.candidates(own, trimmed.own_fingerprints, trimmed.corpus.words, share)
+    found = containment.candidates(trimmed.corpus, own, trimmed.is_boilerplate, share)
     matched = {frozenset((match.a, match.b)) for match in alike}
     pairs = [
         (a, b)

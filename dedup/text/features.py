@@ -9,6 +9,7 @@ from dedup.model.features import Features, Terms
 from dedup.text.bloom import bloom_filter
 from dedup.text.folding import fold, text_hash
 from dedup.text.runs import fingerprints, runs_of
+from dedup.text.sets import tallied
 from dedup.text.stopwords import find_stopwords
 from dedup.text.tokens import odd_constants, terms_in_order, tokenise
 
@@ -33,7 +34,7 @@ def features_of(text: str) -> Features:
 
 def counted(sequence: Hashes, words: int) -> tuple[Terms, str]:
     """Count the terms that are not stopwords, and name the language."""
-    terms, order, counts = np.unique(sequence, return_inverse=True, return_counts=True)
+    terms, order, counts = tallied(sequence)
     is_stopword, language = find_stopwords(terms, counts, order)
     capped = np.minimum(counts[~is_stopword], np.iinfo(np.uint16).max).astype(np.uint16)
     return Terms(terms[~is_stopword].tobytes(), capped.tobytes(), words), language

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import zstandard
 
+_COMPRESSOR = zstandard.ZstdCompressor(1)  # not for several threads at once: only workers pack, in their one thread
+
 
 def pack(text: str) -> bytes:
-    return zstandard.compress(text.encode(), 1)
+    return _COMPRESSOR.compress(text.encode())
 
 
 def unpack(packed: bytes) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes, Integers
-from dedup.text.sets import firsts
+from dedup.text.sets import first_occurrences, firsts
 from dedup.text.tokens import IDEOGRAPH, UNSPACED_LETTER, Tokens, chained, shortened
 
 RUN = 8
@@ -46,8 +46,7 @@ def fingerprints(runs: Runs) -> Hashes:
     for step in (1, 2, 4):
         if lowest.size > step:
             lowest = np.minimum(lowest[:-step], lowest[step:])
-    lowest = lowest[firsts(lowest)]
-    return lowest[np.sort(np.unique(lowest, return_index=True)[1])] * _SPREAD
+    return first_occurrences(lowest[firsts(lowest)]) * _SPREAD
 
 
 def possible_fingerprints(runs: Runs) -> Hashes:

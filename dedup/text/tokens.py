@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,12 @@ from numpy.typing import NDArray
 
 from dedup.model.arrays import Hashes, Integers
 from dedup.text.folding import IDEOGRAPHS, UNSPACED_LETTERS
+from dedup.text.sets import firsts
 
 UNSEEN, SPACE, MARK, LETTER, DIGIT, IDEOGRAPH, UNSPACED_LETTER = range(7)
 QUARTERS = 4  # lengths are in quarter words: two ideographs, or four Thai characters, count as a word
-_LENGTH_OF_KIND = np.array([0, 0, 0, QUARTERS, QUARTERS, 2, 1], np.int32)
+_LENGTH_OF_KIND = np.array([0, 0, 0, QUARTERS, QUARTERS, 2, 1])
+_BREAKS_WORD = np.array([0, 1, 0, 0, 0, 1, 1])
 
 _IDEOGRAPH, _UNSPACED_LETTER = re.compile(f"[{IDEOGRAPHS}]"), re.compile(f"[{UNSPACED_LETTERS}]")
 # A PDF cannot tell "well-known" at a line end from "hyphen-ated", so no hyphen inside a word counts.
@@ -28,8 +31,8 @@ def odd_constants(count: int, purpose: str) -> NDArray[np.uint64]:
     return np.array([xxhash.xxh3_64_intdigest(f"{purpose}{n}".encode()) | 1 for n in range(count)], np.uint64)
 
 
-_BY_POSITION = odd_constants(64, "position")
-_CHAIN, _SCRAMBLE, _NUMBER = odd_constants(3, "token")
+_CHAIN, _SCRAMBLE, _NUMBER, _BASE = odd_constants(4, "token")
+_KEPT_POWERS = 100_000  # characters, which nearly all texts stay under
 
 
 class Tokens(NamedTuple):
@@ -55,27 +58,29 @@ def tokenise(folded: str, with_lines: bool = False) -> Tokens:
     begins = kinds >= IDEOGRAPH
     begins[0] = True
     begins[1:] |= kinds[1:] != kinds[:-1]
-    starts = np.flatnonzero(begins)
+    starts = begins.nonzero()[0]
 
-    within_piece = np.arange(codes.size) - np.repeat(starts, np.diff(starts, append=codes.size))
-    hashes = np.add.reduceat(_BY_POSITION.take(within_piece & 63) * codes, starts)
+    # A polynomial hash of each piece, moved back to the text's start so that it does not depend on its place.
+    powers, inverses = _powers(codes.size) if codes.size > _KEPT_POWERS else _kept_powers()
+    hashes = np.add.reduceat(powers[: codes.size] * codes, starts) * inverses.take(starts)
 
     piece_kinds = kinds.take(starts)
-    breaks = np.cumsum((piece_kinds == SPACE) | (piece_kinds >= IDEOGRAPH))
-    pieces = np.flatnonzero(piece_kinds >= LETTER)
+    pieces = (piece_kinds >= LETTER).nonzero()[0]
     token_kinds = piece_kinds.take(pieces)
     # "don't" and "1,000.50" are several tokens, but one word.
-    lengths = _LENGTH_OF_KIND.take(token_kinds) * (np.diff(breaks.take(pieces), prepend=0) > 0)
-    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    breaks = _BREAKS_WORD.take(piece_kinds).cumsum().take(pieces)
+    offsets = np.zeros(pieces.size + 1, np.int64)
+    (_LENGTH_OF_KIND.take(token_kinds) * firsts(breaks)).cumsum(out=offsets[1:])
 
     # One placeholder stands for any run of digit groups, so that 1,000.50 and 1 000,50 agree.
     is_number = token_kinds == DIGIT
     kept = np.ones(offsets.size, bool)
     kept[1:-1] = ~(is_number[1:] & is_number[:-1])
-    pieces = pieces[kept[:-1]]
-    hashes = np.where(is_number[kept[:-1]], _NUMBER, hashes.take(pieces))
-    lines = np.searchsorted(np.flatnonzero(codes == ord("\n")), starts.take(pieces)) if with_lines else pieces[:0]
-    return Tokens(_scrambled(hashes), token_kinds[kept[:-1]], offsets[kept], lines)
+    pieces, token_kinds = pieces[kept[:-1]], token_kinds[kept[:-1]]
+    hashes = hashes.take(pieces)
+    hashes[token_kinds == DIGIT] = _NUMBER
+    lines = (codes == ord("\n")).nonzero()[0].searchsorted(starts.take(pieces)) if with_lines else pieces[:0]
+    return Tokens(_scrambled(hashes), token_kinds, offsets[kept], lines)
 
 
 def terms_in_order(tokens: Tokens) -> Hashes:
@@ -95,6 +100,16 @@ def chained(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np
 
 def shortened(hashes: NDArray[np.uint64]) -> Hashes:
     return (hashes >> np.uint64(32)).astype(np.uint32)
+
+
+def _powers(count: int) -> NDArray[np.uint64]:
+    bases = np.array([[_BASE], [pow(int(_BASE), -1, 2**64)]], np.uint64)
+    return np.cumprod(np.broadcast_to(bases, (2, count)), axis=1)
+
+
+@cache
+def _kept_powers() -> NDArray[np.uint64]:
+    return _powers(_KEPT_POWERS)
 
 
 def _scrambled(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:

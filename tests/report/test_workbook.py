@@ -115,7 +115,7 @@ def test_odd_names_stay_text(write):
     book = openpyxl.load_workbook(path)
     assert {cell.data_type for sheet in book for row in sheet for cell in row} <= {"s", "n", "d", "inlineStr"}
     assert {"=1+1.docx", "caf\\xe9.txt", "<r>x<r>"} <= {row["Name"] for row in sheet_rows(path, "Similar to")}
-    targets = {cell.hyperlink.target.rpartition("\\")[2] for cell in book["Similar to"]["A"][1:]}
+    targets = {cell.hyperlink.target.rpartition("/")[2] for cell in book["Similar to"]["A"][1:]}
     assert {"a%23b%20100%2541.txt", "caf%E9.txt"} <= targets
 
 
