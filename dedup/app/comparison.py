@@ -1,4 +1,4 @@
-"""Two texts as lines side by side, with long equal stretches folded, a screenful of pages at a time."""
+"""Two texts as lines side by side, with long equal stretches folded, a part at a time."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from dedup.findings.marking import Stretch, stretches
 
 PAGE_CHARACTERS = 80_000
 _LINE = 700  # characters after which a paragraph is cut, so that both sides stay level and can be folded
-_FOLDED_FROM = {"equal": 2, "one-sided": 12}  # lines, beside one line of context at each end
+_FOLDED_FROM = {"equal": 2, "one-sided": 6}  # lines, beside one line of context at each end
 _PARAGRAPHS = re.compile(r"[^\n]*\n\s*")
 _SHORT_PARTS = re.compile(rf"(?s).{{1,{_LINE}}}\Z|.{{1,{_LINE}}}(?:[.!?]\s+|[。！？])|.{{1,{_LINE}}}\s+|.{{1,{_LINE}}}")
-_NUMBER = re.compile(r"\d")
+_NUMBER = re.compile(r"(\d+(?:[.,:]\d+)*)")
 
 
 class Piece(NamedTuple):
@@ -23,8 +23,9 @@ class Piece(NamedTuple):
     changed: bool
 
     @property
-    def has_number(self) -> bool:
-        return bool(_NUMBER.search(self.text))
+    def words_and_numbers(self) -> list[str]:
+        """By turns, and without the white space at the end."""
+        return _NUMBER.split(self.text.rstrip())
 
 
 class Line(NamedTuple):

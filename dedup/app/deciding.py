@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from flask import Blueprint, abort, request
@@ -37,6 +37,8 @@ def decide(handle: str) -> Response:
     name = short_name(visit.board.sides(at)[0])
     if not commit(visit, [edit], f"{choice}: {name}" if choice else f"Decision cleared: {name}"):
         return see_other(visit.row_link(at))
+    if choice is Choice.KEEP_INSTEAD and _is_still_a_member(visit, seen):
+        visit.tell("In a group of this size, the new keeper takes over with the next scan.")
     if choice in (None, Choice.MERGE, Choice.KEEP_INSTEAD):  # each leaves something to do on this pair
         return see_other(visit.row_link(_row_of(visit, seen)))
     return _onward(visit, seen)
@@ -95,7 +97,8 @@ def undo() -> Response:
         return see_other(visit.link("pages.queue"))
     steps = visit.desk.actions[-1]
     with visit.store.writing(visit.index) as ledger:
-        undone = sum(_reverse(visit.index, ledger, step, visit.name) for step in steps)
+        still_shown = (step for step in steps if step.entry.copy.name in visit.board.named)
+        undone = sum(_reverse(visit.index, ledger, step, visit.name) for step in still_shown)
     visit.desk.actions.pop()
     if undone:
         visit.tell(f"Undone: {counted(undone, 'change')}.")
@@ -138,12 +141,13 @@ def settle(visit: Visit, rows: Sequence[int], choice: Choice, revision: int) -> 
     commit(visit, edits, f"{choice}: {counted(len(edits), 'document')}")
 
 
-def commit(visit: Visit, edits: Iterable[Edit], done: str, undoable: bool = True) -> bool:
+def commit(visit: Visit, edits: Sequence[Edit], done: str, undoable: bool = True) -> bool:
     """Record the edits in one transaction, and tell the reviewer how it went. False if one met a conflict."""
     steps = []
     with visit.store.writing(visit.index) as ledger:
-        for edit in edits:
-            before = ledger.standing(edit.row.copy, edit.row.keeper).decision
+        # All are looked up first, since a verdict on one row is inherited by the next.
+        earlier = [ledger.standing(edit.row.copy, edit.row.keeper).decision for edit in edits]
+        for edit, before in zip(edits, earlier, strict=True):
             if entry := record(visit.index, ledger, edit, ORIGIN):
                 steps.append(Step(entry, before))
     visit.refresh()
@@ -204,6 +208,11 @@ def _row_of(visit: Visit, seen: Seen) -> int | None:
     """A pair's row, which a change of keeper may have turned round."""
     named = visit.board.row_named
     return named.get(seen.copy.name, named.get(seen.keeper.name))
+
+
+def _is_still_a_member(visit: Visit, seen: Seen) -> bool:
+    at = visit.board.row_named.get(seen.copy.name)
+    return at is not None and bool(visit.board.rows[at].group)
 
 
 def _onward(visit: Visit, seen: Seen) -> Response:

@@ -15,7 +15,6 @@ from dedup.model.decisions import Choice, Progress
 from dedup.model.findings import Advice, Pair
 from dedup.report.table import is_date
 from dedup.report.view import last_part, short_folder, short_name
-from dedup.report.web import describe_fix
 
 KEYS = {
     Choice.ARCHIVE: "a",
@@ -41,7 +40,6 @@ def install(templates: Environment) -> None:
     templates.filters.update(
         count="{:,}".format,
         date=_date,
-        fix=describe_fix,
         folder=short_folder,
         handle=handle_of,
         last_part=last_part,

@@ -116,7 +116,7 @@ def merge_in_force(board: Board, at: int) -> Decision | None:
 
 def merged_texts(visit: Visit) -> dict[str, set[str]]:
     """The texts that went into each merged file, by its name."""
-    texts = defaultdict(set)
+    texts: defaultdict[str, set[str]] = defaultdict(set)
     for merge in visit.store.merged():
         if _is_visible(visit.board, merge):
             texts[merge.result].update((merge.copy.content, merge.keeper.content))

@@ -20,7 +20,7 @@ from dedup.index import Index, open_index
 from dedup.settings import MEGABYTE, Settings
 
 _SESSION_SECONDS = 30 * 24 * 3600
-_NO_PASS = "Open the personal link that you were given. If it has stopped working, ask whoever runs `dedup serve`."
+_NO_PASS = "Open the personal link that you were given. If it has stopped working, ask whoever runs the app."
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; "
@@ -111,5 +111,5 @@ def _error_page(error: HTTPException) -> tuple[str, int]:
 def _failure_page(error: DedupError) -> tuple[str, int]:
     """The cause may name a restricted folder, so only the server's owner is told."""
     current_app.logger.error("%s", error)
-    text = "The settings or the index cannot be read. Whoever runs `dedup serve` can see why in its output."
+    text = "The settings or the index cannot be read. Whoever runs the app can see why in its output."
     return render_template("error.html", title="Not available", text=text), 503

@@ -27,7 +27,9 @@ class Store:
         self._writer = threading.Lock()
         self._scan: scans.Stored | None = None
         self._findings: Findings
-        self._start_over()
+        self._ledger = Ledger()
+        self._pins: dict[int, int] | None = None  # None until the findings have their chosen keepers
+        self._boards: dict[tuple[str, ...], Board] = {}
 
     def board(self, index: Index, settings: Settings, reviewer: Reviewer) -> Board:
         with self._lock:
@@ -65,14 +67,9 @@ class Store:
                     yield self._ledger
                     self._spread(decisions.trail(index, after=known))
             except BaseException:
-                with self._lock:
-                    self._start_over()  # the ledger may hold entries that were rolled back
+                with self._lock:  # the ledger may hold entries that were rolled back
+                    self._ledger, self._pins, self._boards = Ledger(), None, {}
                 raise
-
-    def _start_over(self) -> None:
-        self._ledger = Ledger()
-        self._pins: dict[int, int] | None = None
-        self._boards: dict[tuple[str, ...], Board] = {}
 
     def _catch_up(self, index: Index) -> None:
         entries = decisions.trail(index, after=self._ledger.revision)

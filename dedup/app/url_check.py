@@ -50,7 +50,7 @@ def accepted_urls(pasted: str, hosts: Collection[str] | None, restricted: Sequen
     """One on each line. Without `hosts`, any host will do."""
     lines = list(dict.fromkeys(filter(None, map(str.strip, pasted.splitlines()))))
     if not 0 < len(lines) <= MOST_URLS:
-        raise UsageError(f"Paste from 1 to {MOST_URLS} URLs, one on each line. For more, use `dedup scan --urls FILE`.")
+        raise UsageError(f"Paste from 1 to {MOST_URLS} URLs, one on each line. For more, use dedup scan --urls.")
     for line in lines:
         check_seed(line)
         if _is_restricted(line, restricted) or (hosts is not None and host_of(normalise(line)) not in hosts):
@@ -93,7 +93,7 @@ def _scan_in_time(settings: Settings, folder: str) -> None:
             _kill([*family.children(recursive=True), family])
             raise DedupError(f"The check was stopped after {SECONDS} seconds. Try it with fewer URLs.") from None
     if process.returncode:
-        raise DedupError(reason.decode(errors="replace") or "The check failed. The output of `dedup serve` says why.")
+        raise DedupError(reason.decode(errors="replace") or "The check failed. Whoever runs the app can see why.")
 
 
 def _kill(processes: Iterable[psutil.Process]) -> None:

@@ -51,8 +51,7 @@ def check() -> Response:
 @routes.get("/urls/result.<any(csv, pdf):ending>")
 def export(ending: str) -> Response:
     findings = current_visit().desk.checked_urls or abort(404, "There is no result to export. Check the URLs again.")
-    # As a published copy, it leaves out the server's settings.
-    view = View(published=True, quotable=tuple(row.url for row in findings.web))
+    view = _view(findings)
     if ending == "csv":
         return Download.written("web-pages.csv", lambda path: write_csv(path, web_table(findings, view))).response()
     from dedup.report.pdf import write_pdf
@@ -92,9 +91,20 @@ def _page(visit: Visit, values: object) -> str:
         seconds=url_check.SECONDS,
         lowest=_LOWEST_PERCENT,
         findings=findings,
+        pages=_pages(findings) if findings else [],
         exact=_exact_groups(findings) if findings else [],
         near=_near_groups(findings) if findings else [],
     )
+
+
+def _view(findings: Findings) -> View:
+    """As a published copy, it leaves out the server's settings."""
+    return View(published=True, quotable=tuple(row.url for row in findings.web))
+
+
+def _pages(findings: Findings) -> list[dict[str, object]]:
+    table = web_table(findings, _view(findings))
+    return [dict(zip(table.keys, row, strict=True)) for row in table.values()]
 
 
 def _exact_groups(findings: Findings) -> list[list[str]]:

@@ -66,7 +66,7 @@ class Ledger:
         if flag:
             decision = None
         elif decision is None or decision.choice is None:
-            flag = self._turned_round(copy, other)
+            flag = self.turned_round(copy, other)
         if problems := _open_problems(history):
             flag = " ".join(filter(None, (flag, *(entry.problem for entry in problems), _HOW_TO_ANSWER)))
         return Standing(decision, note, flag, history[-1].number if history else 0)
@@ -153,7 +153,7 @@ class Ledger:
         later = (entry for entry in self._about(last.keeper) if entry.number > last.number and not entry.problem)
         return None if any(entry.choice and _same(entry.keeper, copy) for entry in later) else last
 
-    def _turned_round(self, copy: Side, other: Side) -> str:
+    def turned_round(self, copy: Side, other: Side) -> str:
         """Two documents in no group have a row each, and a decision on the second would cancel a move on the first."""
         move = self._move(other)
         if not move or not _same(move.keeper, copy) or not _is_action(move):
