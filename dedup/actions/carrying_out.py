@@ -87,9 +87,14 @@ class _Run:
     def _prepare(self, shelf: Shelf) -> None:
         marker = os.path.join(shelf.path, IGNORE_MARKER)
         if not exists(marker):
-            on_disk(shelf.path).parent.mkdir(parents=True, exist_ok=True)
+            self._make_root(os.path.dirname(shelf.path))
             self._make_folders(shelf.path, shelf.source)
             steps.create(self._journal, Step(Kind.MARKER, marker), marker_text(shelf), _READABLE)
+
+    def _make_root(self, root: str) -> None:
+        """As open as any new folder, since each shelf in it guards itself."""
+        if not exists(root):
+            steps.take(self._journal, Step(Kind.FOLDER, root), lambda _: on_disk(root).mkdir(parents=True))
 
     def _make_folders(self, folder: str, model: str) -> None:
         """Each like its counterpart on the drive, or owner-only without one."""

@@ -53,10 +53,10 @@ def apply(settings: Settings, archive: str, confirmed: bool, progress: Progress)
         if not (confirmed and plan.has_work):
             return Applied(plan, None, names, notices)
 
-        records.put(index, _ARCHIVES, archive, True)
         # Going on with an interrupted run lets one undo put all of it back.
         resumable = (it for it in interrupted if it.archive == Path(archive) and _belongs(it, index) and not it.undone)
         journal = next(resumable, None) or Journal.begin(Path(archive), index.identity)
+        records.put(index, _ARCHIVES, archive, True)
         if plan.to_do:
             write_to_do(journal.folder, plan.to_do)
         with _closing(journal, index):

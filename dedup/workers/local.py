@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
+
+from msgspec import Struct
 
 from dedup.settings import Reading
 from dedup.workers import Task
@@ -32,7 +34,7 @@ class Supervised(Protocol):
     def close(self) -> None: ...
 
 
-class Here(NamedTuple):
+class Here(Struct, frozen=True):
     """A task that stays on this machine even with a cluster, because its files may be nowhere else."""
 
     task: Task
@@ -69,8 +71,9 @@ def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) 
             open_batches -= 1
     finally:
         crew.dismiss(at_once=open_batches > 0)
-        for worker in workers if open_batches else ():
-            worker.close()
+        if open_batches:
+            for worker in workers:
+                worker.close()
 
 
 class LocalRunner:

@@ -1,0 +1,26 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.actions.archivist import Archivist
+
+
+@pytest.fixture
+def archivist(drive, capsys):
+    return Archivist(drive, drive.home / "archive", capsys)
+
+
+@pytest.fixture
+def distant(drive, capsys):
+    """An archivist whose archive is on another file system."""
+    if not os.path.isdir("/dev/shm") or os.stat("/dev/shm").st_dev == drive.home.stat().st_dev:
+        pytest.skip("needs /dev/shm as a second file system")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        yield Archivist(drive, Path(folder, "archive"), capsys)
+
+
+@pytest.fixture(params=["archivist", "distant"])
+def either(request):
+    return request.getfixturevalue(request.param)
