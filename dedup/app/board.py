@@ -18,7 +18,7 @@ from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.edits import Seen
 from dedup.review.ledger import Ledger, pair_of
-from dedup.stages.team_view import _Discretion as Discretion
+from dedup.stages.team_view import Discretion
 from dedup.stages.team_view import for_team
 
 

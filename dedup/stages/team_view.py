@@ -22,7 +22,7 @@ def for_team(findings: Findings, ledger: Ledger, restricted: Sequence[str]) -> F
     if not restricted:
         return with_standings(findings, ledger)
     allowed = with_standings(subset(findings, lambda document: not within(document.name, restricted)), ledger)
-    discretion = _Discretion(findings, allowed, restricted)
+    discretion = Discretion(findings, allowed, restricted)
     scan = replace(
         allowed.scan,
         sources=[source for source in allowed.scan.sources if not within(source, restricted)],
@@ -37,7 +37,7 @@ def for_team(findings: Findings, ledger: Ledger, restricted: Sequence[str]) -> F
     return replace(allowed, scan=scan, rows=rows)
 
 
-class _Discretion:
+class Discretion:
     """Notes are free text. One is withheld if it was written against a restricted document, or names one."""
 
     def __init__(self, findings: Findings, allowed: Findings, restricted: Sequence[str]) -> None:
