@@ -118,8 +118,8 @@ def print_sentence_figures(data: Path) -> None:
     model, rated = sentence_model(""), [it for it in records(data / "stsb.jsonl.xz") if it["split"] == "dev"]
     sentences = [*TITLES, *(it[side] for it in rated for side in "ab")]
     vectors = [np.frombuffer(embedding(sentence, b"", (), model), STORED_AS) for sentence in sentences]
-    rows = np.arange(0, len(sentences), 2)
-    titles, *scores = MeaningSpace(np.array(vectors, np.float32)).scores(rows, rows + 1)
+    rows, words = np.arange(0, len(sentences), 2), np.array([len(it.split()) for it in sentences])
+    titles, *scores = MeaningSpace(np.array(vectors, np.float32), words).scores(rows, rows + 1)
     print(f"\nSpearman on {len(rated)} STS pairs: {spearmanr(scores, [it['score'] for it in rated]).statistic:.3f}")
     print(f"{' / '.join(TITLES)}: {titles:.3f}, {'paired' if _pairs_titles() else 'not paired'} by a scan")
 

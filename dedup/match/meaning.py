@@ -1,5 +1,8 @@
 """The cosine of dense vectors that stand for what texts mean.
 
+Averaging over a long text leaves little but its topic, so two long texts need a higher cosine than two titles to mean
+the same: with sentence embeddings, about 0.87 against 0.76. Squaring that of long texts lets one threshold serve both.
+
 A thousand texts on one topic may all resemble each other in meaning, so each keeps only its CROWD closest matches.
 """
 
@@ -12,15 +15,16 @@ from dedup.match.space import SCORE_DECIMALS
 from dedup.model.arrays import Floats, Integers
 from dedup.model.findings import CROWD
 
+SHORT, LONG = 30, 200  # words of the shorter text; in between, the power rises from 1 to 2
 _PRODUCT_CELLS = 16_000_000
 _ROUNDING = 1e-4
 
 
 class MeaningSpace:
-    def __init__(self, vectors: Floats, powers: Floats | None = None) -> None:
-        """A row of zeros matches nothing. A cosine is raised to the lower of its texts' powers, which are 1 or more."""
+    def __init__(self, vectors: Floats, words: Integers) -> None:
+        """A row of zeros matches nothing."""
         self._vectors = unit_rows(vectors)
-        self._powers = np.ones(len(vectors)) if powers is None else powers
+        self._powers = np.interp(words, [SHORT, LONG], [1, 2])
 
     def scores(self, a: Integers, b: Integers) -> Floats:
         scores = np.zeros(len(a))

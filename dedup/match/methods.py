@@ -60,7 +60,7 @@ METHODS = {
     ),
     "word2vec": Method(
         "dedup.match.word2vec",
-        "cosine of averaged word vectors",
+        "cosine of averaged word vectors, squared for long texts",
         duplicate=1.0,
         similar=0.80,
         floor=0.55,

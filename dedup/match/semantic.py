@@ -1,8 +1,4 @@
-"""Sentence embeddings of whole texts.
-
-Averaging over a long text leaves little but its topic, so two long texts need a higher cosine than two titles to mean
-the same: about 0.87 against 0.76. Squaring the cosine of long texts lets one threshold serve both.
-"""
+"""Sentence embeddings of whole texts."""
 
 from __future__ import annotations
 
@@ -12,7 +8,6 @@ from dedup.match.meaning import MeaningSpace
 from dedup.match.space import Inputs
 
 STORED_AS = np.float16  # moves a score by less than 0.001
-SHORT, LONG = 30, 200  # words; in between, the power rises from 1 to 2
 
 
 def build(inputs: Inputs) -> MeaningSpace:
@@ -21,4 +16,4 @@ def build(inputs: Inputs) -> MeaningSpace:
     size = max((len(own) for own in found if own), default=STORED_AS().itemsize)
     vectors = np.frombuffer(b"".join(own or bytes(size) for own in found), STORED_AS)
     rows = vectors.reshape(len(found), size // vectors.itemsize).astype(np.float32)
-    return MeaningSpace(rows, np.interp(inputs.words, [SHORT, LONG], [1, 2]))
+    return MeaningSpace(rows, inputs.words)

@@ -19,17 +19,16 @@ _TRAINING_TEXTS = 5_000  # and of each the first _TRAINING_TERMS, so that traini
 _TRAINING_TERMS = 1_000
 _LEAST_KNOWN = 0.25  # of a text's weight; an average of less would not stand for the text
 _ENOUGH_TERMS = 500  # to tell what all words have in common from what a few texts are about
-_COMMON_DIRECTIONS = 10
 
 
 def build(inputs: Inputs) -> MeaningSpace:
     if not inputs.vectors.nnz:
-        return MeaningSpace(np.zeros((inputs.vectors.shape[0], 1)))
+        return MeaningSpace(np.zeros((inputs.vectors.shape[0], 1)), inputs.words)
     table = inputs.word_vectors() if inputs.word_vectors else _trained(inputs)
     columns, is_used = located(table.terms, inputs.terms)
     weights = inputs.vectors[:, columns[is_used]]
     known = np.asarray(weights.power(2).sum(axis=1)) >= _LEAST_KNOWN
-    return MeaningSpace((weights @ _distinctive(table.vectors[is_used])) * known)
+    return MeaningSpace((weights @ _distinctive(table.vectors[is_used])) * known, inputs.words)
 
 
 def opening_terms(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
@@ -52,9 +51,10 @@ def _trained(inputs: Inputs) -> WordVectors:
 
 
 def _distinctive(vectors: Floats) -> Floats:
-    """Word vectors share a few strong directions, which would make the averages of all long texts look alike."""
-    if len(vectors) >= _ENOUGH_TERMS and vectors.shape[1] > 2 * _COMMON_DIRECTIONS:
+    """A few strong directions in all word vectors would make long texts look alike. Whitening evens them out."""
+    if len(vectors) >= _ENOUGH_TERMS:
         vectors = vectors - vectors.mean(axis=0)
-        common = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_COMMON_DIRECTIONS:]
-        vectors = vectors - vectors @ common @ common.T
+        spreads, directions = np.linalg.eigh(vectors.T @ vectors)
+        real = spreads > 1e-6 * spreads.mean()
+        vectors = vectors @ (directions[:, real] / np.sqrt(spreads[real]))
     return unit_rows(vectors)

@@ -57,9 +57,9 @@ def test_a_missing_file_is_named(drive):
 
 def test_training_gives_the_same_scores_whatever_the_files_are_called(drive):
     paths = [drive.put(f"{at}.txt", prose(at // 2) + "\n" + prose(f"own {at}", 72)) for at in range(8)]
-    first = drive.fresh_scan("first", method="word2vec", similar=0.5, contains=1.0).pairs
+    first = drive.fresh_scan("first", method="word2vec", similar=0.3, contains=1.0).pairs
     for at, path in enumerate(paths):
         path.rename(path.with_name(f"renamed {9 - at}.txt"))
-    second = drive.fresh_scan("second", method="word2vec", similar=0.5, contains=1.0).pairs
+    second = drive.fresh_scan("second", method="word2vec", similar=0.3, contains=1.0).pairs
     assert list(first.relation) == ["reworded"] * 4
     assert sorted(first.similarity) == sorted(second.similarity)
