@@ -26,9 +26,10 @@ from dedup.settings import Settings
 from dedup.settings.durations import seconds_of
 from dedup.stages.after_scan import run_after_scan
 from dedup.stages.finding import grouped, match_documents, with_changes
-from dedup.stages.gathering import Collection, Request, gather, mark_as_ours, purge, web_seeds
+from dedup.stages.gathering import Collection, Request, gather, purge, web_seeds
 from dedup.stages.intake import take_in_workbooks
 from dedup.stages.inventory import missing_source
+from dedup.stages.own_files import prepare_folders, remove_unfinished
 from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
 from dedup.stages.running import runner_for
 from dedup.stages.spaces import check_method, mark_too_few_characters, method_notices
@@ -42,18 +43,23 @@ class Outcome(NamedTuple):
     hook_failure: str = ""
 
     @property
+    def failures(self) -> list[str]:
+        """What went wrong after the report was written."""
+        return list(filter(None, [self.written.publishing_failure, self.hook_failure]))
+
+    @property
     def exit_code(self) -> ExitCode:
         if self.written.findings.scan.faults:
             return ExitCode.UNREACHABLE
-        return ExitCode.FAILED if self.hook_failure else ExitCode.FINISHED
+        return ExitCode.FAILED if self.failures else ExitCode.FINISHED
 
 
 def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Sequence[str] = ()) -> Outcome:
     method = _checked(settings)
     deadline = time.time() + seconds_of(settings.stop_after) if settings.stop_after else None
-    for folder in (settings.state, settings.out):
-        mark_as_ours(folder)
+    prepare_folders(settings)
     with scan_lock(Path(settings.state)), open_index(Path(settings.state), create=True) as index:
+        remove_unfinished(settings)
         outcome = _scan(index, settings, method, Request(full, deleted, deadline), progress)
     if settings.after_scan:
         return outcome._replace(hook_failure=run_after_scan(settings.after_scan, outcome.summary))

@@ -198,3 +198,10 @@ def test_a_mistyped_restricted_folder_stops_publishing(drive):
     refused = drive.run("scan", "drive")
     assert refused.returncode == 2 and "drive/hr does not exist" in refused.stderr
     assert not list(drive.home.glob("team/*.xlsx"))
+
+
+def test_a_publishing_folder_out_of_reach_fails_the_scan_but_keeps_its_result(reviewed):
+    (reviewed.home / "team").write_text("not a folder")
+    result = reviewed.scan(publish="team/reports")
+    assert result.exit_code == 1 and "Nothing was published" in result.summary["publishing_failure"]
+    assert reviewed.decisions() == DECIDED

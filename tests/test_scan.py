@@ -199,3 +199,10 @@ def test_sources_are_untouched_and_our_own_files_are_private_and_never_scanned(d
     assert before == [(path.stat().st_ctime_ns, path.read_bytes()) for path in paths]
     ours = [path for name in ("out", "state") for path in (inside[name], *inside[name].iterdir())]
     assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in ours} == {0}
+
+
+def test_a_folder_that_we_share_with_documents_still_has_them_scanned(drive):
+    drive.put("team/a.txt", prose(1))
+    drive.put("team/b.txt", prose(1))
+    shared = dict.fromkeys(("out", "state", "publish"), drive.root / "team") | {"export": "csv,json,pdf"}
+    assert [drive.scan(**shared).summary["found"] for _ in range(2)] == [2, 2]

@@ -88,5 +88,5 @@ def _print_result(outcome: Outcome) -> None:
     click.echo(f"Report: {plain(str(written.report))}")
     if written.published:
         click.echo(f"Published: {plain(str(written.published))}")
-    for warning in filter(None, [*warnings(run), outcome.hook_failure]):
+    for warning in (*warnings(run), *outcome.failures):
         click.secho(plain(warning), fg="yellow", err=True)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from dedup.errors import UsageError
-from dedup.files import printable, private_folder, within
+from dedup.files import printable, within
 from dedup.index import Index, files, scans, texts
 from dedup.model.documents import MEMBER_SEPARATOR, Document, Fault, is_url
 from dedup.model.progress import Progress
 from dedup.settings import Settings
-from dedup.sources.clutter import IGNORE_MARKER
 from dedup.sources.placing import current_documents
 from dedup.stages.following import assign_ids
 from dedup.stages.inventory import read_inventory, take_inventory
@@ -61,7 +63,8 @@ def gather(index: Index, runner: Runner, settings: Settings, request: Request, p
     inventory = take_inventory(index, roots, scope_of(settings), settings, request.full, request.deleted)
     progress.begin("Reading files", len(inventory.to_read))
     reader = Reader(index, runner, settings.read, request.full)
-    documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
+    with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):
+        documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
     documents, replaced = current_documents(documents, settings.wikis)
     faults, notices, web = inventory.faults, inventory.notices, None
     if replaced:
@@ -92,10 +95,13 @@ def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scan
         scans.unquote(index, texts.purge(index))
 
 
-def mark_as_ours(folder: str) -> None:
-    """So that a scan with other settings does not take our output for documents. A folder in use is left unmarked."""
-    if not os.path.exists(folder):
-        (private_folder(Path(folder)) / IGNORE_MARKER).touch(mode=0o600)
+@contextmanager
+def _importing_meanwhile(module: str, waiting: bool) -> Iterator[None]:
+    """scikit-learn takes a second to import, and this process has little to do while the workers start and read."""
+    with ThreadPoolExecutor(1) as thread:
+        if waiting:
+            thread.submit(import_module, module)
+        yield
 
 
 def _check_restricted(settings: Settings, roots: Sequence[str], documents: Sequence[Document]) -> None:

@@ -14,6 +14,7 @@ from dedup.model.progress import Progress
 from dedup.settings import Settings
 from dedup.sources.drive import Listing, walk
 from dedup.sources.placing import place
+from dedup.stages.own_files import own_files
 from dedup.stages.read_task import Denied
 from dedup.stages.reading import Reader, cloud_document, denied_document, documents_of, failed_part, is_unchanged
 
@@ -34,8 +35,7 @@ def take_inventory(
     index: Index, roots: Sequence[str], scope: scans.Scope, settings: Settings, full: bool, deleted: Sequence[str]
 ) -> Inventory:
     known = files.known_under(index, roots)
-    own = [folder for folder in (settings.out, settings.state, settings.publish) if folder]
-    listing = walk(roots, settings.include, settings.exclude, own)
+    listing = walk(roots, settings.include, settings.exclude, own_files(index, settings))
     faults = _faults(index, listing, roots, known, [*deleted, *settings.folders.always_denied])
     unopened = [denied_document(entry, reason) for entry, reason in listing.unreadable]
     to_read, unchanged = [], []

@@ -13,7 +13,7 @@ from typing import Any
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from dedup.errors import UsageError
+from dedup.errors import DedupError, UsageError
 from dedup.files import printable, private_folder, within
 from dedup.findings.arrange import with_chosen_keepers
 from dedup.index import Index, decisions, records
@@ -41,6 +41,7 @@ class Written(Struct):
     findings: Findings  # as reported: with the latest decisions, and with notices about workbooks in `scan.notices`
     exports: list[Path] = []
     published: Path | None = None  # only if a new one was written
+    publishing_failure: str = ""
 
 
 def write_outputs(index: Index, findings: Findings, settings: Settings, notices: Sequence[str] = ()) -> Written:
@@ -53,7 +54,11 @@ def write_outputs(index: Index, findings: Findings, settings: Settings, notices:
     _remove_old_siblings(index, written.report)
     written.exports = _write_exports(index, written.findings, settings)
     if settings.publish:
-        written.published = publish(index, replace(written.findings, scan=findings.scan), read_ledger(index), settings)
+        try:
+            for_readers = replace(written.findings, scan=findings.scan)
+            written.published = publish(index, for_readers, read_ledger(index), settings)
+        except DedupError as error:  # the team's share may be down, and monitoring needs summary.json all the more
+            written.publishing_failure = f"Nothing was published. {error}"
     return written
 
 
@@ -71,6 +76,7 @@ def write_summary(findings: Findings, settings: Settings, written: Written) -> P
         "notices": list(dict.fromkeys((*scan.notices, *written.findings.scan.notices))),
         "report": str(written.report),
         "published": str(written.published) if written.published else None,
+        "publishing_failure": written.publishing_failure or None,
         "exports": [str(path) for path in written.exports],
         "seconds": {stage: round(seconds, 3) for stage, seconds in scan.seconds.items()},
         "settings": scan.settings,

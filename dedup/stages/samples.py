@@ -37,7 +37,7 @@ def read_samples(names: Sequence[str], settings: Settings, runner: Runner, featu
             f"{url.rpartition('@')[2]} is a URL, and only `dedup scan` fetches those. Save the page first."
         )
     paths = {name: _file_of(name) for name in names}
-    listing = walk(list(paths.values()), settings.include, settings.exclude, [settings.out, settings.state])
+    listing = walk(list(paths.values()), settings.include, settings.exclude)
     for fault in listing.faults:
         if fault.place in paths.values():
             raise missing_source(fault.place, fault.reason)

@@ -1,0 +1,42 @@
+"""Keeping dedup's own output and state out of its scans, wherever users put them."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from dedup.files import private_folder
+from dedup.index import Index
+from dedup.settings import Settings
+from dedup.sources.clutter import IGNORE_MARKER
+from dedup.stages import workbooks
+
+_OUTPUT = re.compile(
+    r"summary\.json|report\.pdf|(calibration|set-aside).*\.xlsx"
+    r"|(documents|pairs|review|changes|folders|passages|decisions|web)\.(csv|json)"
+)
+_STATE = re.compile(r"index.*\.sqlite.*|scan\.lock")
+
+
+def prepare_folders(settings: Settings) -> None:
+    """A folder that is ours alone is marked, so that scans with other settings leave it out too."""
+    for folder in map(Path, (settings.state, settings.out)):
+        if not folder.exists() or not any(folder.iterdir()):
+            (private_folder(folder) / IGNORE_MARKER).touch(mode=0o600)
+
+
+def own_files(index: Index, settings: Settings) -> list[str]:
+    """File by file, as a folder that we share may hold documents too."""
+    paths = [str(path) for path in workbooks.watched(index, settings)]
+    for folder, pattern in ((settings.out, _OUTPUT), (settings.state, _STATE)):
+        paths += [os.path.join(folder, name) for name in os.listdir(folder) if pattern.fullmatch(name)]
+    return paths
+
+
+def remove_unfinished(settings: Settings) -> None:
+    """What a killed scan was writing."""
+    for path in Path(settings.out).glob(".dedup-*.part"):
+        with suppress(OSError):
+            path.unlink()
