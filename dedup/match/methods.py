@@ -85,7 +85,8 @@ def chosen_method(settings: Matching) -> Method:
 
 def method_of(scan: Scan) -> Method:
     """The method that a scan used, with the bands that it used."""
-    method = next(method for method in METHODS.values() if method.scale == scan.scale)
+    section = scan.settings.get("match")
+    method = METHODS[section.get("method", "cosine") if isinstance(section, dict) else "cosine"]
     return method._replace(duplicate=scan.duplicate, similar=scan.similar)
 
 

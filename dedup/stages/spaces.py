@@ -7,13 +7,11 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 
-import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.errors import missing_extra
 from dedup.index import Index
 from dedup.index.texts import text_of
-from dedup.match.boilerplate import MIN_SHARE
 from dedup.match.methods import Method
 from dedup.match.space import Derive, Inputs, Space, Spread
 from dedup.model.documents import Document, Status
@@ -74,9 +72,7 @@ def space_of(
 
 def _text_jobs(trimmed: Trimmed) -> list[Job]:
     """A little boilerplate stays in, as it does in the vectors. Results are cached by it, and would not last."""
-    totals = np.diff(trimmed.corpus.passage_starts)
-    has_much = totals - trimmed.own_fingerprints > np.maximum(1, MIN_SHARE * totals)
     return [
-        Job((row,), (trimmed.boilerplate_of(row) if much or trimmed.ignored else b"", trimmed.ignored))
-        for row, much in enumerate(has_much.tolist())
+        Job((row,), (trimmed.boilerplate_of(row) if much else b"", trimmed.ignored))
+        for row, much in enumerate(trimmed.worth_trimming.tolist())
     ]

@@ -29,6 +29,12 @@ class Trimmed(NamedTuple):
     own_fingerprints: Integers  # per text
     ignored: Sequence[str]
 
+    @property
+    def worth_trimming(self) -> Flags:
+        totals = np.diff(self.corpus.passage_starts)
+        # A short phrase to ignore leaves no fingerprint, so with any of those every text has to be looked at.
+        return bool(self.ignored) | (totals - self.own_fingerprints > np.maximum(1, boilerplate.MIN_SHARE * totals))
+
     def boilerplate_of(self, row: int) -> bytes:
         starts = self.corpus.passage_starts
         return self.corpus.passages_of(row)[self.is_boilerplate[starts[row] : starts[row + 1]]].tobytes()
@@ -39,8 +45,7 @@ def trim(corpus: Corpus, common: Hashes, ignored: Sequence[str], stopwords: Sequ
     flags, totals = boilerplate.flag_boilerplate(corpus, common), np.diff(corpus.passage_starts)
     held = boilerplate.count_per_text(corpus, flags)
     trimmed = Trimmed(corpus, common, flags, totals - held, ignored)
-    # A short phrase to ignore leaves no fingerprint, so with any of those every text has to be looked at.
-    rows = np.flatnonzero(bool(ignored) | (held > np.maximum(1, boilerplate.MIN_SHARE * totals))).tolist()
+    rows = np.flatnonzero(trimmed.worth_trimming).tolist()
     counts = corpus.counts
     jobs = [Job((row,), (trimmed.boilerplate_of(row), ignored)) for row in rows]
     for row, own in zip(rows, derive(boilerplate.own_counts, jobs, bytes), strict=True):
