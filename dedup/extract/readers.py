@@ -128,5 +128,7 @@ def _damaged(error: BaseException, format: str) -> UnreadableError:
     from dedup.extract.paragraphs import one_line
 
     cause = one_line(str(error))[:120].rstrip(".") or type(error).__name__
+    if format == "zip":  # the library's own words, "not a zip file", would puzzle the owner of a Word document
+        cause = "the list of its parts, at its end, cannot be read"
     detail = f"It is damaged or incomplete ({cause}). Open it and save it again, or restore it from a backup."
     return UnreadableError(Status.CORRUPT, detail, format)

@@ -20,7 +20,7 @@ _VERSION_WORD = r"(?:version|versión|versione|versie|wersja|версия|revisi
 _VERSION = r"\d+(?:\.\d+)*[a-z]?(?!\w)"
 _BETWEEN = r"[ :,]*(?:(?:on|in|as of|am|le|el) )?"
 _AFTER_DATE_WORD = re.compile(rf"(?<!\w){_DATE_WORD}{_BETWEEN}(?P<value>{_DATE})", re.IGNORECASE)
-_VERSIONED = rf"{_VERSION_WORD}[ :]*(?P<value>{_VERSION}(?:[ ,(–-]+(?:of |vom |du )?(?:{_DATE}))?)"
+_VERSIONED = rf"(?P<version>{_VERSION_WORD}[ :]*(?P<value>{_VERSION}(?:[ ,(–-]+(?:of |vom |du )?(?:{_DATE}))?))"
 # In "It needs version 3.2." the number is a fact. A label leads its phrase, or stands in a line that is no sentence.
 _LEADING_VERSION = re.compile(rf"(?:^|[,;|(–-] ?|document |policy ){_VERSIONED}", re.IGNORECASE)
 _ANY_VERSION = re.compile(rf"(?<!\w){_VERSIONED}", re.IGNORECASE)
@@ -32,7 +32,7 @@ def without_labels(sentence: str, at_an_end: bool) -> tuple[str, list[str]]:
     labels: list[str] = []
 
     def taken_out(found: re.Match[str]) -> str:
-        labels.append(found["value"])
+        labels.append(found.groupdict().get("version") or found["value"])
         return found[0].removesuffix(found["value"]) + f" {PLACEHOLDER}" if found.re is not _DATE_ALONE else PLACEHOLDER
 
     if sentence.count(" ") < _MAX_WORDS and any(map(str.isdigit, sentence)):

@@ -50,7 +50,11 @@ def test_changed_facts_are_named(old, new, said):
     [
         ("portal", "website", 'wording differs: "portal" → "website"'),
         ("2024-01-02", "2025-02-03", "date or version differs: 2024-01-02 → 2025-02-03"),
-        ("1.2, 3 March 2024", "1.3, 5 June 2025", "date or version differs: 1.2, 3 March 2024 → 1.3, 5 June 2025"),
+        (
+            "1.2, 3 March 2024",
+            "1.3, 5 June 2025",
+            "date or version differs: Version 1.2, 3 March 2024 → Version 1.3, 5 June 2025",
+        ),
         (
             "daily.",
             "daily. Keep every receipt. Ask when in doubt.",
