@@ -6,6 +6,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_origin
@@ -35,7 +36,8 @@ def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = 
     table = with_absolute_paths(defaults | table, os.path.dirname(os.path.abspath(config)) if config else os.getcwd())
 
     given: Table = {}
-    for name, value in (flags or {}).items():
+    # Whole sections first, so that they do not replace a setting of theirs that is given by itself.
+    for name, value in sorted(deepcopy(dict(flags or {})).items(), key=lambda flag: "." in flag[0]):
         if value is not None:
             section, _, key = name.rpartition(".")
             (given.setdefault(section, {}) if section else given)[key] = value

@@ -104,7 +104,7 @@ def shortened(hashes: NDArray[np.uint64]) -> Hashes:
 
 def _powers(count: int) -> NDArray[np.uint64]:
     bases = np.array([[_BASE], [pow(int(_BASE), -1, 2**64)]], np.uint64)
-    return np.cumprod(np.broadcast_to(bases, (2, count)), axis=1)
+    return np.cumprod(np.broadcast_to(bases, (2, count)), axis=1, dtype=np.uint64)
 
 
 @cache

@@ -32,6 +32,11 @@ def test_flags_win_and_paths_are_relative_to_where_they_were_written(load, tmp_p
     assert (settings.out, settings.match.similar, settings.match.duplicate) == (str(tmp_path / "o"), 0.7, 0.9)
 
 
+def test_a_section_and_one_of_its_settings_can_both_be_given(load):
+    match = load("", **{"match.method": "minhash", "match": {"similar": 0.7}}).match
+    assert (match.method, match.similar) == ("minhash", 0.7)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_people_type_it(load, encoding):
     text = "Sources = 'Verträge und Beschlüsse'\r\nEXPORT = 'CSV, json'\r\n"
