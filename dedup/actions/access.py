@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import errno
 import os
+import shutil
 import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
+
+from dedup.actions.plan import RefusedError
 
 _ACL_PREFIX = "system."  # system.posix_acl_access, system.nfs4_acl and the like
 _LABEL = "security.selinux"  # the system gives it by place
@@ -39,12 +42,12 @@ def make_folder_like(model: Path, folder: Path) -> None:
 
 
 def give_same_access(original: Path, copy: Path) -> None:
-    """Owner, group, permissions, ACL, extended attributes and dates: all of them, or an OSError."""
+    """Owner, group, permissions, ACL, extended attributes and dates: all of them, or a refusal."""
     if sys.platform != "linux":
-        raise OSError(errno.EXDEV, "Its ACL cannot be kept on another volume. Use a folder on the file's own volume")
+        raise RefusedError("Its ACL cannot be kept on another volume. Use a folder on the file's own volume.")
     wanted, attributes = original.stat(), _attributes(original)
     with suppress(OSError):  # some file systems refuse, and others only pretend, so the result is what counts
-        os.chown(copy, wanted.st_uid, wanted.st_gid)
+        shutil.chown(copy, wanted.st_uid, wanted.st_gid)
         _set_attributes(copy, attributes)
         copy.chmod(stat.S_IMODE(wanted.st_mode))
         os.utime(copy, ns=(wanted.st_atime_ns, wanted.st_mtime_ns))
@@ -57,24 +60,25 @@ def give_same_access(original: Path, copy: Path) -> None:
         "date": abs(given.st_mtime_ns - wanted.st_mtime_ns) < _DATE_TOLERANCE_NS,
     }
     if lost := next((what for what, same in kept.items() if not same), None):
-        raise OSError(errno.EXDEV, f"Its {lost} cannot be kept on that file system. Use a folder on the file's own one")
+        raise RefusedError(f"Its {lost} cannot be kept on that file system. Use a folder on the file's own one.")
 
 
 def _is_acl(name: str) -> bool:
     return name.startswith(_ACL_PREFIX)
 
 
-if sys.platform == "linux":
-
-    def _attributes(path: Path) -> dict[str, bytes]:
-        try:
+def _attributes(path: Path) -> dict[str, bytes]:
+    try:
+        if sys.platform == "linux":
             return {name: os.getxattr(path, name) for name in os.listxattr(path) if name != _LABEL}
-        except OSError as error:
-            if error.errno != errno.ENOTSUP:
-                raise
-            return {}
+    except OSError as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+    return {}
 
-    def _set_attributes(path: Path, attributes: dict[str, bytes]) -> None:
+
+def _set_attributes(path: Path, attributes: dict[str, bytes]) -> None:
+    if sys.platform == "linux":
         for inherited in filter(_is_acl, _attributes(path).keys() - attributes.keys()):
             os.removexattr(path, inherited)
         for name, value in attributes.items():

@@ -12,9 +12,9 @@ from dedup.actions import steps
 from dedup.actions.access import make_folder_like, reach
 from dedup.actions.checks import Checker
 from dedup.actions.journal import Journal, Kind, Step
-from dedup.actions.moving import RefusedError, exists, on_disk
+from dedup.actions.moving import exists, on_disk
 from dedup.actions.places import marker_text
-from dedup.actions.plan import Case, Held, Merge, Move, Plan, Shelf, Shortcut, Variants
+from dedup.actions.plan import Case, Held, Merge, Move, Plan, RefusedError, Shelf, Shortcut, Variants
 from dedup.model.progress import Progress
 from dedup.sources.clutter import IGNORE_MARKER
 

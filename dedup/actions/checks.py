@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from dedup.actions.moving import RefusedError, digest_of, on_disk
-from dedup.actions.plan import Witness
+from dedup.actions.moving import digest_of, on_disk
+from dedup.actions.plan import RefusedError, Witness
 from dedup.model.documents import Entry
 from dedup.sources.disk import real_path, restat
 

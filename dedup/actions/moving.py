@@ -19,14 +19,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from dedup.actions.access import give_same_access
+from dedup.actions.plan import RefusedError
 from dedup.sources.disk import open_file, system_path
 
 _CURRENT_FOLDER, _NO_REPLACE = -100, 1  # AT_FDCWD and RENAME_NOREPLACE
 _renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None) if sys.platform == "linux" else None
-
-
-class RefusedError(Exception):
-    """Why one action is not carried out, and what to do about it. The run goes on."""
 
 
 def on_disk(path: str) -> Path:

@@ -10,6 +10,10 @@ from dedup.model.decisions import Decision
 from dedup.model.documents import Document
 
 
+class RefusedError(Exception):
+    """Why one action is not carried out, and what to do about it. The run goes on."""
+
+
 class Case(NamedTuple):
     """A decision with its two documents as the last scan saw them."""
 

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from dedup.actions import moving
 from dedup.actions.journal import End, Journal, Kind, Step
-from dedup.actions.moving import RefusedError, exists, on_disk
+from dedup.actions.moving import exists, on_disk
+from dedup.actions.plan import RefusedError
 
 
 def take(journal: Journal, step: Step, action: Callable[[str], object]) -> None:
@@ -49,7 +50,9 @@ def settle(journal: Journal) -> None:
 
 
 def reason_for(error: Exception) -> str:
-    return f"{error.strerror or error}." if isinstance(error, OSError) else str(error)
+    if not isinstance(error, OSError):
+        return str(error)
+    return f"{error.strerror or error}. Check free space, this account's rights, and that nobody has the file open."
 
 
 @cache

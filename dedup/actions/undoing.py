@@ -9,8 +9,8 @@ from msgspec import Struct
 from dedup.actions import steps
 from dedup.actions.access import make_folder_like
 from dedup.actions.journal import Journal, Kind, Step
-from dedup.actions.moving import RefusedError, digest_of, exists, holds, on_disk
-from dedup.actions.plan import Held
+from dedup.actions.moving import digest_of, exists, holds, on_disk
+from dedup.actions.plan import Held, RefusedError
 from dedup.model.progress import Progress
 
 

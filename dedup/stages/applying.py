@@ -14,8 +14,7 @@ from dedup.actions.carrying_out import carry_out
 from dedup.actions.checks import Checker
 from dedup.actions.journal import RUNS, Closed, Journal, Kind, Step, journals_in
 from dedup.actions.manifest import write_manifest, write_to_do
-from dedup.actions.moving import RefusedError
-from dedup.actions.plan import Case, Plan
+from dedup.actions.plan import Case, Plan, RefusedError
 from dedup.actions.undoing import Undone, preview, put_back
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from dedup.actions.checks import REVIEW_AGAIN, Checker
-from dedup.actions.moving import RefusedError, exists
-from dedup.actions.plan import Case, Witness
+from dedup.actions.moving import exists
+from dedup.actions.plan import Case, RefusedError, Witness
 from dedup.files import within
 from dedup.index import Index, files
 from dedup.model.decisions import Decision

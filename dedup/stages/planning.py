@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from dedup.actions.checks import REVIEW_AGAIN, Checker
-from dedup.actions.moving import RefusedError, exists
+from dedup.actions.moving import exists
 from dedup.actions.places import DRAFTS, Places, check_root, safe_name
-from dedup.actions.plan import Case, Held, Merge, Move, Plan, Shortcut, Variants, Witness
+from dedup.actions.plan import Case, Held, Merge, Move, Plan, RefusedError, Shortcut, Variants, Witness
 from dedup.actions.steps import reason_for
 from dedup.files import within
 from dedup.index import Index, identities, scans

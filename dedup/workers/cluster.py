@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import pickle
 import pkgutil
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -94,6 +95,8 @@ class _Cluster:
         self._lost = (CancelledError, distributed.KilledWorker, OSError)
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury our one line
         try:
+            with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop already
+                thread.submit(asyncio.run, _knock(address)).result()
             self._client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except OSError as error:
             raise DedupError(
@@ -222,6 +225,15 @@ class _RemoteWorker:
             if portion.is_last:
                 return
             call = partial(cluster_host.resume, cluster.terms.scan, batch)
+
+
+async def _knock(address: str) -> None:
+    """A client that fails to start cannot be closed, and ends the program with a traceback of its own."""
+    from distributed.comm.core import connect
+    from distributed.security import Security
+
+    arguments = Security().get_connection_args("client")  # type: ignore[no-untyped-call]
+    await (await connect(address, **arguments)).close()  # type: ignore[no-untyped-call]
 
 
 def _with_address(call: Callable[[], Portion | None]) -> tuple[Portion | None, str]:

@@ -75,6 +75,18 @@ def test_a_full_disk_leaves_the_file_in_place_and_its_decision_waiting(distant, 
     assert distant.apply() == 0 and distant.archived() == ["drive/team/copy.txt"]
 
 
+def test_ctrl_c_leaves_no_file_half_way(distant, drive, monkeypatch):
+    distant.one_copy()
+    before, rename = snapshot(drive.root), os.rename
+
+    def interrupted(*names):
+        rename(*names)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "rename", interrupted)
+    assert distant.apply() == 130 and snapshot(drive.root) == before and distant.archived() == []
+
+
 def test_nothing_moves_when_the_journal_cannot_be_written(archivist, monkeypatch):
     _, copy = archivist.one_copy()
     monkeypatch.setattr(os, "fsync", failing(errno.ENOSPC))

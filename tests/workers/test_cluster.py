@@ -184,6 +184,7 @@ def test_an_unreachable_or_misspelt_scheduler_is_named(drive, impatient):
         address = f"127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(DedupError, match=f"Cannot reach the Dask scheduler at tcp://{address}"):
             drive.scan(scheduler=f"tcp://{address}")
-        for scheme in ("http", "tls"):
-            with pytest.raises(UsageError, match="cannot be used"):
-                drive.scan(scheduler=f"{scheme}://{address}")
+        with pytest.raises(UsageError, match="cannot be used"):
+            drive.scan(scheduler=f"http://{address}")
+        without_certificates = drive.run("scan", drive.root, "--scheduler", f"tls://{address}")
+        assert without_certificates.returncode == 2 and "Traceback" not in without_certificates.stderr
