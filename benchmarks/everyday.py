@@ -77,10 +77,7 @@ def letters(home: Path) -> Lines:
 
 def wiki(home: Path) -> Lines:
     rows = shared_rows("prose")
-    pages = "".join(
-        mediawiki_page(at, f"Page {at}", (1, row["text"]))
-        for at, row in enumerate(rows, 1)
-    )
+    pages = "".join(mediawiki_page(at, f"Page {at}", (1, row["text"])) for at, row in enumerate(rows, 1))
     dump = home / "dump.xml"
     dump.write_bytes(mediawiki({}, pages))
     yield f"`scan`, a MediaWiki dump of {len(rows):,} pages ({dump.stat().st_size / 1e6:.0f} MB)", scan(home, dump)[0]

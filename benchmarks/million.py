@@ -106,7 +106,7 @@ def compare(folder: Path, nightly: bool) -> None:
         lap(f"Groups ({len(findings.groups):,})")
         write_outputs(index, findings, settings)
         lap("Workbook")
-        scans.save(index, ("/share",), findings, matched.background)
+        scans.save(index, scans.Scope(("/share",)), findings, matched.background)
         lap("Storing the findings")
 
 

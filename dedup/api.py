@@ -80,7 +80,7 @@ def scan(
     from dedup import pipeline
     from dedup.model.progress import Progress
 
-    loaded = _settings(config, settings | {"sources": _names(sources) or None})
+    loaded = _settings(config, settings | {"sources": _names(sources)} if sources else settings)
     return ScanResult(pipeline.scan(loaded, Progress(), full, _names([confirm_deleted])), loaded)
 
 

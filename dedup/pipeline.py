@@ -33,7 +33,7 @@ from dedup.stages.own_files import prepare_folders, remove_unfinished
 from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
 from dedup.stages.running import runner_for
 from dedup.stages.spaces import check_method, mark_too_few_characters, method_notices
-from dedup.stages.stored import last_findings, scope_of
+from dedup.stages.stored import closest_scan, last_findings, scope_of
 from dedup.version import __version__
 
 
@@ -69,7 +69,7 @@ def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Se
 def _scan(index: Index, settings: Settings, method: Method, request: Request, progress: Progress) -> Outcome:
     scope = scope_of(settings)
     run = Scan(
-        list(scope),
+        list(scope.sources),
         time.time(),
         __version__,
         msgspec.to_builtins(settings),
@@ -90,7 +90,8 @@ def _scan(index: Index, settings: Settings, method: Method, request: Request, pr
             progress.begin("Comparing texts")
             if request.full:
                 derived.forget_all(index)
-            earlier = scans.findings_of(index, scope)
+            last = closest_scan(index, scope)
+            earlier = scans.findings_of(index, last.scope) if last else None
             preferences = _preferences(settings, found, earlier, ledger.pinned(documents))
             matched = match_documents(index, runner, documents, settings.match, method, preferences)
         with _timed(run, "group"):
@@ -126,6 +127,8 @@ def _checked(settings: Settings) -> Method:
     """All that can be refused before any work is done or any folder made."""
     if not (settings.sources or settings.urls):
         raise UsageError("Name a folder to scan, as in `dedup scan FOLDER`, or list sources in dedup.toml.")
+    if settings.match.across and len(settings.sources) < 2 and not settings.urls:
+        raise UsageError("--across reports matches between sources, so it needs at least two.")
     web_seeds(settings)
     check_reading(settings.read)
     if not has_index(Path(settings.state)):  # with one, a missing source may be a share that is down
@@ -141,11 +144,12 @@ def _preferences(
     settings: Settings, found: Collection, earlier: Findings | None, chosen: dict[int, int]
 ) -> Preferences:
     incumbents = {earlier.documents[group.keeper].id for group in earlier.groups} if earlier else set()
-    if found.web is None:
-        return Preferences(settings.folders.master, chosen, incumbents)
-    from dedup.stages.web import preferences
+    canonical = {}
+    if found.web:
+        from dedup.stages.web import preferences
 
-    return Preferences(settings.folders.master, chosen, incumbents, preferences(found.web))
+        canonical = preferences(found.web)
+    return Preferences(settings.folders.master, chosen, incumbents, canonical, settings.folders.restricted)
 
 
 def _note(run: Scan, found: Collection, earlier: Findings | None) -> None:

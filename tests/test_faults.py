@@ -192,9 +192,10 @@ def test_a_file_that_hangs_its_reader_is_listed_and_tried_again_next_time(drive)
     assert drive.statuses(drive.scan()) == {"a.txt": "ok", "b.txt": "ok"}
 
 
-def test_a_mistyped_restricted_folder_stops_publishing(drive):
+@pytest.mark.parametrize("kind", ["restricted", "master"])
+def test_a_mistyped_folder_stops_the_scan(drive, kind):
     drive.put("HR/salaries.txt", prose(1))
-    (drive.home / "dedup.toml").write_text("publish = 'team'\n[folders]\nrestricted = ['drive/hr']")
+    (drive.home / "dedup.toml").write_text(f"publish = 'team'\n[folders]\n{kind} = ['drive/hr']")
     refused = drive.run("scan", "drive")
     assert refused.returncode == 2 and "drive/hr does not exist" in refused.stderr
     assert not list(drive.home.glob("team/*.xlsx"))

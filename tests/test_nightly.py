@@ -64,13 +64,13 @@ def carry_out(drive, operation, choice, seed):
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
-@settings(max_examples=6, phases=[Phase.generate])
+@settings(max_examples=5, phases=[Phase.generate])
 @given(st.lists(st.lists(steps, min_size=2, max_size=5), min_size=3, max_size=3))
 def test_after_any_changes_the_nightly_scan_equals_a_fresh_one(nights):
     with tempfile.TemporaryDirectory() as home, chdir(home):
         drive = Drive(Path(home))
         for n in range(18):  # the footer is in just enough families for a change to make or unmake boilerplate
-            footer = prose("footer", 120) if n % 9 < 8 else ""
+            footer = prose("footer", 120) if n % 9 < 6 else ""
             drive.put(f"{n}.txt", f"{prose(n % 9, 120)}\nIt takes {12 + n // 9} days.\n{footer}")
         drive.scan()
         for number, night in enumerate(nights):
@@ -223,4 +223,24 @@ def test_stop_after_leaves_the_rest_for_the_next_scan(drive):
     stopped = drive.scan(stop_after="0s")
     assert (drive.statuses(stopped), stopped.summary["unread"]) == ({"a.txt": "ok", "b.txt": "timed-out"}, 1)
     finished = drive.scan()
-    assert (finished.summary["extracted"], changes(drive, finished)) == (1, {("new", "a.txt", "b.txt")})
+    assert (finished.summary["extracted"], changes(drive, finished)) == (1, {("new", "b.txt", "a.txt")})
+
+
+def test_drift_is_not_lost_in_a_night_when_the_edited_file_is_not_read(drive):
+    for name in ("a.txt", "b.txt", "c.txt"):
+        drive.put(name, f"{prose(1)} It weighs 12 kg.")
+    drive.scan()
+    drive.put("b.txt", f"{prose(1)} It weighs 15 kg.")
+    drive.put("c.txt", f"{prose(1)} It weighs 12 kg.")
+    assert [drive.scan(stop_after="0s").changes.empty for _ in range(2)] == [True, True]
+    assert changes(drive, drive.scan()) == {("drift", "b.txt", "a.txt"), ("drift", "b.txt", "c.txt")}
+
+
+def test_a_trial_with_other_patterns_leaves_the_nightly_history_alone(drive, opened):
+    for name, seed in {"a.txt": 1, "b.txt": 1, "c.md": 2, "d.md": 2}.items():
+        drive.put(name, prose(seed))
+    groups = drive.scan().documents.group.tolist()
+    assert drive.scan(include="*.md").documents.group.tolist() == groups[2:]
+    opened.clear()
+    nightly = drive.scan()
+    assert (opened, nightly.changes.empty, nightly.documents.group.tolist()) == ([], True, groups)

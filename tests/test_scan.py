@@ -7,7 +7,9 @@ import stat
 import sys
 from pathlib import Path
 
+import docx
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from tests.extract.builders import BUILDERS
 from tests.prose import letter, prose, sentences
@@ -206,3 +208,64 @@ def test_a_folder_that_we_share_with_documents_still_has_them_scanned(drive):
     drive.put("team/b.txt", prose(1))
     shared = dict.fromkeys(("out", "state", "publish"), drive.root / "team") | {"export": "csv,json,pdf"}
     assert [drive.scan(**shared).summary["found"] for _ in range(2)] == [2, 2]
+
+
+def test_a_resent_invoice_is_found_in_a_crowd_of_invoices(drive):
+    template = "\n".join(f"{line.split()[1]} costs {{}} or {{}}" for line in sentences("invoice", 30))
+    for n in range(60):
+        drive.put(f"{n}.txt", template.format(*range(100 * n, 100 * n + 60)))
+    drive.put("resent.txt", template.format(*range(700, 760)) + " again")
+    result = drive.scan()
+    assert drive.relations(result)["7.txt", "resent.txt"] == "duplicate"
+    assert result.summary["groups"] == 1 and len(result.pairs) <= 61
+
+
+def test_a_crowd_is_still_whole_when_published_or_narrowed_to_matches_across_sources(drive):
+    for n in range(60):
+        drive.put(f"{'wiki' if n % 2 else 'share'}/{n}.txt", prose(1))
+    across = drive.scan(drive.root / "wiki", drive.root / "share", across=True).pairs
+    assert len({*across.a, *across.b}) == 60
+    drive.put("hr/newest.txt", prose(1))
+    result = drive.scan(publish="team", folders={it: [drive.root / "hr"] for it in ("restricted", "master")})
+    assert len(drive.sheet("Review", result.summary["published"])) == 59
+
+
+def test_very_short_notes_on_a_very_long_template_do_not_match(drive):
+    for n in range(8):
+        drive.put(f"{n}.txt", f"{prose(n, 24)}\n{prose('template', 840)}")
+    assert drive.scan().pairs.empty
+
+
+@pytest.mark.parametrize("words, original", [(480, True), (2_400, False)])
+def test_many_variants_of_an_original_or_of_a_long_text_are_no_boilerplate(drive, words, original):
+    for n in range(12):
+        drive.put(f"{n}.txt", prose("policy", words) + f"\n{prose(n, 24)}" * (n > 0 or not original))
+    assert drive.scan().documents.group.tolist() == [1] * 12
+
+
+def test_two_short_letters_that_hold_each_other_say_what_differs(drive):
+    for name in ("Ann Lee of Elm Road in York", "Bob Day of Oak Lane in Hull"):
+        drive.put(f"{name}.txt", f"To {name}\n{prose(1, 72)}")
+    (pair,) = drive.scan().pairs.itertuples()
+    assert pair.relation == "contains" and pair.differences.startswith("names differ")
+
+
+@pytest.mark.parametrize("format", ["docx", "pdf"])
+def test_contracts_that_differ_only_in_the_page_header_are_to_be_checked(drive, format):
+    for name in ("Ann Lee", "Bob Day"):
+        path, header = drive.root / f"{name}.{format}", f"Employment contract of {name}"
+        if format == "docx":
+            word = docx.Document()
+            word.sections[0].header.paragraphs[0].text = header
+            word.add_paragraph(prose(1))
+            word.save(path)
+            continue
+        canvas = Canvas(str(path))
+        for page in range(3):
+            canvas.drawString(70, 810, header)
+            for at, line in enumerate(sentences(page, 20)):
+                canvas.drawString(70, 740 - 15 * at, line)
+            canvas.showPage()
+        canvas.save()
+    (row,) = drive.scan().review.itertuples()
+    assert (row.differences, row.advice) == ("same text; other page headers or footers", "check the differences")

@@ -18,8 +18,7 @@ from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.edits import Seen
 from dedup.review.ledger import Ledger, pair_of
-from dedup.stages.team_view import Discretion
-from dedup.stages.team_view import for_team
+from dedup.stages.team_view import Discretion, for_team
 
 
 class Board:

@@ -82,7 +82,7 @@ def _print_result(outcome: Outcome) -> None:
             f"{size(counts.redundant_bytes)} in exact copies."
         )
     else:
-        click.echo("No duplicates.")
+        click.echo("No duplicates." if counts.found else "Check the folder, and any patterns to include or exclude.")
     if run.previous:
         click.echo("Since the last scan: " + ", ".join(f"{n:,} {kind}" for kind, n in counts.changes.items()) + ".")
     click.echo(f"Report: {plain(str(written.report))}")

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Status, Traits
@@ -44,6 +45,14 @@ def traits_of(
         return None
     digest = hashlib.sha256(repr(checksums).encode()).hexdigest()[:16] if checksums else ""
     return Traits(signature, comments, tracked_changes, digest)
+
+
+def with_margins(content: Content, lines: Iterable[str]) -> Content:
+    """Page headers and footers are no part of the text, but may be all that tells two people's contracts apart."""
+    if words := sorted({word for line in lines for word in line.split()}):
+        digest = hashlib.sha256(repr(words).encode()).hexdigest()[:16]
+        content.traits = replace(content.traits or Traits(), margins=digest)
+    return content
 
 
 def needs_password() -> UnreadableError:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from dedup.errors import UnreadableError
 from dedup.extract import ooxml, xml
-from dedup.extract.content import Content
+from dedup.extract.content import Content, with_margins
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import PARAGRAPH
 from dedup.model.documents import Status
@@ -56,7 +56,9 @@ def read(package: Package, reading: Reading) -> Content:
         tracked_changes |= _accept_changes(notes, w)
         texts.append(_shown_text(notes, namespace))
     text = "\n".join(filter(None, texts))
-    return ooxml.described(package, "docx", text, comments=comments, tracked_changes=tracked_changes)
+    content = ooxml.described(package, "docx", text, comments=comments, tracked_changes=tracked_changes)
+    margins = package.named("word/header", "word/footer")
+    return with_margins(content, (_shown_text(package.parsed_optional(part), namespace) for part in margins))
 
 
 @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dedup.extract import xml
-from dedup.extract.content import Content, needs_password, traits_of, unix_time
+from dedup.extract.content import Content, needs_password, traits_of, unix_time, with_margins
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import one_line
 from dedup.settings import Reading
@@ -45,7 +45,9 @@ def read(source: Package | bytes, reading: Reading) -> Content:
     format = "odp" if root.find(f"{_OFFICE}body/{_OFFICE}presentation") is not None else "odt"
     comments, tracked_changes = xml.holds(root, _OFFICE + "annotation"), xml.holds(root, _TEXT + "changed-region")
     if isinstance(source, Package):
-        return described(source, format, _body_text(root), comments=comments, tracked_changes=tracked_changes)
+        content = described(source, format, _body_text(root), comments=comments, tracked_changes=tracked_changes)
+        master_pages = source.parsed_optional("styles.xml").iter("{*}master-page") if format == "odt" else ()
+        return with_margins(content, ("".join(page.itertext()) for page in master_pages))
     traits = traits_of(comments=comments, tracked_changes=tracked_changes)
     return Content(format, _body_text(root), *_properties(root), traits)
 

@@ -62,6 +62,9 @@ class Package:
             detail = f"It unpacks to over {limit:g} MB. Raise read.unpacked_mb to read it."
             raise UnreadableError(Status.TOO_LARGE, detail)
 
+    def named(self, *beginnings: str) -> list[str]:
+        return [name for name in self._parts if name.startswith(beginnings)]
+
     def checksums(self, *folders: str) -> list[int]:
         """Of the files in these folders, named in lower case. The ZIP directory has them, so nothing is unpacked."""
         return [part.CRC for name, part in self._parts.items() if name.startswith(folders) and part.file_size]

@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 PARAGRAPH = "\u2029"  # marks a paragraph's end in markup, where a line end is only white space
-BULLETS = "•◦▪■●○‣⁃➢"  # text in a PDF, but formatting in the Word file that it was made from
+BULLETS = "•◦▪‣⁃➢"  # text in a PDF, but formatting in the Word file that it was made from
 
 _BEFORE_TEXT = BULLETS + " "
 _INVISIBLE = re.compile(

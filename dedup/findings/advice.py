@@ -51,6 +51,7 @@ def _medium(document: Document) -> str:
 
 def _holds_more_than_text(copy: Document, keeper: Document) -> bool:
     traits = copy.traits or Traits()
-    other_pictures = traits.pictures not in ("", (keeper.traits or Traits()).pictures)
+    keepers = keeper.traits or Traits()
+    unseen = traits.pictures not in ("", keepers.pictures) or traits.margins not in ("", keepers.margins)
     # Even where both files have a signature or comments, they need not be the same ones.
-    return traits.signature or traits.comments or traits.tracked_changes or other_pictures
+    return traits.signature or traits.comments or traits.tracked_changes or unseen

@@ -7,7 +7,17 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from dedup.findings.alignment import Span, align
-from dedup.findings.facts import Role, Words, decimal_mark, has_attached_negation, is_uncased, role, words_of
+from dedup.findings.facts import (
+    Role,
+    Words,
+    are_opposites,
+    decimal_mark,
+    has_attached_negation,
+    is_list_number,
+    is_uncased,
+    role,
+    words_of,
+)
 from dedup.findings.labels import without_labels
 from dedup.model.findings import Difference, Edits
 from dedup.text.words import sentence_per_line, shortened, word_count
@@ -17,10 +27,15 @@ QUOTE_LENGTH = 160
 _OWN_SENTENCE_WORDS = 3  # anything shorter is a changed word, such as a table cell
 _MOVED_LENGTH = 40  # characters; two short cells that swap places are a change, not a move
 _END_SENTENCES = 6
-_UNIT_LENGTH = 5
 
-Found = defaultdict[str, list[tuple[str, str]]]  # by field of Difference
 _FIELD_OF_ROLE = {Role.NUMBER: "numbers", Role.NEGATION: "negations", Role.NAME: "names"}
+
+
+class Found(NamedTuple):
+    """By field of Difference."""
+
+    edits: defaultdict[str, list[tuple[str, str]]]
+    flags: set[str]
 
 
 class _Side(NamedTuple):
@@ -37,15 +52,14 @@ def difference(a: str, b: str) -> Difference:
     a_ranges = [range(span.a_start, span.a_end) for span in changed]
     b_ranges = [range(span.b_start, span.b_end) for span in changed]
     moved = _long_sentences(in_a, a_ranges) & _long_sentences(in_b, b_ranges)
-    found: Found = defaultdict(list)
+    found = Found(defaultdict(list), set())
     for old, new in zip(_sides(in_a, a_ranges, moved, a), _sides(in_b, b_ranges, moved, b), strict=True):
         _compare(old, new, found)
-    flags = {name: bool(found.pop(name, None)) for name in ("facts_in_a", "facts_in_b", "uncased")}
     # Neighbours in a table row, such as "725 690", look like one number and count as two words.
-    numbers = sum(max(old.count(" "), new.count(" ")) + 1 for old, new in found.get("numbers", ()))
+    numbers = sum(max(old.count(" "), new.count(" ")) + 1 for old, new in found.edits.get("numbers", ()))
     return Difference(
-        **{field: Edits(len(edits), _examples(edits)) for field, edits in found.items()},  # type: ignore[arg-type]
-        **flags,  # type: ignore[arg-type]
+        **{field: Edits(len(edits), _examples(edits)) for field, edits in found.edits.items()},  # type: ignore[arg-type]
+        **dict.fromkeys(found.flags, True),  # type: ignore[arg-type]
         moved=moved.total(),
         number_share=min(numbers / max(word_count(a), word_count(b), 1), 1.0) if numbers else 0.0,
     )
@@ -85,15 +99,16 @@ def _compare(old: _Side, new: _Side, found: Found) -> None:
     own_old = _own_sentences(old.words, [range(span.a_start, span.a_end) for span in equal])
     own_new = _own_sentences(new.words, [range(span.b_start, span.b_end) for span in equal])
     for sentence in sorted(own_old):
-        found["only_in_a"].append((old.sentences[sentence], ""))
+        found.edits["only_in_a"].append((old.sentences[sentence], ""))
     for sentence in sorted(own_new):
-        found["only_in_b"].append(("", new.sentences[sentence]))
+        found.edits["only_in_b"].append(("", new.sentences[sentence]))
     facts_old, facts_new = _facts(old.words, own_old), _facts(new.words, own_new)
     if own_old and own_new:  # one sentence in place of another, such as an address: its facts have changed
         for kind, field in _FIELD_OF_ROLE.items():
             _note(found, field, *_unshared(facts_old[kind], facts_new[kind]))
-    found["facts_in_a"] += [("", "")] * any(facts_old.values())
-    found["facts_in_b"] += [("", "")] * any(facts_new.values())
+    found.flags.update(
+        flag for flag, facts in (("facts_in_a", facts_old), ("facts_in_b", facts_new)) if any(facts.values())
+    )
 
     rest_old, rest_new = _without(old.words, own_old), _without(new.words, own_new)
     for span in align(rest_old.keys, rest_new.keys) if own_old or own_new else spans:
@@ -135,37 +150,50 @@ def _without(words: Words, sentences: set[int]) -> Words:
 
 
 def _classify(old: Words, new: Words, span: Span, found: Found) -> None:
-    before, after = range(span.a_start, span.a_end), range(span.b_start, span.b_end)
+    # A PDF spells out the numbering of a list, which Word and HTML leave to the layout.
+    before = range(span.a_start + _skipped(old, span.a_start, span.a_end, span.b_start == span.b_end), span.a_end)
+    after = range(span.b_start + _skipped(new, span.b_start, span.b_end, span.a_start == span.a_end), span.b_end)
     old_roles, new_roles = [role(old, at) for at in before], [role(new, at) for at in after]
     roles = {*old_roles, *new_roles}
-    if Role.NUMBER not in roles and "".join(old.keys[before.start : before.stop]) == "".join(
-        new.keys[after.start : after.stop]
-    ):
-        return  # "data base" and "database", or a word that a line end broke
+    joint = " " if Role.NUMBER in roles else ""
+    if _spelling(old, before, joint) == _spelling(new, after, joint):
+        return  # "data base" and "database", or two table cells that read like the one number "10 125"
     if _is_unit(old, before) and _is_unit(new, after):
         before, after = range(before.start - 1, before.stop), range(after.start - 1, after.stop)
-        found["numbers"].append((_quoted(old, before), _quoted(new, after)))
+        found.edits["numbers"].append((_quoted(old, before), _quoted(new, after)))
         return
     edit = _quoted(old, before), _quoted(new, after)
     if Role.NUMBER in roles:
         _note(found, "numbers", _having(old, before, old_roles), _having(new, after, new_roles))
-    if Role.NEGATION in roles or has_attached_negation(edit[0]) != has_attached_negation(edit[1]):
-        found["negations"].append(edit)
+    if (
+        Role.NEGATION in roles
+        or are_opposites(*edit)
+        or has_attached_negation(edit[0]) != has_attached_negation(edit[1])
+    ):
+        found.edits["negations"].append(edit)
     elif Role.NAME in roles:
-        found["names"].append(edit)
+        found.edits["names"].append(edit)
     elif Role.OTHER in roles:
-        found["wording"].append(edit)
-        found["uncased"] += [edit] * any(is_uncased(side) for side in edit if side)
+        found.edits["wording"].append(edit)
+        if any(is_uncased(side) for side in edit if side):
+            found.flags.add("uncased")
+
+
+def _skipped(words: Words, start: int, end: int, other_is_empty: bool) -> bool:
+    return other_is_empty and end == start + 1 and is_list_number(words, start)
+
+
+def _spelling(words: Words, stretch: range, joint: str) -> str:
+    return joint.join(words.found[at][0] if joint else words.keys[at] for at in stretch)
 
 
 def _is_unit(words: Words, stretch: range) -> bool:
-    """One short word straight after a number, as in 5 mg."""
+    """One word straight after a number, as in 5 mg."""
     return (
         len(stretch) == 1
         and stretch.start > 0
         and words.keys[stretch.start - 1][-1].isdigit()
         and words.keys[stretch.start].isalpha()
-        and len(words.keys[stretch.start]) <= _UNIT_LENGTH
         and words.sentences[stretch.start - 1] == words.sentences[stretch.start]
     )
 
@@ -185,4 +213,4 @@ def _quoted(words: Words, stretch: range) -> str:
 
 def _note(found: Found, field: str, old: list[str], new: list[str]) -> None:
     if edits := [edit for edit in zip_longest(old, new, fillvalue="") if edit[0] != edit[1]]:
-        found[field] += edits
+        found.edits[field] += edits

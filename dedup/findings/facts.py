@@ -14,6 +14,7 @@ from dedup.text.words import NUMBER, WORD
 NEGATIONS = frozenset(
     fold("""
     not no never none nor neither cannot without nothing nobody nowhere unless except
+    must shall may should always required mandatory optional allowed permitted forbidden prohibited minimum maximum
     nicht kein keine keinen keinem keiner keines nie niemals nichts ohne weder nein
     ne pas jamais aucun aucune sans ni non rien nunca ningún ninguna ninguno sin nada tampoco
     não nem nenhum nenhuma sem mai nessun nessuno nessuna senza niet geen nooit zonder niets
@@ -28,12 +29,18 @@ _SPELLED_NUMBERS = """
 zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
 eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion half twice
 zwei drei vier fünf sechs sieben acht neun zehn zwölf deux trois quatre cinq sept huit neuf dix douze dos tres cuatro
-cinco seis siete ocho nueve diez
+cinco seis siete ocho nueve diez first second third fourth fifth daily weekly monthly quarterly yearly annually
 """
 _NUMBER_WORDS = frozenset(_SPELLED_NUMBERS.split())
 _SIGNS = "%‰°<>≤≥±+=$¢£¥€₹₽₩₪₺"
+_TICKS = "☐☑☒□■○●◯◉✓✔✕✖✗✘✅❌❎⚠★☆👍👎"  # an answer, and so as weighty as a negation
+_NEGATING_PREFIXES = frozenset(["un", "in", "im", "il", "ir", "non", "dis", "de", "anti", "не", "nie"])
+_LIST_NUMBER = re.compile(r"(?:\d\d?[.)]|\d\d?(?:\.\d\d?)+\.|\d\d?(?:\.\d\d?){2,}|[a-z][.)]|\(\w\w?\))(?: |$)")
 _COMMON = frozenset(ENGLISH.split())
-_PIECE = re.compile(rf"{WORD}(?:[\w.]*@[\w.-]*\w)?|(?:(?<![^\s(])[-−](?=\d))?(?:{NUMBER})|[{_SIGNS}{UNSPACED}]")
+_PIECE = re.compile(
+    rf"{WORD}(?:[\w.]{{0,64}}@[\w.-]{{0,250}}\w)?"  # a word, or a mail address
+    rf"|\((?:{NUMBER})\)|(?:(?<![^\s(])[-−](?=\d))?(?:{NUMBER})|[{_SIGNS}{_TICKS}{UNSPACED}]"
+)
 _DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])|\.(?<=\d\.)\d{3}(?:,\d|\.\d{3}(?![\d.]))")
 _DECIMAL_POINT = re.compile(r",(?<=\d,)\d{3}(?:\.\d|,\d{3})")
 _GROUPED = {
@@ -73,9 +80,9 @@ def decimal_mark(text: str) -> str:
 
 def role(words: Words, at: int) -> Role:
     key, word = words.keys[at], words.found[at][0]
-    if key[-1].isdigit() or key in _NUMBER_WORDS or key in _SIGNS:
+    if key[-1].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
         return Role.NUMBER
-    if key in NEGATIONS or has_attached_negation(key):
+    if key in NEGATIONS or key in _TICKS or has_attached_negation(key):
         return Role.NEGATION
     opens_sentence = at == 0 or words.sentences[at - 1] != words.sentences[at]
     if "@" in word or (word != word.lower() and not (key in _COMMON and (opens_sentence or key == "i"))):
@@ -85,6 +92,17 @@ def role(words: Words, at: int) -> Role:
 
 def has_attached_negation(text: str) -> bool:
     return _ATTACHED_NEGATION.search(text) is not None
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """As "safe" and "unsafe" are."""
+    short, long = sorted((one.lower(), other.lower()), key=len)
+    return bool(short) and long.endswith(short) and long.removesuffix(short).rstrip("-") in _NEGATING_PREFIXES
+
+
+def is_list_number(words: Words, at: int) -> bool:
+    found = words.found[at]
+    return found.start() == 0 and _LIST_NUMBER.match(found.string) is not None
 
 
 def is_uncased(word: str) -> bool:

@@ -20,7 +20,7 @@ _REASONS = {
     "chosen": "chosen by a reviewer",
     "master": "in a master folder",
     "loose": "a file of its own, not inside an archive or export",
-    "shared": "not in an archive or personal folder",
+    "shared": "not in an archive, personal or restricted folder",
     "final": "final rather than a draft or copy",
     "canonical": "the canonical page",
     "minute": "the newest",
@@ -36,6 +36,7 @@ class Preferences(NamedTuple):
     chosen: Mapping[int, int] = {}  # by document id; a later choice has a higher number
     incumbents: Collection[int] = ()  # the ids of the last scan's keepers
     canonical: Mapping[str, float] = {}  # by URL
+    restricted: Sequence[str] = ()
 
 
 def merits_of(documents: Sequence[Document], positions: Iterable[int], preferences: Preferences) -> dict[int, Merit]:
@@ -76,7 +77,7 @@ def _merit(document: Document, preferences: Preferences) -> Merit:
         chosen=preferences.chosen.get(document.id, 0),
         master=next((len(master) - at for at, folder in enumerate(master) if within(document.name, [folder])), 0),
         loose=not (document.member or document.page),
-        shared=not (naming.old or naming.personal),
+        shared=not (naming.old or naming.personal or within(document.name, preferences.restricted)),
         final=-2 if naming.draft else -1 if naming.copy else int(naming.final),
         canonical=preferences.canonical.get(document.name, 0.0),
         minute=(document.date or 0) // 60,

@@ -10,15 +10,17 @@ _FULL_DATE = (
     r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?[^\W\d]{3,10}\.? (?:de )?\d{4}"
     r"|[^\W\d]{3,10}\.? \d\d?(?:st|nd|rd|th)?, \d{4}|\d{4}年\d\d?月\d\d?日"
 )
-_DATE = rf"{_FULL_DATE}|\d\d?[./-]\d\d?[./-]\d\d|(?:[^\W\d]{{3,10}} |\d\d?[./])?(?:19|20)\d\d"
+# A year ends its phrase: in "issued 2000 shares" the number is none.
+_DATE = rf"{_FULL_DATE}|\d\d?[./-]\d\d?[./-]\d\d|(?:[^\W\d]{{3,10}} |\d\d?[./])?(?:19|20)\d\d(?!\w| \w)"
 _DATE_WORD = (
     r"(?:updated|revised|reviewed|modified|edited|published|issued|printed|dated|stand|aktualisiert|mise? à jour"
-    r"|actualizado|aggiornato|bijgewerkt|copyright|©"
+    r"|actualizado|aggiornato|bijgewerkt"
     r"|(?:^|[,;|(] ?|revision |issue |review )(?:date|datum|fecha|effective))"
 )
 _VERSION_WORD = r"(?:version|versión|versione|versie|wersja|версия|revision|edition|ausgabe|issue|ver\.?|rev\.?|v)"
 _VERSION = r"\d+(?:\.\d+)*[a-z]?(?!\w)"
 _BETWEEN = r"[ :,]*(?:(?:on|in|as of|am|le|el) )?"
+_COPYRIGHT_YEAR = re.compile(r"(?:copyright|©) ?(?P<value>(?:19|20)\d\d(?:[–-]\d{4})?)(?!\d)", re.IGNORECASE)
 _AFTER_DATE_WORD = re.compile(rf"(?<!\w){_DATE_WORD}{_BETWEEN}(?P<value>{_DATE})", re.IGNORECASE)
 _VERSIONED = rf"(?P<version>{_VERSION_WORD}[ :]*(?P<value>{_VERSION}(?:[ ,(–-]+(?:of |vom |du )?(?:{_DATE}))?))"
 # In "It needs version 3.2." the number is a fact. A label leads its phrase, or stands in a line that is no sentence.
@@ -37,7 +39,9 @@ def without_labels(sentence: str, at_an_end: bool) -> tuple[str, list[str]]:
 
     if sentence.count(" ") < _MAX_WORDS and any(map(str.isdigit, sentence)):
         is_heading = at_an_end and not sentence.endswith(".")
-        patterns = [_AFTER_DATE_WORD, _ANY_VERSION if is_heading else _LEADING_VERSION] + [_DATE_ALONE] * at_an_end
+        patterns = [_COPYRIGHT_YEAR, _AFTER_DATE_WORD, _ANY_VERSION if is_heading else _LEADING_VERSION] + [
+            _DATE_ALONE
+        ] * at_an_end
         for pattern in patterns:
             sentence = pattern.sub(taken_out, sentence)
     return sentence, labels

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
@@ -20,10 +21,15 @@ _WORDS_OF_SIGN = {
     "final": "final finale approved published released signed freigegeben définitif definitivo",
 }
 _SIGN_OF_WORD = {word: sign for sign, words in _WORDS_OF_SIGN.items() for word in words.split()}
+_FILLERS = frozenset(
+    ["v", "version", "versions", "versionen", "files", "docs", "documents", "folder", "folders", "stuff"]
+)
+_SUBJECTS = frozenset(["archive", "archives", "backup", "backups", "trash"])  # "Data backup.docx" is about one
+_PHRASE_END = re.compile(r"[/_,.()\[\]–-]")
 _WORD = re.compile(r"[^\W\d_]+")
 _INNER_CAPITAL = re.compile(r"(?=[A-Z])(?<=[a-z])")
 _NUMBERED_COPY = re.compile(r"\(\d\d?\)$")
-_HOME = re.compile(r"(?:^|/)(?:(?:users|homes?|people|benutzer)/|my documents)", re.IGNORECASE)
+_HOME = re.compile(r"(?:^|/)(?:(?:users|homes?|benutzer)/|my documents)", re.IGNORECASE)
 
 
 class Naming(NamedTuple):
@@ -38,15 +44,24 @@ def naming_of(document: Document) -> Naming:
     """Only the source's own name and what lies below it count: a share mounted under /home is not personal."""
     folder, _, name = document.name.replace(os.sep, "/").rpartition("/")
     stem = document.title if document.page else name.rpartition(".")[0] or name
-    signs = _signs(stem) - {"personal"}  # "Personal data policy" is no personal file
+    signs = _signs(stem, _SUBJECTS) - {"personal"}
     if _NUMBERED_COPY.search(stem):
         signs.add("copy")
     return Naming(**dict.fromkeys(signs | _signs_of_folder(folder, document.source), True))
 
 
-def _signs(name: str) -> set[str]:
-    words = _WORD.findall(normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower()))
-    return {_SIGN_OF_WORD[word] for word in _SIGN_OF_WORD.keys() & words}
+def _signs(name: str, subjects: Collection[str] = ()) -> set[str]:
+    """Most words are a sign only at the end of a phrase: "Travel policy old" is old, "Old Town guide" is not."""
+    signs = set()
+    for phrase in _PHRASE_END.split(
+        normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower().replace("copy of", "copy,"))
+    ):
+        words = [word for word in _WORD.findall(phrase) if word not in _FILLERS]
+        for word in _SIGN_OF_WORD.keys() & words:
+            ends_phrase = word == words[-1] and (len(words) == 1 or word not in subjects)
+            if ends_phrase or _SIGN_OF_WORD[word] in ("draft", "final"):
+                signs.add(_SIGN_OF_WORD[word])
+    return signs
 
 
 @lru_cache(maxsize=10_000)

@@ -80,6 +80,19 @@ def document_pairs(
     return [pairs[key] for key in sorted(pairs)]
 
 
+def across_sources(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[Pair]:
+    """Only pairs between sources. Exact copies on their hub's own side are listed against one from another source."""
+    found = [pair for pair in pairs if documents[pair.a].source != documents[pair.b].source]
+    elsewhere = {pair.a: pair.b for pair in reversed(found) if pair.crowd and pair.relation is Relation.IDENTICAL}
+    return found + [
+        Pair(elsewhere[pair.a], pair.b, pair.relation, pair.score, crowd=True)
+        for pair in pairs
+        if pair.relation is Relation.IDENTICAL
+        and pair.a in elsewhere
+        and documents[pair.a].source == documents[pair.b].source
+    ]
+
+
 def keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object, ...]]) -> None:
     """Turn each pair so that a is the better keeper, and its differences read as those of the copy."""
     for pair in pairs:

@@ -25,12 +25,11 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
         return "same bytes"
     if pair.relation is Relation.IDENTICAL:
         found = "same text" if this.format == other.format else f"same text as {this.format} and as {other.format}"
-    elif pair.overlap:
-        found = _describe_overlap(pair.overlap, backwards, quote)
-    elif pair.difference:
-        found = describe_difference(pair.difference.reversed() if backwards else pair.difference, quote)
     else:
-        found = "the differences could not be worked out within the limits"
+        difference = pair.difference and (pair.difference.reversed() if backwards else pair.difference)
+        phrases = [describe_difference(difference, quote)] if difference else []
+        phrases += [_describe_overlap(pair.overlap, backwards, quote and not difference)] if pair.overlap else []
+        found = "; ".join(phrases) or "the differences could not be worked out within the limits"
     return "; ".join([found, *unseen_differences(this, other)])
 
 
@@ -64,6 +63,8 @@ def unseen_differences(this: Document, other: Document) -> list[str]:
     if this.format == other.format and ours.pictures != theirs.pictures:
         both = ours.pictures and theirs.pictures
         found.append("other pictures" if both else f"only {'this copy' if ours.pictures else 'the other'} has pictures")
+    if this.format == other.format and ours.margins != theirs.margins:
+        found.append("other page headers or footers")
     return found
 
 

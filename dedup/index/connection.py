@@ -90,7 +90,9 @@ def scan_lock(state: Path) -> Iterator[None]:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise DedupError(f"{path} cannot be locked: {error}. {_remedy(error)}") from error
-            raise IndexBusyError(f"Another scan is using the index in {state}. Let it finish first.") from None
+            raise IndexBusyError(
+                f"Another scan, apply or undo is using the index in {state}. Let it finish first."
+            ) from None
         yield
 
 

@@ -46,3 +46,8 @@ def put(index: Index, identities: Iterable[Identity]) -> None:
             "DELETE FROM identities WHERE gone "
             "AND id NOT IN (SELECT copy FROM decisions UNION SELECT keeper FROM decisions)"
         )
+
+
+def set_gone(index: Index, ids: Iterable[int], gone: bool) -> None:
+    with index.transaction():
+        index.connection.executemany("UPDATE identities SET gone = ? WHERE id = ?", [(gone, id) for id in ids])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any, NamedTuple, TypeVar
 
 import zstandard
@@ -16,8 +16,12 @@ from dedup.model.features import Background
 from dedup.model.findings import Advice, Findings, ReviewRow
 
 T = TypeVar("T")
-Scope = tuple[str, ...]  # the sources, sorted
 _Row = tuple[int, int, Advice, int]
+
+
+class Scope(NamedTuple):
+    sources: tuple[str, ...]  # sorted
+    variant: str = ""  # tells apart scans of the same sources that select or compare differently
 
 
 class Stored(NamedTuple):
@@ -25,14 +29,10 @@ class Stored(NamedTuple):
     started: float
 
 
-def scope_of(sources: Iterable[str]) -> Scope:
-    return tuple(sorted(set(sources)))
-
-
 def every(index: Index) -> list[Stored]:
     """The latest first."""
     rows = index.connection.execute("SELECT sources, started FROM scans ORDER BY started DESC")
-    return [Stored(tuple(name_text(sources).split("\0")), started) for sources, started in rows]
+    return [Stored(_scope(sources), started) for sources, started in rows]
 
 
 def save(index: Index, scope: Scope, findings: Findings, background: Background) -> None:
@@ -76,7 +76,7 @@ def remove(index: Index, scope: Scope) -> None:
 def unquote(index: Index, purged: Collection[int]) -> None:
     """Findings quote their texts, so those of other sources must let go of a purged text too."""
     for sources, bodies in index.connection.execute("SELECT sources, texts FROM scans").fetchall() if purged else []:
-        scope = tuple(name_text(sources).split("\0"))
+        scope = _scope(sources)
         if any(body in purged for body in array("q", bodies)) and (findings := findings_of(index, scope)):
             gone = {at for at, document in enumerate(findings.documents) if document.body in purged}
             names = {findings.documents[at].name for at in gone}
@@ -110,4 +110,9 @@ def _get(index: Index, scope: Scope, name: str, shape: type[T] | Any) -> T | Non
 
 
 def _key(scope: Scope) -> bytes:
-    return name_bytes("\0".join(scope))
+    return name_bytes("\0".join((scope.variant, *scope.sources)))
+
+
+def _scope(key: bytes) -> Scope:
+    variant, *sources = name_text(key).split("\0")
+    return Scope(tuple(sources), variant)

@@ -12,7 +12,7 @@ from dedup.match.kinship import Kinship
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.model.features import MIN_WORDS
-from dedup.text.features import counted
+from dedup.text.features import count_terms
 from dedup.text.folding import fold
 from dedup.text.runs import RUN, Runs, covered, possible_fingerprints, runs_of
 from dedup.text.sets import among, distinct, firsts, located
@@ -39,22 +39,22 @@ def layout_of(text: str) -> Layout:
     return Layout(lines.split("\n"), tokens, runs_of(tokens))
 
 
-def find_boilerplate(postings: Postings, kinship: Kinship, min_families: int) -> Hashes:
-    """Fingerprints that are in many families, or in enough families of one clan to make those look alike."""
-    frequent = postings.of_fingerprints(postings.sizes >= min_families)
-    family_count = int(kinship.families.max(initial=0)) + 1
-    clan_of_family = np.zeros(family_count, np.int64)
-    clan_of_family[kinship.families] = kinship.clans
+def find_boilerplate(postings: Postings, kinship: Kinship, min_documents: int) -> Hashes:
+    """Fingerprints in many documents, or in enough of one clan to make those look alike. Versions count once."""
+    frequent = postings.of_fingerprints(postings.sizes >= min_documents)
+    document_count = int(kinship.versions.max(initial=0)) + 1
+    clan_of_document = np.zeros(document_count, np.int64)
+    clan_of_document[kinship.versions] = kinship.clans
     is_boilerplate, starts = np.zeros(frequent.sizes.size, bool), frequent.starts
     for block in blocks(frequent.sizes):
         sizes = frequent.sizes[block]
         rows = frequent.rows[starts[block.start] :][: sizes.sum()]
-        held = distinct(np.repeat(np.arange(sizes.size), sizes) * family_count + kinship.families[rows])
-        fingerprint, family = np.divmod(held, family_count)
-        found = np.bincount(fingerprint, minlength=sizes.size) >= max(min_families, WIDESPREAD_SHARE * family_count)
-        by_clan = np.sort(fingerprint * family_count + clan_of_family[family])
+        held = distinct(np.repeat(np.arange(sizes.size), sizes) * document_count + kinship.versions[rows])
+        fingerprint, document = np.divmod(held, document_count)
+        found = np.bincount(fingerprint, minlength=sizes.size) >= max(min_documents, WIDESPREAD_SHARE * document_count)
+        by_clan = np.sort(fingerprint * document_count + clan_of_document[document])
         begins = np.flatnonzero(firsts(by_clan))
-        found[by_clan[begins[np.diff(begins, append=by_clan.size) >= min_families]] // family_count] = True
+        found[by_clan[begins[np.diff(begins, append=by_clan.size) >= min_documents]] // document_count] = True
         is_boilerplate[block] = found
     return frequent.fingerprints[is_boilerplate]
 
@@ -87,7 +87,7 @@ def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
     if words_in(layout.tokens, own) < MIN_WORDS:
         return b""
     sequence = terms_in_order(layout.tokens)
-    hashes = np.frombuffer(counted(sequence, layout.tokens.words)[0].hashes, np.uint32)
+    hashes = np.frombuffer(count_terms(sequence, layout.tokens.words)[0].hashes, np.uint32)
     positions, is_term = located(sequence[own], hashes)
     counts = np.bincount(positions[is_term], minlength=hashes.size)
     return np.minimum(counts, np.iinfo(np.uint16).max).astype(np.uint16).tobytes()

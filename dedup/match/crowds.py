@@ -17,7 +17,7 @@ from dedup.model.findings import CROWD
 from dedup.text.sets import firsts
 
 _THRONG = 500  # texts; the members of larger crowds meet those of other such crowds only through the hubs
-_FUTILE_HUBS = 20  # tried in a row without drawing a crowd, before a clan is left to the join
+_FUTILE_HUBS = 20  # tried in a row without drawing a crowd; after twice as many, the rest is left to the join
 
 
 class Joined(NamedTuple):
@@ -30,13 +30,11 @@ def join_with_crowds(
     space: Space, clans: Integers, copies: Integers, threshold: float, best_first: Callable[[Integers], Integers]
 ) -> Joined:
     """`copies` counts the documents of each row, and `best_first` puts rows in keeper order."""
-    rows = np.arange(clans.size)
+    rows = np.arange(copies.size)
     hubs = rows.copy()
     spokes = []
-    by_clan = np.argsort(clans, kind="stable")
-    starts = np.concatenate([[0], np.cumsum(np.bincount(clans))])
-    for clan in np.flatnonzero((np.bincount(clans, copies) > CROWD) & (np.diff(starts) > 1)):
-        for crowd in _crowds(space, best_first(by_clan[starts[clan] : starts[clan + 1]]), copies, threshold):
+    for clan in _large_clans(clans, copies):
+        for crowd in _crowds(space, best_first(clan), copies, threshold):
             hubs[crowd.b] = crowd.a
             spokes.append(crowd)
 
@@ -49,9 +47,20 @@ def join_with_crowds(
     return Joined(pairs, np.concatenate([abridged, np.ones(pairs.a.size - abridged.size, bool)]), hubs)
 
 
+def _large_clans(clans: Integers, copies: Integers) -> list[Integers]:
+    """The rows of each clan that has several texts and over CROWD documents."""
+    rows, sizes = np.argsort(clans, kind="stable"), np.bincount(clans)
+    ends = np.cumsum(sizes)
+    large = np.flatnonzero((np.bincount(clans, copies) > CROWD) & (sizes > 1))
+    return [rows[ends[clan] - sizes[clan] : ends[clan]] for clan in large]
+
+
 def _crowds(space: Space, rows: Integers, copies: Integers, threshold: float) -> list[Scored]:
     crowds, futile = [], 0
-    while rows.size > 1 and copies[rows].sum() > CROWD and futile < _FUTILE_HUBS:
+    while rows.size > 1 and copies[rows].sum() > CROWD and futile < 2 * _FUTILE_HUBS:
+        if futile == _FUTILE_HUBS:  # the best keepers are odd variants, so try those that are like an ordinary member
+            ordinary = np.full(rows.size, rows[rows.size // 2])
+            rows = rows[np.argsort(space.scores(ordinary, rows) < threshold, kind="stable")]
         hub, rows = np.full(rows.size - 1, rows[0]), rows[1:]
         scored = Scored(hub, rows, space.scores(hub, rows))
         matching = scored.score >= threshold

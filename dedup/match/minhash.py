@@ -25,7 +25,7 @@ from dedup.model.arrays import Flags, Floats, Integers
 from dedup.model.features import SHINGLE_CHARACTERS
 from dedup.text.folding import fold
 from dedup.text.sets import distinct
-from dedup.text.tokens import chained, shortened, tokenise
+from dedup.text.tokens import chained, tokenise, upper_halves
 
 SHINGLE_WORDS = 3
 SHORT = 50  # words; under this, one changed word spoils too many word shingles
@@ -121,4 +121,4 @@ def shingles_of(text: str, boilerplate: bytes, ignored: Sequence[str]) -> Shingl
 def _runs(items: NDArray[np.uint64], length: int) -> bytes:
     count = max(items.size - length + 1, 0)
     hashes = reduce(chained, (items[start : start + count] for start in range(length)))
-    return distinct(shortened(hashes) % _COLUMNS).astype(np.int32).tobytes()
+    return distinct(upper_halves(hashes) % _COLUMNS).astype(np.int32).tobytes()

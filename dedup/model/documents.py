@@ -56,6 +56,7 @@ class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
     comments: bool = False
     tracked_changes: bool = False
     pictures: str = ""  # a digest of the pictures, comparable within one format; empty without any
+    margins: str = ""  # likewise, of the page headers and footers
 
 
 class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -124,3 +125,9 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
 
 def is_url(name: str) -> bool:
     return name[:8].lower().startswith(("http://", "https://"))
+
+
+def holders_of(name: str) -> list[str]:
+    """The paths that a document's file may have, as a folder's name can end in "!" too."""
+    pieces = name.split(MEMBER_SEPARATOR)
+    return [MEMBER_SEPARATOR.join(pieces[:count]) for count in range(1, len(pieces) + 1)]

@@ -160,6 +160,17 @@ class Change(Struct, omit_defaults=True, gc=False):
     difference: Difference | None = None  # how a now differs from b: b is the Difference's first text
 
 
+class Tie(Struct, frozen=True, gc=False):
+    """A pair as the next scan compares with it: by document id, and with the names that they had."""
+
+    ids: frozenset[int]
+    a: str
+    b: str
+    relation: Relation
+    score: float
+    agreed: bool  # their words were the same
+
+
 class Place(Struct, frozen=True, gc=False):
     document: int
     first_word: int  # counted from zero, and estimated from the order of the fingerprints
@@ -203,5 +214,8 @@ class Findings(Struct):
     rows: list[ReviewRow] = []  # groups together, the most valuable first
     folders: list[FolderPair] = []
     changes: list[Change] = []
+    # For documents that could not be read this time: their content by id, and their pairs, as they last were.
+    last_read: dict[int, str] = {}
+    suspended: list[Tie] = []
     passages: list[Passage] = []
     web: list[WebRow] = []

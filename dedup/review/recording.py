@@ -31,11 +31,6 @@ def take_back(index: Index, rows: Iterable[Seen], *, reviewer: str, origin: str)
     return decide(index, rows, None, reviewer=reviewer, origin=origin)
 
 
-def annotate(index: Index, rows: Iterable[Seen], note: str, *, origin: str) -> list[Decision]:
-    """Change the note, and leave the decision and its approval as they are."""
-    return _record_all(index, (Edit(row, note=note) for row in rows), origin)
-
-
 def approve(index: Index, rows: Iterable[Seen], *, approver: str, origin: str) -> list[Decision]:
     """`Decision.approved` tells whether it counts: a reviewer cannot approve their own decision."""
     return _record_all(index, (Edit(row, approver=approver) for row in rows), origin)

@@ -26,9 +26,11 @@ _PATHS = {
 
 def absolute(path: str | os.PathLike[str], base: str = "") -> str:
     name = os.fspath(path)
+    if not name:
+        raise UsageError("A path is empty. If it comes from a variable, check that the variable is set.")
     if any(character < " " for character in name) and not os.path.exists(os.path.join(base, name.replace("\0", ""))):
         raise UsageError(f"The path {name!r} holds a control character. Put Windows paths in single quotes: 'C:\\new'.")
-    return name if not name or is_url(name) else os.path.abspath(os.path.join(base, os.path.expanduser(name)))
+    return name if is_url(name) else os.path.abspath(os.path.join(base, os.path.expanduser(name)))
 
 
 def with_absolute_paths(table: dict[str, Any], base: str) -> dict[str, Any]:
@@ -37,10 +39,9 @@ def with_absolute_paths(table: dict[str, Any], base: str) -> dict[str, Any]:
     holders += [(reviewer, ("restricted",)) for reviewer in table.get("review", {}).get("reviewers", ())]
     for holder, keys in holders:
         for key in holder.keys() & keys:
-            value = holder[key]
-            holder[key] = (
-                absolute(value, base) if isinstance(value, str) else [absolute(it, base) for it in value if it]
-            )
+            if (value := holder[key]) == "" and key not in ("out", "state"):
+                continue  # not set
+            holder[key] = absolute(value, base) if isinstance(value, str) else [absolute(it, base) for it in value]
     if "links" in table:
         table["links"] = {absolute(folder, base): address for folder, address in table["links"].items()}
     if "wikis" in table:

@@ -18,7 +18,7 @@ class Matching(Section, frozen=True):
     across: bool = False
     stopwords: tuple[str, ...] = ()
     ignore_text: tuple[str, ...] = ()
-    boilerplate_documents: Annotated[int, Meta(ge=3)] = 8
+    boilerplate_documents: Annotated[int, Meta(ge=3)] = 6
     model: str = ""
     word_vectors: str = ""
 

@@ -18,7 +18,7 @@ from dedup.actions.plan import Case, Plan, RefusedError
 from dedup.actions.undoing import Undone, preview, put_back
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable
-from dedup.index import Index, has_index, open_index, records, scan_lock, texts
+from dedup.index import Index, has_index, identities, open_index, records, scan_lock, texts
 from dedup.model import decisions
 from dedup.model.decisions import Choice, Decision
 from dedup.model.progress import Progress
@@ -155,6 +155,8 @@ def _record_done(index: Index, taken: list[Step]) -> None:
             (it, path) for it, path in results.items() if path not in known and (it.choice is Choice.MERGE) == drafted
         ]
         record_progress(index, done, progress, origin="dedup apply")
+    # Otherwise the next scan could take a new copy for this document, moved, and give it this decision.
+    identities.set_gone(index, [it.copy.id for it in results if it.choice is Choice.ARCHIVE], True)
 
 
 def _record_undone(index: Index, undone: list[Step]) -> None:
@@ -164,6 +166,7 @@ def _record_undone(index: Index, undone: list[Step]) -> None:
     revision = read_ledger(index).revision
     moves = [Seen(it.copy, it.keeper, revision) for it in entries if it.choice in MOVES]
     take_back(index, moves, reviewer=steps.account(), origin="dedup undo")
+    identities.set_gone(index, [move.copy.id for move in moves], False)
     others = [(it, "") for it in entries if it.choice not in MOVES and it.result in paths]
     record_progress(index, others, decisions.Progress.PENDING, origin="dedup undo")
 

@@ -16,7 +16,7 @@ from dedup.findings.arrange import with_chosen_keepers
 from dedup.findings.groups import closeness
 from dedup.findings.pairs import TextMatch
 from dedup.findings.wording import describe, shown_score
-from dedup.index import Index, open_index, scans, texts
+from dedup.index import Index, identities, open_index, scans, texts
 from dedup.match.corpus import Scored, corpus_of
 from dedup.match.cosine import cosines
 from dedup.match.methods import cosine_bands
@@ -98,7 +98,13 @@ class _Holdings:
                 pairs = dict.fromkeys(self._by_text[text_hash], pair) | pairs
         for at, pair in sorted(pairs.items()):
             held = self._documents[at]
-            if not _same_file(held, new):
+            now = identities.get(self._index, held.id)  # a later scan, of other sources too, may know better
+            if (
+                now
+                and not now.gone
+                and (now.name, now.digest) == (held.name, held.digest)
+                and not _same_file(held, new)
+            ):
                 names = printable(held.name), printable(self._documents[self._keeper_of(at)].name)
                 score = shown_score(pair.score, pair.relation)
                 yield pair, Match(names[0], pair.relation, score, names[1], describe(pair, [held, new], 1))

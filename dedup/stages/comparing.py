@@ -65,7 +65,7 @@ def compare(first: str, second: str, settings: Settings) -> Comparison:
         elif inside := contained(trimmed, postings_of(corpus), [], settings.match.contains, derive):
             relation, pair = (
                 Relation.CONTAINS,
-                Pair(inside[0].a, inside[0].b, Relation.CONTAINS, score, None, inside[0].overlap),
+                Pair(inside[0].a, inside[0].b, Relation.CONTAINS, score, inside[0].difference, inside[0].overlap),
             )
         return Comparison(a, b, relation, shown_score(score, relation), describe(pair, documents, 1), weights)
 

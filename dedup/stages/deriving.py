@@ -11,11 +11,12 @@ import xxhash
 
 from dedup.index import Index, derived, texts
 from dedup.model.tasks import Job
-from dedup.text.packing import unpack
+from dedup.text.packing import unpack, unpacked_size
 from dedup.workers import Runner
 
 DERIVED_VERSION = 1  # raised whenever a cached result would come out differently
 _FEW = 100  # jobs that take less time than starting a worker
+_LONG = 2_000_000  # bytes of text, from which a job needs a worker's limits on time and memory
 _KEEP_EVERY = 2_000
 
 
@@ -51,7 +52,7 @@ class Deriver:
     def _computed(self, function: Callable[..., Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
         task = partial(_apply, function)
         items = (([self._packed(body) for body in job.texts], job.arguments) for job in jobs)
-        if len(jobs) > _FEW:
+        if len(jobs) > _FEW or any(unpacked_size(self._packed(body)) > _LONG for job in jobs for body in job.texts):
             return self._runner.run(task, items, len(jobs))
         return enumerate(next(task(item)) for item in items)
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
+from dedup.files import within
 from dedup.findings.arrange import arranged
-from dedup.findings.changes import changes_since
+from dedup.findings.changes import with_changes_since
 from dedup.findings.differences import difference
 from dedup.findings.keepers import Preferences, keeper_order, merits_of
-from dedup.findings.pairs import distinct_texts, document_pairs, keeper_first
+from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, keeper_first
 from dedup.index import Index
 from dedup.match.methods import Method
 from dedup.model.arrays import Integers
@@ -42,9 +42,9 @@ def match_documents(
     preferences: Preferences,
 ) -> Matched:
     def best_first(positions: list[int]) -> list[int]:
-        return sorted(
-            positions, key=keeper_order(documents, merits_of(documents, positions, preferences)), reverse=True
-        )
+        """For crowds, which would vanish from the team's report if they were listed against a restricted document."""
+        order, hidden = keeper_order(documents, merits_of(documents, positions, preferences)), preferences.restricted
+        return sorted(positions, key=lambda at: (not within(documents[at].name, hidden), order(at)), reverse=True)
 
     def best_rows_first(rows: Integers) -> Integers:
         row_of = {holder: row for row in rows.tolist() for holder in texts.holders[row]}
@@ -56,7 +56,7 @@ def match_documents(
     matches, hubs, passages = match_texts(weighed, texts, settings, method, derive, best_rows_first)
     pairs = document_pairs(documents, texts, matches, hubs, lambda positions: best_first(positions)[0])
     if settings.across:
-        pairs = [pair for pair in pairs if documents[pair.a].source != documents[pair.b].source]
+        pairs = across_sources(documents, pairs)
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
     return Matched(pairs, passages, weighed.background)
 
@@ -75,4 +75,4 @@ def with_changes(index: Index, runner: Runner, findings: Findings, earlier: Find
         found = iter(Deriver(index, runner)(difference, jobs, Difference))
         return [next(found) if a.body and b.body else None for a, b in pairs]
 
-    return replace(findings, changes=changes_since(earlier, findings, ledger.kept_both(), differ))
+    return with_changes_since(earlier, findings, ledger.kept_both(), differ)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dedup.errors import UsageError
 from dedup.files import printable, within
 from dedup.index import Index, files, scans, texts
-from dedup.model.documents import MEMBER_SEPARATOR, Document, Fault, is_url
+from dedup.model.documents import Document, Fault, holders_of, is_url
 from dedup.model.progress import Progress
 from dedup.settings import Settings
 from dedup.sources.placing import current_documents
@@ -26,6 +27,9 @@ from dedup.workers import Runner
 
 if TYPE_CHECKING:
     from dedup.stages.web import Gathered
+
+
+_VARIANT_SECONDS = 30 * 86_400  # for which a trial with other patterns or another method is remembered
 
 
 class Request(NamedTuple):
@@ -61,6 +65,7 @@ def gather(index: Index, runner: Runner, settings: Settings, request: Request, p
     roots = [source for source in settings.sources if not is_url(source)]
     progress.begin("Listing files")
     inventory = take_inventory(index, roots, scope_of(settings), settings, request.full, request.deleted)
+    _check_named_folders(settings, roots, inventory.faults)
     progress.begin("Reading files", len(inventory.to_read))
     reader = Reader(index, runner, settings.read, request.full)
     with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):
@@ -76,22 +81,23 @@ def gather(index: Index, runner: Runner, settings: Settings, request: Request, p
         web = gather_pages(index, seeds, settings, reader.documents, request.full, progress.reach)
         documents, faults, notices = documents + web.documents, faults + web.faults, notices + web.notices
     documents.sort(key=attrgetter("name"))
-    _check_restricted(settings, roots, documents)
 
     def was_looked_for(name: str) -> bool:
-        return within(name, [*roots, *request.deleted]) and name.partition(MEMBER_SEPARATOR)[0] not in inventory.spared
+        return within(name, [*roots, *request.deleted]) and inventory.spared.isdisjoint(holders_of(name))
 
     assign_ids(index, documents, was_looked_for)
     return Collection(documents, inventory.gone, faults, notices, reader.extracted, unread, web)
 
 
 def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scans.Scope) -> None:
-    """Erase the texts of documents that are gone, and other scans whose sources were all deleted."""
+    """Erase the texts of documents that are gone, and other scans that are outdated or whose sources were deleted."""
     with index.transaction():
         files.forget(index, gone)
-        for other in scans.every(index) if deleted else []:
-            if other.scope != scope and all(within(it, deleted) and not os.path.exists(it) for it in other.scope):
-                scans.remove(index, other.scope)
+        for other, started in scans.every(index):
+            outdated = other.sources == scope.sources and time.time() - started > _VARIANT_SECONDS
+            void = all(within(source, deleted) and not os.path.exists(source) for source in other.sources)
+            if other != scope and (outdated or void):
+                scans.remove(index, other)
         scans.unquote(index, texts.purge(index))
 
 
@@ -104,12 +110,16 @@ def _importing_meanwhile(module: str, waiting: bool) -> Iterator[None]:
         yield
 
 
-def _check_restricted(settings: Settings, roots: Sequence[str], documents: Sequence[Document]) -> None:
-    """A restricted folder that was mistyped or renamed would be published under its real name."""
-    for folder in settings.folders.restricted if settings.publish else ():
-        missing = within(folder, roots) and not os.path.exists(folder)
-        if missing and not any(within(document.name, [folder]) for document in documents):
-            raise UsageError(
-                f"The restricted folder {printable(folder)} does not exist, so nothing was reported or published. "
-                "Correct its name in the settings, or take it out."
-            )
+def _check_named_folders(settings: Settings, roots: Sequence[str], faults: Sequence[Fault]) -> None:
+    """Mistyped or renamed, a restricted folder would be published, and a master folder would lose its protection."""
+    out_of_reach = [*(fault.place for fault in faults), *settings.folders.always_denied]
+    for kind, folders in (("restricted", settings.folders.restricted), ("master", settings.folders.master)):
+        for folder in folders:
+            if (
+                within(folder, roots)
+                and not within(folder, out_of_reach)
+                and not any(map(os.path.exists, holders_of(folder)))
+            ):
+                raise UsageError(
+                    f"The {kind} folder {printable(folder)} does not exist. Correct it in the settings, or take it out."
+                )

@@ -26,7 +26,7 @@ class Inventory(NamedTuple):
     unchanged: list[tuple[Entry, int]]  # with their readings; files out of reach count as they last were
     unopened: list[Document]
     gone: list[str]
-    spared: set[str]  # left out by this run's patterns, but in use by a scan of other sources
+    spared: set[str]  # left out by this run's patterns, but in use by another scan
     faults: list[Fault]
     notices: list[str]
 
@@ -53,7 +53,7 @@ def take_inventory(
     out_of_reach = [fault.place for fault in faults]
     kept = [known.pop(path) for path in list(known) if out_of_reach and within(path, out_of_reach)]
     unchanged += [(file.entry, file.reading) for file in kept]
-    elsewhere = [source for scan in scans.every(index) if scan.scope != scope for source in scan.scope]
+    elsewhere = [source for scan in scans.every(index) if scan.scope != scope for source in scan.scope.sources]
     spared = {path for path in known if within(path, elsewhere) and os.path.isfile(path)}
     gone = [*(known.keys() - spared), *(path for path in files.known_under(index, deleted) if not os.path.exists(path))]
     return Inventory(to_read, unchanged, unopened, gone, spared, faults, _notices(listing.entries, len(kept)))
@@ -84,7 +84,7 @@ def _faults(
     index: Index, listing: Listing, roots: Sequence[str], known: dict[str, files.KnownFile], accepted: Sequence[str]
 ) -> list[Fault]:
     faults = []
-    scanned_before = [source for scan in scans.every(index) for source in scan.scope]
+    scanned_before = [source for scan in scans.every(index) for source in scan.scope.sources]
     for fault in listing.faults:
         if within(fault.place, accepted):
             continue

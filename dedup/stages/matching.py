@@ -12,7 +12,7 @@ from dedup.findings.differences import difference
 from dedup.findings.pairs import TextMatch, Texts, relation_of
 from dedup.index import Index
 from dedup.index.texts import features
-from dedup.match import containment
+from dedup.match import containment, forms
 from dedup.match.boilerplate import find_boilerplate, fingerprints_of_ignored
 from dedup.match.corpus import Scored, corpus_of
 from dedup.match.crowds import join_with_crowds
@@ -78,6 +78,7 @@ def match_texts(
     scored, abridged, hubs = join_with_crowds(weighed.space, weighed.kinship.clans, copies, method.similar, best_first)
     rows = np.arange(hubs.size)
     alike = explained(scored, abridged, texts.hashes, method, derive)
+    alike += _copies_among_forms(weighed.space, alike, hubs, texts.hashes, method, derive)
     reworded: list[TextMatch] = []
     if method.by_meaning:
         alike, reworded, scored = by_wording(alike, weighed.vectors, trimmed.corpus.words)
@@ -86,6 +87,21 @@ def match_texts(
     different = np.zeros(rows.size, bool)
     different[np.unique(components(rows.size, scored.a, scored.b), return_index=True)[1]] = True
     return alike + inside, hubs.tolist(), shared_passages(trimmed, postings, different, texts, derive)
+
+
+def _copies_among_forms(
+    space: Space, alike: Sequence[TextMatch], hubs: Integers, hashes: Sequence[str], method: Method, derive: Derive
+) -> list[TextMatch]:
+    """Forms make no group with their hub, so an invoice and its resent copy need a pair of their own."""
+    spokes = (match for match in alike if match.relation is Relation.SAME_FORM and hubs[match.a] == hubs[match.b])
+    rows = sorted({match.b if hubs[match.a] == match.a else match.a for match in spokes})
+    bands = derive(forms.figures, [Job((row,)) for row in rows], list[int])
+    pairs = forms.with_like_figures((row, int(hubs[row]), own or []) for row, own in zip(rows, bands, strict=True))
+    a, b = np.array(pairs, np.int64).reshape(-1, 2).T
+    scored = Scored(a, b, space.scores(a, b) if pairs else np.empty(0))
+    scored = scored.where(scored.score >= method.similar)
+    found = explained(scored, np.zeros(scored.a.size, bool), hashes, method, derive)
+    return [match for match in found if match.relation is not Relation.SAME_FORM]
 
 
 def explained(
@@ -127,4 +143,8 @@ def contained(
             other_way = best.get(frozenset((a, b)))
             if other_way is None or overlap.share_of_b > other_way.score:
                 best[frozenset((a, b))] = TextMatch(a, b, Relation.CONTAINS, overlap.share_of_b, None, overlap, False)
+    # Where each holds most of the other, as two short letters do, what differs is the thing to know.
+    mutual = {key: it for key, it in best.items() if it.overlap and it.overlap.share_of_a >= share}
+    differences = derive(difference, [Job((it.a, it.b)) for it in mutual.values()], Difference)
+    best |= {key: it._replace(difference=found) for (key, it), found in zip(mutual.items(), differences, strict=True)}
     return list(best.values())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -22,7 +22,7 @@ from dedup.sources.drive import open_entry, restat
 from dedup.stages.signatures import reader_signature
 from dedup.text.packing import pack
 
-_IN_MEMORY = 32 * MEGABYTE
+_WHOLE_UP_TO = 32 * MEGABYTE
 _SECOND = 1_000_000_000
 
 
@@ -51,7 +51,7 @@ class Denied(NamedTuple):
     reason: str
 
 
-def read_file(orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied]:
+def read_file(orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied | None]:
     key, known, began = None, 0, time.time_ns()
     try:
         with open_entry(entry) as file:
@@ -59,7 +59,7 @@ def read_file(orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied]:
             if part := unread_part(entry, head, orders.reading):
                 yield Found(part, "")
             else:
-                content, digest = _hashed(head, file, entry.size)
+                content, digest = yield from _hashed(head, file, entry.size)
                 key = digest + (xxhash.xxh3_64_hexdigest(name_bytes(entry.hint)) if entry.hint else "")
                 if not (known := _earlier_reading(orders, key)):
                     for part, text in read_parts(entry, content, digest, orders.reading):
@@ -77,12 +77,16 @@ def stored_text(text: str) -> StoredText:
     return StoredText(xxhash.xxh3_128_digest(text.encode(), FEATURES_VERSION), pack(text), features_of(text))
 
 
-def _hashed(head: bytes, file: BinaryIO, size: int) -> tuple[BinaryIO, str]:
-    if size <= _IN_MEMORY:
+def _hashed(head: bytes, file: BinaryIO, size: int) -> Generator[None, None, tuple[BinaryIO, str]]:
+    """Yields signs of life, since merely hashing a large export can outlast the time limit."""
+    if size <= _WHOLE_UP_TO:
         data = head + file.read(size + 1)  # no more, in case it is growing
         return BytesIO(data), hashlib.sha256(data).hexdigest()
-    file.seek(0)
-    return file, hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
+    digest = hashlib.sha256(head)
+    while chunk := file.read(MEGABYTE):
+        digest.update(chunk)
+        yield None
+    return file, digest.hexdigest()
 
 
 def _earlier_reading(orders: Orders, key: str) -> int:

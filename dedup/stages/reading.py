@@ -15,7 +15,7 @@ from dedup.index import Index, files, texts
 from dedup.model.documents import Document, Entry, Part, Status
 from dedup.model.features import StoredText
 from dedup.model.progress import Progress
-from dedup.model.tasks import Failed, Finished
+from dedup.model.tasks import Failed
 from dedup.settings import Reading
 from dedup.sources.placing import place
 from dedup.stages.read_task import Denied, Found, Orders, Read, read_file
@@ -66,7 +66,7 @@ class Reader:
                         elif isinstance(message, Denied):
                             outcomes[entry.path] = message
                             again.append(entry)
-                        elif not isinstance(message, Finished):
+                        elif isinstance(message, Read | Failed):
                             file = underway.pop(position, None) or _Underway()
                             outcomes[entry.path] = self._finish(entry, file, message, remember)
                             if isinstance(message, Read) and _stamp(message.entry) != _stamp(entry):

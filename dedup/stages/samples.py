@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dedup.errors import UsageError
 from dedup.extract import check_reading
 from dedup.files import printable
-from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, is_url
+from dedup.model.documents import Document, Entry, holders_of, is_url
 from dedup.model.features import StoredText
 from dedup.settings import Settings
 from dedup.sources.drive import walk
@@ -54,4 +54,4 @@ def read_samples(names: Sequence[str], settings: Settings, runner: Runner, featu
 
 
 def _file_of(name: str) -> str:
-    return name if os.path.lexists(name) else name.partition(MEMBER_SEPARATOR)[0]
+    return name if os.path.lexists(name) else next(filter(os.path.isfile, holders_of(name)), name)

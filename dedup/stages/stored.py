@@ -10,7 +10,16 @@ from dedup.settings import Settings
 
 def scope_of(settings: Settings) -> scans.Scope:
     """A file of URLs counts as one source, so that editing it shows as changes and starts no new history."""
-    return scans.scope_of([*settings.sources, *filter(None, [settings.urls])])
+    sources = tuple(sorted({*settings.sources, *filter(None, [settings.urls])}))
+    return scans.Scope(
+        sources, repr((settings.include, settings.exclude, settings.match.across, settings.match.method))
+    )
+
+
+def closest_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
+    """The last scan of these sources: one of the same variant, or else the latest."""
+    of_sources = [scan for scan in scans.every(index) if scan.scope.sources == scope.sources]
+    return max(of_sources, key=lambda scan: scan.scope == scope, default=None)
 
 
 def last_scan(index: Index, settings: Settings) -> scans.Stored:
@@ -18,7 +27,7 @@ def last_scan(index: Index, settings: Settings) -> scans.Stored:
     stored = scans.every(index)
     if not stored:
         raise UsageError(f"No scan has finished yet in {index.path.parent}. Run `dedup scan` first.")
-    return next((scan for scan in stored if scan.scope == scope_of(settings)), stored[0])
+    return closest_scan(index, scope_of(settings)) or stored[0]
 
 
 def last_findings(index: Index, settings: Settings) -> Findings:

@@ -20,7 +20,7 @@ _SKETCH_FACTORS = odd_constants(SKETCH_BANDS * _HASHES_PER_BAND, "sketch").astyp
 def features_of(text: str) -> Features:
     folded = fold(text)
     tokens = tokenise(folded)
-    terms, language = counted(terms_in_order(tokens), tokens.words)
+    terms, language = count_terms(terms_in_order(tokens), tokens.words)
     hashes, passages = np.frombuffer(terms.hashes, np.uint32), fingerprints(runs_of(tokens))
     return Features(
         text_hash=text_hash(folded),
@@ -32,7 +32,7 @@ def features_of(text: str) -> Features:
     )
 
 
-def counted(sequence: Hashes, words: int) -> tuple[Terms, str]:
+def count_terms(sequence: Hashes, words: int) -> tuple[Terms, str]:
     """Count the terms that are not stopwords, and name the language."""
     terms, order, counts = tallied(sequence)
     is_stopword, language = find_stopwords(terms, counts, order)

@@ -15,13 +15,14 @@ UNSPACED = IDEOGRAPHS + UNSPACED_LETTERS
 _PLAIN = dict.fromkeys("‘’‚‛ʼ‹›", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‒–−", "-")
 _LOOK_ALIKE = re.compile(f"[{''.join(_PLAIN)}]")
 _SPACE_BESIDE_UNSPACED = re.compile(f" (?:(?<=[{UNSPACED}、。] )|(?=[{UNSPACED}]))")
+_EXPONENT = re.compile(r"[⁰¹²³⁴-⁹⁻½¼¾](?<=[0-9].)")  # NFKC alone would make 102 of 10², and 11/2 of 1½
 _SPACES = re.compile("  +")
 
 
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    text = unicodedata.normalize("NFKC", text).casefold()
+    text = unicodedata.normalize("NFKC", _EXPONENT.sub(r"^\g<0>", text)).casefold()
     # Case folding turns the Turkish dotted capital into two characters, which no lower-case text has.
     return _LOOK_ALIKE.sub(lambda found: _PLAIN[found[0]], text).replace("i\u0307", "i")
 

@@ -13,3 +13,7 @@ def pack(text: str) -> bytes:
 
 def unpack(packed: bytes) -> str:
     return zstandard.decompress(packed).decode()
+
+
+def unpacked_size(packed: bytes) -> int:
+    return zstandard.frame_content_size(packed)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.text.sets import first_occurrences, firsts
-from dedup.text.tokens import IDEOGRAPH, UNSPACED_LETTER, Tokens, chained, shortened
+from dedup.text.tokens import IDEOGRAPH, UNSPACED_LETTER, Tokens, chained, upper_halves
 
 RUN = 8
 _SPREAD = np.uint32(0x9E3779B1)  # minima crowd at the low end; an odd factor spreads them over all 32 bits again
@@ -42,7 +42,7 @@ def fingerprints(runs: Runs) -> Hashes:
 
     Two texts that share fifteen words in a row share a fingerprint, and a passage's fingerprints cover it without gaps.
     """
-    lowest = shortened(runs.hashes)
+    lowest = upper_halves(runs.hashes)
     for step in (1, 2, 4):
         if lowest.size > step:
             lowest = np.minimum(lowest[:-step], lowest[step:])
@@ -51,7 +51,7 @@ def fingerprints(runs: Runs) -> Hashes:
 
 def possible_fingerprints(runs: Runs) -> Hashes:
     """What each run's fingerprint is, wherever it is picked."""
-    return shortened(runs.hashes) * _SPREAD
+    return upper_halves(runs.hashes) * _SPREAD
 
 
 def covered(runs: Runs, chosen: Flags, token_count: int) -> Flags:

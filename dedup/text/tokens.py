@@ -90,7 +90,7 @@ def terms_in_order(tokens: Tokens) -> Hashes:
         pairs = chained(hashes, np.append(hashes[1:], _NUMBER))
         triples = chained(pairs, np.append(hashes[2:], [_NUMBER, _NUMBER])[: hashes.size])
         hashes = np.select([tokens.kinds == IDEOGRAPH, tokens.kinds == UNSPACED_LETTER], [pairs, triples], hashes)
-    return shortened(hashes)
+    return upper_halves(hashes)
 
 
 def chained(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -98,7 +98,7 @@ def chained(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np
     return _scrambled(first * _CHAIN + second)
 
 
-def shortened(hashes: NDArray[np.uint64]) -> Hashes:
+def upper_halves(hashes: NDArray[np.uint64]) -> Hashes:
     return (hashes >> np.uint64(32)).astype(np.uint32)
 
 

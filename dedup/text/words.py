@@ -10,7 +10,7 @@ _COMBINING = (
     "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u200c\u200d"  # \w leaves out vowel signs
 )
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
-NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*"
+NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*[⁰¹²³⁴-⁹]*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
 _SPACE_AFTER_SENTENCE = re.compile(r" (?:(?<=[.!?…] )|(?<=[.!?…][\"'”’)] ))(?![a-zß-ÿа-я\d])")

@@ -31,7 +31,7 @@ FILES = {
     "Payroll/salaries.txt": prose("salaries"),
     "Payroll/salaries copy.txt": prose("salaries"),
     "Payroll/bonus.txt": prose("bonus"),
-    "Old/stray.txt": prose("bonus"),
+    "Old/stray copy.txt": prose("bonus"),
 }
 
 

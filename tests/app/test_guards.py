@@ -5,7 +5,7 @@ from dedup.errors import UsageError
 from dedup.settings import Folders
 from tests.app.reviewing import MARKUP, Office, Person
 
-GUIDE, SALARIES, STRAY = "Old/guide.txt", "Payroll/salaries copy.txt", "Old/stray.txt"
+GUIDE, SALARIES, STRAY = "Old/guide.txt", "Payroll/salaries copy.txt", "Old/stray copy.txt"
 
 
 def routes(office, method, name=GUIDE):

@@ -52,7 +52,7 @@ def test_pasted_urls_are_grouped_and_exported_without_credentials_or_a_trace(off
     assert f"{site.url}/c" in printed and "dedup-urls" not in printed
     assert office.signed_in("second").open("/urls/result.csv").status == 404
     with open_index(Path(office.settings.state)) as index:
-        assert [scan.scope for scan in scans.every(index)] == [office.settings.sources]
+        assert [scan.scope.sources for scan in scans.every(index)] == [office.settings.sources]
     assert not Path(office.settings.out).exists()
 
 

@@ -42,6 +42,9 @@ def test_scan_prints_a_result_table_and_plain_log_lines(drive, run):
         (["scan", "drive", "--workers", "0"], "'workers' is wrong"),
         (["scan", "drive", "--config", "none.toml"], "none.toml"),
         (["scan", "drive", "--exprot", "csv"], "--export"),
+        (["scan", "drive", "--confirm-deleted", ""], "path is empty"),
+        (["scan", "drive", "--out", ""], "path is empty"),
+        (["scan", "drive", "--across"], "at least two"),
         (["check", "drive"], "no index"),
         (["report"], "no index"),
         (["extract", "missing.docx"], "missing.docx"),
@@ -120,6 +123,20 @@ def test_check_finds_what_a_scan_would(drive, run):
     code, out, _ = run("check", "new/edited.txt")
     assert code == 5 and "numbers differ: 12 → 15" in out and f"keeper: {drive.root / 'policy.docx'}" in out
     assert run("check", "--json", "drive/manual.txt")[0] == 0
+
+
+def test_check_forgets_what_a_scan_of_other_sources_found_deleted(drive):
+    held, new = drive.put("team/a.txt", prose(1)), drive.put("../new.txt", prose(1))
+    drive.put("team/b.txt", prose(2))
+    drive.scan(drive.root / "team")
+    held.unlink()
+    dedup.scan(sources=[drive.root])
+    assert dedup.check(new).empty
+
+
+def test_a_member_can_be_named_below_a_folder_that_ends_in_an_exclamation_mark(drive, run):
+    drive.put("Urgent!/a.zip", zipped({"one.txt": "Short."}))
+    assert run("extract", "drive/Urgent!/a.zip!/one.txt")[1] == "Short.\n"
 
 
 def test_check_among_a_crowd_lists_the_closest(drive):

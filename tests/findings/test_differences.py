@@ -87,6 +87,44 @@ def test_numbers_that_only_look_alike_differ(old, new):
     assert difference(f"The limit is {old} here.", f"The limit is {new} here.").numbers.count == 1
 
 
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("☑ I consent ☐ I refuse", "☐ I consent ☑ I refuse"),
+        ("Brakes ✓", "Brakes ✗"),
+        ("We issued 2000 shares.", "We issued 1950 shares."),
+        ("Stand 2000 mm from the press.", "Stand 1900 mm from the press."),
+        ("The balance is 500 now.", "The balance is (500) now."),
+        ("It covers 10² metres.", "It covers 102 metres."),
+        ("Give 5 milligrams of it.", "Give 5 micrograms of it."),
+        ("The ladder is safe to use.", "The ladder is unsafe to use."),
+        ("Visitors must sign in.", "Visitors may sign in."),
+    ],
+)
+def test_less_obvious_facts(old, new):
+    assert differs_in_facts(difference(old, new))
+
+
+@pytest.mark.parametrize(
+    "word, pdf",
+    [
+        ("Open the valve.\nWait a while.", "1. Open the valve.\n2. Wait a while."),
+        ("Scope\nIt applies to all.", "2.1. Scope\na) It applies to all."),
+        ("Bolts\n10\n125.50\nNuts", "Bolts 10 125.50 Nuts"),
+    ],
+)
+def test_a_pdfs_list_numbers_and_table_rows_are_no_difference(word, pdf):
+    assert difference(word, pdf) == Difference()
+
+
+def test_a_copyright_year_is_a_label():
+    assert not differs_in_facts(difference("© 2023 Acme Ltd", "© 2024 Acme Ltd"))
+
+
+def test_one_very_long_token_does_not_stall_it():
+    assert difference("a1" * 50_000 + "7", "a1" * 50_000 + "8").numbers.count == 1
+
+
 def test_table_cells_that_swap_places_have_changed():
     assert difference("Adults\n12\nChildren\n5", "Adults\n5\nChildren\n12").numbers.count
 

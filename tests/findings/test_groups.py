@@ -34,8 +34,8 @@ NEWER = {"modified": 2e9}
     [
         (document("a.docx", **NEWER), document("Master/Old/a draft.pdf"), "master folder"),
         (document("x.zip!/a.docx", member="a.docx", **NEWER), document("b.pdf"), "not inside an archive"),
-        (document("Archive/a.docx", **NEWER), document("b.pdf"), "archive or personal"),
-        (document("Users/kim/a.docx", **NEWER), document("b.pdf"), "archive or personal"),
+        (document("Archive/a.docx", **NEWER), document("b.pdf"), "archive, personal"),
+        (document("Users/kim/a.docx", **NEWER), document("b.pdf"), "archive, personal"),
         (document("PolicyDraft.docx", **NEWER), document("b.pdf"), "final"),
         (document("Entwürfe/a.docx", **NEWER), document("b.pdf"), "final"),
         (document("a - Copy.docx", **NEWER), document("b.pdf"), "final"),
@@ -43,13 +43,19 @@ NEWER = {"modified": 2e9}
         (document("a.docx", **NEWER), document("a_FINAL.docx"), "final"),
         (document("a.docx"), document("Gold copyright drafting.pdf", **NEWER), "newest"),
         (document("a.docx", dated=1e9, **NEWER), document("b.docx", dated=1.5e9), "newest"),
+        (document("a.docx"), document("IT/Desktop Support/Old Town backup.docx", **NEWER), "newest"),
+        (document("a.docx"), document("People/Personal Development/Backup policy.docx", **NEWER), "newest"),
+        (document("Old versions/a.docx", **NEWER), document("b.pdf"), "archive, personal"),
+        (document("Policy OLD v2.docx", **NEWER), document("b.pdf"), "archive, personal"),
+        (document("Copy of a.docx", **NEWER), document("b.pdf"), "final"),
+        (document("Board/a.docx", **NEWER), document("Staff/b.pdf"), "restricted"),
         (document("a.pdf", words=200), document("b.docx"), "editable"),
         (document("a.docx"), document("b.docx", words=101), "fullest"),
         (document("a long name.docx"), document("b.docx"), "shortest name"),
     ],
 )
 def test_the_keeper_and_why(loser, keeper, reason):
-    (group,) = findings_of([loser, keeper], master=["/home/share/Master"]).groups
+    (group,) = findings_of([loser, keeper], master=["/home/share/Master"], restricted=["/home/share/Board"]).groups
     assert group.keeper == 1 and reason in group.reason
 
 

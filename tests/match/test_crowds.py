@@ -40,6 +40,11 @@ def test_copies_do_not_make_a_text_less_like_its_copies():
 @pytest.mark.parametrize("count", [60, 600])
 def test_a_text_that_matches_one_member_but_not_the_hub_is_found(count):
     letters = [letter(n, 600) for n in range(count)]
-    extended = f"{letters[1]}\n{prose('addition', 72)}"
+    extended = f"{letters[1]}\n{prose('addition', 132)} {' '.join(prose('more', 12).split()[:4])}"
     pairs = listed(joined([*letters, extended]).pairs)
     assert [pair for pair in pairs if count in pair] == [(1, count)]
+
+
+def test_variants_that_come_first_do_not_keep_a_crowd_from_forming():
+    variants = [f"{letter(n)}\n{prose(f'addition {n}', 84)}" for n in range(25)]
+    assert len(listed(joined([*variants, *map(letter, range(100))]).pairs)) == 99

@@ -35,7 +35,8 @@ class Desk:
         return recording.approve(self.index, self.seen(COPY, keeper, revision), approver=approver, origin="test")
 
     def annotate(self, note, copy=COPY, revision=None):
-        return recording.annotate(self.index, self.seen(copy, KEEPER, revision), note, origin="test")
+        edit = Edit(self.seen(copy, KEEPER, revision)[0], note=note)
+        return recording.record(self.index, recording.read_ledger(self.index), edit, "test")
 
     def finish(self, decision, result="", progress=Progress.DONE):
         return recording.record_progress(self.index, [(decision, result)], progress, origin="test")

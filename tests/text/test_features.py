@@ -51,7 +51,9 @@ def test_case_white_space_and_look_alikes_do_not_change_the_text_hash(one, other
     assert features_of(one).text_hash == features_of(other).text_hash
 
 
-@pytest.mark.parametrize("one, other", [("pay 12", "pay 15"), ("pay 1 2", "pay 12"), ("stop.", "stop?")])
+@pytest.mark.parametrize(
+    "one, other", [("pay 12", "pay 15"), ("pay 1 2", "pay 12"), ("stop.", "stop?"), ("10²", "102"), ("1½", "11⁄2")]
+)
 def test_any_other_change_does(one, other):
     assert features_of(one).text_hash != features_of(other).text_hash
 

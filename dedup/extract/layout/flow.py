@@ -8,7 +8,9 @@ from itertools import pairwise
 from dedup.extract.layout.page import BREAK_HYPHEN, Line, Page
 from dedup.extract.paragraphs import BULLETS, is_unspaced, tidy, wrap_joint
 
-_BULLETS = BULLETS + "\uf0b7\uf0a7\uf0d8\uf0fc"  # with those of the Symbol and Wingdings fonts
+_SHAPES = "■●○"  # bullets on a page, but in other formats they are typed, and may be the answers on a form
+_LEADING_SHAPE = re.compile(f"^[{_SHAPES}] ?", re.MULTILINE)
+_BULLETS = BULLETS + _SHAPES + "\uf0b7\uf0a7\uf0d8\uf0fc"  # with those of the Symbol and Wingdings fonts
 _SENTENCE_ENDS = ".!?:。！？؟।"
 _LIST_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |[-–*] ")
 _WORD = re.compile(rf"\w+(?:[-{BREAK_HYPHEN}]\w+)*")
@@ -39,7 +41,8 @@ def flowed_text(pages: list[Page], typeset: bool) -> str:
             pieces += (text, wrap_joint(text, following.text))
         previous = line
     pieces.append(lines[-1].text)
-    return tidy(_rejoin_hyphenated("".join(pieces), len(lines), typeset))
+    text = _rejoin_hyphenated("".join(pieces), len(lines), typeset)
+    return tidy(text if text.isascii() else _LEADING_SHAPE.sub("", text))
 
 
 def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> bool:

@@ -12,7 +12,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from dedup.errors import UnreadableError
-from dedup.extract.content import Content, needs_password, traits_of, unix_time
+from dedup.extract.content import Content, needs_password, traits_of, unix_time, with_margins
 from dedup.extract.layout import Page, pages_text
 from dedup.extract.paragraphs import one_line
 from dedup.extract.pdf.annotations import add_annotations
@@ -42,12 +42,15 @@ def read(data: bytes, reading: Reading) -> Content:
         dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
         program = _property(document, b"Producer")
         traits = traits_of(signature=_is_signed(document), comments=comments, pictures=_picture_checksums(data))
+    every_line = [line for page in pages for line in page.lines]
     text = (
         ""
         if traits and traits.pictures and has_only_a_stamp(pages)
         else pages_text(pages, not _WORD_PROCESSOR.search(program))
     )
-    return Content("pdf", text, title, author, dated, traits)
+    kept = {id(line) for page in pages for line in page.lines}
+    margins = (line.text for line in every_line if id(line) not in kept)
+    return with_margins(Content("pdf", text, title, author, dated, traits), margins)
 
 
 def _opened(data: bytes) -> pypdfium2.PdfDocument:
