@@ -41,7 +41,8 @@ _PIECE = re.compile(
     rf"{WORD}(?:[\w.]{{0,64}}@[\w.-]{{0,250}}\w)?"  # a word, or a mail address
     rf"|\((?:{NUMBER})\)|(?:(?<![^\s(])[-−](?=\d))?(?:{NUMBER})|[{_SIGNS}{_TICKS}{UNSPACED}]"
 )
-_DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])|\.(?<=\d\.)\d{3}(?:,\d|\.\d{3}(?![\d.]))")
+_DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])")
+_GROUPING_POINT = re.compile(r"\.(?<=\d\.)\d{3}(?:,\d|\.\d{3}(?![\d.]))")
 _DECIMAL_POINT = re.compile(r",(?<=\d,)\d{3}(?:\.\d|,\d{3})")
 _GROUPED = {
     decimal: re.compile(rf"-?[1-9]\d{{0,2}}(?:[ '{group}]\d{{3}})+(?:[.,]\d+)?") for decimal, group in (".,", ",.")
@@ -75,19 +76,28 @@ def words_of(sentences: list[str], decimal_mark: str) -> Words:
 
 def decimal_mark(text: str) -> str:
     """Only a text's other numbers can tell whether its 1.250 is a little over one or over a thousand."""
-    return "," if _DECIMAL_COMMA.search(text) and not _DECIMAL_POINT.search(text) else "."
+    return (
+        ","
+        if (_DECIMAL_COMMA.search(text) or _GROUPING_POINT.search(text)) and not _DECIMAL_POINT.search(text)
+        else "."
+    )
 
 
 def role(words: Words, at: int) -> Role:
     key, word = words.keys[at], words.found[at][0]
-    if key[-1].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
-        return Role.NUMBER
-    if key in NEGATIONS or key in _TICKS or has_attached_negation(key):
-        return Role.NEGATION
+    if by_meaning := _role_of_key(key):
+        return by_meaning
     opens_sentence = at == 0 or words.sentences[at - 1] != words.sentences[at]
     if "@" in word or (word != word.lower() and not (key in _COMMON and (opens_sentence or key == "i"))):
         return Role.NAME
     return Role.OTHER
+
+
+@lru_cache(maxsize=100_000)
+def _role_of_key(key: str) -> Role | None:
+    if key[-1].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
+        return Role.NUMBER
+    return Role.NEGATION if key in NEGATIONS or key in _TICKS or has_attached_negation(key) else None
 
 
 def has_attached_negation(text: str) -> bool:

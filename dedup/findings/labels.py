@@ -6,6 +6,7 @@ import re
 
 PLACEHOLDER = "labelled"
 _MAX_WORDS = 16
+_DIGIT = re.compile(r"\d")
 _FULL_DATE = (
     r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?[^\W\d]{3,10}\.? (?:de )?\d{4}"
     r"|[^\W\d]{3,10}\.? \d\d?(?:st|nd|rd|th)?, \d{4}|\d{4}年\d\d?月\d\d?日"
@@ -37,7 +38,7 @@ def without_labels(sentence: str, at_an_end: bool) -> tuple[str, list[str]]:
         labels.append(found.groupdict().get("version") or found["value"])
         return found[0].removesuffix(found["value"]) + f" {PLACEHOLDER}" if found.re is not _DATE_ALONE else PLACEHOLDER
 
-    if sentence.count(" ") < _MAX_WORDS and any(map(str.isdigit, sentence)):
+    if sentence.count(" ") < _MAX_WORDS and _DIGIT.search(sentence):
         is_heading = at_an_end and not sentence.endswith(".")
         patterns = [_COPYRIGHT_YEAR, _AFTER_DATE_WORD, _ANY_VERSION if is_heading else _LEADING_VERSION] + [
             _DATE_ALONE

@@ -1,9 +1,8 @@
-"""Disclaimers and templates: finding them across the corpus, and taking them out of one text."""
+"""Disclaimers and templates: finding them across the corpus."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,32 +10,14 @@ from dedup.match.corpus import BLOCK, Corpus, blocks
 from dedup.match.kinship import Kinship
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Hashes, Integers
-from dedup.model.features import MIN_WORDS
-from dedup.text.features import count_terms
 from dedup.text.folding import fold
-from dedup.text.runs import RUN, Runs, covered, possible_fingerprints, runs_of
-from dedup.text.sets import among, distinct, firsts, located
-from dedup.text.tokens import QUARTERS, Tokens, terms_in_order, tokenise
-from dedup.text.words import sentence_per_line
+from dedup.text.runs import runs_of
+from dedup.text.sets import among, distinct, firsts
+from dedup.text.tokens import tokenise
 
 # On a large drive, ordinary passages are reused dozens of times and still say what their documents are about.
 WIDESPREAD_SHARE = 0.001
 MIN_SHARE = 0.04  # of a text's fingerprints; less boilerplate than this moves a score too little to fetch the text for
-_LONGEST_SENTENCE = 80  # tokens; beyond this the text has no sentence marks to go by
-
-
-class Layout(NamedTuple):
-    """A text's tokens, with the sentence that each stands in."""
-
-    sentences: list[str]
-    tokens: Tokens
-    runs: Runs
-
-
-def layout_of(text: str) -> Layout:
-    lines = sentence_per_line(text)
-    tokens = tokenise(fold(lines), with_lines=True)
-    return Layout(lines.split("\n"), tokens, runs_of(tokens))
 
 
 def find_boilerplate(postings: Postings, kinship: Kinship, min_documents: int) -> Hashes:
@@ -60,7 +41,7 @@ def find_boilerplate(postings: Postings, kinship: Kinship, min_documents: int) -
 
 
 def fingerprints_of_ignored(texts: Sequence[str]) -> Hashes:
-    found = [possible_fingerprints(runs_of(tokenise(fold(text)))) for text in texts]
+    found = [runs_of(tokenise(fold(text))).hashes for text in texts]
     return distinct(np.concatenate([np.empty(0, np.uint32), *found]))
 
 
@@ -78,44 +59,3 @@ def flag_boilerplate(corpus: Corpus, boilerplate: Hashes) -> Flags:
 
 def count_per_text(corpus: Corpus, flags: Flags) -> Integers:
     return np.diff(np.searchsorted(np.flatnonzero(flags), corpus.passage_starts))
-
-
-def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
-    """How often each of the text's terms occurs outside its boilerplate. Empty if too little would be left."""
-    layout = layout_of(text)
-    own = own_tokens(layout, np.frombuffer(boilerplate, np.uint32), ignored)
-    if words_in(layout.tokens, own) < MIN_WORDS:
-        return b""
-    sequence = terms_in_order(layout.tokens)
-    hashes = np.frombuffer(count_terms(sequence, layout.tokens.words)[0].hashes, np.uint32)
-    positions, is_term = located(sequence[own], hashes)
-    counts = np.bincount(positions[is_term], minlength=hashes.size)
-    return np.minimum(counts, np.iinfo(np.uint16).max).astype(np.uint16).tobytes()
-
-
-def own_tokens(layout: Layout, boilerplate: Hashes, ignored: Sequence[str]) -> Flags:
-    tokens = layout.tokens
-    chosen = among(possible_fingerprints(layout.runs), np.sort(boilerplate))
-    removed = whole_sentences(tokens, covered(layout.runs, chosen, tokens.hashes.size))
-    for phrase in ignored:
-        removed |= _occurrences(tokens, tokenise(fold(phrase)))
-    return ~removed
-
-
-def whole_sentences(tokens: Tokens, marked: Flags) -> Flags:
-    """Fingerprints can miss up to seven words at each end of a passage. Sentence ends say where it really stops."""
-    lengths, hits = np.bincount(tokens.lines), np.bincount(tokens.lines, marked)
-    taken = (2 * hits >= lengths) | ((hits >= RUN // 2) & (lengths - hits < RUN))
-    return np.where(lengths[tokens.lines] > _LONGEST_SENTENCE, marked, taken[tokens.lines])
-
-
-def words_in(tokens: Tokens, flags: Flags) -> int:
-    return int(np.diff(tokens.offsets)[flags].sum()) // QUARTERS
-
-
-def _occurrences(tokens: Tokens, phrase: Tokens) -> Flags:
-    found, length = np.zeros(tokens.hashes.size, bool), phrase.hashes.size
-    for start in np.flatnonzero(tokens.hashes == phrase.hashes[0]) if length else ():
-        if np.array_equal(tokens.hashes[start : start + length], phrase.hashes):
-            found[start : start + length] = True
-    return found

@@ -1,21 +1,16 @@
-"""One text inside another: candidates by shared fingerprints, then the exact share by comparing every run."""
+"""One text inside another: the candidates, by shared fingerprints. `text.overlap` then gives the exact share."""
 
 from __future__ import annotations
-
-from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dedup.match.boilerplate import count_per_text, layout_of, own_tokens, words_in
+from dedup.match.boilerplate import count_per_text
 from dedup.match.corpus import Corpus, Scored, blocks, joined, ranges
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Integers
-from dedup.model.findings import CROWD, Overlap
-from dedup.text.runs import RUN, covered
+from dedup.model.findings import CROWD
 from dedup.text.sets import among
-from dedup.text.tokens import QUARTERS
-from dedup.text.words import shortened
 
 MIN_WORDS = 50
 MIN_FINGERPRINTS = 4  # 50 words in a row give at least five
@@ -24,7 +19,6 @@ MAX_HOLDERS = 1_000  # a fingerprint in more texts than this finds no candidates
 _FINGERPRINTS_PER_WORD_SHARE = 0.5
 _STRETCH = 4  # fingerprints, or about 18 words
 _SAMPLING_SLACK = 0.05
-_OPENING_LENGTH = 70
 
 
 def least_shared(own_fingerprints: Integers, share: float) -> Integers:
@@ -80,33 +74,3 @@ def _closest(pairs: Scored) -> Scored:
     """At most CROWD candidates for each inner text."""
     pairs = pairs.where(np.lexsort((pairs.a, -pairs.score, pairs.b)))
     return pairs.where(np.arange(pairs.b.size) - np.searchsorted(pairs.b, pairs.b) < CROWD)
-
-
-def overlap(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str]) -> Overlap:
-    """How much of the inner text, its boilerplate aside, lies in runs that the outer one has too."""
-    a, b = layout_of(outer), layout_of(inner)
-    own = own_tokens(b, np.frombuffer(boilerplate, np.uint32), ignored)
-    in_a = covered(b.runs, among(b.runs.hashes, np.sort(a.runs.hashes)), own.size) & own
-    own_runs = b.runs.hashes[own[: b.runs.hashes.size] & own[b.runs.ends - 1]]
-    in_b = covered(a.runs, among(a.runs.hashes, np.sort(own_runs)), a.tokens.hashes.size)
-    words = words_in(b.tokens, in_a)
-    if not in_b.any():
-        return Overlap(0.0, 0.0, 0, 0, 0, "")
-    first, last = _main_stretch(in_b)
-    return Overlap(
-        share_of_a=words_in(a.tokens, in_b) / max(a.tokens.words, 1),
-        share_of_b=words / max(words_in(b.tokens, own), 1),
-        words=words,
-        first_word=int(a.tokens.offsets[first]) // QUARTERS + 1,
-        last_word=int(a.tokens.offsets[last + 1]) // QUARTERS,
-        opening=shortened(" ".join(a.sentences[a.tokens.lines[first] :][:3]), _OPENING_LENGTH),
-    )
-
-
-def _main_stretch(flags: Flags) -> tuple[int, int]:
-    """From the first to the last flag, leaving aside stray phrases that happen to recur elsewhere."""
-    at = np.flatnonzero(flags)
-    stretches = np.split(at, np.flatnonzero(np.diff(at) > 4 * RUN) + 1)
-    longest = max(map(len, stretches))
-    main = [stretch for stretch in stretches if 4 * len(stretch) >= longest]
-    return int(main[0][0]), int(main[-1][-1])

@@ -19,13 +19,13 @@ from scipy.sparse import csr_matrix
 
 from dedup.match.buckets import sharing_a_bucket
 from dedup.match.corpus import Scored, blocks, joined, pair_blocks
-from dedup.match.own_text import own_text
 from dedup.match.space import SCORE_DECIMALS, Inputs
 from dedup.model.arrays import Flags, Floats, Integers
 from dedup.model.features import SHINGLE_CHARACTERS
 from dedup.text.folding import fold
 from dedup.text.sets import distinct
 from dedup.text.tokens import chained, tokenise, upper_halves
+from dedup.text.trimming import own_text
 
 SHINGLE_WORDS = 3
 SHORT = 50  # words; under this, one changed word spoils too many word shingles

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dedup.match.boilerplate import layout_of, whole_sentences, words_in
 from dedup.match.corpus import Corpus
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Hashes, Integers
-from dedup.text.runs import RUN, covered, possible_fingerprints
 from dedup.text.sets import among, firsts
 from dedup.text.tokens import chained
 
 LISTED = 200
+_CANDIDATES = 300  # some turn out too short, or to be parts of others
 MIN_WORDS = 15
 _MIN_FINGERPRINTS = 2
 
@@ -24,12 +23,6 @@ class Repeat(NamedTuple):
 
     fingerprints: Hashes
     rows: Integers
-
-
-class Wording(NamedTuple):
-    text: str
-    words: int
-    fingerprint: int  # the first one in it
 
 
 def repeats(postings: Postings, different: Flags) -> list[Repeat]:
@@ -44,33 +37,11 @@ def repeats(postings: Postings, different: Flags) -> list[Repeat]:
     lengths = np.diff(begins, append=order.size)
     savings = lengths * (shared.sizes[order[begins]] - 1) * (lengths >= _MIN_FINGERPRINTS)
     found = []
-    for best in np.argsort(-savings, kind="stable")[: min(2 * LISTED, np.count_nonzero(savings))]:
+    for best in np.argsort(-savings, kind="stable")[: min(_CANDIDATES, np.count_nonzero(savings))]:
         members = np.sort(order[begins[best] :][: lengths[best]])
         own_rows = shared.rows[starts[members[0]] :][: shared.sizes[members[0]]]
         found.append(Repeat(shared.fingerprints[members], own_rows))
     return found
-
-
-def wording(text: str, other: str, fingerprints: bytes) -> Wording:
-    """The longest stretch of the text that has these fingerprints, out to where the other text parts from it."""
-    layout = layout_of(text)
-    runs, size = layout.runs, layout.tokens.hashes.size
-    own_fingerprints = possible_fingerprints(runs)
-    picked = among(own_fingerprints, np.frombuffer(fingerprints, np.uint32))
-    if not picked.any():
-        return Wording("", 0, 0)
-    near = np.convolve(picked, np.ones(2 * RUN - 1))[RUN - 1 :][: picked.size] > 0
-    in_both = among(runs.hashes, np.sort(layout_of(other).runs.hashes))
-    at = np.flatnonzero(covered(runs, near & in_both | picked, size))
-    longest = max(np.split(at, np.flatnonzero(np.diff(at) > 1) + 1), key=len)
-    marked = np.zeros(size, bool)
-    marked[longest] = True
-    inside = whole_sentences(layout.tokens, marked)
-    lines, anchors = layout.tokens.lines[inside], own_fingerprints[picked & marked[: picked.size]]
-    if not (lines.size and anchors.size):
-        return Wording("", 0, 0)
-    quoted = " ".join(layout.sentences[lines[0] : lines[-1] + 1])
-    return Wording(quoted, words_in(layout.tokens, inside), int(anchors[0]))
 
 
 def places(corpus: Corpus, postings: Postings, starts: Integers, repeat: Repeat, anchor: int) -> dict[int, int]:

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from dedup.match.meaning import MeaningSpace, unit_rows
-from dedup.match.own_text import own_text
 from dedup.match.space import Inputs, WordVectors
 from dedup.model.arrays import Floats
 from dedup.text.folding import fold
 from dedup.text.sets import among, located
 from dedup.text.tokens import terms_in_order, tokenise
+from dedup.text.trimming import own_text
 
 DIMENSIONS = 200
 _TRAINING_TEXTS = 5_000  # and of each the first _TRAINING_TERMS, so that training time has a ceiling

@@ -30,6 +30,7 @@ from dedup.stages.passages import shared_passages
 from dedup.stages.rewording import besides, by_wording
 from dedup.stages.spaces import space_of
 from dedup.stages.vectors import Trimmed, trim
+from dedup.text.overlap import overlap_of
 from dedup.text.sets import among, distinct
 
 
@@ -138,7 +139,7 @@ def contained(
     ]
     jobs = [Job((a, b), (trimmed.boilerplate_of(b), trimmed.ignored)) for a, b in pairs]
     best: dict[frozenset[int], TextMatch] = {}
-    for (a, b), overlap in zip(pairs, derive(containment.overlap, jobs, Overlap), strict=True):
+    for (a, b), overlap in zip(pairs, derive(overlap_of, jobs, Overlap), strict=True):
         if overlap and overlap.share_of_b >= share and overlap.words >= containment.MIN_WORDS:
             other_way = best.get(frozenset((a, b)))
             if other_way is None or overlap.share_of_b > other_way.score:

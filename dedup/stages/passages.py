@@ -10,6 +10,7 @@ from dedup.model.arrays import Flags
 from dedup.model.findings import Passage, Place
 from dedup.model.tasks import Job
 from dedup.stages.vectors import Trimmed
+from dedup.text import overlap
 from dedup.text.sets import among
 
 
@@ -20,7 +21,7 @@ def shared_passages(
     jobs = [Job((int(it.rows[0]), int(it.rows[-1])), (it.fingerprints.tobytes(),)) for it in repeats]
     worded = [
         (wording.words * (repeat.rows.size - 1), wording, repeat)
-        for repeat, wording in zip(repeats, derive(passages.wording, jobs, passages.Wording), strict=True)
+        for repeat, wording in zip(repeats, derive(overlap.wording, jobs, overlap.Wording), strict=True)
         if wording and wording.words >= passages.MIN_WORDS
     ]
     worded.sort(key=lambda found: (-found[0], found[1].text))

@@ -17,11 +17,11 @@ from tokenizers import Tokenizer
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.match.meaning import unit_rows
-from dedup.match.own_text import own_text
 from dedup.match.semantic import STORED_AS
 from dedup.match.space import Derive
 from dedup.model.arrays import Floats, Integers
 from dedup.model.tasks import Job
+from dedup.text.trimming import own_text
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _TOKENIZER = "tokenizer.json"

@@ -18,6 +18,7 @@ from dedup.model.tasks import Job
 from dedup.settings import Matching
 from dedup.text.sets import among
 from dedup.text.stopwords import terms_of
+from dedup.text.trimming import own_counts
 
 
 class Trimmed(NamedTuple):
@@ -48,7 +49,7 @@ def trim(corpus: Corpus, common: Hashes, ignored: Sequence[str], stopwords: Sequ
     rows = np.flatnonzero(trimmed.worth_trimming).tolist()
     counts = corpus.counts
     jobs = [Job((row,), (trimmed.boilerplate_of(row), ignored)) for row in rows]
-    for row, own in zip(rows, derive(boilerplate.own_counts, jobs, bytes), strict=True):
+    for row, own in zip(rows, derive(own_counts, jobs, bytes), strict=True):
         if own:
             counts.data[corpus.cells_of(row)] = np.frombuffer(own, np.uint16)
     if stopwords:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dedup.model.arrays import Hashes
+from dedup.model.arrays import Hashes, Integers
 from dedup.model.features import Features, Terms
 from dedup.text.bloom import bloom_filter
 from dedup.text.folding import fold, text_hash
@@ -36,11 +36,15 @@ def count_terms(sequence: Hashes, words: int) -> tuple[Terms, str]:
     """Count the terms that are not stopwords, and name the language."""
     terms, order, counts = tallied(sequence)
     is_stopword, language = find_stopwords(terms, counts, order)
-    capped = np.minimum(counts[~is_stopword], np.iinfo(np.uint16).max).astype(np.uint16)
-    return Terms(terms[~is_stopword].tobytes(), capped.tobytes(), words), language
+    kept = (~is_stopword).nonzero()[0]
+    return Terms(terms.take(kept).tobytes(), packed_counts(counts.take(kept)), words), language
+
+
+def packed_counts(counts: Integers) -> bytes:
+    return np.minimum(counts, 0xFFFF).astype(np.uint16).tobytes()
 
 
 def _sketch(terms: Hashes) -> Hashes:
     """MinHash bands: texts that share 80% of their terms agree in at least one, 98 times in 100."""
-    lowest = (terms * _SKETCH_FACTORS).min(axis=1, initial=np.iinfo(np.uint32).max)
+    lowest = (terms * _SKETCH_FACTORS).min(axis=1, initial=0xFFFFFFFF)
     return (lowest * _SKETCH_FACTORS[:, 0]).reshape(SKETCH_BANDS, -1).sum(axis=1, dtype=np.uint32)

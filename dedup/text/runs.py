@@ -12,16 +12,19 @@ from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.text.sets import first_occurrences, firsts
-from dedup.text.tokens import IDEOGRAPH, UNSPACED_LETTER, Tokens, chained, upper_halves
+from dedup.text.tokens import IDEOGRAPH, UNSPACED_LETTER, Tokens, odd_constants, upper_halves
 
 RUN = 8
-_SPREAD = np.uint32(0x9E3779B1)  # minima crowd at the low end; an odd factor spreads them over all 32 bits again
+_FACTOR_OF_LENGTH = dict(zip((1, 2, 4, 8, 16), odd_constants(5, "run"), strict=True))
+# Runs are ranked by their hash times this. Ranked by the hash itself, all fingerprints would crowd at the low end.
+_TO_RANK = np.uint32(0x9E3779B1)
+_FROM_RANK = np.uint32(pow(int(_TO_RANK), -1, 2**32))
 
 
 class Runs(NamedTuple):
     """The run that starts at each token, for as long as one fits."""
 
-    hashes: NDArray[np.uint64]
+    hashes: Hashes
     ends: Integers
 
 
@@ -34,24 +37,19 @@ def runs_of(tokens: Tokens) -> Runs:
             longer = _doubled(longer, half)
             starts = np.flatnonzero(tokens.kinds[: longer.size] == kind)
             hashes[starts], ends[starts] = longer[starts], starts + 2 * half
-    return Runs(hashes, ends)
+    return Runs(upper_halves(hashes), ends)
 
 
 def fingerprints(runs: Runs) -> Hashes:
-    """The lowest hash of every eight neighbouring runs (winnowing), in the order of the text.
+    """The lowest-ranking hash of every eight neighbouring runs (winnowing), in the order of the text.
 
     Two texts that share fifteen words in a row share a fingerprint, and a passage's fingerprints cover it without gaps.
     """
-    lowest = upper_halves(runs.hashes)
+    lowest = runs.hashes * _TO_RANK
     for step in (1, 2, 4):
         if lowest.size > step:
             lowest = np.minimum(lowest[:-step], lowest[step:])
-    return first_occurrences(lowest[firsts(lowest)]) * _SPREAD
-
-
-def possible_fingerprints(runs: Runs) -> Hashes:
-    """What each run's fingerprint is, wherever it is picked."""
-    return upper_halves(runs.hashes) * _SPREAD
+    return first_occurrences(lowest[firsts(lowest)] * _FROM_RANK)
 
 
 def covered(runs: Runs, chosen: Flags, token_count: int) -> Flags:
@@ -62,4 +60,4 @@ def covered(runs: Runs, chosen: Flags, token_count: int) -> Flags:
 
 
 def _doubled(hashes: NDArray[np.uint64], length: int) -> NDArray[np.uint64]:
-    return chained(hashes[:-length], hashes[length:])
+    return hashes[:-length] * _FACTOR_OF_LENGTH[length] + hashes[length:]

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes, Integers
 
+_SORT_FROM = 300
 Integer = TypeVar("Integer", bound=np.integer[Any])
 
 
 def firsts(ordered: Integers) -> Flags:
     """Where does a new value begin?"""
-    begins = np.ones(ordered.size, bool)
+    begins = np.empty(ordered.size, bool)
+    begins[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=begins[1:])
     return begins
 
@@ -39,11 +41,13 @@ def first_occurrences(hashes: Hashes) -> Hashes:
     return hashes.take(np.sort(places[firsts(ordered)]))
 
 
-def _sorted_with_places(hashes: Hashes) -> Hashes:
+def _sorted_with_places(hashes: Hashes) -> tuple[Hashes, Hashes]:
     """Sorting one array of 64-bit keys is vectorised, and a stable argsort is not."""
-    keys = hashes.astype(np.uint64) << np.uint64(32) | np.arange(hashes.size, dtype=np.uint64)
+    keys = np.arange(hashes.size, dtype="<u8")
+    halves = keys.view("<u4")
+    halves[1::2] = hashes
     keys.sort()
-    return keys.view("<u4").reshape(-1, 2).T
+    return halves[::2], halves[1::2]
 
 
 def located(values: Integers, ordered: Integers) -> tuple[Integers, Flags]:
@@ -55,4 +59,9 @@ def located(values: Integers, ordered: Integers) -> tuple[Integers, Flags]:
 
 
 def among(values: Integers, ordered: Integers) -> Flags:
-    return located(values, ordered)[1]
+    if values.dtype != np.uint32 or values.size < _SORT_FROM:
+        return located(values, ordered)[1]
+    places, ascending = _sorted_with_places(values.view(np.uint32))  # searching in order spares the processor's guesses
+    found = np.empty(values.size, bool)
+    found[places] = located(ascending, ordered)[1]
+    return found

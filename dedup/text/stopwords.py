@@ -53,16 +53,17 @@ def find_stopwords(terms: Hashes, counts: Integers, order: Integers) -> tuple[Fl
     best = int(tally.argmax())
     chosen = _packed(tally >= max(RELATIVE_SHARE * tally[best], 1))
     while True:
-        others = (bits * (bits & chosen == 0)).take(order)
+        is_stopword = bits & chosen != 0
+        others = (bits * ~is_stopword).take(order)
         side_by_side = others[1:] & others[:-1]
-        side_by_side = side_by_side[side_by_side != 0]
-        if side_by_side.size < NEIGHBOURS:
+        if np.count_nonzero(side_by_side) < NEIGHBOURS:
             break
+        side_by_side = side_by_side[side_by_side != 0]
         further = _tally(side_by_side, np.ones(side_by_side.size, int))
         if further.max() < NEIGHBOURS:
             break
         chosen |= _packed(further == further.max())
-    is_stopword = (bits & chosen != 0) | (listed & (bits == 0))
+    is_stopword |= listed & (bits == 0)
     return is_stopword, table.languages[best] if tally[best] > max(1, NAMING_SHARE * order.size) else ""
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from dedup.model.arrays import Hashes, Integers
+from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.text.folding import IDEOGRAPHS, UNSPACED_LETTERS
 from dedup.text.sets import firsts
 
@@ -42,31 +42,27 @@ class Tokens(NamedTuple):
     kinds: NDArray[np.uint8]
     offsets: Integers  # quarter words before each token, and the total at the end
     lines: Integers  # each token's line, if asked for
+    has_unspaced: bool
 
     @property
     def words(self) -> int:
         return int(self.offsets[-1]) // QUARTERS
 
-    @property
-    def has_unspaced(self) -> bool:
-        return bool(self.kinds.size and self.kinds.max() >= IDEOGRAPH)
+    def words_in(self, chosen: Flags) -> int:
+        return int((self.offsets[1:] - self.offsets[:-1]) @ chosen) // QUARTERS
 
 
 def tokenise(folded: str, with_lines: bool = False) -> Tokens:
-    codes = np.frombuffer(f" {_INNER_HYPHEN.sub('', folded)}".encode("utf-32-le"), np.uint32)
-    kinds = _kinds(codes)
-    begins = kinds >= IDEOGRAPH
-    begins[0] = True
-    begins[1:] |= kinds[1:] != kinds[:-1]
-    starts = begins.nonzero()[0]
-
-    # A polynomial hash of each piece, moved back to the text's start so that it does not depend on its place.
-    powers, inverses = _powers(codes.size) if codes.size > _KEPT_POWERS else _kept_powers()
-    hashes = np.add.reduceat(powers[: codes.size] * codes, starts) * inverses.take(starts)
-
-    piece_kinds = kinds.take(starts)
+    codes, kinds = _characters(f" {_INNER_HYPHEN.sub('', folded)} ")
+    has_unspaced = not folded.isascii() and bool(kinds.max() >= IDEOGRAPH)
+    begins = firsts(kinds)
+    if has_unspaced:
+        begins |= kinds >= IDEOGRAPH
+    piece_starts = begins.nonzero()[0]
+    piece_kinds = kinds.take(piece_starts)
     pieces = (piece_kinds >= LETTER).nonzero()[0]
     token_kinds = piece_kinds.take(pieces)
+
     # "don't" and "1,000.50" are several tokens, but one word.
     breaks = _BREAKS_WORD.take(piece_kinds).cumsum().take(pieces)
     offsets = np.zeros(pieces.size + 1, np.int64)
@@ -74,13 +70,19 @@ def tokenise(folded: str, with_lines: bool = False) -> Tokens:
 
     # One placeholder stands for any run of digit groups, so that 1,000.50 and 1 000,50 agree.
     is_number = token_kinds == DIGIT
-    kept = np.ones(offsets.size, bool)
-    kept[1:-1] = ~(is_number[1:] & is_number[:-1])
-    pieces, token_kinds = pieces[kept[:-1]], token_kinds[kept[:-1]]
-    hashes = hashes.take(pieces)
-    hashes[token_kinds == DIGIT] = _NUMBER
-    lines = (codes == ord("\n")).nonzero()[0].searchsorted(starts.take(pieces)) if with_lines else pieces[:0]
-    return Tokens(_scrambled(hashes), token_kinds, offsets[kept], lines)
+    repeats = is_number[1:] & is_number[:-1]
+    if np.count_nonzero(repeats):
+        kept = np.concatenate([[True], ~repeats])
+        pieces, token_kinds, is_number = pieces[kept], token_kinds[kept], is_number[kept]
+        offsets = offsets[np.concatenate([kept, [True]])]
+
+    # A polynomial hash of each token, moved back to the text's start so that it does not depend on its place.
+    powers, inverses = _powers(codes.size) if codes.size > _KEPT_POWERS else _kept_powers()
+    sums, before = (powers[: codes.size] * codes).cumsum(), piece_starts.take(pieces) - 1
+    hashes = (sums.take(piece_starts[1:].take(pieces) - 1) - sums.take(before)) * inverses.take(before)
+    hashes[is_number] = _NUMBER
+    lines = (codes == ord("\n")).nonzero()[0].searchsorted(before, "right") if with_lines else pieces[:0]
+    return Tokens(_scrambled(hashes), token_kinds, offsets, lines, has_unspaced)
 
 
 def terms_in_order(tokens: Tokens) -> Hashes:
@@ -102,13 +104,13 @@ def upper_halves(hashes: NDArray[np.uint64]) -> Hashes:
     return (hashes >> np.uint64(32)).astype(np.uint32)
 
 
-def _powers(count: int) -> NDArray[np.uint64]:
+def _powers(count: int) -> tuple[NDArray[np.uint64], ...]:
     bases = np.array([[_BASE], [pow(int(_BASE), -1, 2**64)]], np.uint64)
-    return np.cumprod(np.broadcast_to(bases, (2, count)), axis=1, dtype=np.uint64)
+    return tuple(np.cumprod(np.broadcast_to(bases, (2, count)), axis=1, dtype=np.uint64))
 
 
 @cache
-def _kept_powers() -> NDArray[np.uint64]:
+def _kept_powers() -> tuple[NDArray[np.uint64], ...]:
     return _powers(_KEPT_POWERS)
 
 
@@ -116,13 +118,18 @@ def _scrambled(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return (hashes ^ (hashes >> np.uint64(29))) * _SCRAMBLE
 
 
-def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+def _characters(text: str) -> tuple[NDArray[np.uint8 | np.uint32], NDArray[np.uint8]]:
+    """The code and the kind of each."""
+    if text.isascii():
+        data = text.encode()
+        return np.frombuffer(data, np.uint8), np.frombuffer(data.translate(_ASCII_KINDS), np.uint8)
+    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     kinds = _kind_of_code.take(codes)
     if kinds.all():
-        return kinds
+        return codes, kinds
     for code in set(codes[kinds == UNSEEN].tolist()):
         _kind_of_code[code] = _kind(chr(code))
-    return _kind_of_code.take(codes)
+    return codes, _kind_of_code.take(codes)
 
 
 def _kind(character: str) -> int:
@@ -134,3 +141,6 @@ def _kind(character: str) -> int:
         return UNSPACED_LETTER
     # Indic vowel signs are combining marks, and belong to their word.
     return {"L": LETTER, "M": LETTER, "N": DIGIT}.get(unicodedata.category(character)[0], MARK)
+
+
+_ASCII_KINDS = bytes(_kind(chr(code)) for code in range(256))

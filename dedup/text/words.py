@@ -13,7 +13,11 @@ _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*[⁰¹²³⁴-⁹]*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
-_SPACE_AFTER_SENTENCE = re.compile(r" (?:(?<=[.!?…] )|(?<=[.!?…][\"'”’)] ))(?![a-zß-ÿа-я\d])")
+# A pattern for each mark that a sentence can end in, since one that starts with a fixed character is found far faster.
+_SENTENCE_ENDS = {
+    mark: re.compile(rf"{re.escape(mark)} {'' if mark in '.!?…' else '(?<=[.!?…]. )'}(?![a-zß-ÿа-я\d])")
+    for mark in ".!?…\"'”’)"
+}
 _AFTER_OTHER_STOP = re.compile(r"(?<=[。！？।؟]) ?(?!\n|$)")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
@@ -24,7 +28,9 @@ def split_words(text: str) -> list[str]:
 
 
 def sentence_per_line(text: str) -> str:
-    text = _SPACE_AFTER_SENTENCE.sub("\n", text)
+    for mark, ending in _SENTENCE_ENDS.items():
+        if mark in text:
+            text = ending.sub(f"{mark}\n", text)
     return text if text.isascii() else _AFTER_OTHER_STOP.sub("\n", text)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -20,7 +21,7 @@ from dedup.workers.process import WATCH_SECONDS, Worker
 
 _LARGEST_BATCH = 32
 _BATCHES_PER_WORKER = 4  # of the work that is left, so that batches shrink and all workers end together
-_UNREAD_MESSAGES = 512  # workers wait when the parent falls this far behind
+_UNREAD_BUNDLES = 32  # workers wait when the parent falls this far behind
 
 Batch = tuple[int, list[Any]]  # the position of its first item, and the items
 
@@ -66,8 +67,8 @@ def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) 
                 open_batches += 1
             if not open_batches:
                 break
-            while (message := crew.next_message()) is not None:
-                yield message
+            while (bundle := crew.next_bundle()) is not None:
+                yield from bundle
             open_batches -= 1
     finally:
         crew.dismiss(at_once=open_batches > 0)
@@ -107,14 +108,14 @@ class _Crew:
 
     def __init__(self, workers: Sequence[Supervised], task: Task) -> None:
         self.batches: queue.SimpleQueue[Batch | None] = queue.SimpleQueue()
-        self._messages: queue.Queue[tuple[int, Any] | Exception | None] = queue.Queue(_UNREAD_MESSAGES)
+        self._messages: queue.Queue[list[tuple[int, Any]] | Exception | None] = queue.Queue(_UNREAD_BUNDLES)
         self._workers, self._task, self._over = workers, task, threading.Event()
         self._threads = [threading.Thread(target=self._attend, args=(worker,), daemon=True) for worker in workers]
         self._threads.append(threading.Thread(target=self._watch, daemon=True))
         for thread in self._threads:
             thread.start()
 
-    def next_message(self) -> tuple[int, Any] | None:
+    def next_bundle(self) -> list[tuple[int, Any]] | None:
         """None when a batch is done."""
         while True:
             with suppress(queue.Empty):  # on Windows, only a wait with a timeout can be interrupted
@@ -140,8 +141,16 @@ class _Crew:
     def _attend(self, worker: Supervised) -> None:
         try:
             for start, items in iter(self.batches.get, None):
+                bundle, since = (
+                    [],
+                    time.monotonic(),
+                )  # waking the caller for each message would cost more than storing it
                 for position, message in worker.work(self._task, items):
-                    self._messages.put((start + position, message))
+                    bundle.append((start + position, message))
+                    if time.monotonic() - since > WATCH_SECONDS:
+                        self._messages.put(bundle)
+                        bundle, since = [], time.monotonic()
+                self._messages.put(bundle)
                 self._messages.put(None)
         except Exception as error:
             self._messages.put(error)

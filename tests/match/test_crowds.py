@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_matrix
 
 from dedup.match import crowds
 from dedup.match.corpus import corpus_of
@@ -37,14 +38,25 @@ def test_copies_do_not_make_a_text_less_like_its_copies():
     assert few == pytest.approx(many, abs=0.002) and few > 0.95
 
 
+def joined_sets(term_sets):
+    """One clan, in which all terms weigh the same."""
+    rows, columns = zip(*((row, term) for row, terms in enumerate(term_sets) for term in terms), strict=True)
+    counts = csr_matrix((np.ones(len(rows), np.uint16), (rows, columns)))
+    space = CosineSpace(unit_vectors(counts, np.ones(counts.shape[1], np.float32)), one_by_one)
+    ones = np.ones(len(term_sets), int)
+    return listed(crowds.join_with_crowds(space, ones * 0, ones, 0.9, np.sort).pairs)
+
+
+def with_own_terms(number, count):
+    return [*range(100), *range(100 * (number + 1), 100 * (number + 1) + count)]
+
+
 @pytest.mark.parametrize("count", [60, 600])
 def test_a_text_that_matches_one_member_but_not_the_hub_is_found(count):
-    letters = [letter(n, 600) for n in range(count)]
-    extended = f"{letters[1]}\n{prose('addition', 132)} {' '.join(prose('more', 12).split()[:4])}"
-    pairs = listed(joined([*letters, extended]).pairs)
+    pairs = joined_sets([*(with_own_terms(n, 5) for n in range(count)), with_own_terms(1, 25)])
     assert [pair for pair in pairs if count in pair] == [(1, count)]
 
 
 def test_variants_that_come_first_do_not_keep_a_crowd_from_forming():
-    variants = [f"{letter(n)}\n{prose(f'addition {n}', 84)}" for n in range(25)]
-    assert len(listed(joined([*variants, *map(letter, range(100))]).pairs)) == 99
+    pairs = joined_sets([with_own_terms(n, 40 if n < 25 else 2) for n in range(125)])
+    assert pairs.keys() == {(25, n) for n in range(26, 125)}

@@ -1,0 +1,80 @@
+"""What two texts have in common, word for word."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dedup.model.arrays import Flags, Integers
+from dedup.model.findings import Overlap
+from dedup.text.folding import fold
+from dedup.text.runs import RUN, covered, runs_of
+from dedup.text.sets import among
+from dedup.text.tokens import QUARTERS, tokenise
+from dedup.text.trimming import layout_of, own_tokens, whole_sentences
+from dedup.text.words import shortened
+
+_OPENING_LENGTH = 70
+
+
+class Wording(NamedTuple):
+    text: str
+    words: int
+    fingerprint: int  # the first one in it
+
+
+def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str]) -> Overlap:
+    """How much of the inner text, its boilerplate aside, lies in runs that the outer one has too."""
+    a, b = tokenise(fold(outer)), layout_of(inner)
+    a_runs, own = runs_of(a), own_tokens(b, boilerplate, ignored)
+    own_runs = b.runs.hashes[own[: b.runs.hashes.size] & own[b.runs.ends - 1]]
+    shared_runs = among(a_runs.hashes, np.sort(own_runs))
+    if not shared_runs.any():
+        return Overlap(0.0, 0.0, 0, 0, 0, "")
+    of_a = covered(a_runs, shared_runs, a.hashes.size)
+    of_b = covered(b.runs, among(b.runs.hashes, np.sort(a_runs.hashes)), own.size) & own
+    main = _main_stretches(of_a)
+    first, last = int(main[0][0]), int(main[-1][-1])
+    opening_line = b.tokens.lines[(b.runs.hashes == a_runs.hashes[first]).argmax()]
+    return Overlap(
+        share_of_a=a.words_in(of_a) / max(a.words, 1),
+        share_of_b=b.tokens.words_in(of_b) / max(b.tokens.words_in(own), 1),
+        words=b.tokens.words_in(of_b),
+        first_word=int(a.offsets[first]) // QUARTERS + 1,
+        last_word=int(a.offsets[last + 1]) // QUARTERS,
+        opening=shortened(" ".join(b.sentences[opening_line : opening_line + 3]), _OPENING_LENGTH),
+    )
+
+
+def wording(text: str, other: str, fingerprints: bytes) -> Wording:
+    """The longest stretch of the text that has these fingerprints, out to where the other text parts from it."""
+    layout = layout_of(text)
+    runs, size = layout.runs, layout.tokens.hashes.size
+    picked = among(runs.hashes, np.frombuffer(fingerprints, np.uint32))
+    if not picked.any():
+        return Wording("", 0, 0)
+    near = np.convolve(picked, np.ones(2 * RUN - 1))[RUN - 1 :][: picked.size] > 0
+    near[near] = among(runs.hashes[near], np.sort(runs_of(tokenise(fold(other))).hashes))
+    marked = np.zeros(size, bool)
+    marked[max(_stretches(covered(runs, near | picked, size), 1), key=len)] = True
+    inside = whole_sentences(layout.tokens, marked)
+    lines, anchors = layout.tokens.lines[inside], runs.hashes[picked & marked[: picked.size]]
+    if not (lines.size and anchors.size):
+        return Wording("", 0, 0)
+    return Wording(
+        " ".join(layout.sentences[lines[0] : lines[-1] + 1]), layout.tokens.words_in(inside), int(anchors[0])
+    )
+
+
+def _main_stretches(flags: Flags) -> list[Integers]:
+    """Without stray phrases that happen to recur elsewhere."""
+    stretches = _stretches(flags, 4 * RUN)
+    longest = max(map(len, stretches))
+    return [stretch for stretch in stretches if 4 * len(stretch) >= longest]
+
+
+def _stretches(flags: Flags, longest_step: int) -> list[Integers]:
+    at = np.flatnonzero(flags)
+    return np.split(at, np.flatnonzero(np.diff(at) > longest_step) + 1)

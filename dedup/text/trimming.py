@@ -1,0 +1,84 @@
+"""Taking known boilerplate out of one text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from dedup.model.arrays import Flags
+from dedup.model.features import MIN_WORDS
+from dedup.text.features import count_terms, packed_counts
+from dedup.text.folding import fold
+from dedup.text.runs import RUN, Runs, covered, runs_of
+from dedup.text.sets import among, located
+from dedup.text.tokens import Tokens, terms_in_order, tokenise
+from dedup.text.words import sentence_per_line
+
+_LONGEST_SENTENCE = 80  # tokens; beyond this the text has no sentence marks to go by
+
+
+class Layout(NamedTuple):
+    """A text's tokens, with the sentence that each stands in."""
+
+    sentences: list[str]
+    tokens: Tokens
+    runs: Runs
+
+
+def layout_of(text: str) -> Layout:
+    lines = sentence_per_line(text)
+    tokens = tokenise(fold(lines), with_lines=True)
+    return Layout(lines.split("\n"), tokens, runs_of(tokens))
+
+
+def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
+    """How often each of the text's terms occurs outside its boilerplate. Empty if too little would be left."""
+    layout = layout_of(text)
+    own = own_tokens(layout, boilerplate, ignored)
+    if layout.tokens.words_in(own) < MIN_WORDS:
+        return b""
+    sequence = terms_in_order(layout.tokens)
+    hashes = np.frombuffer(count_terms(sequence, layout.tokens.words)[0].hashes, np.uint32)
+    positions, is_term = located(np.sort(sequence[own]), hashes)
+    return packed_counts(np.bincount(positions[is_term], minlength=hashes.size))
+
+
+def own_text(text: str, boilerplate: bytes, ignored: Sequence[str]) -> str:
+    """Without the sentences that are mostly boilerplate, unless too little would be left."""
+    if not (boilerplate or ignored):
+        return text
+    layout = layout_of(text)
+    own = own_tokens(layout, boilerplate, ignored)
+    if layout.tokens.words_in(own) < MIN_WORDS:
+        return text
+    balance = np.bincount(layout.tokens.lines, np.where(own, 1, -1), minlength=len(layout.sentences))
+    return "\n".join(compress(layout.sentences, balance >= 0))
+
+
+def own_tokens(layout: Layout, boilerplate: bytes, ignored: Sequence[str]) -> Flags:
+    tokens = layout.tokens
+    removed = np.zeros(tokens.hashes.size, bool)
+    if boilerplate:
+        chosen = among(layout.runs.hashes, np.sort(np.frombuffer(boilerplate, np.uint32)))
+        removed = whole_sentences(tokens, covered(layout.runs, chosen, removed.size))
+    for phrase in ignored:
+        removed |= _occurrences(tokens, tokenise(fold(phrase)))
+    return ~removed
+
+
+def whole_sentences(tokens: Tokens, marked: Flags) -> Flags:
+    """Fingerprints can miss up to seven words at each end of a passage. Sentence ends say where it really stops."""
+    lengths, hits = np.bincount(tokens.lines), np.bincount(tokens.lines, marked)
+    taken = (2 * hits >= lengths) | ((hits >= RUN // 2) & (lengths - hits < RUN))
+    return np.where(lengths[tokens.lines] > _LONGEST_SENTENCE, marked, taken[tokens.lines])
+
+
+def _occurrences(tokens: Tokens, phrase: Tokens) -> Flags:
+    found, length = np.zeros(tokens.hashes.size, bool), phrase.hashes.size
+    for start in np.flatnonzero(tokens.hashes == phrase.hashes[0]) if length else ():
+        if np.array_equal(tokens.hashes[start : start + length], phrase.hashes):
+            found[start : start + length] = True
+    return found
