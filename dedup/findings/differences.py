@@ -48,7 +48,12 @@ class _Side(NamedTuple):
 
 def difference(a: str, b: str) -> Difference:
     in_a, in_b = sentence_per_line(a).split("\n"), sentence_per_line(b).split("\n")
-    changed = [span for span in align(in_a, in_b) if not span.equal]
+    changed = [
+        span
+        for span in align(in_a, in_b)
+        # Between formats, the same words are often merely cut into other lines.
+        if not span.equal and " ".join(in_a[span.a_start : span.a_end]) != " ".join(in_b[span.b_start : span.b_end])
+    ]
     a_ranges = [range(span.a_start, span.a_end) for span in changed]
     b_ranges = [range(span.b_start, span.b_end) for span in changed]
     moved = _long_sentences(in_a, a_ranges) & _long_sentences(in_b, b_ranges)

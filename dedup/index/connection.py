@@ -58,7 +58,9 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
         path.touch(mode=0o600)
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
-            connection.execute("PRAGMA page_size = 16384")
+            connection.execute("PRAGMA page_size = 8192")
+            connection.execute("PRAGMA cache_size = -40000")  # kB: the indexes by hash are written all over
+            connection.execute("PRAGMA wal_autocheckpoint = 8000")
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA secure_delete = ON")  # purged text must not linger in free pages
             migrate(connection, path)

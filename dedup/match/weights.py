@@ -11,7 +11,7 @@ from dedup.match.corpus import Corpus, row_blocks
 from dedup.model.arrays import Floats, Hashes, Integers
 from dedup.text.sets import located
 
-_FIT_CELLS = 30_000_000  # scikit-learn needs some 20 bytes a cell, so a larger corpus is fitted in slabs of terms
+_FIT_CELLS = 15_000_000  # scikit-learn needs some 20 bytes a cell, so a larger corpus is fitted in slabs of terms
 
 
 class Weights(NamedTuple):

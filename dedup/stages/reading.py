@@ -24,7 +24,7 @@ from dedup.workers import Runner
 from dedup.workers.local import Here
 
 RETRY_PAUSES = (0.5, 2.0)  # seconds, for files that were locked or being written
-_COMMIT_SECONDS = 0.5  # what a killed scan can lose
+_COMMIT_SECONDS = 1.0  # what a killed scan can lose
 _COMMIT_MESSAGES = 3_000
 
 

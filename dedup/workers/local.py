@@ -21,6 +21,7 @@ from dedup.workers.process import WATCH_SECONDS, Worker
 
 _LARGEST_BATCH = 32
 _BATCHES_PER_WORKER = 4  # of the work that is left, so that batches shrink and all workers end together
+_BATCHES_AHEAD = 4  # per worker, so that none runs dry while the caller commits
 _UNREAD_BUNDLES = 32  # workers wait when the parent falls this far behind
 
 Batch = tuple[int, list[Any]]  # the position of its first item, and the items
@@ -62,7 +63,7 @@ def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) 
     crew, open_batches = _Crew(workers, task), 0
     try:
         while True:
-            for batch in islice(pending, 2 * len(workers) - open_batches):
+            for batch in islice(pending, _BATCHES_AHEAD * len(workers) - open_batches):
                 crew.batches.put(batch)
                 open_batches += 1
             if not open_batches:
