@@ -26,7 +26,7 @@ _UNSPACED_SCRIPT = re.compile(
 def tidy(text: str) -> str:
     """A paragraph a line, none empty, with single spaces, no bullets, ligatures or invisible marks, in NFC."""
     lines = text.replace("\u2028", " ").splitlines()
-    text = "\n".join(filter(None, map(_tidy_line, filter(None, lines))))
+    text = "\n".join(filter(None, map(_tidy_line, filter(None, map(str.strip, lines)))))
     if text.isascii() or unicodedata.is_normalized("NFKC", text):
         return text
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
@@ -35,7 +35,7 @@ def tidy(text: str) -> str:
 def _tidy_line(line: str) -> str:
     if not line.isprintable():
         line = " ".join(_INVISIBLE.sub("", line).split())
-    elif "  " in (line := line.strip()):
+    elif "  " in line:
         line = " ".join(line.split())
     return line.lstrip(_BEFORE_TEXT)
 

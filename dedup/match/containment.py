@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.match.boilerplate import count_per_text
-from dedup.match.corpus import Corpus, Scored, blocks, joined, ranges
+from dedup.match.corpus import BLOCK, Corpus, Scored, blocks, joined, ranges
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Integers
 from dedup.model.findings import CROWD
@@ -30,23 +30,26 @@ def candidates(corpus: Corpus, postings: Postings, is_boilerplate: Flags, share:
     """Pairs in which a may hold b. The postings are without boilerplate, which is flagged in the corpus."""
     words = corpus.words
     own_fingerprints = np.diff(corpus.passage_starts) - count_per_text(corpus, is_boilerplate)
-    postings = postings.of_fingerprints(postings.sizes <= MAX_HOLDERS)
-    starts = np.append(postings.starts, postings.rows.size)
-    arrays = np.ones(postings.rows.size, np.float32), postings.rows, starts
+    needed = least_shared(own_fingerprints, share)
+    if postings.sizes.max(initial=0) > MAX_HOLDERS:
+        postings = postings.of_fingerprints(postings.sizes <= MAX_HOLDERS)
+    arrays = np.ones(postings.rows.size, np.int32), postings.rows, np.append(postings.starts, postings.rows.size)
     holders = csr_matrix(arrays, shape=(postings.sizes.size, words.size))
     held = holders.T.tocsr()
-    needed = least_shared(own_fingerprints, share)
     inner = np.flatnonzero((np.diff(held.indptr) >= needed) & (words >= MIN_WORDS))
-    found = []
-    for block in blocks(np.minimum(held @ postings.sizes, words.size)[inner]):
-        shared = (held[inner[block]] @ holders).tocoo()
-        a, b = shared.col.astype(np.int64), inner[block][shared.row]
-        possible = (a != b) & (shared.data >= needed[b])
-        found.append(_closest(Scored(a, b, shared.data).where(possible)))
-    pairs = joined(found)
+
+    def containers(block: slice) -> Scored:
+        shared, rows = held[inner[block]] @ holders, inner[block]
+        hits = np.flatnonzero(shared.data >= np.repeat(needed[rows], np.diff(shared.indptr)))
+        b = np.repeat(rows, np.diff(np.searchsorted(hits, shared.indptr)))
+        pairs = Scored(shared.indices[hits].astype(np.int64), b, shared.data[hits])
+        return _closest(pairs.where(pairs.a != pairs.b))
+
+    pairs = joined(map(containers, blocks(np.minimum(held @ postings.sizes, words.size)[inner], 4 * BLOCK)))
+    pairs = pairs.where(np.argsort(pairs.a, kind="stable"))  # so that each outer text is sorted for one block only
     doubtful = np.flatnonzero(pairs.score < share * own_fingerprints[pairs.b])
     possible = np.ones(pairs.a.size, bool)
-    for block in blocks(np.diff(corpus.passage_starts)[pairs.b[doubtful]]):
+    for block in blocks(np.diff(corpus.passage_starts)[pairs.b[doubtful]], BLOCK // 20):
         possible[doubtful[block]] = _spread_enough(corpus, is_boilerplate, pairs.where(doubtful[block]), share)
     return pairs.where(possible)
 

@@ -134,7 +134,7 @@ def contained(
     matched = {frozenset((match.a, match.b)) for match in alike}
     pairs = [
         (a, b)
-        for a, b in zip(found.a.tolist(), found.b.tolist(), strict=True)
+        for a, b in sorted(zip(found.a.tolist(), found.b.tolist(), strict=True))
         if frozenset((a, b)) not in matched and (involving is None or a in involving or b in involving)
     ]
     jobs = [Job((a, b), (trimmed.boilerplate_of(b), trimmed.ignored)) for a, b in pairs]

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from dedup.model.arrays import Flags, Integers
+from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.model.findings import Overlap
 from dedup.text.folding import fold
-from dedup.text.runs import RUN, covered, runs_of
+from dedup.text.runs import RUN, Runs, covered, runs_of
 from dedup.text.sets import among
-from dedup.text.tokens import QUARTERS, tokenise
+from dedup.text.tokens import QUARTERS, Tokens, tokenise
 from dedup.text.trimming import layout_of, own_tokens, whole_sentences
 from dedup.text.words import shortened
 
@@ -27,14 +28,14 @@ class Wording(NamedTuple):
 
 def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str]) -> Overlap:
     """How much of the inner text, its boilerplate aside, lies in runs that the outer one has too."""
-    a, b = tokenise(fold(outer)), layout_of(inner)
-    a_runs, own = runs_of(a), own_tokens(b, boilerplate, ignored)
+    (a, a_runs, a_sorted), b = _searchable(outer), layout_of(inner)
+    own = own_tokens(b, boilerplate, ignored)
     own_runs = b.runs.hashes[own[: b.runs.hashes.size] & own[b.runs.ends - 1]]
     shared_runs = among(a_runs.hashes, np.sort(own_runs))
     if not shared_runs.any():
         return Overlap(0.0, 0.0, 0, 0, 0, "")
     of_a = covered(a_runs, shared_runs, a.hashes.size)
-    of_b = covered(b.runs, among(b.runs.hashes, np.sort(a_runs.hashes)), own.size) & own
+    of_b = covered(b.runs, among(b.runs.hashes, a_sorted), own.size) & own
     main = _main_stretches(of_a)
     first, last = int(main[0][0]), int(main[-1][-1])
     opening_line = b.tokens.lines[(b.runs.hashes == a_runs.hashes[first]).argmax()]
@@ -56,7 +57,7 @@ def wording(text: str, other: str, fingerprints: bytes) -> Wording:
     if not picked.any():
         return Wording("", 0, 0)
     near = np.convolve(picked, np.ones(2 * RUN - 1))[RUN - 1 :][: picked.size] > 0
-    near[near] = among(runs.hashes[near], np.sort(runs_of(tokenise(fold(other))).hashes))
+    near[near] = among(runs.hashes[near], _searchable(other)[2])
     marked = np.zeros(size, bool)
     marked[max(_stretches(covered(runs, near | picked, size), 1), key=len)] = True
     inside = whole_sentences(layout.tokens, marked)
@@ -66,6 +67,13 @@ def wording(text: str, other: str, fingerprints: bytes) -> Wording:
     return Wording(
         " ".join(layout.sentences[lines[0] : lines[-1] + 1]), layout.tokens.words_in(inside), int(anchors[0])
     )
+
+
+@lru_cache(maxsize=1)  # a manual is asked about several chapters in a row
+def _searchable(text: str) -> tuple[Tokens, Runs, Hashes]:
+    tokens = tokenise(fold(text))
+    runs = runs_of(tokens)
+    return tokens, runs, np.sort(runs.hashes)
 
 
 def _main_stretches(flags: Flags) -> list[Integers]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import struct
 from collections.abc import Callable
 from math import hypot
 from typing import Any
@@ -14,6 +15,7 @@ from dedup.extract.layout.page import BREAK_HYPHEN, EDGE_SHARE, Line, Page
 
 _SAMPLED_CHARACTERS = 8
 _ASCENT, _DESCENT = 0.9, 0.25  # as shares of the type size. What fonts say of themselves is often wrong
+_SIX_FLOATS = struct.Struct("6f").unpack
 _SMALLEST_TYPE = 2
 
 
@@ -81,17 +83,19 @@ def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[Line
     text = buffer[: 2 * max(units, 0)].decode("utf-16-le", "surrogatepass")
     aligned = len(text) == count  # not where PDFium has left characters out, or some take two units
     matrix, matrix_of, size_of = pdfium.FS_MATRIX(), pdfium.FPDFText_GetMatrix, pdfium.FPDFText_GetFontSize
+    to_matrix, place = ctypes.byref(matrix), frame.place
     lines, position = [], 0
     for piece in text.replace(BREAK_HYPHEN, BREAK_HYPHEN + "\r\n").split("\r\n"):
         if shown := piece.strip():
             start = position + piece.index(shown[0])
             if not aligned:
                 start = pdfium.FPDFText_GetCharIndexFromTextIndex(characters, start)
-            matrix_of(characters, start, matrix)
-            size = abs(size_of(characters, start)) * hypot(matrix.c, matrix.d)
+            matrix_of(characters, start, to_matrix)
+            _, _, slant, scale, x, y = _SIX_FLOATS(matrix)
+            size = abs(size_of(characters, start)) * hypot(slant, scale)
             if size < _SMALLEST_TYPE:
                 size = _drawn_size(characters, start)
-            left, baseline = frame.place(matrix.e, matrix.f)
+            left, baseline = place(x, y)
             line = Line(shown, left, baseline - size * _ASCENT, baseline + size * _DESCENT)
             if tagged and not EDGE_SHARE < baseline / frame.height < 1 - EDGE_SHARE:
                 line.artifact = _is_artifact(characters, start) and _is_artifact(characters, start + len(shown) - 1)
