@@ -46,7 +46,7 @@ def race(home: Path, documents: int, seed: int) -> None:
     floor, tuned = peer("floor"), peer("tuned")
     first = measure(*scan, cwd=home)
     say("First scan", f"{first.seconds:.1f} s against {tuned:.1f} s: {tuned / first.seconds:.2f} times as fast")
-    say("Reading alone (floor); minhash", f"{floor:.1f} s; {peer('minhash'):.1f} s")
+    say("Reading alone (floor)", f"{floor:.1f} s")
     if documents <= RECIPE_UP_TO:
         recipe = peer("recipe")
         say("First scan against recipe", f"{recipe:.0f} s: {recipe / first.seconds:.1f} times as fast")

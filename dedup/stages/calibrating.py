@@ -31,7 +31,7 @@ from dedup.settings import Matching, Settings
 from dedup.stages.deriving import Deriver
 from dedup.stages.matching import weigh
 from dedup.stages.running import runner_for
-from dedup.stages.spaces import check_method
+from dedup.stages.spaces import check_method, space_of
 from dedup.stages.stored import last_findings
 from dedup.stages.workbooks import dated_path
 from dedup.workers import Runner
@@ -117,12 +117,14 @@ def _under_the_bands(
     if sum(1 for _ in filters(index, texts.bodies)) < len(texts.bodies):
         raise TextGoneError
     check_method(settings, method)
-    weighed = weigh(index, texts, settings, method, Deriver(index, runner).by_row(texts.bodies), runner.spread)
+    derive = Deriver(index, runner).by_row(texts.bodies)
+    weighed = weigh(index, texts, settings, derive)
+    space = space_of(weighed.trimmed, weighed.vectors(), settings, method, derive, runner.spread)
     rows = _few_of_each(weighed.kinship.clans)
     probes, rest = rows[:PROBES], rows[PROBES:]
-    found = weighed.space.pairs(probes, None, floor)
+    found = space.pairs(probes, None, floor)
     if rest.size:
-        found = joined([found, weighed.space.pairs(probes, rest, floor)])
+        found = joined([found, space.pairs(probes, rest, floor)])
     pairs = _as_pairs(found.where(found.score < method.similar), texts, findings.documents, settings.across)
     return list(pairs), 1 - (rest.size / max(rows.size, 1)) ** 2
 

@@ -23,7 +23,8 @@ from dedup.model.tasks import Job
 from dedup.review.ledger import Ledger
 from dedup.settings import Matching
 from dedup.stages.deriving import Deriver
-from dedup.stages.matching import match_texts, weigh
+from dedup.stages.matching import match_by_score, weigh, with_containment
+from dedup.stages.passages import shared_passages
 from dedup.workers import Runner
 
 
@@ -52,9 +53,11 @@ def match_documents(
 
     texts = distinct_texts(documents)
     derive = Deriver(index, runner).by_row(texts.bodies)
-    weighed = weigh(index, texts, settings, method, derive, runner.spread)
-    matches, hubs, passages = match_texts(weighed, texts, settings, method, derive, best_rows_first)
-    pairs = document_pairs(documents, texts, matches, hubs, lambda positions: best_first(positions)[0])
+    weighed = weigh(index, texts, settings, derive)
+    by_score = match_by_score(weighed, texts, settings, method, derive, runner.spread, best_rows_first)
+    matches = with_containment(weighed, by_score, settings.contains, derive)
+    passages = shared_passages(weighed.trimmed, weighed.postings, by_score.different, texts, derive)
+    pairs = document_pairs(documents, texts, matches, by_score.hubs.tolist(), lambda among: best_first(among)[0])
     if settings.across:
         pairs = across_sources(documents, pairs)
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]

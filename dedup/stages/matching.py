@@ -1,4 +1,4 @@
-"""Comparing all distinct texts: by score, by containment, and for shared passages."""
+"""Comparing all distinct texts: by score, then by containment."""
 
 from __future__ import annotations
 
@@ -20,13 +20,12 @@ from dedup.match.kinship import Kinship, components, kinship_of
 from dedup.match.methods import Method
 from dedup.match.postings import Postings, postings_of
 from dedup.match.space import Derive, Space, Spread
-from dedup.match.weights import fit_weights, unit_vectors
+from dedup.match.weights import Weights, fit_weights, unit_vectors
 from dedup.model.arrays import Flags, Integers
 from dedup.model.features import Background
-from dedup.model.findings import Difference, Overlap, Passage, Relation
+from dedup.model.findings import Difference, Overlap, Relation
 from dedup.model.tasks import Job
 from dedup.settings import Matching
-from dedup.stages.passages import shared_passages
 from dedup.stages.rewording import besides, by_wording
 from dedup.stages.spaces import space_of
 from dedup.stages.vectors import Trimmed, trim
@@ -38,21 +37,29 @@ class Weighed(NamedTuple):
     trimmed: Trimmed
     kinship: Kinship
     postings: Postings
-    vectors: csr_matrix
-    space: Space
+    weights: Weights
     background: Background
 
+    def vectors(self) -> csr_matrix:
+        """Made on demand and not kept, as they take a gigabyte at a million texts and only the join needs them."""
+        return unit_vectors(self.trimmed.corpus.counts, self.weights.idf)
 
-def weigh(index: Index, texts: Texts, settings: Matching, method: Method, derive: Derive, spread: Spread) -> Weighed:
-    """Work out what depends on the corpus as a whole, and build the method's view of it."""
+
+class ByScore(NamedTuple):
+    alike: list[TextMatch]
+    reworded: list[TextMatch]
+    hubs: Integers
+    different: Flags  # one text of each set of near-copies
+
+
+def weigh(index: Index, texts: Texts, settings: Matching, derive: Derive) -> Weighed:
+    """Work out what depends on the corpus as a whole."""
     corpus = corpus_of(features(index, texts.bodies), texts.words)
     kinship, postings = kinship_of(corpus), postings_of(corpus)
     found = find_boilerplate(postings, kinship, settings.boilerplate_documents)
     boilerplate = distinct(np.concatenate([found, fingerprints_of_ignored(settings.ignore_text)]))
     trimmed = trim(corpus, boilerplate, settings.ignore_text, settings.stopwords, derive)
     weights = fit_weights(corpus, kinship.families)
-    vectors = unit_vectors(corpus.counts, weights.idf)
-    space = space_of(trimmed, vectors, settings, method, derive, spread)
     background = Background(
         terms=weights.terms.tobytes(),
         idf=weights.idf.tobytes(),
@@ -62,32 +69,38 @@ def weigh(index: Index, texts: Texts, settings: Matching, method: Method, derive
         ignored=settings.ignore_text,
         stopwords=settings.stopwords,
     )
-    return Weighed(trimmed, kinship, postings, vectors, space, background)
+    return Weighed(trimmed, kinship, postings, weights, background)
 
 
-def match_texts(
+def match_by_score(
     weighed: Weighed,
     texts: Texts,
     settings: Matching,
     method: Method,
     derive: Derive,
+    spread: Spread,
     best_first: Callable[[Integers], Integers],
-) -> tuple[list[TextMatch], list[int], list[Passage]]:
-    """The matches, each text's hub, and the passages that different texts share."""
-    trimmed, postings = weighed.trimmed, weighed.postings
+) -> ByScore:
+    vectors = weighed.vectors()
+    space = space_of(weighed.trimmed, vectors, settings, method, derive, spread)
     copies = np.array([len(holders) for holders in texts.holders], np.int64)
-    scored, abridged, hubs = join_with_crowds(weighed.space, weighed.kinship.clans, copies, method.similar, best_first)
-    rows = np.arange(hubs.size)
+    scored, abridged, hubs = join_with_crowds(space, weighed.kinship.clans, copies, method.similar, best_first)
     alike = explained(scored, abridged, texts.hashes, method, derive)
-    alike += _copies_among_forms(weighed.space, alike, hubs, texts.hashes, method, derive)
+    alike += _copies_among_forms(space, alike, hubs, texts.hashes, method, derive)
     reworded: list[TextMatch] = []
     if method.by_meaning:
-        alike, reworded, scored = by_wording(alike, weighed.vectors, trimmed.corpus.words)
-    inside = contained(trimmed, postings.of_rows(hubs == rows), alike, settings.contains, derive)
-    inside += besides(reworded, inside)
-    different = np.zeros(rows.size, bool)
-    different[np.unique(components(rows.size, scored.a, scored.b), return_index=True)[1]] = True
-    return alike + inside, hubs.tolist(), shared_passages(trimmed, postings, different, texts, derive)
+        alike, reworded, scored = by_wording(alike, vectors, weighed.trimmed.corpus.words)
+    different = np.zeros(hubs.size, bool)
+    different[np.unique(components(hubs.size, scored.a, scored.b), return_index=True)[1]] = True
+    return ByScore(alike, reworded, hubs, different)
+
+
+def with_containment(weighed: Weighed, by_score: ByScore, share: float, derive: Derive) -> list[TextMatch]:
+    """All matches. Of a crowd, only the hub is looked for in other texts."""
+    leads = by_score.hubs == np.arange(by_score.hubs.size)
+    postings = weighed.postings if leads.all() else weighed.postings.of_rows(leads)
+    inside = contained(weighed.trimmed, postings, by_score.alike, share, derive)
+    return by_score.alike + inside + besides(by_score.reworded, inside)
 
 
 def _copies_among_forms(
