@@ -16,19 +16,20 @@ if TYPE_CHECKING:
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _PROPERTY = re.compile(r"^(\w+) ?[:=](.*)$", re.MULTILINE)
-_TASK_BOX = re.compile(r"^([ \t]*[-*+] )\[[ xX]\] ", re.MULTILINE)
+_TASK_BOX = re.compile(r"^([ \t]*[-*+] )\[([ xX])\] ", re.MULTILINE)
 _FOOTNOTE_MARK = re.compile(r"\[\^([\w-]{1,40})\]")
 _FOOTNOTE = re.compile(rf"^{_FOOTNOTE_MARK.pattern}:", re.MULTILINE)
 # Each is rare in plain text. Lists and underlined headings are not, so they prove nothing.
+# Looking for a mark's characters first spares most texts the slow patterns.
 _MARKS = [
-    re.compile(mark, re.MULTILINE)
-    for mark in (
-        r"(?:\A|\n\n)#{1,6} \S.*\n(?!#)",
-        r"(?<![\w\]])\[[^\[\]\n]+\]\([^()\s/.#]*[/.#][^()\s]*(?: \"[^\"\n]*\")?\)",
-        r"^(?:```|~~~)\w*$",
-        r"(?<![\w*])\*\*[^\s*][^*\n]*\*\*(?![\w*])",
-        r"^\|? ?:?-{3,}:? ?\| ?:?-{3,}",
-        r"(?<![\w`])`[^`'\n]+`(?![\w`])",
+    (characters, re.compile(mark, re.MULTILINE))
+    for characters, mark in (
+        ("#", r"(?:\A|\n\n)#{1,6} \S.*\n(?!#)"),
+        ("]", r"(?<![\w\]])\[[^\[\]\n]+\]\([^()\s/.#]*[/.#][^()\s]*(?: \"[^\"\n]*\")?\)"),
+        ("`~", r"^(?:```|~~~)\w*$"),
+        ("*", r"(?<![\w*])\*\*[^\s*][^*\n]*\*\*(?![\w*])"),
+        ("|", r"^\|? ?:?-{3,}:? ?\| ?:?-{3,}"),
+        ("`", r"(?<![\w`])`[^`'\n]+`(?![\w`])"),
     )
 ]
 
@@ -50,7 +51,7 @@ def markdown_text(source: str) -> str:
 
     source = _FRONT_MATTER.sub("", _unix_lines(source)).replace("\0", "")  # which would be rendered as U+FFFD
     footnotes = set(_FOOTNOTE.findall(source))
-    source = _FOOTNOTE.sub("\n", _TASK_BOX.sub(r"\1", source))
+    source = _FOOTNOTE.sub("\n", _TASK_BOX.sub(_as_box, source))
     source = _FOOTNOTE_MARK.sub(lambda mark: "" if mark[1] in footnotes else mark[0], source)
     return fragment_text(escape_unknown_tags(_renderer().render(source)))
 
@@ -58,7 +59,9 @@ def markdown_text(source: str) -> str:
 def is_markdown(text: str) -> bool:
     """For a file that is not named as Markdown: does it have marks of two kinds, or several headings or links?"""
     sample = _unix_lines(text[:100_000])
-    headings, links, *others = (len(mark.findall(sample)) for mark in _MARKS)
+    headings, links, *others = (
+        len(mark.findall(sample)) if any(it in sample for it in characters) else 0 for characters, mark in _MARKS
+    )
     kinds = sum(map(bool, (headings, links, *others, _FRONT_MATTER.match(sample))))
     return kinds >= 2 or headings >= 2 or links >= 1
 
@@ -72,3 +75,8 @@ def _renderer() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+
+
+def _as_box(task: re.Match[str]) -> str:
+    """As it is rendered. Two checklists that differ in their ticks are not the same text."""
+    return f"{task[1]}{'☐' if task[2] == ' ' else '☑'} "

@@ -38,7 +38,7 @@ def test_markdown_is_known_by_its_marks(line_end):
     assert paragraphs(source.replace("\n", line_end)) == [
         "Travel",
         "Send the form to <name>.",
-        "Done",
+        "☑ Done",
         "a",
         "b",
         "[^a-z]",
