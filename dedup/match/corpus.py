@@ -66,7 +66,7 @@ def corpus_of(features: Iterable[tuple[bytes, bytes, bytes, bytes]], words: Iter
         passage_starts.append(len(passages) // 4)
     hashes = np.frombuffer(terms, np.uint32)
     vocabulary = distinct(hashes)
-    arrays = np.frombuffer(counts, np.uint16), _to_columns(hashes, vocabulary), np.array(term_starts, np.int32)
+    arrays = np.frombuffer(counts, np.uint16), _to_columns(hashes, vocabulary), np.array(term_starts)
     return Corpus(
         vocabulary=vocabulary,
         counts=csr_matrix(arrays, shape=(len(term_starts) - 1, max(vocabulary.size, 1))),

@@ -6,7 +6,9 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from tests.extract.builders import pdf_of_lines
+from dedup.extract import extract
+from dedup.settings import Reading
+from tests.extract.builders import BUILDERS, pdf_of_lines
 from tests.extract.outcomes import content, paragraphs, refusal
 
 
@@ -186,3 +188,9 @@ def test_a_scanners_stamp_is_not_the_text_of_a_scan():
 
     error = refusal(drawn(draw))
     assert (error.status, "--ocr" in error.detail) == ("no-text", True)
+
+
+def test_a_paragraph_that_ends_in_a_hyphen_is_not_joined_to_the_next():
+    long = "The call fails where the handle has been closed by another thread before it returns. " * 3
+    written = [long.strip(), "-or-", "If the handle is missing, nothing happens."]
+    assert extract(BUILDERS["pdf"](written), Reading()).text.split("\n") == written

@@ -31,7 +31,9 @@ def flowed_text(pages: list[Page], typeset: bool) -> str:
     previous = lines[0]
     for line, following in pairwise(lines):
         text = line.text
-        if text[-1] == BREAK_HYPHEN or text[-1] == "\xad":
+        if text[-1] == BREAK_HYPHEN and not following.text[0].islower() and _is_set_apart(line, following, usual_step):
+            pieces += (text[:-1], "-\n")  # a paragraph that ends in a hyphen, such as "-or-"
+        elif text[-1] == BREAK_HYPHEN or text[-1] == "\xad":
             pieces.append(text)
         elif not _runs_on(previous, line, following, usual_step):
             pieces += (text, "\n")
@@ -45,6 +47,11 @@ def flowed_text(pages: list[Page], typeset: bool) -> str:
     return tidy(text if text.isascii() else _LEADING_SHAPE.sub("", text))
 
 
+def _is_set_apart(line: Line, following: Line, usual_step: float) -> bool:
+    size, step = line.bottom - line.top, following.top - line.top
+    return (step > usual_step * 1.2 and step > size * 1.3) or step > size * _WIDEST_SPACING
+
+
 def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> bool:
     size, step = line.bottom - line.top, following.top - line.top
     first, last = following.text[0], line.text[-1]
@@ -53,7 +60,7 @@ def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> 
     mid_sentence = last not in _SENTENCE_ENDS and (first.islower() or (first > "\u0dff" and is_unspaced(first)))
     if step < size / 2:  # a new column or page, or more on the same line
         return mid_sentence or (last not in _SENTENCE_ENDS and len(line.text) > 0.85 * len(previous.text) > 30)
-    if step > max(usual_step * 1.2, size * 1.3) or step > size * _WIDEST_SPACING:
+    if _is_set_apart(line, following, usual_step):
         return False
     if mid_sentence and first.islower():
         return not _LIST_NUMBER.match(following.text)
