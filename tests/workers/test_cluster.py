@@ -52,7 +52,8 @@ class Assassin(Progress):
             self.cluster.kill(self.cluster.workers[0].pid)
 
 
-def test_a_scan_that_loses_a_worker_gives_the_same_report_as_a_local_one(cluster, drive):
+def test_a_scan_that_loses_a_worker_gives_the_same_report_as_a_local_one(cluster, drive, monkeypatch):
+    monkeypatch.setattr("dedup.stages.reading._COMMIT_MESSAGES", 30)  # progress comes early, however fast the machine
     cluster.have_workers(2)
     for number in range(150):
         drive.put(f"{number}.txt", prose(number // 2) + "\nOne more line." * (number % 4 == 1))
