@@ -27,7 +27,7 @@ def flowed_text(pages: list[Page], typeset: bool) -> str:
         return ""
     steps = sorted([below.top - line.top for line, below in pairwise(lines) if below.top > line.bottom - 3])
     usual_step = steps[len(steps) // 4] if steps else 0
-    pieces = []
+    pieces: list[str] = []
     previous = lines[0]
     for line, following in pairwise(lines):
         text = line.text
