@@ -1,0 +1,46 @@
+"""What a released dedup stored must open, whole, in every later one. `make.py` made each folder beside this file."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import dedup
+from dedup.cli import run
+from tests.released.make import HERE, MODIFIED
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stored paths go through /proc/self/cwd")
+
+
+def decided(result):
+    rows = result.review.fillna("").itertuples()
+    return {it.document.removeprefix(f"{HERE}/drive/"): (it.decision, it.status, it.note) for it in rows if it.decision}
+
+
+@pytest.mark.parametrize("first", ["scan", "apply"])
+@pytest.mark.parametrize("release", ["0.1.0"])
+def test_index_journal_and_workbook_of_a_release_scan_undo_and_apply(release, first, tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).parent / release, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    for path in [*Path("drive").rglob("*"), *Path("archive").rglob("*")]:
+        os.utime(path, (MODIFIED, MODIFIED))
+    moved = Path("archive/drive/Old/travel.docx").read_bytes()
+    if first == "apply":
+        assert run(["apply", "--archive", f"{HERE}/archive"]) == 0
+
+    result = dedup.scan()
+    assert result.changes.empty and result.summary["notices"] == []
+    assert decided(result) == {
+        "Old/guide.txt": ("Keep both", "settled", "two markets"),
+        "Old/safety.txt": ("Archive", "settled, approved", "approved before the upgrade"),
+        "Old/leave.txt": ("Archive", "settled, approved", "not yet taken in"),
+    }
+
+    assert run(["undo"]) == 0
+    assert Path("drive/Old/travel.docx").read_bytes() == moved
+
+    assert run(["apply", "--archive", f"{HERE}/archive", "--yes"]) == 0
+    assert sorted(os.listdir("archive/drive/Old")) == ["leave.txt", "safety.txt"]
+    assert sorted(os.listdir("drive/Old")) == ["guide.txt", "pack.zip", "travel.docx"]
