@@ -31,6 +31,7 @@ from dedup.stages.finding import grouped, match_documents
 from dedup.stages.read_task import stored_text
 from dedup.stages.reporting import write_outputs
 from dedup.version import __version__
+from dedup.visibility import Policy
 from dedup.workers.local import LocalRunner
 
 BAND = 200  # words of about the same frequency; the most frequent band is never swapped
@@ -99,7 +100,9 @@ def compare(folder: Path, nightly: bool) -> None:
             for at, (holder, body, text_hash, words, language) in enumerate(index.connection.execute(query), 1)
         ]
         lap(f"Listing {len(documents):,} documents")
-        matched = match_documents(index, runner, documents, settings.match, method, Preferences())
+        matched = match_documents(
+            index, runner, documents, settings.match, method, Preferences(), Policy(settings).team
+        )
         lap(f"Weights, join, differences and containment ({len(matched.pairs):,} pairs)")
         run = Scan(["/share"], time.time(), __version__, {}, method.scale, method.duplicate, method.similar)
         findings = grouped(run, documents, matched, Preferences(), None)

@@ -70,7 +70,7 @@ class Browser:
 
 def measure(settings: Settings) -> None:
     with open_index(Path(settings.state)) as index:
-        passes = issue_passes(index, REVIEWERS)
+        passes = issue_passes(index, settings, REVIEWERS)
     app = create_app(lambda: settings, Address("http://localhost"))
     deciding, approving = Browser(app.test_client()), Browser(app.test_client())
     print(f"{'milliseconds':42}{'first':>10}{'median':>10}")

@@ -84,14 +84,19 @@ def scan(
     return ScanResult(pipeline.scan(loaded, Progress(), full, _names([confirm_deleted])), loaded)
 
 
-def check(*files: Location | Iterable[Location], config: Location | None = None, **settings: Any) -> DataFrame:
+def check(
+    *files: Location | Iterable[Location],
+    config: Location | None = None,
+    include_restricted: bool = False,
+    **settings: Any,
+) -> DataFrame:
     """A row for each document in the index that matches one of the files. Empty if there is none."""
     import pandas
 
     from dedup.files import printable
     from dedup.stages import checking
 
-    results = checking.check(_names(files), _settings(config, settings))
+    results = checking.check(_names(files), _settings(config, settings), include_restricted)
     rows = [(printable(result.document.name), *match) for result in results for match in result.matches]
     frame = pandas.DataFrame(rows, columns=["file", *checking.Match._fields]).astype({"relation": str})
     frame.attrs["statuses"] = {printable(result.document.name): str(result.document.status) for result in results}

@@ -33,6 +33,11 @@ class IndexBusyError(DedupError):
     exit_code = ExitCode.BUSY
 
 
+class DamagedIndexError(DedupError):
+    def __init__(self) -> None:
+        super().__init__("The index is damaged. Run `dedup scan`, which repairs it and keeps the decisions.")
+
+
 class UnreadableError(Exception):
     """One document gives no text. It becomes a row of the report, never the end of a run."""
 

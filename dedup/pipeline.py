@@ -9,32 +9,44 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
-from dedup.errors import ExitCode, UsageError
+from dedup.areas import Area
+from dedup.errors import DamagedIndexError, ExitCode, UsageError
 from dedup.extract import check_reading
 from dedup.findings.keepers import Preferences
 from dedup.findings.pairs import mark_too_short
-from dedup.index import Index, derived, has_index, open_index, scan_lock, scans
+from dedup.index import Index, damage, derived, has_index, open_index, scan_lock, scans
+from dedup.index.copies import tidy_up
 from dedup.match.methods import Method, chosen_method
 from dedup.model.documents import is_url
 from dedup.model.findings import Findings, Scan
 from dedup.model.progress import Progress
+from dedup.review.passes import revoke_removed
 from dedup.review.recording import read_ledger
 from dedup.settings import Settings
 from dedup.settings.durations import seconds_of
+from dedup.settings.folders import Scanned
 from dedup.stages.after_scan import run_after_scan
 from dedup.stages.finding import grouped, match_documents, with_changes
 from dedup.stages.gathering import Collection, Request, gather, purge, web_seeds
 from dedup.stages.intake import take_in_workbooks
 from dedup.stages.inventory import missing_source
-from dedup.stages.own_files import prepare_folders, remove_unfinished
+from dedup.stages.own_files import prepare_folders, prepare_out, remove_unfinished
+from dedup.stages.protection import (
+    check_folders,
+    checked_policy,
+    master_folders,
+    unseen_places,
+    with_earlier_protection,
+)
+from dedup.stages.repairing import repair
 from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
 from dedup.stages.running import runner_for
 from dedup.stages.spaces import check_method, mark_too_few_characters, method_notices
-from dedup.stages.stored import closest_scan, last_findings, scope_of
+from dedup.stages.stored import last_findings, previous_scan, scope_of, settings_as_stored
 from dedup.version import __version__
+from dedup.visibility import Audience, Policy, former_secrets
 
 
 class Outcome(NamedTuple):
@@ -58,57 +70,82 @@ def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Se
     method = _checked(settings)
     deadline = time.time() + seconds_of(settings.stop_after) if settings.stop_after else None
     prepare_folders(settings)
-    with scan_lock(Path(settings.state)), open_index(Path(settings.state), create=True) as index:
+    state, request = Path(settings.state), Request(full, deleted, deadline)
+    with scan_lock(state):
         remove_unfinished(settings)
-        outcome = _scan(index, settings, method, Request(full, deleted, deadline), progress)
+        notices = repair(state) if has_index(state) and damage.is_marked(state) else []
+        try:
+            outcome = _scan_index(settings, method, request, progress, notices)
+        except DamagedIndexError:
+            outcome = _scan_index(settings, method, request, progress, repair(state) + notices)
     if settings.after_scan:
         return outcome._replace(hook_failure=run_after_scan(settings.after_scan, outcome.summary))
     return outcome
 
 
-def _scan(index: Index, settings: Settings, method: Method, request: Request, progress: Progress) -> Outcome:
-    scope = scope_of(settings)
+def _scan_index(
+    settings: Settings, method: Method, request: Request, progress: Progress, notices: list[str]
+) -> Outcome:
+    with open_index(Path(settings.state), create=True) as index:
+        if request.full and damage.is_damaged(index.path):
+            raise DamagedIndexError
+        return _scan(index, settings, method, request, progress, notices)
+
+
+def _scan(
+    index: Index, settings: Settings, method: Method, request: Request, progress: Progress, notices: list[str]
+) -> Outcome:
+    scope, stated = scope_of(settings), settings
+    settings = with_earlier_protection(index, stated, scope)
     run = Scan(
         list(scope.sources),
         time.time(),
         __version__,
-        msgspec.to_builtins(settings),
+        settings_as_stored(settings),
         method.scale,
         method.duplicate,
         method.similar,
     )
     with runner_for(settings) as runner:
         with _timed(run, "decisions"):
-            intake = take_in_workbooks(index, settings)
+            notices += take_in_workbooks(index, settings)
             ledger = read_ledger(index)
+            revoke_removed(index, settings)
         with _timed(run, "read"):
-            found = gather(index, runner, settings, request, progress)
-            documents = found.documents
+            found = gather(index, runner, stated, request, progress)
+            documents, run.links, run.faults = found.documents, found.links, found.faults
+            scanned = Scanned.of(Findings(run, documents, []), unseen_places(index, settings, scope.sources))
+            notices += check_folders(Policy(stated), stated, scanned)
+            team = Policy(settings, run).team
             mark_too_short(documents, method.min_words)
             mark_too_few_characters(index, documents, method.min_characters)
         with _timed(run, "match"):
             progress.begin("Comparing texts")
             if request.full:
                 derived.forget_all(index)
-            last = closest_scan(index, scope)
+            last = previous_scan(index, scope)
             earlier = scans.findings_of(index, last.scope) if last else None
-            preferences = _preferences(settings, found, earlier, ledger.pinned(documents))
-            matched = match_documents(index, runner, documents, settings.match, method, preferences)
+            preferences = _preferences(master_folders(settings, run), team, found, earlier, ledger.pinned(documents))
+            matched = match_documents(index, runner, documents, settings.match, method, preferences, team)
         with _timed(run, "group"):
             progress.begin("Forming groups")
             _note(run, found, earlier)
             run.notices += method_notices(settings.match, documents)
             findings = grouped(run, documents, matched, preferences, earlier)
-            findings = with_changes(index, runner, findings, earlier, ledger) if earlier else findings
+            if earlier:
+                run.former_secrets = former_secrets(earlier, findings, ledger)
+                findings = with_changes(index, runner, findings, earlier, ledger, found.changed)
             findings = _with_web_rows(index, findings, found, settings)
             del earlier
     with _timed(run, "report"):
         progress.begin("Writing the report")
-        written = write_outputs(index, findings, settings, intake)
+        written = write_outputs(index, findings, settings, notices)
     # Only now, so that a scan that dies before its report reports the same changes again.
-    with _timed(run, "store"), index.transaction():
-        scans.save(index, scope, findings, matched.background)
-        purge(index, found.gone, request.deleted, scope)
+    with _timed(run, "store"):
+        with index.transaction():
+            scans.save(index, scope, findings, matched.background)
+            purge(index, found.gone, request.deleted, scope)
+        tidy_up(index, erasing=bool(request.deleted))
     return Outcome(written, write_summary(findings, settings, written))
 
 
@@ -120,6 +157,8 @@ def report(settings: Settings, folder: str | None, top: int | None, target: Path
         if folder or top or target:
             return write_team_report(index, findings, settings, folder, top, target)
         with scan_lock(state):  # a scan would be writing the same files
+            prepare_out(settings)
+            checked_policy(index, settings, findings)
             return write_outputs(index, findings, replace(settings, publish="")).report
 
 
@@ -141,7 +180,7 @@ def _checked(settings: Settings) -> Method:
 
 
 def _preferences(
-    settings: Settings, found: Collection, earlier: Findings | None, chosen: dict[int, int]
+    masters: list[Area], team: Audience, found: Collection, earlier: Findings | None, chosen: dict[int, int]
 ) -> Preferences:
     incumbents = {earlier.documents[group.keeper].id for group in earlier.groups} if earlier else set()
     canonical = {}
@@ -149,12 +188,12 @@ def _preferences(
         from dedup.stages.web import preferences
 
         canonical = preferences(found.web)
-    return Preferences(settings.folders.master, chosen, incumbents, canonical, settings.folders.restricted)
+    return Preferences(masters, chosen, incumbents, canonical, team.hides())
 
 
 def _note(run: Scan, found: Collection, earlier: Findings | None) -> None:
     run.previous = earlier.scan.started if earlier else None
-    run.extracted, run.unread, run.faults, run.notices = found.extracted, found.unread, found.faults, found.notices
+    run.extracted, run.unread, run.notices = found.extracted, found.unread, found.notices
 
 
 def _with_web_rows(index: Index, findings: Findings, found: Collection, settings: Settings) -> Findings:

@@ -192,15 +192,6 @@ def test_a_file_that_hangs_its_reader_is_listed_and_tried_again_next_time(drive)
     assert drive.statuses(drive.scan()) == {"a.txt": "ok", "b.txt": "ok"}
 
 
-@pytest.mark.parametrize("kind", ["restricted", "master"])
-def test_a_mistyped_folder_stops_the_scan(drive, kind):
-    drive.put("HR/salaries.txt", prose(1))
-    (drive.home / "dedup.toml").write_text(f"publish = 'team'\n[folders]\n{kind} = ['drive/hr']")
-    refused = drive.run("scan", "drive")
-    assert refused.returncode == 2 and "drive/hr does not exist" in refused.stderr
-    assert not list(drive.home.glob("team/*.xlsx"))
-
-
 def test_a_publishing_folder_out_of_reach_fails_the_scan_but_keeps_its_result(reviewed):
     (reviewed.home / "team").write_text("not a folder")
     result = reviewed.scan(publish="team/reports")

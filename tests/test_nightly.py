@@ -12,6 +12,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from dedup.index import open_index, scans
+from dedup.index.codec import unsealed
 from dedup.stages import reading
 from dedup.text.packing import unpack
 from tests.drive import Drive
@@ -132,7 +133,7 @@ def test_the_text_of_a_deleted_document_is_purged_everywhere(drive):
     assert "xylophone" in drive.scan().pairs.differences[0]
     file = drive.home / ".dedup/index.sqlite"
     with closing(sqlite3.connect(file)) as index:
-        (packed,) = (it for (it,) in index.execute("SELECT packed FROM bodies") if "xylophone" in unpack(it))
+        (packed,) = (it for (it,) in index.execute("SELECT packed FROM bodies") if "xylophone" in unpack(unsealed(it)))
     secret.unlink()
     drive.scan()
     stored = b"".join(path.read_bytes() for path in file.parent.iterdir())
@@ -197,7 +198,8 @@ def test_a_decision_follows_its_file_and_no_new_copy_inherits_it(drive):
     shutil.copy2(drive.root / "renamed.txt", drive.root / "moved")  # as a move between disks does it
     (drive.root / "renamed.txt").unlink()
     drive.scan()
-    assert drive.decisions() == {"moved/renamed.txt": "Archive"}
+    assert drive.decisions() == {} and "may have been replaced" in drive.sheet("Review")[1]["Status"]
+    drive.decide("moved/renamed.txt", "Archive")
 
     keeper.replace(drive.root / "moved/renamed.txt")
     drive.scan()
@@ -244,3 +246,28 @@ def test_a_trial_with_other_patterns_leaves_the_nightly_history_alone(drive, ope
     opened.clear()
     nightly = drive.scan()
     assert (opened, nightly.changes.empty, nightly.documents.group.tolist()) == ([], True, groups)
+
+
+def test_changes_carry_on_when_a_source_is_added_or_dropped(drive):
+    a, b = drive.root / "a", drive.root / "b"
+    for name, seed in {"a/1.txt": 1, "a/2.txt": 1, "b/3.txt": 2, "b/4.txt": 2}.items():
+        drive.put(name, f"{prose(seed)} It takes 12 days.")
+    drive.scan(a)
+    drive.put("a/2.txt", f"{prose(1)} It takes 15 days.")
+    assert changes(drive, drive.scan(a, b)) == {("drift", "a/2.txt", "a/1.txt"), ("new", "b/3.txt", "b/4.txt")}
+    drive.put("b/4.txt", f"{prose(2)} It takes 15 days.")
+    assert changes(drive, drive.scan(b)) == {("drift", "b/4.txt", "b/3.txt")}
+
+
+def test_a_page_is_resolved_when_a_whole_export_lacks_it_and_is_no_news_when_it_only_comes_back_into_view(drive):
+    drive.put("policy.docx", prose(1))
+    pages = {id: (f"Page {id}", f"<p>{prose(id)}</p>") for id in (1, 2, 3)}
+    drive.put("wiki/week 1.zip", zipped(confluence_xml(pages)))
+    drive.scan()
+    del pages[1]
+    drive.put("wiki/week 2.zip", zipped(confluence_xml(pages, exported="2024-03-08 02:00:00")))
+    result = drive.scan(folders={"whole_exports": [drive.root / "wiki"]})
+    assert (result.changes.change.tolist(), result.summary["found"]) == (["resolved"], 4)
+    assert [(row["Name"], row["Status"]) for row in drive.sheet("Not compared")] == [("Page 1", "removed")]
+    result = drive.scan()
+    assert result.changes.empty and len(result.pairs) == 1

@@ -1,4 +1,4 @@
-"""Carrying out a plan. One action that fails never stops the others."""
+"""Carrying out a plan. An action that is refused does not stop the others."""
 
 from __future__ import annotations
 
@@ -15,10 +15,12 @@ from dedup.actions.journal import Journal, Kind, Step
 from dedup.actions.moving import exists, on_disk
 from dedup.actions.places import marker_text
 from dedup.actions.plan import Case, Held, Merge, Move, Plan, RefusedError, Shelf, Shortcut, Variants
+from dedup.actions.rehearsal import Routes
 from dedup.model.progress import Progress
+from dedup.rights import OWNER_ONLY, VOUCH
 from dedup.sources.clutter import IGNORE_MARKER
 
-_READABLE, _OWNER_ONLY = 0o644, 0o600
+_READABLE = 0o644
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;="
 
 
@@ -37,8 +39,9 @@ def carry_out(
             return False
         return True
 
+    moves = [move for move in plan.moves if succeeds(partial(run.rehearse, move), move.case)]
     # Merges come first, as a draft is built on its keeper's file, which may be about to move.
-    work: list[Merge | Move | Variants] = [*plan.merges, *plan.moves, *plan.variants]
+    work: list[Merge | Move | Variants] = [*plan.merges, *moves, *plan.variants]
     for attempts, item in enumerate(work, 1):
         if isinstance(item, Merge):
             outcome.merges += [item] * succeeds(partial(run.merge, item), item.case)
@@ -54,8 +57,28 @@ def carry_out(
 class _Run:
     def __init__(self, journal: Journal, checker: Checker, draft_of: Callable[[Case], bytes]) -> None:
         self._journal, self._checker, self._draft_of = journal, checker, draft_of
+        self._routes, self._has_gone_wrong = Routes(journal), False
+
+    def rehearse(self, move: Move) -> None:
+        """Refuse a move that the file systems cannot make safely."""
+        route = self._routes.between(move.case.copy.name, move.target)
+        if not route.is_verifiable:
+            raise RefusedError(
+                "The archive is on another file system, which shows neither a file's true rights nor whether a copy "
+                "has reached its server. Use a folder on the file's own file system."
+            )
+        # A rename keeps the file's own rights, but not the shield of the folders above it.
+        loses_rights = not route.origin_keeps_rights and (route.crosses or move.is_restricted)
+        if loses_rights and not move.target_is_private:
+            remedy = "Use an archive on the same share" if route.crosses else "Run dedup on the server"
+            raise RefusedError(
+                f"Its share does not show who may read it, so the archive could be open to more people. {remedy} or, "
+                f"{VOUCH}."
+            )
 
     def move(self, move: Move) -> None:
+        if self._has_gone_wrong:
+            raise RefusedError("It was not tried, as an earlier move went wrong. Look at that one, and apply again.")
         decision, copy, _ = move.case
         folder, original_folder = os.path.dirname(move.target), os.path.dirname(copy.name)
         self._prepare(move.shelf)
@@ -64,7 +87,11 @@ class _Run:
             raise RefusedError("Its new folder is open to more people than its own. Restrict that folder first.")
         self._checker.check_move(copy.name, decision.copy.digest, move.witnesses)
         step = Step(Kind.MOVE, move.target, decision.copy.digest, copy.name, move.shelf.source, decision)
-        steps.move(self._journal, step, partial(self._checker.check_witnesses, move.witnesses))
+        try:
+            steps.move(self._journal, step, partial(self._checker.check_witnesses, move.witnesses))
+        except steps.UnsafeMoveError:
+            self._has_gone_wrong = True
+            raise
 
     def leave_shortcut(self, move: Move) -> None:
         if move.shortcut:
@@ -74,7 +101,7 @@ class _Run:
         content = self._draft_of(merge.case)
         self._prepare(merge.shelf)
         step = Step(Kind.MERGE_DRAFT, merge.target, decision=merge.case.decision)
-        steps.create(self._journal, step, content, _OWNER_ONLY)
+        steps.create(self._journal, step, content, OWNER_ONLY, secret=not merge.target_is_private)
 
     def link(self, variants: Variants) -> None:
         for shortcut in variants.shortcuts:

@@ -1,24 +1,32 @@
-"""A run's journal: each step is on disk before it is taken. It lies in the archive, so it outlasts the index."""
+"""A run's journal: each step is on disk before it is taken.
+
+It lies in the archive, so that it outlasts the index, unless files there cannot be kept private. Then it lies beside
+the index, and the archive gets a copy of the moves alone.
+"""
 
 from __future__ import annotations
 
 import json
 import os
 import time
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from dedup.actions.moving import numbered, sync_folder
+from dedup.actions.moving import sync_folder, write_new
+from dedup.actions.renaming import numbered
 from dedup.errors import DedupError
 from dedup.files import printable, private_folder, written_whole
 from dedup.model.decisions import Decision
 from dedup.report.output import writing
+from dedup.rights import OWNER_ONLY, keeps_rights
 from dedup.sources.clutter import IGNORE_MARKER
 
-FORMAT = 1
+FORMAT = 2
 RUNS = "dedup-runs"
 _FILE = "journal.jsonl"
 
@@ -29,12 +37,14 @@ class Kind(StrEnum):
     SHORTCUT = "shortcut"
     FOLDER = "folder"
     MARKER = "marker"
+    REHEARSAL = "rehearsal"  # never counts as taken; it is on record so that its scratch files can be found
 
 
 class Header(Struct, frozen=True, tag="run"):
     format: int
     started: float
     index: str  # the identity of the index whose decisions these are
+    archive: str = ""  # set where the journal is kept beside the index
 
 
 class Step(Struct, frozen=True, omit_defaults=True, tag="step"):
@@ -75,7 +85,7 @@ class Journal:
         self._length = content.rfind(b"\n") + 1  # a line that was cut off announced a step that never began
         try:
             lines = [json.loads(line) for line in content[: self._length].splitlines()]
-            if lines[0]["format"] != FORMAT:
+            if lines[0]["format"] > FORMAT:
                 raise DedupError(f"{printable(str(self._path))} was written by a newer dedup. Update dedup.")
             self.header = msgspec.convert(lines[0], Header)
             for entry in msgspec.convert(lines[1:], list[Step | End | Closed]):
@@ -87,20 +97,55 @@ class Journal:
             ) from error
 
     @classmethod
-    def begin(cls, archive: Path, index: str) -> Journal:
+    def begin(cls, archive: Path, state: Path, index: str) -> Journal:
         with writing(archive):
-            runs = private_folder(archive / RUNS)
-            (runs / IGNORE_MARKER).touch()
-            name = next(name for name in numbered(time.strftime("%Y-%m-%d_%H%M%S")) if not (runs / name).exists())
-            with written_whole(private_folder(runs / name) / _FILE) as temporary:
-                temporary.write_bytes(_line(Header(FORMAT, time.time(), index)))
-        for folder in (runs / name, runs, archive):
-            sync_folder(folder)
-        return cls(runs / name)
+            in_archive = _runs_folder(archive)
+            is_private = keeps_rights(in_archive)
+            runs = in_archive if is_private else _runs_folder(state)
+            names = numbered(time.strftime("%Y-%m-%d_%H%M%S"))
+            name = next(name for name in names if not any((it / RUNS / name).exists() for it in (archive, state)))
+        return cls._written(runs / name, _line(Header(FORMAT, time.time(), index, "" if is_private else str(archive))))
+
+    @classmethod
+    def _written(cls, folder: Path, content: bytes) -> Journal:
+        with writing(folder), written_whole(private_folder(folder) / _FILE) as temporary:
+            temporary.write_bytes(content)
+        for path in (folder, folder.parent, folder.parent.parent):
+            sync_folder(path)
+        return cls(folder)
 
     @property
     def archive(self) -> Path:
-        return self.folder.parent.parent
+        return Path(self.header.archive) if self.header.archive else self.folder.parent.parent
+
+    @property
+    def is_copy(self) -> bool:
+        """True for the archive's list of moves, whose journal is kept elsewhere."""
+        return bool(self.header.archive) and not self.header.index
+
+    @property
+    def is_our_own(self) -> bool:
+        """A journal says which files undo moves, so one that another account wrote is not followed unasked."""
+        return not hasattr(os, "geteuid") or self._path.stat().st_uid in (0, os.geteuid())
+
+    def kept_in(self, state: Path) -> Journal:
+        """A journal to add to, made from the archive's copy."""
+        header = replace(self.header, index="lost")
+        return self._written(_runs_folder(state) / self.folder.name, _line(header) + self._moves())
+
+    def leave_copy(self) -> None:
+        """Let the archive say how to put its files back. This tells no more than its own folders do."""
+        if self.header.archive and not self.is_copy:
+            copy = self.archive / RUNS / self.folder.name / _FILE
+            with suppress(OSError):  # it matters only if the journal itself is lost
+                copy.parent.mkdir(exist_ok=True)
+                copy.unlink(missing_ok=True)
+                write_new(copy, _line(replace(self.header, index="")) + self._moves(), OWNER_ONLY)
+
+    def _moves(self) -> bytes:
+        steps = (it for it in self.standing.values() if it.kind in (Kind.MOVE, Kind.FOLDER, Kind.MARKER))
+        lines = (_line(replace(step, decision=None)) + _line(End(True)) for step in steps)
+        return b"".join(lines) + _line(Closed())
 
     @property
     def undone(self) -> dict[int, Step]:
@@ -134,8 +179,16 @@ class Journal:
             self.reported = len(self.taken)
 
 
-def journals_in(archive: Path) -> list[Journal]:
-    return [Journal(path.parent) for path in (archive / RUNS).glob(f"*/{_FILE}")]
+def journals_in(folder: Path) -> list[Journal]:
+    """Those in an archive, or beside an index. An empty file is a copy that a share never received."""
+    return [Journal(path.parent) for path in (folder / RUNS).glob(f"*/{_FILE}") if path.stat().st_size]
+
+
+def _runs_folder(parent: Path) -> Path:
+    runs = private_folder(parent / RUNS)
+    if not (runs / IGNORE_MARKER).exists():
+        write_new(runs / IGNORE_MARKER, b"", OWNER_ONLY)
+    return runs
 
 
 def _line(entry: Entry) -> bytes:

@@ -6,24 +6,21 @@ A document is whole and under a proper name at every moment. `token` names an op
 
 from __future__ import annotations
 
-import ctypes
 import errno
 import hashlib
 import os
 import shutil
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
+from glob import iglob
 from pathlib import Path
 from typing import BinaryIO
 
 from dedup.actions.access import give_same_access
 from dedup.actions.plan import RefusedError
+from dedup.actions.renaming import put_back, remove_probe, rename_new, same_bytes, temporary
+from dedup.rights import OWNER_ONLY, VOUCH, takes_modes
 from dedup.sources.disk import open_file, system_path
-
-_CURRENT_FOLDER, _NO_REPLACE = -100, 1  # AT_FDCWD and RENAME_NOREPLACE
-_renameat2 = getattr(ctypes.CDLL(None, use_errno=True), "renameat2", None) if sys.platform == "linux" else None
 
 
 def on_disk(path: str) -> Path:
@@ -43,15 +40,10 @@ def holds(path: Path, digest: str) -> bool:
     return path.is_file() and digest_of(path) == digest
 
 
-def numbered(name: str, ending: str = "") -> Iterator[str]:
-    yield name + ending
-    yield from (f"{name} ({number}){ending}" for number in count(2))
-
-
 def move(origin: Path, target: Path, digest: str, token: str, confirm: Callable[[], None]) -> None:
     """`confirm` is called once the origin's name is gone, and can still call the move off by raising."""
     try:
-        rename_new(origin, target)
+        rename_new(origin, target, token)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
@@ -61,20 +53,20 @@ def move(origin: Path, target: Path, digest: str, token: str, confirm: Callable[
         _check_unchanged(target, digest)
         confirm()
     except (OSError, RefusedError):
-        _put_back(target, origin)
+        put_back(target, origin, token)
         raise
     sync_folder(target.parent)
 
 
 def settle_move(origin: Path, target: Path, digest: str, token: str) -> bool:
     """Clear up after a move that was cut short. True if the file has moved, and False if it is where it was."""
+    remove_probe(origin)
+    remove_probe(target)
     temporary(target, token).unlink(missing_ok=True)
-    if (aside := temporary(origin, token)).exists():
-        _drop_claim(origin)
-        _put_back(aside, origin)
-    if not os.path.lexists(origin):
-        return target.exists()
-    _drop_claim(target)
+    if same_bytes(aside := temporary(origin, token), origin):
+        aside.unlink()
+    elif aside.exists():
+        put_back(aside, origin, token)
     if not holds(origin, digest):  # whatever was saved there since, the target may be all there is of the old bytes
         return target.exists()
     if holds(target, digest):
@@ -82,45 +74,44 @@ def settle_move(origin: Path, target: Path, digest: str, token: str) -> bool:
     return False
 
 
-def create(target: Path, content: bytes, mode: int, token: str) -> None:
+def create(target: Path, content: bytes, mode: int, token: str, secret: bool = False) -> None:
+    """A secret is written only into a file that has really become owner-only."""
     part = temporary(target, token)
     try:
         with _new_file(part, mode) as file:
+            if secret and not takes_modes(part):
+                raise RefusedError(f"A file in its folder cannot be made owner-only. Use a local folder or, {VOUCH}.")
             file.write(content)
             _sync(file)
-        rename_new(part, target)
+        rename_new(part, target, token)
     finally:
         part.unlink(missing_ok=True)
 
 
 def settle_creation(target: Path, token: str) -> bool:
-    if (part := temporary(target, token)).exists():
-        _drop_claim(target)
-        part.unlink()
-        return False
-    return target.exists()
+    if not (part := temporary(target, token)).exists():
+        return target.exists()
+    remove_probe(target)
+    is_created = same_bytes(part, target)
+    part.unlink()
+    return is_created
 
 
-def rename_new(origin: Path, target: Path) -> None:
-    """Rename, or raise FileExistsError. It needs no hard links, which many shares lack."""
-    if sys.platform == "win32":
-        os.rename(origin, target)  # never replaces there
-        return
-    if _renameat2:
-        if not _renameat2(_CURRENT_FOLDER, bytes(origin), _CURRENT_FOLDER, bytes(target), _NO_REPLACE):
-            return
-        if (code := ctypes.get_errno()) not in (errno.EINVAL, errno.ENOSYS):  # NFS does not know the flag
-            raise OSError(code, os.strerror(code), str(target))
-    target.touch(mode=0, exist_ok=False)  # only one claim to a name can succeed
-    try:
-        origin.replace(target)
-    except OSError:
-        _drop_claim(target)
-        raise
+def write_new(path: Path, content: bytes, mode: int) -> None:
+    with _new_file(path, mode) as file:
+        file.write(content)
 
 
-def temporary(beside: Path, token: str) -> Path:
-    return beside.with_name(f".dedup-{token}.part")
+def scratch_files(start: Path, end: Path, token: str) -> tuple[Path, Path]:
+    return start / f".dedup-{token}-from.part", end / f".dedup-{token}-to.part"
+
+
+def clear_scratch(start: Path, end: Path, token: str) -> None:
+    for file in scratch_files(start, end, token):
+        remove_probe(file)
+        for path in (file, temporary(file, token)):
+            with suppress(OSError):
+                path.unlink()
 
 
 def sync_folder(folder: Path) -> None:
@@ -132,56 +123,56 @@ def sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
-def _move_across(origin: Path, target: Path, digest: str, token: str, confirm: Callable[[], None]) -> None:
-    if origin.stat().st_nlink > 1:
-        raise RefusedError("It has hard links, which cannot cross file systems. Use a folder on the file's own one.")
-    _copy(origin, target, digest, token)
-    # Under another name it is out of reach of whoever saves to the old one, so what is removed is what was checked.
-    aside = temporary(origin, token)
-    try:
-        origin.rename(aside)
-        _check_unchanged(aside, digest)
-        confirm()
-        aside.unlink()
-    except (OSError, RefusedError):
-        if aside.exists():
-            _put_back(aside, origin)
-        if origin.exists():
-            target.unlink()
-        raise
-
-
-def _copy(origin: Path, target: Path, digest: str, token: str) -> None:
+def copy_new(origin: Path, target: Path, digest: str, token: str) -> None:
+    """Copy a file with its rights, and verify the copy."""
     part = temporary(target, token)
     try:
-        with origin.open("rb") as original, _new_file(part, 0o600) as copy:
+        with origin.open("rb") as original, _new_file(part, OWNER_ONLY) as copy:
             shutil.copyfileobj(original, copy)
             copy.flush()
             give_same_access(origin, part)
             _sync(copy)
         _check_unchanged(part, digest)
-        rename_new(part, target)
+        rename_new(part, target, token)
     finally:
         part.unlink(missing_ok=True)
     sync_folder(target.parent)
 
 
+def _move_across(origin: Path, target: Path, digest: str, token: str, confirm: Callable[[], None]) -> None:
+    if origin.stat().st_nlink > 1:
+        raise RefusedError("It has hard links, which cannot cross file systems. Use a folder on the file's own one.")
+    copy_new(origin, target, digest, token)
+    # Under another name it is out of reach of whoever saves to the old one, so what is removed is what was checked.
+    aside = temporary(origin, token)
+    try:
+        origin.rename(aside)
+        if _is_open(aside):  # what that program writes next would vanish with the original
+            raise RefusedError("A program has it open. Apply again when it is closed.")
+        _check_unchanged(aside, digest)
+        confirm()
+        aside.unlink()
+    except (OSError, RefusedError):
+        if aside.exists():
+            put_back(aside, origin, token)
+        if origin.exists():
+            target.unlink()
+        raise
+
+
+def _is_open(path: Path) -> bool:
+    """Only Linux moves files across file systems, and it lists every open file under /proc."""
+    real = os.path.realpath(path)
+    for handle in iglob("/proc/[0-9]*/fd/*"):
+        with suppress(OSError):
+            if os.readlink(handle) == real:
+                return True
+    return False
+
+
 def _check_unchanged(path: Path, digest: str) -> None:
     if digest_of(path) != digest:
-        raise RefusedError("It changed while it was being moved, so it was left in its place.")
-
-
-def _put_back(file: Path, place: Path) -> None:
-    """Beside its place, if someone has saved a file there in the meantime."""
-    for name in numbered(place.stem, place.suffix):
-        with suppress(FileExistsError):
-            rename_new(file, place.with_name(name))
-            break
-
-
-def _drop_claim(path: Path) -> None:
-    if path.is_file() and not path.is_symlink() and not path.stat().st_size:
-        path.unlink()
+        raise RefusedError("Its bytes changed while it was being moved. Scan, and review it again.")
 
 
 def _new_file(path: Path, mode: int) -> BinaryIO:

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from dedup.actions.journal import RUNS
-from dedup.actions.moving import exists, numbered, on_disk
+from dedup.actions.moving import exists, on_disk
 from dedup.actions.plan import Shelf
+from dedup.actions.renaming import numbered
 from dedup.errors import UsageError
 from dedup.files import printable, within
 from dedup.index.codec import name_bytes

@@ -47,12 +47,15 @@ class Move(NamedTuple):
     shelf: Shelf
     target: str
     shortcut: Shortcut | None
+    is_restricted: bool
+    target_is_private: bool  # the user vouches for its folder
 
 
 class Merge(NamedTuple):
     case: Case
     shelf: Shelf
     target: str
+    target_is_private: bool
 
 
 class Variants(NamedTuple):

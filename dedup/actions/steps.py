@@ -13,8 +13,13 @@ from msgspec.structs import replace
 
 from dedup.actions import moving
 from dedup.actions.journal import End, Journal, Kind, Step
-from dedup.actions.moving import exists, on_disk
+from dedup.actions.moving import exists, holds, on_disk
 from dedup.actions.plan import RefusedError
+from dedup.files import printable
+
+
+class UnsafeMoveError(RefusedError):
+    """A move failed, and the file is not back in its place with its bytes. No further move is tried."""
 
 
 def take(journal: Journal, step: Step, action: Callable[[str], object]) -> None:
@@ -34,13 +39,24 @@ def take(journal: Journal, step: Step, action: Callable[[str], object]) -> None:
 def move(journal: Journal, step: Step, confirm: Callable[[], None] = lambda: None) -> None:
     _check_free(step.path)
     origin, target = on_disk(step.origin), on_disk(step.path)
-    take(journal, step, lambda token: moving.move(origin, target, step.digest, token, confirm))
+    try:
+        take(journal, step, lambda token: moving.move(origin, target, step.digest, token, confirm))
+    except (OSError, RefusedError) as error:
+        if _has_bytes(step.origin, step.digest):
+            raise
+        raise UnsafeMoveError(f"{reason_for(error)} {_whereabouts(step)}") from error
 
 
-def create(journal: Journal, step: Step, content: bytes, mode: int) -> None:
+def copy(journal: Journal, step: Step) -> None:
+    """A move that leaves the original where it is."""
+    _check_free(step.path)
+    take(journal, step, lambda token: moving.copy_new(on_disk(step.origin), on_disk(step.path), step.digest, token))
+
+
+def create(journal: Journal, step: Step, content: bytes, mode: int, secret: bool = False) -> None:
     _check_free(step.path)
     step = replace(step, digest=hashlib.sha256(content).hexdigest())
-    take(journal, step, lambda token: moving.create(on_disk(step.path), content, mode, token))
+    take(journal, step, lambda token: moving.create(on_disk(step.path), content, mode, token, secret))
 
 
 def settle(journal: Journal) -> None:
@@ -63,7 +79,26 @@ def account() -> str:
         return "unknown"
 
 
+def _has_bytes(path: str, digest: str) -> bool:
+    try:
+        return holds(on_disk(path), digest)
+    except OSError:
+        return False
+
+
+def _whereabouts(step: Step) -> str:
+    """Only what has just been checked."""
+    if _has_bytes(step.path, step.digest):
+        return f"It is now at {printable(step.path)}."
+    if exists(step.origin):
+        return "The file in its place does not have the bytes that it had: open it to see why."
+    return f"It could not be read in its place or at {printable(step.path)}: look in both."
+
+
 def _settled(step: Step) -> bool:
+    if step.kind is Kind.REHEARSAL:
+        moving.clear_scratch(on_disk(step.origin), on_disk(step.path), step.token)
+        return False
     if step.kind is Kind.MOVE:
         return moving.settle_move(on_disk(step.origin), on_disk(step.path), step.digest, step.token)
     if step.undoes is not None:

@@ -11,6 +11,7 @@ from dedup.actions.access import make_folder_like
 from dedup.actions.journal import Journal, Kind, Step
 from dedup.actions.moving import digest_of, exists, holds, on_disk
 from dedup.actions.plan import Held, RefusedError
+from dedup.actions.rehearsal import Routes
 from dedup.model.progress import Progress
 
 
@@ -18,16 +19,17 @@ class Undone(Struct):
     restored: list[str] = []
     removed: list[str] = []  # shortcuts and merge drafts
     kept: list[str] = []  # those of them that someone has edited
+    copied: list[str] = []  # files in the archive that stay, as their copy on a share cannot be verified
     held: list[Held] = []
 
 
 def put_back(journal: Journal, progress: Progress) -> Undone:
-    undone, standing = Undone(), journal.standing
+    undone, standing, routes = Undone(), journal.standing, Routes(journal)
     progress.begin("Putting back", len(standing))
     for done, (number, step) in enumerate(reversed(standing.items()), 1):
         try:
             if step.kind is Kind.MOVE:
-                _restore(journal, number, step)
+                _restore(journal, routes, number, step, undone)
                 undone.restored.append(step.origin)
             elif step.decision:
                 _remove_file(journal, number, step, undone)
@@ -35,6 +37,8 @@ def put_back(journal: Journal, progress: Progress) -> Undone:
                 _clear_away(journal, number, step)
         except (OSError, RefusedError) as error:
             undone.held.append(Held(step.origin or step.path, steps.reason_for(error)))
+            if isinstance(error, steps.UnsafeMoveError):
+                break
         progress.reach(done)
     return undone
 
@@ -53,14 +57,20 @@ def preview(journal: Journal) -> Undone:
     return undone
 
 
-def _restore(journal: Journal, number: int, step: Step) -> None:
+def _restore(journal: Journal, routes: Routes, number: int, step: Step, undone: Undone) -> None:
     """As the file is now: someone may have worked on a draft."""
     _check_restorable(step)
     if not exists(step.path):  # someone has put it back by hand
         steps.take(journal, Step(Kind.MOVE, step.origin, step.digest, step.path, undoes=number), lambda _: None)
         return
+    route = routes.between(step.path, step.origin)
     _remake_folders(os.path.dirname(step.origin), os.path.dirname(step.path))
-    steps.move(journal, Step(Kind.MOVE, step.origin, digest_of(step.path), step.path, undoes=number))
+    back = Step(Kind.MOVE, step.origin, digest_of(step.path), step.path, undoes=number)
+    if route.is_verifiable:
+        steps.move(journal, back)
+    else:
+        steps.copy(journal, back)
+        undone.copied.append(step.path)
 
 
 def _check_restorable(step: Step) -> None:

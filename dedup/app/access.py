@@ -5,18 +5,15 @@ from __future__ import annotations
 import getpass
 import hmac
 import ipaddress
-import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from dedup.errors import UsageError
-from dedup.files import within
-from dedup.index import Index, records
-from dedup.model.decisions import same_person
+from dedup.index import Index
+from dedup.model.decisions import person_key, same_person
+from dedup.review import passes
 from dedup.settings import Reviewer, Settings
-
-_SECRETS = "reviewers"
 
 
 class Address(NamedTuple):
@@ -69,36 +66,22 @@ def reviewers_of(settings: Settings, added: Sequence[str]) -> list[Reviewer]:
     for reviewer in (*(settings.review.reviewers or [Reviewer(getpass.getuser())]), *map(Reviewer, added)):
         if not reviewer.name.strip() or not reviewer.name.isprintable():
             raise UsageError(f"{reviewer.name!r} is not a reviewer's name. Give each reviewer a name on one line.")
-        people.setdefault(_key(reviewer), reviewer)
+        people.setdefault(person_key(reviewer.name), reviewer)
     return list(people.values())
 
 
-def issue_passes(index: Index, reviewers: Sequence[Reviewer], renew: Sequence[str] = ()) -> list[Pass]:
+def issue_passes(
+    index: Index, settings: Settings, reviewers: Sequence[Reviewer], renew: Sequence[str] = ()
+) -> list[Pass]:
     for name in renew:
         if not any(same_person(name, reviewer.name) for reviewer in reviewers):
             known = ", ".join(reviewer.name for reviewer in reviewers)
             raise UsageError(f"There is no reviewer '{name}' whose link could be renewed. The reviewers are: {known}.")
-    with index.transaction():
-        stored = records.every(index, _SECRETS, str)
-        for reviewer in reviewers:
-            if _key(reviewer) not in stored or any(same_person(name, reviewer.name) for name in renew):
-                records.put(index, _SECRETS, _key(reviewer), secrets.token_urlsafe(24))
-    return passes_of(index, reviewers)
+    passes.issue(index, settings, [reviewer.name for reviewer in reviewers], renew)
+    return passes_of(index, settings, reviewers)
 
 
-def passes_of(index: Index, reviewers: Sequence[Reviewer]) -> list[Pass]:
-    stored = records.every(index, _SECRETS, str)
-    return [Pass(reviewer, stored[_key(reviewer)]) for reviewer in reviewers if _key(reviewer) in stored]
-
-
-def hidden_from(reviewer: Reviewer, restricted: Sequence[str]) -> tuple[str, ...]:
-    """Being named for a folder does not open a restricted folder inside it."""
-
-    def is_named_for(folder: str) -> bool:
-        return any(within(folder, [own]) and within(own, [folder]) for own in reviewer.restricted)
-
-    return tuple(sorted({folder for folder in restricted if not is_named_for(folder)}))
-
-
-def _key(reviewer: Reviewer) -> str:
-    return "".join(reviewer.name.casefold().split())
+def passes_of(index: Index, settings: Settings, reviewers: Sequence[Reviewer]) -> list[Pass]:
+    passes.revoke_removed(index, settings)
+    stored = passes.secrets_of(index)
+    return [Pass(it, stored[person_key(it.name)]) for it in reviewers if person_key(it.name) in stored]

@@ -18,17 +18,17 @@ from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.edits import Seen
 from dedup.review.ledger import Ledger, pair_of
-from dedup.stages.team_view import Discretion, for_team
+from dedup.visibility import Audience, Policy, Visible
 
 
 class Board:
     """Rows are referred to by their position. A case is a group, or a row that is in no group."""
 
-    def __init__(self, findings: Findings, ledger: Ledger, hidden: tuple[str, ...], edition: str) -> None:
-        self.hidden = hidden
+    def __init__(self, findings: Findings, ledger: Ledger, policy: Policy, audience: Audience, edition: str) -> None:
+        self.hidden = audience.hidden.names
         self.edition = edition  # changes whenever the rows do: with a scan, or with a keeper
-        self.findings = for_team(findings, Ledger(), hidden)
-        self._discretion = Discretion(findings, self.findings, hidden) if hidden else None
+        self.visible, self._policy = Visible(findings, audience), policy
+        self.findings = self.visible.findings
         self.documents = self.findings.documents
         self.rows = list(self.findings.rows)
         self.groups = {group.number: group for group in self.findings.groups}
@@ -67,12 +67,16 @@ class Board:
 
     def stamp(self, at: int) -> str:
         """Differs once the row holds other documents or other bytes than a page showed."""
-        return handle_of(repr([(side.id, side.digest, side.content) for side in self.sides(at)]))
+        return handle_of(repr([(side.id, side.guesses, side.digest, side.content) for side in self.sides(at)]))
 
     def seen(self, at: int, revision: int | None = None) -> Seen:
         latest = self.rows[at].standing.revision
         copy, other = self.sides(at)
         return Seen(Reviewed.of(copy), Reviewed.of(other), latest if revision is None else min(revision, latest))
+
+    def standing(self, at: int, ledger: Ledger, reader: str = "") -> Standing:
+        copy, other = self.sides(at)
+        return self._policy.explained(self.visible.standing(ledger, copy, other, reader), ledger, copy, other)
 
     def may_approve(self, at: int, name: str) -> bool:
         decision = self.rows[at].standing.decision
@@ -99,16 +103,14 @@ class Board:
     def _update(self, positions: Iterable[int], ledger: Ledger) -> None:
         for at in positions:
             copy, other = self.sides(at)
-            standing, before = ledger.standing(copy, other), self.rows[at].standing
-            if self._discretion and (standing.note or standing.flag):
-                standing = self._discretion.standing(standing, ledger.history(copy, other))
+            standing, before = self.standing(at, ledger), self.rows[at].standing
             if standing == before:
                 continue
             if before.decision and self.unapproved[at]:
                 self._unapproved_by[before.decision.reviewer] -= 1
             self.rows[at] = replace(self.rows[at], standing=standing)
             # A pair in no group has two rows, and a move on one leaves nothing to do on the other.
-            answered = bool(standing.flag) and standing.flag == ledger.turned_round(copy, other)
+            answered = not self.rows[at].group and "" != standing.flag == ledger.turned_round(copy, other)
             self.open[at], self.flagged[at] = not (standing.settled or answered), bool(standing.flag) and not answered
             self.unapproved[at] = _awaits_approval(standing, copy, other)
             if standing.decision and self.unapproved[at]:

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 import numpy as np
 from flask import Blueprint, abort, request
+from msgspec.structs import replace
 from werkzeug import Response
 
 from dedup.app import selection
-from dedup.app.visit import ORIGIN, Step, Visit, current_visit, see_other
+from dedup.app.visit import ORIGIN, Visit, current_visit, see_other
 from dedup.findings.wording import counted
-from dedup.index import Index
-from dedup.model.decisions import Choice, Progress
+from dedup.model.decisions import Choice
 from dedup.report.view import short_name
+from dedup.review import restoring
 from dedup.review.edits import Edit, Seen
-from dedup.review.ledger import Ledger
-from dedup.review.recording import advance, record
+from dedup.review.recording import record
 
 routes = Blueprint("deciding", __name__)
 
@@ -98,7 +98,7 @@ def undo() -> Response:
     steps = visit.desk.actions[-1]
     with visit.store.writing(visit.index) as ledger:
         still_shown = (step for step in steps if step.entry.copy.name in visit.board.named)
-        undone = sum(_reverse(visit.index, ledger, step, visit.name) for step in still_shown)
+        undone = sum(restoring.undo(visit.index, ledger, it, f"{ORIGIN} (undo by {visit.name})") for it in still_shown)
     visit.desk.actions.pop()
     if undone:
         visit.tell(f"Undone: {counted(undone, 'change')}.")
@@ -146,10 +146,12 @@ def commit(visit: Visit, edits: Sequence[Edit], done: str, undoable: bool = True
     steps = []
     with visit.store.writing(visit.index) as ledger:
         # All are looked up first, since a verdict on one row is inherited by the next.
-        earlier = [ledger.standing(edit.row.copy, edit.row.keeper).decision for edit in edits]
+        earlier = [restoring.state_of(ledger, edit.row) for edit in edits]
+        shown = request.form.get("shown_note", "").splitlines()
         for edit, before in zip(edits, earlier, strict=True):
-            if entry := record(visit.index, ledger, edit, ORIGIN):
-                steps.append(Step(entry, before))
+            unseen = frozenset(ledger.standing(edit.row.copy, edit.row.keeper).note.splitlines()).difference(shown)
+            if entry := record(visit.index, ledger, replace(edit, writer=visit.writer, unseen=unseen), ORIGIN):
+                steps.append(restoring.Undoable(entry, before))
     visit.refresh()
     in_force = [step for step in steps if not step.entry.problem]
     if in_force and undoable:
@@ -171,23 +173,6 @@ def _approve(visit: Visit, rows: Sequence[int], revision: int) -> None:
     if len(fit) < len(rows):
         left = counted(len(rows) - len(fit), "decision")
         visit.tell(f"Not approved: {left}. Nobody approves their own, or one that changed after they saw it.", True)
-
-
-def _reverse(index: Index, ledger: Ledger, step: Step, name: str) -> bool:
-    """An earlier choice comes back in the name of whoever undoes, and so needs approving again."""
-    entry, before = step
-    standing = ledger.standing(entry.copy, entry.keeper)
-    now, seen = standing.decision, Seen(entry.copy, entry.keeper, standing.revision)
-    if now is None or (now.choice, now.reviewer) != (entry.choice, entry.reviewer) or standing.flag:
-        return False
-    if now.progress is Progress.DONE and now.choice is not Choice.MERGE:
-        return False
-    if entry.approver == name and before and before.choice is entry.choice:
-        return now.approver == name and bool(record(index, ledger, Edit(seen, approver=""), ORIGIN))
-    restored = record(index, ledger, Edit(seen, before.choice if before else None, name), ORIGIN)
-    if restored and before and before.choice is Choice.MERGE and before.progress is not Progress.PENDING:
-        advance(index, ledger, restored, before.progress, before.result, ORIGIN)
-    return True
 
 
 def _choice() -> Choice | None:

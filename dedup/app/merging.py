@@ -16,7 +16,7 @@ from dedup.app.deciding import commit, revision_as_seen, row_as_seen, settle, ty
 from dedup.app.selection import has_files_in
 from dedup.app.visit import ORIGIN, Download, Visit, current_visit, paging, see_other
 from dedup.errors import DedupError
-from dedup.files import printable, within
+from dedup.files import printable
 from dedup.findings.folders import parent
 from dedup.index.texts import text_of
 from dedup.model.decisions import Choice, Decision, Progress
@@ -110,21 +110,18 @@ def archive_rest() -> Response:
 
 
 def merge_in_force(board: Board, at: int) -> Decision | None:
+    """None too for one that involves a hidden document, whose names the board does not have."""
     decision = board.rows[at].standing.decision
-    return decision if decision and decision.choice is Choice.MERGE and _is_visible(board, decision) else None
+    return decision if decision and decision.choice is Choice.MERGE and decision.copy.name else None
 
 
 def merged_texts(visit: Visit) -> dict[str, set[str]]:
     """The texts that went into each merged file, by its name."""
     texts: defaultdict[str, set[str]] = defaultdict(set)
-    for merge in visit.store.merged():
-        if _is_visible(visit.board, merge):
+    for merge in map(visit.board.visible.decision, visit.store.merged()):
+        if merge.result:
             texts[merge.result].update((merge.copy.content, merge.keeper.content))
     return dict(texts)
-
-
-def _is_visible(board: Board, merge: Decision) -> bool:
-    return not any(within(name, board.hidden) for name in (merge.copy.name, merge.keeper.name, merge.result))
 
 
 def _is_merged(board: Board, at: int) -> bool:
@@ -154,6 +151,6 @@ def _merged_name(board: Board, at: int, typed: str) -> str | None:
         return typed
     beside = next((side for side in reversed(board.sides(at)) if side.is_loose_file), None)
     name = os.path.normpath(os.path.join(parent(beside.name) if beside else "", typed))
-    if not (os.path.splitext(name)[1] and typed.isprintable()) or within(name, board.hidden):
+    if not (os.path.splitext(name)[1] and typed.isprintable()) or not board.visible.shows(name):
         return None
     return name if has_files_in(board, parent(name)) else None

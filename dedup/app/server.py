@@ -16,9 +16,11 @@ from dedup.app.access import Address, is_loopback, issue_passes, reviewers_of
 from dedup.app.site import create_app
 from dedup.errors import DedupError, UsageError
 from dedup.index import open_index
+from dedup.rights import check_private
 from dedup.settings import Settings
 from dedup.sources.web.urls import normalise, origin_of
-from dedup.stages.stored import last_scan
+from dedup.stages.protection import checked_policy
+from dedup.stages.stored import last_findings
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -44,8 +46,9 @@ def serving(
     _check(listening)
     settings = load_settings()
     with open_index(Path(settings.state)) as index:
-        last_scan(index, settings)
-        passes = issue_passes(index, reviewers_of(settings, added), renew)
+        check_private(Path(settings.state), "the reviewers' links", "--state", settings.folders.private)
+        checked_policy(index, settings, last_findings(index, settings)).check_reviewers(settings.review.reviewers)
+        passes = issue_passes(index, settings, reviewers_of(settings, added), renew)
     server = _bound(listening)
     try:
         address = _address(listening, int(server.bind_addr[1]))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from flask import Flask, abort, current_app, g, render_template, request, url_for
@@ -15,8 +16,8 @@ from dedup.app import deciding, display, merging, pages, url_pages
 from dedup.app.access import Address, Pass, matches, passes_of, reviewers_of
 from dedup.app.store import Store
 from dedup.app.visit import Desk, Visit, see_other
-from dedup.errors import DedupError
-from dedup.index import Index, open_index
+from dedup.errors import DamagedIndexError, DedupError
+from dedup.index import Index, damage, open_index
 from dedup.settings import MEGABYTE, Settings
 
 _SESSION_SECONDS = 30 * 24 * 3600
@@ -44,7 +45,7 @@ def create_app(load_settings: Callable[[], Settings], address: Address, added: S
     app.teardown_request(lambda _: g.pop("resources", ExitStack()).close())
     app.context_processor(lambda: {"visit": g.get("visit")})
     app.register_error_handler(HTTPException, _error_page)
-    app.register_error_handler(DedupError, _failure_page)
+    app.register_error_handler(DedupError, partial(_failure_page, Path(load_settings().state)))
     for module in (pages, deciding, merging, url_pages):
         app.register_blueprint(module.routes)
     return app
@@ -90,9 +91,8 @@ class _Door:
         return resources.enter_context(open_index(self._state))
 
     def _holder(self, index: Index, settings: Settings, is_shown: Callable[[Pass], bool]) -> Pass:
-        return next(filter(is_shown, passes_of(index, reviewers_of(settings, self._added))), None) or abort(
-            403, _NO_PASS
-        )
+        passes = passes_of(index, settings, reviewers_of(settings, self._added))
+        return next(filter(is_shown, passes), None) or abort(403, _NO_PASS)
 
 
 def _with_headers(response: Response) -> Response:
@@ -108,8 +108,10 @@ def _error_page(error: HTTPException) -> tuple[str, int]:
     return render_template("error.html", title=title, text=error.description), error.code or 500
 
 
-def _failure_page(error: DedupError) -> tuple[str, int]:
+def _failure_page(state: Path, error: DedupError) -> tuple[str, int]:
     """The cause may name a restricted folder, so only the server's owner is told."""
     current_app.logger.error("%s", error)
+    if isinstance(error, DamagedIndexError):
+        damage.mark(state)
     text = "The settings or the index cannot be read. Whoever runs the app can see why in its output."
     return render_template("error.html", title="Not available", text=text), 503

@@ -6,17 +6,16 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from msgspec import convert
-
-from dedup.app.access import hidden_from
 from dedup.app.board import Board, handle_of
 from dedup.findings.arrange import with_chosen_keepers
 from dedup.index import Index, decisions, scans
-from dedup.model.decisions import Choice, Decision, Progress
+from dedup.model.decisions import Choice, Decision, Progress, Standing
 from dedup.model.findings import Findings
 from dedup.review.ledger import Ledger
-from dedup.settings import Folders, Reviewer, Settings
+from dedup.settings import Reviewer, Settings
+from dedup.stages.protection import checked_policy
 from dedup.stages.stored import last_findings, last_scan
+from dedup.visibility import Audience, Policy
 
 
 class Store:
@@ -30,6 +29,9 @@ class Store:
         self._ledger = Ledger()
         self._pins: dict[int, int] | None = None  # None until the findings have their chosen keepers
         self._boards: dict[tuple[str, ...], Board] = {}
+        self._rules: object = None  # what the policy was made from
+        self._audiences: dict[Reviewer, Audience] = {}
+        self.policy: Policy
 
     def board(self, index: Index, settings: Settings, reviewer: Reviewer) -> Board:
         with self._lock:
@@ -41,16 +43,21 @@ class Store:
             if self._pins is None:
                 self._pins = self._ledger.pinned(self._findings.documents)
                 self._findings = with_chosen_keepers(self._findings, self._pins)
-            hidden = hidden_from(reviewer, self.restricted(settings))
-            if hidden not in self._boards:
+            if (rules := (latest, settings.folders, settings.configured)) != self._rules:
+                self.policy = checked_policy(index, settings, self._findings)
+                self._rules, self._audiences, self._boards = rules, {}, {}
+            if reviewer not in self._audiences:
+                self._audiences[reviewer] = self.policy.reviewer(reviewer)
+            audience = self._audiences[reviewer]
+            if (hidden := audience.hidden.names) not in self._boards:
                 edition = handle_of(repr((latest.started, self._pins, hidden)))
-                self._boards[hidden] = Board(self._findings, self._ledger, hidden, edition)
+                self._boards[hidden] = Board(self._findings, self._ledger, self.policy, audience, edition)
             return self._boards[hidden]
 
-    def restricted(self, settings: Settings) -> tuple[str, ...]:
-        """The scan's own count too, so that serving an index without its settings file gives nothing away."""
-        scanned_with = convert(self._findings.scan.settings.get("folders", {}), Folders)
-        return (*settings.folders.restricted, *scanned_with.restricted)
+    def standing(self, board: Board, at: int, reader: str) -> Standing:
+        """A row's standing with what this reader wrote, even where that is withheld from the board's others."""
+        with self._lock:
+            return board.standing(at, self._ledger, reader)
 
     def merged(self) -> list[Decision]:
         with self._lock:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-import posixpath
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote
 
 import msgspec
 import psutil
@@ -18,9 +16,7 @@ from msgspec.structs import replace
 
 from dedup import pipeline
 from dedup.errors import DedupError, UsageError
-from dedup.findings.arrange import subset
 from dedup.index import open_index
-from dedup.model.documents import is_url
 from dedup.model.findings import Findings
 from dedup.model.progress import Progress
 from dedup.settings import Settings
@@ -28,6 +24,7 @@ from dedup.sources.web.seeds import check_seed, named_host
 from dedup.sources.web.urls import host_of, normalise
 from dedup.stages.gathering import web_seeds
 from dedup.stages.stored import last_findings
+from dedup.visibility import Audience, Visible
 
 MOST_URLS = 200
 SECONDS = 120
@@ -46,27 +43,25 @@ def named_hosts(settings: Settings) -> set[str]:
     return {named_host(entry) for entry in (*settings.web.hosts, *web_seeds(settings))}
 
 
-def accepted_urls(pasted: str, hosts: Collection[str] | None, restricted: Sequence[str]) -> list[str]:
+def accepted_urls(pasted: str, hosts: Collection[str] | None, audience: Audience) -> list[str]:
     """One on each line. Without `hosts`, any host will do."""
     lines = list(dict.fromkeys(filter(None, map(str.strip, pasted.splitlines()))))
     if not 0 < len(lines) <= MOST_URLS:
         raise UsageError(f"Paste from 1 to {MOST_URLS} URLs, one on each line. For more, use dedup scan --urls.")
     for line in lines:
         check_seed(line)
-        if _is_restricted(line, restricted) or (hosts is not None and host_of(normalise(line)) not in hosts):
+        if audience.hidden.holds(normalise(line)) or (hosts is not None and host_of(normalise(line)) not in hosts):
             raise UsageError(f"{line[:200]} cannot be checked here. The settings say which sites can (web.hosts).")
     return list(dict.fromkeys(map(normalise, lines)))
 
 
-def check_urls(request: Request, settings: Settings, restricted: Sequence[str]) -> Findings:
+def check_urls(request: Request, settings: Settings, audience: Audience) -> Findings:
     with tempfile.TemporaryDirectory(prefix="dedup-urls-", ignore_cleanup_errors=True) as folder:
         own = _settings_for(request, settings, folder)
         _scan_in_time(own, folder)
         with open_index(Path(own.state)) as index:
             findings = last_findings(index, own)
-    # A sitemap or a redirect may have led to a restricted page.
-    diverted = {row.url for row in findings.web if any(_is_restricted(hop, restricted) for hop in row.hops)}
-    return subset(findings, lambda it: it.path not in diverted and not _is_restricted(it.name, restricted))
+    return Visible(findings, audience).findings  # a sitemap or a redirect may have led to a restricted page
 
 
 def _settings_for(request: Request, settings: Settings, folder: str) -> Settings:
@@ -100,17 +95,6 @@ def _kill(processes: Iterable[psutil.Process]) -> None:
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
-
-
-def _is_restricted(url: str, restricted: Sequence[str]) -> bool:
-    return any(_place(url).startswith(_place(place)) for place in restricted if is_url(place))
-
-
-def _place(url: str) -> str:
-    """Host and path, with the spellings folded that servers commonly take for the same page."""
-    host, _, path = normalise(url).partition("//")[2].partition("?")[0].partition("/")
-    steps = [step.partition(";")[0] for step in unquote(path).replace("\\", "/").split("/") if step]
-    return host.rstrip(".") + posixpath.normpath("/" + "/".join(steps)).rstrip("/").casefold() + "/"
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ from dedup.model.findings import Findings, Relation, ReviewRow
 from dedup.report.exports import write_csv
 from dedup.report.view import View
 from dedup.report.web import web_table
+from dedup.settings import Settings
+from dedup.visibility import team_view
 
 routes = Blueprint("urls", __name__)
 
@@ -39,8 +41,7 @@ def check() -> Response:
         visit.tell("Another check is running. Try again in a minute.", warning=True)
         return see_other(url_for("urls.form"))
     try:
-        restricted = visit.store.restricted(visit.settings)
-        visit.desk.checked_urls = url_check.check_urls(_request(visit), visit.settings, restricted)
+        visit.desk.checked_urls = url_check.check_urls(_request(visit), visit.settings, visit.store.policy.outsider)
     except DedupError as error:
         visit.tell(str(error), warning=True)
     finally:
@@ -51,7 +52,7 @@ def check() -> Response:
 @routes.get("/urls/result.<any(csv, pdf):ending>")
 def export(ending: str) -> Response:
     findings = current_visit().desk.checked_urls or abort(404, "There is no result to export. Check the URLs again.")
-    view = _view(findings)
+    view = team_view(Settings())  # without the server's settings
     if ending == "csv":
         return Download.written("web-pages.csv", lambda path: write_csv(path, web_table(findings, view))).response()
     from dedup.report.pdf import write_pdf
@@ -62,7 +63,7 @@ def export(ending: str) -> Response:
 def _request(visit: Visit) -> url_check.Request:
     hosts = url_check.named_hosts(visit.settings) if visit.address.shared else None
     return url_check.Request(
-        url_check.accepted_urls(request.form.get("urls", ""), hosts, visit.store.restricted(visit.settings)),
+        url_check.accepted_urls(request.form.get("urls", ""), hosts, visit.store.policy.outsider),
         "strip_tracking" in request.form,
         "strip_parameters" in request.form,
         request.form.get("method", ""),
@@ -97,13 +98,8 @@ def _page(visit: Visit, values: object) -> str:
     )
 
 
-def _view(findings: Findings) -> View:
-    """As a published copy, it leaves out the server's settings."""
-    return View(published=True, quotable=tuple(row.url for row in findings.web))
-
-
 def _pages(findings: Findings) -> list[dict[str, object]]:
-    table = web_table(findings, _view(findings))
+    table = web_table(findings, View())
     return [dict(zip(table.keys, row, strict=True)) for row in table.values()]
 
 

@@ -18,9 +18,11 @@ from dedup.app.board import Board
 from dedup.app.selection import Filters, Paging
 from dedup.app.store import Store
 from dedup.index import Index
-from dedup.model.decisions import Decision
+from dedup.model.decisions import Standing, Writer
 from dedup.model.findings import Findings
+from dedup.review.restoring import Undoable
 from dedup.settings import Settings
+from dedup.visibility import is_outsider
 
 ORIGIN = "review app"
 UNDO_STEPS = 50
@@ -29,13 +31,6 @@ UNDO_STEPS = 50
 class Message(NamedTuple):
     text: str
     warning: bool = False
-
-
-class Step(NamedTuple):
-    """An entry that a reviewer added, and what was in force before it."""
-
-    entry: Decision
-    before: Decision | None
 
 
 class Download(NamedTuple):
@@ -58,7 +53,7 @@ class Desk:
     """What is kept for a reviewer from one page to the next, until the server stops."""
 
     messages: list[Message] = field(default_factory=list)
-    actions: deque[list[Step]] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
+    actions: deque[list[Undoable]] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
     draft: tuple[str, Download] | None = None  # with the stamp of its row
     url_form: dict[str, str] = field(default_factory=dict)
     checked_urls: Findings | None = None
@@ -81,6 +76,10 @@ class Visit:
         return self.holder.reviewer.name
 
     @property
+    def writer(self) -> Writer:
+        return Writer(self.name, is_outsider(self.holder.reviewer))
+
+    @property
     def filters(self) -> Filters:
         return Filters.of(request.args)
 
@@ -94,6 +93,9 @@ class Visit:
         if handle not in self.board.row_with_handle:
             abort(404, "This pair is not in the queue. A later scan or a new keeper may have replaced it.")
         return self.board.row_with_handle[handle]
+
+    def standing(self, at: int) -> Standing:
+        return self.store.standing(self.board, at, self.name)
 
     def link(self, endpoint: str, **arguments: object) -> str:
         """An address that carries the queue's filters along."""

@@ -92,6 +92,7 @@ def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> i
         ("To put back" if dry_run else "Put back", undone.restored),
         ("Shortcuts and merge drafts " + ("to remove" if dry_run else "removed"), undone.removed),
         ("Kept, because someone has edited them", undone.kept),
+        ("Kept in the archive too, as the share cannot confirm that it has them", undone.copied),
     ):
         _section(title, len(names), [f"  {short(name)}" for name in sorted(names)])
     _print_held("Not put back", undone.held, short)

@@ -18,11 +18,12 @@ _SHOWN = 10
 
 @click.command(short_help="Does the corpus already hold this document?")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--include-restricted", is_flag=True, help="Also match and quote documents in restricted folders.")
 @options.as_json
 @options.config
 @options.state
 @options.ocr
-def check(files: tuple[str, ...], as_json: bool, **flags: Any) -> int:
+def check(files: tuple[str, ...], include_restricted: bool, as_json: bool, **flags: Any) -> int:
     """Look files up in the index, and show their matches with keeper and differences.
 
     The exit code is 5 if there is a match, and 0 if there is none. It works while a scan runs.
@@ -33,7 +34,7 @@ def check(files: tuple[str, ...], as_json: bool, **flags: Any) -> int:
     """
     from dedup.stages import checking
 
-    results = checking.check(options.absolute_names(files), options.settings_from(**flags))
+    results = checking.check(options.absolute_names(files), options.settings_from(**flags), include_restricted)
     for result in results:
         if as_json:
             print_json(result.as_dict())

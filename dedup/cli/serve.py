@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -37,6 +39,7 @@ def serve(
       dedup serve --reviewer "Maya Okafor"
     """
     from dedup.app.server import Listening, serving
+    from dedup.report.output import output_file
     from dedup.settings.loading import DEFAULT_FILE
 
     # Named now, so that if the file goes missing the app stops rather than falling back to no restrictions.
@@ -45,8 +48,20 @@ def serve(
     with serving(load_settings, Listening(**listening), added, renew) as (server, links):
         click.echo("The review app is running. Each link signs one person in, so give it to that person only.\n")
         width = max(map(len, links))
-        for name, link in links.items():
-            click.echo(f"  {plain(name):{width}}   {link}")
+        lines = "\n".join(f"  {plain(name):{width}}   {link}" for name, link in links.items())
+        if _goes_to_the_journal():
+            with output_file(path := Path(load_settings().state, "links.txt")) as temporary:
+                temporary.write_text(lines + "\n", encoding="utf-8")
+            lines = f"  Others can read this log, so the links are in {plain(str(path))}"
+        click.echo(lines)
         click.echo("\nPress Ctrl-C to stop.")
         with suppress(KeyboardInterrupt):
             server.serve()
+
+
+def _goes_to_the_journal() -> bool:
+    """systemd names the stream that it logs, by device and inode."""
+    if not (stream := os.environ.get("JOURNAL_STREAM")):
+        return False
+    status = os.fstat(sys.stdout.fileno())
+    return stream == f"{status.st_dev}:{status.st_ino}"

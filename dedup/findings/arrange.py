@@ -10,7 +10,7 @@ from dedup.findings.folders import folder_pairs
 from dedup.findings.groups import form_groups, matches_by_document, number_groups, review_rows
 from dedup.findings.web import keeping_alternates, visible_rows
 from dedup.model.documents import Document
-from dedup.model.findings import Findings, Passage, Place
+from dedup.model.findings import Findings, Passage
 
 
 def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
@@ -76,6 +76,6 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
 
 
 def _narrowed(passage: Passage, moved: Mapping[int, int]) -> Passage | None:
-    places = [Place(moved[place.document], place.first_word) for place in passage.places if place.document in moved]
+    places = [replace(place, document=moved[place.document]) for place in passage.places if place.document in moved]
     saved = min(passage.words_saved, passage.words * (len(places) - 1))
     return replace(passage, places=places, words_saved=saved) if len(places) > 1 else None

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
 
 from msgspec.structs import replace
 
+from dedup.files import within
 from dedup.model.documents import Document, Status
 from dedup.model.findings import Change, ChangeKind, Difference, Findings, Relation, Tie
 
@@ -14,13 +15,19 @@ Differ = Callable[[list[tuple[Document, Document]]], Sequence[Difference | None]
 _NOT_READ = (Status.UNREACHABLE, Status.CLOUD_ONLY, Status.TIMED_OUT)  # its text may be just what it was
 
 
-def with_changes_since(before: Findings, now: Findings, kept_both: Collection[Ids], differ: Differ) -> Findings:
-    old = {it.id: it.content for it in before.documents if it.status not in _NOT_READ} | before.last_read
-    new = {document.id: document for document in now.documents}
+def with_changes_since(
+    before: Findings, now: Findings, kept_both: Collection[Ids], differ: Differ, not_added: Set[int] = frozenset()
+) -> Findings:
+    old = {
+        it.id: it.content for it in before.documents if it.status not in (*_NOT_READ, Status.REMOVED)
+    } | before.last_read
+    new = {document.id: document for document in now.documents if document.status is not Status.REMOVED}
     unread = {id for id, document in new.items() if document.status in _NOT_READ}
-    added, gone = new.keys() - old.keys() - unread, old.keys() - new.keys()
+    added, gone = new.keys() - old.keys() - unread - not_added, old.keys() - new.keys()
     edited = {id for id, content in old.items() if id in new and id not in unread and new[id].content != content}
     old_ties = {tie.ids: tie for tie in before.suspended} | _ties(before, edited | gone | unread)
+    if dropped := gone & _in_dropped_sources(before, now):
+        old_ties = {ids: tie for ids, tie in old_ties.items() if not ids & dropped}
     new_ties = _ties(now, edited | added)
 
     drifted = [
@@ -47,6 +54,14 @@ def with_changes_since(before: Findings, now: Findings, kept_both: Collection[Id
         last_read={id: old[id] for id in unread if id in old},
         suspended=[tie for ids, tie in old_ties.items() if ids & unread and not ids & gone],
     )
+
+
+def _in_dropped_sources(before: Findings, now: Findings) -> set[int]:
+    """Documents that were not looked for this time are not gone."""
+    if before.scan.sources == now.scan.sources:
+        return set()
+    sites = {document.source for document in now.documents if document.is_web}
+    return {it.id for it in before.documents if it.source not in sites and not within(it.name, now.scan.sources)}
 
 
 def _ties(findings: Findings, touching: Collection[int]) -> dict[Ids, Tie]:

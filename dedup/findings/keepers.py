@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from dedup.files import within
+from dedup.areas import Area
 from dedup.findings.naming import Naming, naming_of
 from dedup.model.documents import Document
 from dedup.model.findings import Merit
@@ -32,11 +32,11 @@ _REASONS = {
 class Preferences(NamedTuple):
     """All that bears on the choice beside the documents themselves."""
 
-    master: Sequence[str] = ()
+    master: Sequence[Area] = ()
     chosen: Mapping[int, int] = {}  # by document id; a later choice has a higher number
     incumbents: Collection[int] = ()  # the ids of the last scan's keepers
     canonical: Mapping[str, float] = {}  # by URL
-    restricted: Sequence[str] = ()
+    is_hidden: Callable[[Document], bool] = lambda _: False  # from the team
 
 
 def merits_of(documents: Sequence[Document], positions: Iterable[int], preferences: Preferences) -> dict[int, Merit]:
@@ -75,9 +75,9 @@ def _merit(document: Document, preferences: Preferences) -> Merit:
     naming, master = Naming() if document.is_web else naming_of(document), preferences.master
     return Merit(
         chosen=preferences.chosen.get(document.id, 0),
-        master=next((len(master) - at for at, folder in enumerate(master) if within(document.name, [folder])), 0),
+        master=next((len(master) - at for at, folder in enumerate(master) if folder.holds(document.name)), 0),
         loose=not (document.member or document.page),
-        shared=not (naming.old or naming.personal or within(document.name, preferences.restricted)),
+        shared=not (naming.old or naming.personal or preferences.is_hidden(document)),
         final=-2 if naming.draft else -1 if naming.copy else int(naming.final),
         canonical=preferences.canonical.get(document.name, 0.0),
         minute=(document.date or 0) // 60,

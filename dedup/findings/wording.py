@@ -17,8 +17,8 @@ def shown_score(score: float, relation: Relation | None) -> float:
     return 1.0 if relation is Relation.IDENTICAL else min(math.floor(score * 10_000 + 1e-6) / 10_000, 0.9999)
 
 
-def describe(pair: Pair, documents: Sequence[Document], subject: int | None = None, quote: bool = True) -> str:
-    """How the subject, "this copy", differs from the pair's other document. Without `quote`, only counts."""
+def describe(pair: Pair, documents: Sequence[Document], subject: int | None = None) -> str:
+    """How the subject, "this copy", differs from the pair's other document."""
     backwards = subject == pair.a
     this, other = (documents[at] for at in ((pair.a, pair.b) if backwards else (pair.b, pair.a)))
     if same_bytes(this, other):
@@ -27,22 +27,22 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
         found = "same text" if this.format == other.format else f"same text as {this.format} and as {other.format}"
     else:
         difference = pair.difference and (pair.difference.reversed() if backwards else pair.difference)
-        phrases = [describe_difference(difference, quote)] if difference else []
-        phrases += [_describe_overlap(pair.overlap, backwards, quote and not difference)] if pair.overlap else []
+        phrases = [describe_difference(difference)] if difference else []
+        phrases += [_describe_overlap(pair.overlap, backwards, quote=not difference)] if pair.overlap else []
         found = "; ".join(phrases) or "the differences could not be worked out within the limits"
     return "; ".join([found, *unseen_differences(this, other)])
 
 
-def describe_difference(difference: Difference, quote: bool = True) -> str:
+def describe_difference(difference: Difference) -> str:
     """How the second text, "this copy", differs from the first."""
     phrases = [
-        _changes("numbers differ", difference.numbers, quote, marks=""),
-        _changes("negations differ", difference.negations, quote, bare=True),
-        _changes("names differ", difference.names, quote, marks=""),
-        _sentences(difference.only_in_b, "this copy", quote),
-        _sentences(difference.only_in_a, "the other", quote),
-        _changes("wording differs", difference.wording, quote),
-        _changes("date or version differs", difference.labels, quote, marks=""),
+        _changes("numbers differ", difference.numbers, marks=""),
+        _changes("negations differ", difference.negations, bare=True),
+        _changes("names differ", difference.names, marks=""),
+        _sentences(difference.only_in_b, "this copy"),
+        _sentences(difference.only_in_a, "the other"),
+        _changes("wording differs", difference.wording),
+        _changes("date or version differs", difference.labels, marks=""),
         f"{counted(difference.moved, 'sentence')} moved" if difference.moved else "",
     ]
     return (
@@ -76,10 +76,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
-def _changes(title: str, edits: Edits, quote: bool, marks: str = '"', bare: bool = False) -> str:
+def _changes(title: str, edits: Edits, marks: str = '"', bare: bool = False) -> str:
     if not edits.count:
         return ""
-    if not quote:
+    if not edits.examples:  # they may not be quoted
         return f"{title} in {counted(edits.count, 'place')}"
     listed = ", ".join(_edit(old, new, marks) for old, new in edits.examples)
     rest = f" ({edits.count:,} places in all)" if edits.count > len(edits.examples) else ""
@@ -92,10 +92,10 @@ def _edit(old: str, new: str, marks: str) -> str:
     return f"{marks}{old or new}{marks} {'added' if new else 'removed'}"
 
 
-def _sentences(edits: Edits, where: str, quote: bool) -> str:
+def _sentences(edits: Edits, where: str) -> str:
     if not edits.count:
         return ""
-    quotes = ", ".join(f'"{old or new}"' for old, new in edits.examples[:_SENTENCES_QUOTED]) if quote else ""
+    quotes = ", ".join(f'"{old or new}"' for old, new in edits.examples[:_SENTENCES_QUOTED])
     return f"{counted(edits.count, 'sentence')} only in {where}" + (f": {quotes}" if quotes else "")
 
 

@@ -1,16 +1,28 @@
-"""Records and names as the index stores them."""
+"""Records and names as the index stores them. Each stored value ends in a checksum, so that damage never passes."""
 
 from __future__ import annotations
 
 from typing import Any, TypeVar
 
 import msgspec
+import xxhash
+
+from dedup.errors import DamagedIndexError
 
 T = TypeVar("T")
 _WITH_RAW_NAMES = b"\xc1"  # the one byte that MessagePack never starts with
+_CHECKSUM_BYTES = 4
 
 
 def encode(value: object) -> bytes:
+    return sealed(serialised(value))
+
+
+def decode(stored: bytes, shape: type[T] | Any) -> T:
+    return deserialised(unsealed(stored), shape)
+
+
+def serialised(value: object) -> bytes:
     """MessagePack by field name. Only JSON's escapes can hold a file name that is not valid UTF-8."""
     try:
         return msgspec.msgpack.encode(value)
@@ -20,12 +32,30 @@ def encode(value: object) -> bytes:
         return _WITH_RAW_NAMES + json.dumps(msgspec.to_builtins(value)).encode()
 
 
-def decode(stored: bytes, shape: type[T] | Any) -> T:
-    if stored.startswith(_WITH_RAW_NAMES):
+def deserialised(data: bytes, shape: type[T] | Any) -> T:
+    if data.startswith(_WITH_RAW_NAMES):
         import json
 
-        return msgspec.convert(json.loads(stored[1:]), shape, str_keys=True)
-    return msgspec.msgpack.decode(stored, type=shape)
+        return msgspec.convert(json.loads(data[1:]), shape, str_keys=True)
+    return msgspec.msgpack.decode(data, type=shape)
+
+
+def sealed(data: bytes) -> bytes:
+    return data + xxhash.xxh32_digest(data)
+
+
+def unsealed(stored: bytes) -> bytes:
+    if (
+        not isinstance(stored, bytes)
+        or xxhash.xxh32_digest(data := stored[:-_CHECKSUM_BYTES]) != stored[-_CHECKSUM_BYTES:]
+    ):
+        raise DamagedIndexError
+    return data
+
+
+def checksum(*values: object) -> int:
+    """Of several columns, as a number that SQLite can hold."""
+    return xxhash.xxh3_64_intdigest(msgspec.msgpack.encode(values)) >> 1
 
 
 def name_bytes(name: str) -> bytes:

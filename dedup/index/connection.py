@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from dedup.errors import DedupError, IndexBusyError, UsageError
+from dedup.errors import DamagedIndexError, DedupError, IndexBusyError, UsageError
 from dedup.files import private_folder
-from dedup.index.migrations import migrate
+from dedup.index import damage
+from dedup.index.migrations import PAGE_BYTES, migrate
+from dedup.rights import OWNER_ONLY
 
 INDEX_FILE = "index.sqlite"
 _WAIT_SECONDS = 120  # for another writer; each of ours commits within seconds
+_REMEDY = "Check that its disk is local, writable and not full; the next scan resumes from the work already done."
 
 
 class Index:
@@ -55,20 +58,31 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
         if not create:
             raise UsageError(f"There is no index in {state}. Run `dedup scan` first, or name its folder with --state.")
         private_folder(state)
-        path.touch(mode=0o600)
+        path.touch(mode=OWNER_ONLY)
+    elif path.stat().st_mode & 0o077:  # a copy that was put back from a backup
+        with suppress(OSError):
+            path.chmod(OWNER_ONLY)
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
-            connection.execute("PRAGMA page_size = 8192")
+            connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
             connection.execute("PRAGMA cache_size = -40000")  # kB: the indexes by hash are written all over
             connection.execute("PRAGMA wal_autocheckpoint = 8000")
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA secure_delete = ON")  # purged text must not linger in free pages
             migrate(connection, path)
             yield Index(connection, path)
-    except sqlite3.Error as error:
-        if type(error) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
-            raise
-        raise DedupError(f"The index {path} cannot be used: {error}. {_remedy(error)}") from error
+    except DamagedIndexError:
+        damage.mark(state)
+        raise
+    except (DedupError, OSError):
+        raise
+    except Exception as error:
+        if not damage.is_trouble_outside(error) and damage.is_damaged(path):  # a wrong byte can cause any error
+            damage.mark(state)
+            raise DamagedIndexError from error
+        if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
+            raise DedupError(f"The index {path} cannot be used: {error}. {_REMEDY}") from error
+        raise
 
 
 @cache
@@ -91,14 +105,8 @@ def scan_lock(state: Path) -> Iterator[None]:
             lock.execute("BEGIN IMMEDIATE")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise DedupError(f"{path} cannot be locked: {error}. {_remedy(error)}") from error
+                raise DedupError(f"{path} cannot be locked: {error}. {_REMEDY}") from error
             raise IndexBusyError(
                 f"Another scan, apply or undo is using the index in {state}. Let it finish first."
             ) from None
         yield
-
-
-def _remedy(error: sqlite3.Error) -> str:
-    if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return "Restore it from a backup, or move it away and scan again."
-    return "Check that its disk is local, writable and not full; the next scan resumes from the work already done."

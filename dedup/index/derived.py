@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from dedup.index.codec import sealed, unsealed
 from dedup.index.connection import Index
 
 
@@ -17,12 +18,12 @@ class Key(NamedTuple):
 def lookup(index: Index, topic: str, key: Key) -> bytes | None:
     query = "SELECT value FROM derived WHERE topic = ? AND a = ? AND b = ? AND basis = ?"
     row = index.connection.execute(query, (topic, *key)).fetchone()
-    return row[0] if row else None
+    return unsealed(row[0]) if row else None
 
 
 def keep(index: Index, topic: str, results: Iterable[tuple[Key, bytes]]) -> None:
     with index.transaction():
-        rows = ((topic, *key, value) for key, value in results)
+        rows = ((topic, *key, sealed(value)) for key, value in results)
         index.connection.executemany("REPLACE INTO derived VALUES (?, ?, ?, ?, ?)", rows)
 
 

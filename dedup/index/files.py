@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -79,7 +80,10 @@ def last_reading(index: Index) -> int:
 def readings_of(index: Index, key: str, after: int) -> list[tuple[int, str, str]]:
     """Id, concerns and signature of the readings of some bytes, the latest first."""
     query = "SELECT id, concerns, signature FROM readings WHERE key = ? AND id > ? ORDER BY id DESC"
-    return index.connection.execute(query, (key, after)).fetchall()
+    try:
+        return index.connection.execute(query, (key, after)).fetchall()
+    except sqlite3.DatabaseError:  # a worker asks, and damage to the index is no fault of its file
+        return []
 
 
 def parts_of(index: Index, readings: list[int]) -> Iterator[tuple[int, StoredPart]]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from dedup.index.codec import name_bytes, name_text
 from dedup.index.connection import Index
+from dedup.index.damage import last_number
 
-_COLUMNS = "id, name, page, file_id, digest, modified, gone"
+_COLUMNS = "id, name, page, file_id, digest, modified, changed_ns, guesses, gone"
 
 
 class Identity(Struct, gc=False):
@@ -19,6 +21,8 @@ class Identity(Struct, gc=False):
     file_id: str
     digest: str
     modified: float | None
+    changed_ns: int = 0  # its file's change time
+    guesses: int = 0
     gone: int = 0
 
 
@@ -33,15 +37,14 @@ def get(index: Index, id: int) -> Identity | None:
 
 
 def last_id(index: Index) -> int:
-    row = index.connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'identities'").fetchone()
-    return int(row[0]) if row else 0
+    return last_number(index.connection, "identities")
 
 
 def put(index: Index, identities: Iterable[Identity]) -> None:
     """One that is gone is kept only while a decision names it."""
-    rows = ((it.id, name_bytes(it.name), it.page, it.file_id, it.digest, it.modified, it.gone) for it in identities)
+    rows = ((it.id, name_bytes(it.name), *astuple(it)[2:]) for it in identities)
     with index.transaction():
-        index.connection.executemany(f"REPLACE INTO identities ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        index.connection.executemany(f"REPLACE INTO identities ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         index.connection.execute(
             "DELETE FROM identities WHERE gone "
             "AND id NOT IN (SELECT copy FROM decisions UNION SELECT keeper FROM decisions)"

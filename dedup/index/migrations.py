@@ -7,6 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from dedup.errors import DedupError
+from dedup.index.codec import checksum, sealed
+
+PAGE_BYTES = 8192
 
 FIRST_FORMAT = """
 CREATE TABLE about (identity TEXT NOT NULL);
@@ -52,12 +55,30 @@ CREATE TABLE decisions (
 CREATE TABLE records (topic TEXT NOT NULL, key BLOB NOT NULL, value BLOB NOT NULL, PRIMARY KEY (topic, key));
 """
 
-STEPS = [FIRST_FORMAT]
+SECOND_FORMAT = """
+ALTER TABLE identities ADD COLUMN changed_ns INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE identities ADD COLUMN guesses INTEGER NOT NULL DEFAULT 0;
+UPDATE identities SET changed_ns = coalesce((SELECT changed_ns FROM files WHERE path = name), 0);
+
+-- Checksums: at the end of each stored value, and in a column for a text's features and facts.
+UPDATE bodies SET packed = sealed(packed);
+UPDATE filters SET bloom = sealed(bloom);
+UPDATE derived SET value = sealed(value);
+UPDATE parts SET record = sealed(record);
+UPDATE scan_pieces SET value = sealed(value);
+UPDATE decisions SET record = sealed(record);
+UPDATE records SET value = sealed(value);
+ALTER TABLE features ADD COLUMN checksum INTEGER NOT NULL DEFAULT 0;
+UPDATE features SET checksum = checksum(text_hash, words, language, terms, counts, passages, sketch)
+FROM texts WHERE id = text
+"""
+
+STEPS = [FIRST_FORMAT, SECOND_FORMAT]
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
     """Each step commits together with its version number, after a backup of the index as it was."""
-    version = _version(connection)
+    version = version_of(connection)
     if version > len(STEPS):
         raise DedupError(
             f"The index {path} has format {version}, and this dedup reads up to format {len(STEPS)}. Upgrade dedup."
@@ -67,14 +88,28 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         backup.touch(mode=0o600)
         with closing(sqlite3.connect(backup)) as copy:
             connection.backup(copy)
-    for number, step in enumerate(STEPS[version:], version + 1):
+    apply_steps(connection)
+
+
+def empty_index(path: Path | str, version: int) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, isolation_level=None)
+    connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+    apply_steps(connection, version)
+    return connection
+
+
+def apply_steps(connection: sqlite3.Connection, last: int | None = None) -> None:
+    connection.create_function("sealed", 1, sealed, deterministic=True)
+    connection.create_function("checksum", -1, checksum, deterministic=True)
+    version = version_of(connection)
+    for number, step in enumerate(STEPS[version:last], version + 1):
         try:
             connection.executescript(f"BEGIN IMMEDIATE; {step}; PRAGMA user_version = {number}; COMMIT;")
         except sqlite3.Error:
             connection.rollback()
-            if _version(connection) < number:  # otherwise another process has just taken this step
+            if version_of(connection) < number:  # otherwise another process has just taken this step
                 raise
 
 
-def _version(connection: sqlite3.Connection) -> int:
+def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])

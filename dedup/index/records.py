@@ -22,6 +22,10 @@ def every(index: Index, topic: str, shape: type[T]) -> dict[str, T]:
     return {name_text(key): decode(value, shape) for key, value in rows}
 
 
+def keys(index: Index, topic: str) -> list[str]:
+    return [name_text(key) for (key,) in index.connection.execute("SELECT key FROM records WHERE topic = ?", (topic,))]
+
+
 def put(index: Index, topic: str, key: str, value: object) -> None:
     index.connection.execute("REPLACE INTO records VALUES (?, ?, ?)", (topic, name_bytes(key), encode(value)))
 

@@ -7,13 +7,14 @@ from collections.abc import Collection
 from typing import Any, NamedTuple, TypeVar
 
 import zstandard
+from msgspec import Struct
 from msgspec.structs import replace
 
-from dedup.index.codec import decode, encode, name_bytes, name_text
+from dedup.index.codec import deserialised, name_bytes, name_text, sealed, serialised, unsealed
 from dedup.index.connection import Index
 from dedup.model.documents import Document
 from dedup.model.features import Background
-from dedup.model.findings import Advice, Findings, ReviewRow
+from dedup.model.findings import Advice, Findings, Passage, ReviewRow, Scan
 
 T = TypeVar("T")
 _Row = tuple[int, int, Advice, int]
@@ -27,6 +28,12 @@ class Scope(NamedTuple):
 class Stored(NamedTuple):
     scope: Scope
     started: float
+
+
+class _Head(Struct):
+    """The findings without their bulk."""
+
+    scan: Scan
 
 
 def every(index: Index) -> list[Stored]:
@@ -59,6 +66,11 @@ def findings_of(index: Index, scope: Scope, documents: list[Document] | None = N
     return findings
 
 
+def scan_of(index: Index, scope: Scope) -> Scan | None:
+    head = _get(index, scope, "findings", _Head)
+    return head.scan if head else None
+
+
 def documents_of(index: Index, scope: Scope) -> list[Document]:
     return _get(index, scope, "documents", list[Document]) or []
 
@@ -86,10 +98,17 @@ def unquote(index: Index, purged: Collection[int]) -> None:
             for change in findings.changes:
                 if change.a in names or change.b in names:
                     change.difference = None
-            findings.passages = [
-                passage for passage in findings.passages if not all(place.document in gone for place in passage.places)
-            ]
+            for at in gone:
+                findings.documents[at].title = findings.documents[at].author = ""
+            for page in findings.web:
+                page.anchors = [anchor for anchor in page.anchors if not names.issuperset(anchor.pages)]
+            findings.passages = [it for it in findings.passages if not _is_worded_after(it, gone)]
             _put_findings(index, scope, findings)
+
+
+def _is_worded_after(passage: Passage, documents: Collection[int]) -> bool:
+    sources = [place for place in passage.places if place.is_source] or passage.places
+    return all(place.document in documents for place in sources)
 
 
 def _put_findings(index: Index, scope: Scope, findings: Findings) -> None:
@@ -99,14 +118,14 @@ def _put_findings(index: Index, scope: Scope, findings: Findings) -> None:
 
 
 def _put(index: Index, scope: Scope, name: str, value: object) -> None:
-    row = (_key(scope), name, zstandard.compress(encode(value), 1))
+    row = (_key(scope), name, sealed(zstandard.compress(serialised(value), 1)))
     index.connection.execute("REPLACE INTO scan_pieces VALUES (?, ?, ?)", row)
 
 
 def _get(index: Index, scope: Scope, name: str, shape: type[T] | Any) -> T | None:
     query = "SELECT value FROM scan_pieces WHERE sources = ? AND name = ?"
     row = index.connection.execute(query, (_key(scope), name)).fetchone()
-    return decode(zstandard.decompress(row[0]), shape) if row else None
+    return deserialised(zstandard.decompress(unsealed(row[0])), shape) if row else None
 
 
 def _key(scope: Scope) -> bytes:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 
-from dedup.errors import DedupError
+from dedup.errors import DamagedIndexError, DedupError
+from dedup.index.codec import checksum, sealed, unsealed
 from dedup.index.connection import Index
 from dedup.model.features import StoredText
 from dedup.text.packing import unpack
@@ -16,23 +17,30 @@ class TextGoneError(DedupError):
         super().__init__("A later scan found this document changed or gone, and its text was purged. Scan again.")
 
 
-def store(index: Index, text: StoredText) -> int:
+def store(index: Index, text: StoredText, renew: bool = False) -> int:
+    """With `renew`, a text that is there already is written again under its number."""
     execute, features = index.connection.execute, text.features
-    if known := execute("SELECT id FROM texts WHERE digest = ?", (text.digest,)).fetchone():
+    known = execute("SELECT id FROM texts WHERE digest = ?", (text.digest,)).fetchone()
+    if known and not renew:
         return int(known[0])
-    row = (text.digest, features.text_hash, features.terms.words, features.language)
-    body = execute("INSERT INTO texts (digest, text_hash, words, language) VALUES (?, ?, ?, ?)", row).lastrowid
-    execute("INSERT INTO bodies VALUES (?, ?)", (body, text.packed))
-    execute("INSERT INTO filters VALUES (?, ?)", (body, features.bloom))
-    execute("INSERT INTO features VALUES (?, ?, ?, ?, ?)", (body, *features.arrays))
+    facts = features.text_hash, features.terms.words, features.language
+    body = execute("REPLACE INTO texts VALUES (?, ?, ?, ?, ?)", (known and known[0], text.digest, *facts)).lastrowid
+    execute("REPLACE INTO bodies VALUES (?, ?)", (body, sealed(text.packed)))
+    execute("REPLACE INTO filters VALUES (?, ?)", (body, sealed(features.bloom)))
+    row = (body, *features.arrays, checksum(*facts, *features.arrays))
+    execute("REPLACE INTO features VALUES (?, ?, ?, ?, ?, ?)", row)
     return body or 0
 
 
 def packed_text(index: Index, body: int) -> bytes:
     row = index.connection.execute("SELECT packed FROM bodies WHERE text = ?", (body,)).fetchone()
     if row is None:
-        raise TextGoneError
-    return row[0]
+        raise DamagedIndexError if exists(index, body) else TextGoneError
+    return unsealed(row[0])
+
+
+def exists(index: Index, body: int) -> bool:
+    return index.connection.execute("SELECT 1 FROM texts WHERE id = ?", (body,)).fetchone() is not None
 
 
 def text_of(index: Index, body: int) -> str:
@@ -42,16 +50,20 @@ def text_of(index: Index, body: int) -> str:
 
 def features(index: Index, bodies: list[int]) -> Iterator[tuple[bytes, bytes, bytes, bytes]]:
     """Term hashes, term counts, fingerprints and sketch of each text, in the order asked for."""
-    return index.connection.execute(
-        "SELECT terms, counts, passages, sketch FROM json_each(?) CROSS JOIN features ON text = value",
-        (json.dumps(bodies),),
-    )
+    query = """
+        SELECT checksum, text_hash, words, language, terms, counts, passages, sketch
+        FROM json_each(?) AS wanted LEFT JOIN features ON text = wanted.value LEFT JOIN texts ON texts.id = text
+    """
+    for row in index.connection.execute(query, (json.dumps(bodies),)):
+        if row[0] != checksum(*row[1:]):
+            raise DamagedIndexError
+        yield row[4:]
 
 
 def filters(index: Index, bodies: list[int]) -> Iterator[tuple[int, bytes]]:
     """Each text's Bloom filter, with its position in `bodies`."""
     query = "SELECT key, bloom FROM json_each(?) CROSS JOIN filters ON text = value"
-    return index.connection.execute(query, (json.dumps(bodies),))
+    return ((at, unsealed(bloom)) for at, bloom in index.connection.execute(query, (json.dumps(bodies),)))
 
 
 def hold(index: Index, holder: str, bodies: Iterable[int]) -> None:

@@ -85,9 +85,12 @@ def chosen_method(settings: Matching) -> Method:
 
 def method_of(scan: Scan) -> Method:
     """The method that a scan used, with the bands that it used."""
+    return METHODS[method_name(scan)]._replace(duplicate=scan.duplicate, similar=scan.similar)
+
+
+def method_name(scan: Scan) -> str:
     section = scan.settings.get("match")
-    method = METHODS[section.get("method", "cosine") if isinstance(section, dict) else "cosine"]
-    return method._replace(duplicate=scan.duplicate, similar=scan.similar)
+    return section.get("method", "cosine") if isinstance(section, dict) else "cosine"
 
 
 def cosine_bands(settings: Matching) -> Method:

@@ -18,6 +18,9 @@ class Choice(StrEnum):
     KEEP_INSTEAD = "Keep this one instead"
 
 
+MOVES = frozenset({Choice.ARCHIVE, Choice.MARK_AS_DRAFT})
+WITHHELD = "(not shown in this copy of the report)"  # in place of what an audience may not read of a note
+
 # A verdict is about two texts. Every other choice is about one document, and no copy of it inherits that.
 VERDICTS = frozenset({Choice.KEEP_BOTH, Choice.NOT_A_DUPLICATE})
 
@@ -30,17 +33,28 @@ class Progress(StrEnum):
     DONE = "done"
 
 
-class Reviewed(Struct, frozen=True):
+class Reviewed(Struct, frozen=True, omit_defaults=True):
     """A document as the reviewer saw it."""
 
     id: int  # 0 when it was reviewed under another index, whose ids mean nothing here
     name: str
     content: str
     digest: str
+    guesses: int = 0
 
     @classmethod
     def of(cls, document: Document) -> Reviewed:
-        return cls(document.id, document.name, document.content, document.digest)
+        return cls(document.id, document.name, document.content, document.digest, document.guesses)
+
+
+NOBODY = Reviewed(0, "", "", "")  # in place of a document that is hidden or unknown
+
+
+class Writer(Struct, frozen=True, omit_defaults=True):
+    """Who typed a note, as far as dedup itself knows."""
+
+    name: str = ""  # of the reviewer who was signed in to the app
+    is_outsider: bool = False  # they typed it where nothing restricted was shown
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -52,6 +66,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     reviewer: str = ""
     approver: str = ""
     note: str = ""
+    writer: Writer = Writer()  # of the lines of the note that are new in this entry
     at: float = 0.0
     origin: str = ""  # the workbook, the review app or the command that it came from
     progress: Progress = Progress.PENDING
@@ -80,4 +95,8 @@ class Standing(Struct, frozen=True):
 
 
 def same_person(one: str, other: str) -> bool:
-    return "".join(one.casefold().split()) == "".join(other.casefold().split())
+    return person_key(one) == person_key(other)
+
+
+def person_key(name: str) -> str:
+    return "".join(name.casefold().split())

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 MEMBER_SEPARATOR = "!/"
 MEDIA_FORMATS = frozenset({"image", "audio", "video"})  # counted, but neither hashed nor matched
+NOT_READ_YET = "Not read yet: the scan stopped at its time limit. The next scan goes on from here."
 
 
 class Status(StrEnum):
@@ -21,6 +22,7 @@ class Status(StrEnum):
     TIMED_OUT = "timed-out"
     UNREACHABLE = "unreachable"
     CLOUD_ONLY = "cloud-only"
+    REMOVED = "removed"  # from its wiki, since the old export that holds it was made
 
 
 class Kind(StrEnum):
@@ -66,6 +68,7 @@ class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):
     space: str
     id: str
     exported: float | None = None
+    whole: bool = False  # its export says that it holds every page
 
 
 class Part(Struct, omit_defaults=True, gc=False):
@@ -94,6 +97,7 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
     file_id: str = ""
     link: str = ""  # the live page, for wiki pages with a base URL
     id: int = 0  # follows the document through renames and moves
+    guesses: int = 0  # how often a scan could only guess that a file was this document
     body: int = 0  # the index's number for its text; 0 without text
     text_hash: str = ""  # of the text with case and white space folded
     words: int = 0

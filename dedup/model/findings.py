@@ -174,6 +174,7 @@ class Tie(Struct, frozen=True, gc=False):
 class Place(Struct, frozen=True, gc=False):
     document: int
     first_word: int  # counted from zero, and estimated from the order of the fingerprints
+    is_source: bool = False  # the passage is worded as it is here
 
 
 class Passage(Struct, gc=False):
@@ -202,6 +203,8 @@ class Scan(Struct):
     seconds: dict[str, float] = {}
     faults: list[Fault] = []
     notices: list[str] = []  # hold no document or folder names, so they can be published
+    links: dict[str, str] = {}  # the symbolic links that it met, with their targets
+    former_secrets: list[str] = []  # names of restricted documents that are gone
 
 
 class Findings(Struct):

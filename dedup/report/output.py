@@ -8,8 +8,7 @@ from pathlib import Path
 
 from dedup.errors import DedupError
 from dedup.files import printable, written_whole
-
-OWNER_ONLY = 0o600
+from dedup.rights import OWNER_ONLY
 
 
 @contextmanager

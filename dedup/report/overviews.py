@@ -27,7 +27,7 @@ def changes_table(findings: Findings, view: View) -> Table:
                 *located(change.a),
                 *located(change.b),
                 change.cause,
-                describe_difference(difference, quote=view.may_quote(change.a, change.b)) if difference else None,
+                describe_difference(difference) if difference else None,
                 relation.value if relation else None,
                 shown_score(score, relation) if relation and score is not None else None,
                 change.a,
@@ -86,9 +86,8 @@ def passages_table(findings: Findings, view: View) -> Table:
     def rows() -> Iterator[Row]:
         for number, passage in enumerate(findings.passages, 1):
             holders = [findings.documents[place.document] for place in passage.places]
-            quotable = view.may_quote(*(document.name for document in holders))
             totals: Row = (
-                passage.text if quotable else "(not quoted in this copy of the report)",
+                passage.text or "(not quoted in this copy of the report)",
                 passage.words,
                 len(passage.places),
                 passage.words_saved,

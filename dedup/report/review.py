@@ -66,7 +66,7 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         keeper.date,
         pair.relation.value,
         shown_score(pair.score, pair.relation),
-        describe(pair, findings.documents, row.document, quote=view.may_quote(copy.name, keeper.name)),
+        describe(pair, findings.documents, row.document),
         row.advice.value,
         *inputs,
         _status(row.standing),
@@ -75,7 +75,7 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         keeper.size,
         copy.name,
         keeper.name,
-        write_key(view.identity, copy, keeper, row.standing.revision, name, inputs),
+        write_key(view.identity, copy, keeper, row.standing.revision, name, inputs, view.published),
     )
 
 

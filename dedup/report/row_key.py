@@ -11,6 +11,8 @@ from dedup.report.cells import fitted
 
 _SEPARATOR = ":"
 _AS_THE_COPY = "="  # most rows are exact copies, so this halves the column
+_PUBLISHED = "+"
+_GUESSES = "."
 
 
 class RowKey(NamedTuple):
@@ -21,6 +23,7 @@ class RowKey(NamedTuple):
     names: str  # the mark of the full names, and then of the short one: they show a sort that left columns behind
     label: str
     issued: tuple[str, ...]  # the marks of the cells that reviewers fill in
+    published: bool = False  # it was issued in a workbook that shows nothing restricted
 
 
 def mark(text: str) -> str:
@@ -34,15 +37,15 @@ def mark(text: str) -> str:
 
 
 def write_key(
-    identity: str, copy: Document, keeper: Document, revision: int, label: str, issued: tuple[str, ...]
+    identity: str, copy: Document, keeper: Document, revision: int, label: str, issued: tuple[str, ...], published: bool
 ) -> str:
     return _SEPARATOR.join(
         (
-            identity,
-            str(copy.id),
+            identity + _PUBLISHED * published,
+            _numbered(copy),
             copy.content,
             copy.digest,
-            str(keeper.id),
+            _numbered(keeper),
             _AS_THE_COPY if keeper.content == copy.content else keeper.content,
             _AS_THE_COPY if keeper.digest == copy.digest else keeper.digest,
             str(revision),
@@ -58,11 +61,28 @@ def read_key(cell: str, copy_name: str, keeper_name: str) -> RowKey:
     identity, copy_id, content, digest, keeper_id, other_content, other_digest, revision, names, label, *issued = (
         cell.split(_SEPARATOR)
     )
-    copy = Reviewed(int(copy_id), copy_name, content, digest)
-    keeper = Reviewed(
-        int(keeper_id),
+    copy = _reviewed(copy_id, copy_name, content, digest)
+    keeper = _reviewed(
+        keeper_id,
         keeper_name,
         content if other_content == _AS_THE_COPY else other_content,
         digest if other_digest == _AS_THE_COPY else other_digest,
     )
-    return RowKey(identity, copy, keeper, int(revision), names, label, tuple(issued))
+    published = identity.endswith(_PUBLISHED)
+    return RowKey(
+        identity.removesuffix(_PUBLISHED), copy, keeper, int(revision), names, label, tuple(issued), published
+    )
+
+
+def for_any_audience(cell: str) -> str:
+    """What the keys of one row have in common in the owner's workbook and in a published one."""
+    return cell.replace(_PUBLISHED + _SEPARATOR, _SEPARATOR, 1)
+
+
+def _numbered(document: Document) -> str:
+    return f"{document.id}{_GUESSES}{document.guesses}" if document.guesses else str(document.id)
+
+
+def _reviewed(number: str, name: str, content: str, digest: str) -> Reviewed:
+    id, _, guesses = number.partition(_GUESSES)
+    return Reviewed(int(id), name, content, digest, int(guesses or 0))

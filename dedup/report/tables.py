@@ -31,6 +31,10 @@ NOT_COMPARED = {
     Status.TIMED_OUT: ("Reading it took too long.", "Raise seconds under [read] in the settings."),
     Status.UNREACHABLE: ("It could not be opened.", "Check that the scanning account may read it, and scan again."),
     Status.CLOUD_ONLY: ("It is stored only in the cloud.", "Choose “Always keep on this device” for its folder."),
+    Status.REMOVED: (
+        "A newer, whole export of its wiki lacks it.",
+        "Nothing. It is listed while the old export is there.",
+    ),
 }
 
 
@@ -53,7 +57,7 @@ def documents_table(findings: Findings, view: View) -> Table:
                 document.source,
                 document.size,
                 document.date,
-                document.title if view.may_quote(document.name) else "",
+                document.title,
                 document.detail,
                 document.digest,
             )
@@ -81,7 +85,7 @@ def pairs_table(findings: Findings, view: View) -> Table:
                 b,
                 pair.relation.value,
                 shown_score(pair.score, pair.relation),
-                describe(pair, documents, quote=view.may_quote(a, b)),
+                describe(pair, documents),
                 round(overlap.share_of_a, 4) if overlap else None,
                 round(overlap.share_of_b, 4) if overlap else None,
                 int(pair.crowd),
@@ -169,7 +173,7 @@ def not_compared_table(findings: Findings, view: View) -> Table:
                 media[document.format] += 1
                 media_bytes[document.format] += document.size
                 continue
-            reason, remedy = _reason_and_remedy(document, view)
+            reason, remedy = _reason_and_remedy(document)
             status = document.status.value
             yield *view.named(document), status, reason, remedy, document.format, document.size, 1, document.name
         for kind, count in media.most_common():
@@ -189,10 +193,10 @@ def not_compared_table(findings: Findings, view: View) -> Table:
     return Table("Not compared", columns, rows, "Every other document, with the reason and a remedy.", frozen=1)
 
 
-def _reason_and_remedy(document: Document, view: View) -> tuple[str, str]:
-    """A reader's message ends with the remedy. For a damaged file, it may hold a scrap of the content."""
+def _reason_and_remedy(document: Document) -> tuple[str, str]:
+    """A reader's message ends with the remedy."""
     general = NOT_COMPARED[document.status]
-    if not document.detail or (document.status is Status.CORRUPT and not view.may_quote(document.name)):
+    if not document.detail:
         return general
     reason, _, remedy = document.detail.rpartition(". ")
     return (f"{reason}.", remedy) if reason else (document.detail, general[1])
@@ -207,5 +211,6 @@ _URGENCY = (
     Status.CLOUD_ONLY,
     Status.NO_TEXT,
     Status.UNSUPPORTED,
+    Status.REMOVED,
     Status.TOO_SHORT,
 )

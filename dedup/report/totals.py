@@ -71,7 +71,7 @@ def warnings(scan: Scan) -> list[str]:
         for fault in scan.faults
     ]
     if scan.unread:
-        lines.append(f"The scan stopped at its time limit. Files left for the next scan: {scan.unread:,}.")
+        lines.append(f"The scan stopped at its time limit. Files and pages left for the next scan: {scan.unread:,}.")
     return lines + scan.notices
 
 

@@ -1,4 +1,4 @@
-"""Who a report is for: how they reach the documents, and what they may be shown."""
+"""Who a report is for: how they reach the documents, and which sheets they get."""
 
 from __future__ import annotations
 
@@ -21,18 +21,17 @@ _UNSAFE_IN_URL = re.compile('[\x00-\x20"<>\x7f\ufffe\uffff\ud800-\udfff]')
 
 class View(Struct, frozen=True):
     links: dict[str, str] = {}
-    published: bool = False  # for the team, rather than for the account that scans
-    quotable: tuple[str, ...] = ()  # counts only in a published copy
     identity: str = ""  # of the index, which gives the document ids in the Review sheet their meaning
     scope: str = ""  # says which part of the findings this is; empty for all of them
+    sheets: frozenset[str] | None = None  # those that the team may see; None for the account that scans
 
     @classmethod
-    def of(cls, settings: Settings, identity: str = "", published: bool = False, scope: str = "") -> View:
-        return cls(settings.links, published, settings.folders.quote, identity, scope)
+    def of(cls, settings: Settings, identity: str = "") -> View:
+        return cls(settings.links, identity)
 
-    def may_quote(self, *names: str) -> bool:
-        """A difference or a shared passage gives away something of each of its documents, so all must allow it."""
-        return not self.published or all(within(name, self.quotable) for name in names)
+    @property
+    def published(self) -> bool:
+        return self.sheets is not None
 
     def address(self, path: str) -> str:
         """The URL at which readers open a file, folder or web page."""

@@ -65,9 +65,6 @@ def _describe(fix: Fix, url: str) -> str:
 
 
 def _cells(row: WebRow, group: int | None, view: View) -> Row:
-    anchors = [anchor for anchor in row.anchors if any(map(view.may_quote, anchor.pages))]
-    # A reader's message about a damaged file may hold a scrap of it.
-    detail = row.detail if view.may_quote(row.url) or row.status != "corrupt" else ""
     more = len(row.update_on) - LISTED_PAGES
     return (
         Link(row.url, view.address(row.url)),
@@ -79,10 +76,10 @@ def _cells(row: WebRow, group: int | None, view: View) -> Row:
         group,
         row.similarity if group else None,
         "\n".join(_describe(fix, row.url) for fix in row.fixes),
-        "\n".join(filter(None, (detail, *row.flags))),
+        "\n".join(filter(None, (row.detail, *row.flags))),
         row.canonical_page,
         row.inbound,
-        "; ".join(f"{anchor.text} ({anchor.count:,})" for anchor in anchors),
+        "; ".join(f"{anchor.text} ({anchor.count:,})" for anchor in row.anchors),
         "\n".join(row.update_on[:LISTED_PAGES] + [f"… and {more:,} more"] * (more > 0)),
         "\n".join(row.hops) if len(row.hops) > 1 else "",
         "\n".join(

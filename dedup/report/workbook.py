@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from dedup.model.decisions import Decision
 from dedup.model.findings import Findings
-from dedup.report.output import OWNER_ONLY, output_file
+from dedup.report.output import output_file
 from dedup.report.overviews import changes_table, folders_table, passages_table
 from dedup.report.review import other_decisions_table, review_table
 from dedup.report.sheets import write_table
@@ -23,6 +23,7 @@ from dedup.report.table import Table
 from dedup.report.tables import not_compared_table, similar_table
 from dedup.report.view import View
 from dedup.report.web import web_table
+from dedup.rights import OWNER_ONLY
 
 
 def write_workbook(
@@ -58,4 +59,6 @@ def _sheet_tables(findings: Findings, view: View, other_decisions: Sequence[Deci
     tables = [make(findings, view) for make in makers]
     if findings.web:
         tables.append(web_table(findings, view))
-    return [*tables, other_decisions_table(other_decisions)] if other_decisions else tables
+    if other_decisions:
+        tables.append(other_decisions_table(other_decisions))
+    return [table for table in tables if view.sheets is None or table.name in view.sheets]

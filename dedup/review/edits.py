@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from dedup.model.decisions import VERDICTS, Choice, Decision, Progress, Reviewed, Standing
+from dedup.model.decisions import VERDICTS, WITHHELD, Choice, Decision, Progress, Reviewed, Standing, Writer
 from dedup.review.ledger import Ledger, pair_of
 
 
@@ -28,6 +28,8 @@ class Edit(Struct, frozen=True):
     approver: str | None = None
     note: str | None = None
     problem: str = ""  # why it is only to be shown
+    writer: Writer = Writer()
+    unseen: frozenset[str] = frozenset()  # the lines of the row's note that were withheld from this person
 
 
 def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
@@ -38,19 +40,23 @@ def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
     newer = history[-1] if history and history[-1].number > revision else None
     if edit.problem:
         return _as_problem(edit, edit.problem)
-    if newer and _clashes(edit, newer, next((entry for entry in reversed(history) if entry.number <= revision), None)):
+    if newer and _clashes(edit, history, standing):
         return _as_problem(edit, _conflict(edit, newer))
 
     current = newer if newer and edit.choice is UNSET else standing.decision
+    if current is None and edit.choice is UNSET and not (edit.reviewer or edit.approver):
+        current = ledger.against_another_keeper(copy, keeper)  # others may see that keeper, so a note cancels nothing
     note = _note(edit, current.note if current else standing.note, stale=newer is not None)
     if current is None or edit.choice not in (UNSET, current.choice):
         choice = None if edit.choice is UNSET else edit.choice
-        entry = Decision(copy, keeper, choice, edit.reviewer or "", edit.approver or "", note, seen=revision)
-        return entry if choice or current or note != standing.note or standing.flag or edit.reviewer else None
-    entry = _amended(replace(current, note=note), edit, stale=newer is not None)
-    if entry == current and not _answers_flag(standing, revision):
-        return None
-    return replace(entry, seen=revision)
+        entry = Decision(copy, keeper, choice, edit.reviewer or "", edit.approver or "", note)
+        if not (choice or current or note != standing.note or standing.flag or edit.reviewer):
+            return None
+    else:
+        entry = _amended(replace(current, note=note), edit, stale=newer is not None)
+        if entry == current and not _answers_flag(standing, revision):
+            return None
+    return replace(entry, seen=revision, writer=edit.writer)
 
 
 def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
@@ -60,9 +66,6 @@ def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
     inherited = current.choice in VERDICTS and pair_of(current.copy, current.keeper) != pair_of(copy, keeper)
     if inherited and not stale:
         entry = replace(entry, copy=copy, keeper=keeper, progress=Progress.PENDING, result="")
-    elif not stale and (edit.reviewer or edit.approver) and current.copy.id == copy.id and current.keeper != keeper:
-        # An approval that was given against another keeper does not carry over to this one.
-        entry = replace(entry, keeper=keeper, approver=entry.approver if entry.keeper.id == keeper.id else "")
     if edit.reviewer is not None and not (stale and current.reviewer):
         entry = replace(entry, reviewer=edit.reviewer)
     if edit.approver is not None:
@@ -77,23 +80,39 @@ def _answers_flag(standing: Standing, revision: int) -> bool:
 
 
 def _note(edit: Edit, current: str, stale: bool) -> str:
-    """Two people who wrote notes without seeing each other's both keep them."""
-    if edit.note is None or (stale and edit.note in current):
+    """Nobody overwrites what they have not seen, be it withheld from them or written since."""
+    typed = _typed_note(edit)
+    if typed is None or (stale and typed in current):
         return current
-    return f"{current}\n{edit.note}" if stale and current not in edit.note else edit.note
+    if unseen := [line for line in current.splitlines() if line in edit.unseen]:
+        typed = "\n".join([*unseen, *(line for line in typed.splitlines() if line not in unseen)])
+    if stale and current not in typed:
+        return "\n".join([current, *(line for line in typed.splitlines() if line not in current.splitlines())])
+    return typed
 
 
-def _clashes(edit: Edit, newer: Decision, seen: Decision | None) -> bool:
-    if edit.choice is UNSET and not edit.approver:
-        return False
-    if _stance(newer) == _stance(seen):  # only names, a note or progress were added
-        return False
+def _typed_note(edit: Edit) -> str | None:
+    if edit.note is None or WITHHELD not in edit.note:
+        return edit.note
+    return "\n".join(filter(None, map(str.strip, edit.note.replace(WITHHELD, "\n").splitlines())))
+
+
+def _clashes(edit: Edit, history: list[Decision], standing: Standing) -> bool:
+    """For an edit that was made without seeing the last entry of the history."""
+    copy, keeper, revision = edit.row
+    newer, seen = history[-1], next((entry for entry in reversed(history) if entry.number <= revision), None)
     if edit.choice is UNSET:
-        return True
-    copy, keeper, _ = edit.row
+        signs = edit.approver or (edit.reviewer and not newer.reviewer)
+        is_what_they_saw = _stance(newer) == _stance(seen) and (newer.choice is None or newer is standing.decision)
+        return bool(signs) and not is_what_they_saw
+    stance = _stance(Decision(copy, keeper, edit.choice))
+    if _stance(newer) == _stance(seen):
+        # The row is as they saw it, but their choice may have been made and taken back in the meantime.
+        between = (_stance(entry) for entry in history if entry.number > revision)
+        return stance != _stance(newer) and stance != () and stance in between
     if edit.choice in VERDICTS and newer.choice in VERDICTS and keeper.id not in (0, newer.copy.id, newer.keeper.id):
         return False  # verdicts on two different pairs
-    return _stance(Decision(copy, keeper, edit.choice)) != _stance(newer)
+    return stance != _stance(newer)
 
 
 def _stance(entry: Decision | None) -> tuple[object, ...]:
@@ -102,12 +121,13 @@ def _stance(entry: Decision | None) -> tuple[object, ...]:
         return ()
     if entry.choice in VERDICTS:
         return entry.choice, {entry.copy.content, entry.keeper.content}
-    return entry.choice, entry.copy.id, entry.copy.digest, entry.keeper.content
+    return entry.choice, *((side.id, side.digest, side.content, side.guesses) for side in (entry.copy, entry.keeper))
 
 
 def _conflict(edit: Edit, newer: Decision) -> str:
     if edit.choice is UNSET:
-        what = f"{edit.approver} approved an earlier decision"
+        what = f"{edit.approver} approved" if edit.approver else f"{edit.reviewer} signed"
+        what += " an earlier decision"
     else:
         verb = f"chose “{edit.choice}”" if edit.choice else "cleared the decision"
         what = f"{edit.reviewer or 'someone'} {verb}"
@@ -119,8 +139,7 @@ def _conflict(edit: Edit, newer: Decision) -> str:
 def _as_problem(edit: Edit, problem: str) -> Decision:
     copy, keeper, revision = edit.row
     choice = None if edit.choice is UNSET else edit.choice
-    note = edit.note or ""
+    note = _typed_note(edit) or ""
     problem = f"{problem} Their note: “{note}”." if note else problem
-    return Decision(
-        copy, keeper, choice, edit.reviewer or "", edit.approver or "", note, problem=problem, seen=revision
-    )
+    names = edit.reviewer or "", edit.approver or ""
+    return Decision(copy, keeper, choice, *names, note, edit.writer, problem=problem, seen=revision)

@@ -1,22 +1,23 @@
 """The rules that say which entries of the audit trail are in force, and on which rows.
 
 A verdict belongs to two texts, whichever documents hold them. Any other choice belongs to one document and the bytes
-that were reviewed. What was entered for a row's own documents always comes before a verdict that it inherits.
+that were reviewed, against one keeper and its bytes. What was entered for a row's own documents always comes before a
+verdict that it inherits.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 
 from msgspec.structs import replace
 
-from dedup.model.decisions import VERDICTS, Choice, Decision, Progress, Reviewed, Standing
+from dedup.model.decisions import MOVES, VERDICTS, Choice, Decision, Progress, Standing
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, ReviewRow
+from dedup.review.reopening import Side, is_same, why_reopened
 
-Side = Document | Reviewed
 _UNTOUCHED = Standing()
 _BY_NUMBER = attrgetter("number")
 _HOW_TO_ANSWER = "Choose a decision, or add a note to confirm this row as it is."
@@ -27,25 +28,28 @@ class Ledger:
         self._trail: list[Decision] = []
         self._by_copy: defaultdict[int | str, list[Decision]] = defaultdict(list)
         self._verdicts: defaultdict[frozenset[str], dict[frozenset[int | str], Decision]] = defaultdict(dict)
+        self._noted: defaultdict[frozenset[str], list[Decision]] = defaultdict(list)
         self._merged: dict[int | str, Decision] = {}
         for entry in trail:
             self.add(entry)
 
     def add(self, entry: Decision) -> None:
+        if self._takes_back_merge(entry):
+            del self._merged[entry.copy.id or entry.copy.name]
+        if entry.note:
+            self._noted[_texts(entry.copy, entry.keeper)].append(entry)
         self._trail.append(entry)
         self._by_copy[entry.copy.name].append(entry)
         if entry.copy.id:
             self._by_copy[entry.copy.id].append(entry)
         if not entry.problem:
-            verdicts = self._verdicts[frozenset((entry.copy.content, entry.keeper.content))]
+            verdicts = self._verdicts[_texts(entry.copy, entry.keeper)]
             pair = pair_of(entry.copy, entry.keeper)
             verdicts.pop(pair, None)  # so that the latest verdict comes last
             if entry.choice in VERDICTS:
                 verdicts[pair] = entry
             if entry.choice is Choice.MERGE and entry.progress is Progress.DONE:
                 self._merged[entry.copy.id or entry.copy.name] = entry
-            elif entry.choice is not Choice.ARCHIVE:  # archiving what was merged leaves the merged file the keeper
-                self._merged.pop(entry.copy.id or entry.copy.name, None)
 
     @property
     def revision(self) -> int:
@@ -53,11 +57,11 @@ class Ledger:
 
     def standing(self, copy: Side, other: Side) -> Standing:
         history = self.history(copy, other)
-        verdicts = self._verdicts.get(frozenset((copy.content, other.content)))
+        verdicts = self._verdicts.get(_texts(copy, other))
         if not history and not verdicts:
             return _UNTOUCHED
         decision = self._own_entry(history, copy, other)
-        flag = _outdated(decision, copy, other) if decision else ""
+        flag = why_reopened(decision, copy, other) if decision else ""
         if verdicts and (decision is None or flag):
             verdict = next(reversed(verdicts.values()))
             if decision is None or not _is_move(decision) or verdict.number > decision.number:
@@ -73,8 +77,31 @@ class Ledger:
 
     def history(self, copy: Side, other: Side) -> list[Decision]:
         """The entries that bear on a row, oldest first: all about its document, and those on the pair turned round."""
-        turned = [entry for entry in self._about(other) if _same(entry.keeper, copy)]
+        turned = [entry for entry in self._about(other) if is_same(entry.keeper, copy)]
         return sorted((*self._about(copy), *turned), key=_BY_NUMBER) if turned else self._about(copy)
+
+    def own_entry(self, copy: Side, other: Side) -> Decision | None:
+        """The last entry that was made for this row, whether or not it still holds."""
+        return self._own_entry(self.history(copy, other), copy, other)
+
+    def against_another_keeper(self, copy: Side, other: Side) -> Decision | None:
+        """The document's pending move, if it was decided against a keeper other than this row's."""
+        move = self._move(copy)
+        is_pending = move and _is_action(move) and move.progress is Progress.PENDING
+        return move if move and is_pending and not is_same(move.keeper, other) else None
+
+    def notes(self) -> set[str]:
+        return {entry.note for entries in self._noted.values() for entry in entries}
+
+    def open_problems(self, copy: Side, other: Side) -> list[Decision]:
+        return _open_problems(self.history(copy, other))
+
+    def sources_of_note(self, copy: Side, other: Side) -> list[Decision]:
+        """The entries that a row's note may have come from, oldest first. Verdicts carry notes between pairs."""
+        history = self.history(copy, other)
+        texts = {_texts(copy, other), *(_texts(entry.copy, entry.keeper) for entry in history)}
+        entries = {it.number: it for it in (*history, *(it for pair in texts for it in self._noted.get(pair, ())))}
+        return [entries[number] for number in sorted(entries) if entries[number].note]
 
     def pinned(self, documents: Sequence[Document]) -> dict[int, int]:
         """The ids of the documents that reviewers made keepers, with the entry that did. The higher entry wins."""
@@ -115,6 +142,13 @@ class Ledger:
         unseen = [entry for entry in self._trail if entry.number not in shown and self._is_current(entry)]
         return sorted(unseen, key=lambda entry: not entry.problem)
 
+    def _takes_back_merge(self, entry: Decision) -> bool:
+        """Only a decision in a finished merge's place does. Archiving its parts, or undoing that, does not."""
+        merge = self._merged.get(entry.copy.id or entry.copy.name)
+        if merge is None or entry.problem or entry.choice in MOVES:
+            return False
+        return self._move(entry.copy) is merge and not why_reopened(merge, entry.copy, entry.keeper)
+
     def _is_current(self, entry: Decision) -> bool:
         history = self.history(entry.copy, entry.keeper)
         if entry.problem:
@@ -138,8 +172,10 @@ class Ledger:
             return move
         in_force = [entry for entry in history if not entry.problem]
         for entry in reversed(in_force):
-            if _same(entry.keeper, other) or _same(entry.copy, other):
-                return None if _is_move(entry) else entry
+            if is_same(entry.keeper, other) or is_same(entry.copy, other):
+                if not _is_move(entry):
+                    return entry
+                break
         # A note alone stays with its document when the grouping changes.
         return in_force[-1] if in_force and in_force[-1].choice is None else None
 
@@ -151,12 +187,15 @@ class Ledger:
         if last.choice is Choice.KEEP_INSTEAD:  # turning the pair round is its very purpose
             return last
         later = (entry for entry in self._about(last.keeper) if entry.number > last.number and not entry.problem)
-        return None if any(entry.choice and _same(entry.keeper, copy) for entry in later) else last
+        return None if any(entry.choice and is_same(entry.keeper, copy) for entry in later) else last
 
-    def turned_round(self, copy: Side, other: Side) -> str:
+    def turned_move(self, copy: Side, other: Side) -> Decision | None:
         """Two documents in no group have a row each, and a decision on the second would cancel a move on the first."""
         move = self._move(other)
-        if not move or not _same(move.keeper, copy) or not _is_action(move):
+        return move if move and is_same(move.keeper, copy) and _is_action(move) else None
+
+    def turned_round(self, copy: Side, other: Side) -> str:
+        if not (move := self.turned_move(copy, other)):
             return ""
         return f"The other document is marked “{move.choice}” in favour of this one. A decision here replaces that."
 
@@ -171,25 +210,25 @@ class Ledger:
         return [
             entry
             for entry in self._trail
-            if entry.choice is Choice.KEEP_BOTH
-            and entry.copy.id
-            and self._own_entry(self.history(entry.copy, entry.keeper), entry.copy, entry.keeper) is entry
+            if entry.choice is Choice.KEEP_BOTH and entry.copy.id and self.own_entry(entry.copy, entry.keeper) is entry
         ]
 
     def _unfinished(self) -> list[Decision]:
         return [entry for entry in sorted((*self._moves(), *self._kept_both()), key=_BY_NUMBER) if _is_action(entry)]
 
     def _is_disputed(self, entry: Decision) -> bool:
-        return bool(_open_problems(self.history(entry.copy, entry.keeper)))
+        return bool(self.open_problems(entry.copy, entry.keeper))
 
 
-def with_standings(findings: Findings, ledger: Ledger) -> Findings:
+def with_standings(
+    findings: Findings, ledger: Ledger, standing_of: Callable[[Document, Document], Standing] | None = None
+) -> Findings:
     """Fill in where each row stands, and put the settled rows below the open ones. Each part keeps its order."""
     if not ledger.revision:
         return findings
     parts: tuple[list[ReviewRow], list[ReviewRow]] = ([], [])
     for row in findings.rows:
-        standing = ledger.standing(findings.documents[row.document], findings.documents[row.other])
+        standing = (standing_of or ledger.standing)(findings.documents[row.document], findings.documents[row.other])
         parts[standing.settled].append(row if standing == row.standing else replace(row, standing=standing))
     return replace(findings, rows=parts[False] + parts[True])
 
@@ -198,8 +237,8 @@ def pair_of(one: Side, other: Side) -> frozenset[int | str]:
     return frozenset((one.id or one.name, other.id or other.name))
 
 
-def _same(one: Side, other: Side) -> bool:
-    return one.id == other.id if one.id and other.id else one.name == other.name
+def _texts(one: Side, other: Side) -> frozenset[str]:
+    return frozenset((one.content, other.content))
 
 
 def _is_move(entry: Decision) -> bool:
@@ -213,21 +252,3 @@ def _is_action(entry: Decision) -> bool:
 def _open_problems(history: list[Decision]) -> list[Decision]:
     answered = max((entry.seen for entry in history if not entry.problem), default=0)
     return [entry for entry in history if entry.problem and entry.number > answered]
-
-
-def _outdated(entry: Decision, copy: Side, other: Side) -> str:
-    """Why an entry no longer holds for a row, or nothing if it does. It names no document, so it can be published."""
-    if entry.choice is None:
-        return ""
-    this, that = (entry.copy, entry.keeper) if _same(entry.copy, copy) else (entry.keeper, entry.copy)
-    edited = this.content != copy.content, _same(that, other) and that.content != other.content
-    if all(edited):
-        change = "both texts have changed"
-    elif any(edited):
-        change = "this text has changed" if edited[0] else "the other text has changed"
-    elif _is_move(entry) and this.digest != copy.digest:
-        change = "this file has been saved again"
-    else:
-        return ""
-    author = f" by {entry.reviewer}" if entry.reviewer else ""
-    return f"Reopened: {change} since “{entry.choice}” was chosen{author}."

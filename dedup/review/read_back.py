@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook
 
 from dedup.report.review import INPUTS, KEEPER, KEY, REVIEW_COLUMNS, SHEET
-from dedup.report.row_key import RowKey, mark, read_key
+from dedup.report.row_key import RowKey, for_any_audience, mark, read_key
 from dedup.report.table import Column
 from dedup.report.tables import DOCUMENT, NAME
 
@@ -31,7 +31,7 @@ class UnreadableWorkbookError(Exception):
 
 class TypedRow(NamedTuple):
     place: str  # such as "Review row 12"
-    code: str  # the row key as it stands in its cell
+    code: str  # the row key as text
     key: RowKey | None  # None where it is missing or damaged, or belongs to another row
     cells: tuple[str | None, ...]  # under INPUTS; None where the column has been deleted
 
@@ -92,7 +92,7 @@ def _typed_rows(
         if any(line[at] != "" for at in added):
             extras.add("an added column")
         key = _key(code or "", copy or "", keeper or "", label)
-        yield TypedRow(f"{sheet} row {number}", code or "", key, tuple(cells))
+        yield TypedRow(f"{sheet} row {number}", for_any_audience(code or ""), key, tuple(cells))
 
 
 def _key(code: str, copy: str, keeper: str, label: str | None) -> RowKey | None:

@@ -51,13 +51,13 @@ def advance(index: Index, ledger: Ledger, decision: Decision, progress: Progress
     if current is None or current.choice is not decision.choice:
         problem = f"Conflict: this row was changed while “{decision.choice}” was being carried out."
         current = replace(decision, problem=problem)
-    return _add(index, ledger, replace(current, progress=progress, result=result), origin)
+    return add_entry(index, ledger, replace(current, progress=progress, result=result), origin)
 
 
 def record(index: Index, ledger: Ledger, edit: Edit, origin: str) -> Decision | None:
     """Call this in the transaction in which the ledger was read. It keeps the ledger up to date."""
     entry = entry_for(edit, ledger)
-    return _add(index, ledger, entry, origin) if entry else None
+    return add_entry(index, ledger, entry, origin) if entry else None
 
 
 def _record_all(index: Index, edits: Iterable[Edit], origin: str) -> list[Decision]:
@@ -66,7 +66,8 @@ def _record_all(index: Index, edits: Iterable[Edit], origin: str) -> list[Decisi
         return [entry for edit in edits if (entry := record(index, ledger, edit, origin))]
 
 
-def _add(index: Index, ledger: Ledger, entry: Decision, origin: str) -> Decision:
+def add_entry(index: Index, ledger: Ledger, entry: Decision, origin: str) -> Decision:
+    """Add an entry as it is. Like `record`, it needs a ledger that is up to date in this transaction."""
     entry = decisions.add(index, replace(entry, at=time.time(), origin=origin))
     ledger.add(entry)
     return entry

@@ -1,15 +1,20 @@
-"""Turns the cells that changed in a workbook into entries of the audit trail, each of them once."""
+"""Turns the cells that changed in a workbook into entries of the audit trail, each of them once.
+
+The dates in workbooks come from many clocks. They can let an edit override its author's earlier one, but never drop it:
+where the order of two saves is in doubt, the row gets a conflict.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 from hashlib import sha256
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from dedup.index import Index, records
-from dedup.model.decisions import VERDICTS, Choice
+from dedup.model.decisions import VERDICTS, Choice, Writer
 from dedup.report.row_key import RowKey, mark
 from dedup.review.edits import Edit, Seen
 from dedup.review.read_back import TypedRow
@@ -18,6 +23,15 @@ from dedup.review.recording import read_ledger, record
 _EDITS = "edits taken in"
 _AUTHORS = "rows by reviewer"
 _CHOICES = {choice.casefold(): choice for choice in Choice}
+_DECISION, _REVIEWER, _NOTE = 0, 1, 3  # positions in a row's cells
+
+
+class Order(Enum):
+    """How a file stands to what was last taken in under its name."""
+
+    LATER = auto()
+    IN_DOUBT = auto()
+    SEEN_BEFORE = auto()  # these very bytes have been taken in, so an empty cell in them clears nothing
 
 
 class Taken(Struct, frozen=True):
@@ -41,12 +55,13 @@ class Intake(Struct):
 class Reading:
     """One pass over a workbook's rows. Make and use it within one transaction."""
 
-    def __init__(self, index: Index, origin: str, saved: float, before: Mapping[str, Taken]) -> None:
+    def __init__(self, index: Index, origin: str, saved: float, before: Mapping[str, Taken], order: Order) -> None:
         self.index = index
         self.identity = index.identity
         self.origin = origin
         self.saved = saved
-        self.before = before  # by row key, if this file is a later state of one that was read before
+        self.before = before  # by row key, what an earlier state of this workbook held
+        self.order = order
         self.after = dict(before)
         self.intake = Intake()
         self.ledger = read_ledger(index)
@@ -82,26 +97,45 @@ class Reading:
             self.intake.known += earlier is not None and marks != key.issued
             return
         edit_key = _digest(row.code, *marks)
-        if not earlier and (taken := records.get(self.index, _EDITS, edit_key, Taken)):
-            self.after[row.code] = taken
-            self.intake.known += 1
-            return
+        author = _digest(row.code, marks[_REVIEWER]) if marks[_REVIEWER] != key.issued[_REVIEWER] else ""
+        repeated = records.get(self.index, _EDITS, edit_key, Taken)
+        own = records.get(self.index, _AUTHORS, author, Taken) if author else None
+        # Someone who corrects their own decision in a later copy of the workbook is in conflict with nobody.
+        corrects_own = own is not None and not repeated and own.saved < self.saved
+        other_decision = own is not None and own.marks[_DECISION] != marks[_DECISION]
+        if earlier:
+            overwrites = any(
+                was not in (now, issued) for now, was, issued in zip(marks, base.marks, key.issued, strict=True)
+            )
+            in_doubt = self.order is Order.IN_DOUBT and bool(overwrites or repeated)
+            in_doubt &= not (corrects_own and marks[_REVIEWER] == base.marks[_REVIEWER])
+        else:
+            in_doubt = bool(repeated) and other_decision and self.order is not Order.SEEN_BEFORE
+            if repeated and not in_doubt:
+                self.after[row.code] = repeated
+                self.intake.known += 1
+                return
 
-        author = _digest(row.code, marks[1]) if marks[1] != key.issued[1] else ""
-        revision = base.revision if earlier else max(base.revision, self._own_earlier_revision(author))
+        revision = max(base.revision, own.revision) if own and corrects_own and not earlier else base.revision
         changed = [cell if now != was else None for cell, now, was in zip(row.cells, marks, base.marks, strict=True)]
-        if base.refused and marks[-1] != key.issued[-1]:
-            changed[-1] = row.cells[-1]
+        if other_decision and not earlier:  # also where it is back to what was issued
+            changed[_DECISION] = row.cells[_DECISION]
+        if base.refused and marks[_NOTE] != key.issued[_NOTE]:
+            changed[_NOTE] = row.cells[_NOTE]
         edit = _edit(Seen(key.copy, key.keeper, revision), row, changed, foreign)
+        edit = replace(edit, writer=Writer(is_outsider=key.published), unseen=self._withheld_lines(key))
+        if in_doubt and not edit.problem:
+            edit = replace(edit, problem=_in_doubt(row))
         taken = self.after[row.code] = self._record(edit, row.place, marks)
         records.put(self.index, _EDITS, edit_key, taken)
         if author:
             records.put(self.index, _AUTHORS, author, taken)
 
-    def _own_earlier_revision(self, author: str) -> int:
-        """Someone who corrects their own decision in a later copy of the workbook is in conflict with nobody."""
-        taken = records.get(self.index, _AUTHORS, author, Taken) if author else None
-        return taken.revision if taken and taken.saved < self.saved else 0
+    def _withheld_lines(self, key: RowKey) -> frozenset[str]:
+        """A note that was issued as nobody wrote it was withheld, at least in part. It can only be added to."""
+        notes = [entry.note for entry in self.ledger.sources_of_note(key.copy, key.keeper)]
+        is_whole = not key.issued[_NOTE] or key.issued[_NOTE] in map(mark, notes)
+        return frozenset(() if is_whole else (line for note in notes for line in note.splitlines()))
 
     def _record(self, edit: Edit, place: str, marks: tuple[str, ...]) -> Taken:
         copy, keeper, revision = edit.row
@@ -134,6 +168,13 @@ def _edit(seen: Seen, row: TypedRow, changed: list[str | None], foreign: bool) -
     return Edit(seen, choice, row.cells[1], approver, note, problem)
 
 
+def _in_doubt(row: TypedRow) -> str:
+    decision, reviewer, approver, _ = row.cells
+    names = "".join(f", {role} by {name}" for role, name in (("reviewed", reviewer), ("approved", approver)) if name)
+    state = f"“{decision}”" if decision else "no decision"
+    return f"Conflict: another save of the workbook has {state} here{names}, and either may be the later."
+
+
 def _marks(row: TypedRow, key: RowKey) -> tuple[str, ...]:
     """A deleted column changes nothing."""
     return tuple(issued if cell is None else mark(cell) for cell, issued in zip(row.cells, key.issued, strict=True))
@@ -141,3 +182,10 @@ def _marks(row: TypedRow, key: RowKey) -> tuple[str, ...]:
 
 def _digest(*parts: str) -> str:
     return sha256("\n".join(parts).encode()).hexdigest()[:32]
+
+
+def has_same_reviewers(rows: Iterable[TypedRow], before: Mapping[str, Taken]) -> bool:
+    """False for a workbook in which only other people have signed than in an earlier one of its name."""
+    typed = [(mark(row.cells[_REVIEWER] or ""), row.key.issued[_REVIEWER]) for row in rows if row.key]
+    names = {name for name, issued in typed if name != issued} - {""}
+    return not names or not names.isdisjoint(taken.marks[_REVIEWER] for taken in before.values())

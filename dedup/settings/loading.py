@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, get_origin
 
 import msgspec
-from msgspec.structs import fields
+from msgspec.structs import FieldInfo, fields
 
 from dedup.errors import UsageError
 from dedup.files import printable
@@ -48,7 +48,7 @@ def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = 
     sections = {field.name for field in fields(Settings) if _is_section(field.type)}
     for key, value in with_absolute_paths(given, os.getcwd()).items():
         table[key] = table.get(key, {}) | value if key in sections else value
-    return with_source_spellings(_converted(table, ""))
+    return with_source_spellings(_converted(table | {"configured": bool(config) or "folders" in given}, ""))
 
 
 def _read(config: Path) -> Table:
@@ -65,7 +65,7 @@ def _read(config: Path) -> Table:
 
 def _tidied(table: Mapping[str, Any], section: type[Section], prefix: str, origin: str) -> Table:
     """Forgive letter case, hyphens, and one value in place of a list; name the nearest setting for a mistyped one."""
-    types = {field.name: field.type for field in fields(section)}
+    types = {field.name: field.type for field in _settings_in(section)}
     tidy: Table = {}
     for written, value in table.items():
         key = re.sub("[- ]", "_", written.lower())
@@ -110,12 +110,16 @@ def _suggestion(key: str) -> str:
 
 
 def _all_settings(section: type[Section], name: str) -> Iterator[tuple[str, str]]:
-    for field in fields(section):
+    for field in _settings_in(section):
         if _is_section(field.type):
             yield from _all_settings(field.type, field.name)
             yield field.name, f"[{field.name}]"
         else:
             yield field.name, f"'{field.name}' " + (f"under [{name}]" if name else "above the first [section]")
+
+
+def _settings_in(section: type[Section]) -> list[FieldInfo]:
+    return [field for field in fields(section) if field.name != "configured"]
 
 
 def _is_section(annotation: Any) -> bool:

@@ -57,7 +57,10 @@ def with_absolute_paths(table: dict[str, Any], base: str) -> dict[str, Any]:
 
 
 def with_source_spellings(settings: Settings) -> Settings:
-    """Documents are named by way of their source, and a folder in the settings may be named by way of a link."""
+    """Documents are named by way of their source, and a folder in the settings may be named by way of a link.
+
+    The folders that protect need more than this, and get it from `Area`.
+    """
     roots = {source: os.path.realpath(source) for source in settings.sources if not is_url(source)}
 
     def spellings(folders: Iterable[str]) -> tuple[str, ...]:
@@ -72,9 +75,8 @@ def with_source_spellings(settings: Settings) -> Settings:
                     found.append(source)
         return tuple(dict.fromkeys(found))
 
-    folders = Folders(*(spellings(getattr(settings.folders, name)) for name in Folders.__struct_fields__))
-    reviewers = tuple(replace(it, restricted=spellings(it.restricted)) for it in settings.review.reviewers)
-    return replace(settings, folders=folders, review=replace(settings.review, reviewers=reviewers))
+    spelt = {name: spellings(getattr(settings.folders, name)) for name in ("quote", "always_denied", "whole_exports")}
+    return replace(settings, folders=replace(settings.folders, **spelt))
 
 
 def _path_if_there(name: str, base: str) -> str:

@@ -30,6 +30,8 @@ class Folders(Section, frozen=True):
     quote: tuple[str, ...] = ()
     restricted: tuple[str, ...] = ()
     always_denied: tuple[str, ...] = ()
+    whole_exports: tuple[str, ...] = ()  # the wiki exports in these hold every page
+    private: tuple[str, ...] = ()  # the user vouches that only the right people can open these
 
 
 class Reading(Section, frozen=True):
@@ -81,3 +83,4 @@ class Settings(Section, frozen=True):
     read: Reading = Reading()
     web: Web = Web()
     review: Review = Review()
+    configured: bool = True  # no setting: False where neither a file nor the caller said anything about folders

@@ -19,7 +19,7 @@ from dedup.sources.archive import Archive, Member
 from dedup.sources.layout import name_hint
 from dedup.sources.unpacking import BOMB_RATIO, Allowance, damage_reported, megabytes, too_large
 from dedup.sources.wikis import dumps
-from dedup.sources.wikis.export import Role
+from dedup.sources.wikis.export import WHOLE_DUMP, Role
 from dedup.sources.wikis.pages import lone_page, read_page
 
 SOURCES_VERSION = 1
@@ -199,6 +199,8 @@ def _failure(error: UnreadableError, file: _File) -> Part:
 
 def _in_role(part: Part, role: Role | None) -> Part:
     """Make a part the page or attachment that its place in an export says it is."""
+    if role == WHOLE_DUMP:
+        return replace(part, page=replace(part.page, whole=True)) if part.page else part
     if role is None or part.page:
         return part
     if part.member:

@@ -27,6 +27,7 @@ class Listing(NamedTuple):
     entries: list[Entry]  # by path
     faults: list[Fault]
     unreadable: list[tuple[Entry, str]]
+    links: dict[str, str]  # each link that was met, with its real path
 
 
 class _Visit(NamedTuple):
@@ -71,6 +72,7 @@ def walk(
         sorted(_distinct(walker.found), key=attrgetter("path")),
         sorted(walker.faults, key=attrgetter("place")),
         sorted({entry.path: (entry, why) for entry, why in walker.unreadable}.values(), key=lambda row: row[0].path),
+        walker.targets,
     )
 
 
@@ -82,6 +84,7 @@ class _Walker:
         self.skipped_names = {os.path.basename(path).lower() for path in self.skip}
         self.seen: set[str] = set()
         self.links: list[_Visit] = []
+        self.targets: dict[str, str] = {}
         self.found: list[_Found] = []
         self.faults: list[Fault] = []
         self.unreadable: list[tuple[Entry, str]] = []
@@ -94,6 +97,8 @@ class _Walker:
             return None
         real = disk.real_path(root)
         linked = real != os.path.normcase(root)
+        if linked:
+            self.targets[root] = real
         if stat.S_ISDIR(mode):
             return _Visit(root, real, root, linked=linked)
         if stat.S_ISREG(mode):
@@ -166,6 +171,8 @@ class _Walker:
 
     def _is_skipped(self, path: str, link: bool) -> bool:
         real = disk.real_path(path)
+        if link:
+            self.targets[path] = real
         return within(real, self.skip) if link else real in self.skip
 
     def _examine(self, file: _File) -> None:

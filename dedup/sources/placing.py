@@ -1,14 +1,15 @@
-"""Giving parts their place in a source, and leaving out wiki exports that a newer one replaces."""
+"""Giving parts their place in a source, and leaving out the wiki pages that a newer export repeats."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import astuple
 
 from dedup.files import within
-from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Kind, Part, WikiPage
+from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Kind, Part, Status, WikiPage
 from dedup.sources.wikis import dokuwiki
 from dedup.sources.wikis.addresses import DUMP_FORMATS, export_of, export_of_dump, live_address
 
@@ -19,8 +20,10 @@ def place(entry: Entry, part: Part) -> Document:
     return Document(*astuple(part), name=name, source=entry.source, modified=modified, file_id=entry.file_id)
 
 
-def current_documents(documents: list[Document], base_urls: Mapping[str, str]) -> tuple[list[Document], int]:
-    """The documents without those of replaced exports, and how many those were. Pages get their live addresses."""
+def current_documents(
+    documents: list[Document], base_urls: Mapping[str, str], whole_exports: Sequence[str] = ()
+) -> tuple[list[Document], int]:
+    """The documents without those that newer exports repeat, and how many those were. Pages get their addresses."""
     spaces: dict[tuple[str, str], dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
     damaged: set[str] = set()
     for document in documents:
@@ -29,31 +32,75 @@ def current_documents(documents: list[Document], base_urls: Mapping[str, str]) -
             document.link = _link(document, page, base_urls) if base_urls else ""
         elif document.format in DUMP_FORMATS:  # the row that says why a dump was not read to its end
             damaged.add(export_of_dump(document))
-    replaced = {document.name for exports in spaces.values() for document in _replaced(exports, damaged)}
-    if not replaced:
+
+    def is_whole(name: str, export: list[Document]) -> bool:
+        says_so = any(document.page and document.page.whole for document in export)
+        return name not in damaged and (says_so or within(export[0].name, whole_exports))
+
+    repeated: set[str] = set()
+    for exports in spaces.values():
+        for document, is_repeated in _outdated(exports, is_whole):
+            if is_repeated:
+                repeated.add(document.name)
+            else:
+                _list_as_removed(document)
+    if not repeated:
         return documents, 0
-    return [document for document in documents if document.name not in replaced], len(replaced)
+    return [document for document in documents if document.name not in repeated], len(repeated)
 
 
-def _replaced(exports: Mapping[str, list[Document]], damaged: set[str]) -> Iterator[Document]:
-    """An export is replaced once newer ones repeat half of its pages: the others have been deleted since.
-
-    With less, a newer export is partial or comes from another wiki, and replaces at most the pages that it repeats.
-    """
+def _outdated(
+    exports: Mapping[str, list[Document]], is_whole: Callable[[str, list[Document]], bool]
+) -> Iterator[tuple[Document, bool]]:
+    """The documents that a newer export repeats, with True, and those that a newer and whole one lacks, with False."""
     if len(exports) < 2:
         return
     copies = Counter(_identity(document) for export in exports.values() for document in export)
-    newer: set[tuple[str, str]] = set()
-    newer_and_whole: set[tuple[str, str]] = set()
+    newer: list[_Held] = []
     for name, export in sorted(exports.items(), key=lambda item: _recency(item[1], copies), reverse=True):
-        pages = [_identity(document) for document in export if _is_telling(document)]
-        if pages and 2 * sum(page in newer_and_whole for page in pages) >= len(pages):
-            yield from export
-        else:
-            yield from (document for document in export if _has_unique_id(document) and _identity(document) in newer)
-        newer.update(map(_identity, export))
-        if name not in damaged:
-            newer_and_whole.update(map(_identity, export))
+        own = _Held.of(export, is_whole(name, export))
+        of_its_wiki = [held for held in newer if _is_one_wiki(own, held, _has_unique_id(export[0]))]
+        for document in export:
+            id, _ = identity = _identity(document)
+            if any(id in held.ids for held in of_its_wiki) or (
+                _has_unique_id(document) and any(identity in held.pages for held in newer)
+            ):
+                yield document, True
+            elif any(held.is_whole and _page_of(document) not in held.ids for held in of_its_wiki):
+                yield document, False
+        newer.append(own)
+
+
+class _Held(NamedTuple):
+    """What one export holds."""
+
+    ids: set[str]
+    pages: set[tuple[str, str]]
+    telling: set[tuple[str, str]]  # the pages that say which wiki it is of
+    is_whole: bool
+
+    @classmethod
+    def of(cls, export: list[Document], is_whole: bool) -> _Held:
+        pages, telling = set(map(_identity, export)), set(map(_identity, filter(_is_telling, export)))
+        return cls({id for id, _ in pages}, pages, telling, is_whole)
+
+
+def _is_one_wiki(older: _Held, newer: _Held, has_unique_ids: bool) -> bool:
+    """Two wikis can share a space's key and some ids, but not half their pages by id and title."""
+    shared = len(older.telling & newer.telling)
+    compared = min(len(older.telling), len(newer.telling)) if has_unique_ids else len(older.telling)
+    return shared > 0 and 2 * shared >= compared
+
+
+def _page_of(document: Document) -> str:
+    """An export can be whole and still be made without attachments, so they go only with their page."""
+    id = _identity(document)[0]
+    return id if document.kind is Kind.PAGE else id.partition("/")[0]
+
+
+def _list_as_removed(document: Document) -> None:
+    document.status, document.detail = Status.REMOVED, ""
+    document.body, document.words, document.digest, document.text_hash = 0, 0, "", ""
 
 
 def _identity(document: Document) -> tuple[str, str]:

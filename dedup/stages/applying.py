@@ -20,13 +20,13 @@ from dedup.errors import DedupError, UsageError
 from dedup.files import printable
 from dedup.index import Index, has_index, identities, open_index, records, scan_lock, texts
 from dedup.model import decisions
-from dedup.model.decisions import Choice, Decision
+from dedup.model.decisions import MOVES, Choice, Decision
 from dedup.model.progress import Progress
 from dedup.review.edits import Seen
 from dedup.review.recording import read_ledger, record_progress, take_back
 from dedup.settings import Settings
 from dedup.stages.intake import take_in_workbooks
-from dedup.stages.planning import MOVES, plan_for
+from dedup.stages.planning import plan_for
 
 _ARCHIVES = "archives"  # the topic under which the index remembers where the journals are
 
@@ -42,7 +42,7 @@ def apply(settings: Settings, archive: str, confirmed: bool, progress: Progress)
     state = Path(settings.state)
     with open_index(state) as index, scan_lock(state):
         notices = take_in_workbooks(index, settings)
-        interrupted = [it for it in _journals([archive, *_known_archives(index)]) if not it.is_closed]
+        interrupted = [it for it in _journals([archive, *_known_archives(index)], state) if _is_unfinished(it)]
         for journal in interrupted if confirmed else ():
             _close(journal, index)
         unreported = [step for it in interrupted if _belongs(it, index) for step in it.taken[it.reported :]]
@@ -54,7 +54,7 @@ def apply(settings: Settings, archive: str, confirmed: bool, progress: Progress)
 
         # Going on with an interrupted run lets one undo put all of it back.
         resumable = (it for it in interrupted if it.archive == Path(archive) and _belongs(it, index) and not it.undone)
-        journal = next(resumable, None) or Journal.begin(Path(archive), index.identity)
+        journal = next(resumable, None) or Journal.begin(Path(archive), state, index.identity)
         records.put(index, _ARCHIVES, archive, True)
         if plan.to_do:
             write_to_do(journal.folder, plan.to_do)
@@ -70,27 +70,28 @@ def undo(
     state = Path(settings.state)
     if has_index(state):
         with open_index(state) as index, scan_lock(state):
-            return _undo(index, [archive] if archive else _known_archives(index), run, dry_run, progress)
+            return _undo(index, state, [archive] if archive else _known_archives(index), run, dry_run, progress)
     if not archive:
         raise UsageError(f"There is no index in {state} to say where the archive is. Name it with --archive DIR.")
-    return _undo(None, [archive], run, dry_run, progress)
+    return _undo(None, state, [archive], run, dry_run, progress)
 
 
 def _undo(
-    index: Index | None, archives: list[str], run: str | None, dry_run: bool, progress: Progress
+    index: Index | None, state: Path, archives: list[str], run: str | None, dry_run: bool, progress: Progress
 ) -> tuple[Path, Undone] | None:
     for archive in archives:
         if not Path(archive).is_dir():  # passing over it could undo an older run than the one that is meant
             raise UsageError(f"The archive {printable(archive)} cannot be reached. Connect it, or use --archive DIR.")
-    journals = _journals(archives)
+    journals = _journals(archives, state)
     journal = _chosen(journals, run)
     if journal is None:
         return None
     if dry_run:
         return journal.folder, preview(journal)
     for other in journals:
-        if other is not journal and not other.is_closed:
+        if other is not journal and _is_unfinished(other):
             _close(other, index)
+    journal = journal.kept_in(state) if journal.is_copy else journal
     steps.settle(journal)
     with _closing(journal, index):
         return journal.folder, put_back(journal, progress)
@@ -98,8 +99,12 @@ def _undo(
 
 def _chosen(journals: list[Journal], run: str | None) -> Journal | None:
     if run is None:
-        unfinished = [it for it in journals if not it.is_closed]
-        return next(iter(unfinished or (it for it in journals if any(s.decision for s in it.standing.values()))), None)
+        with_work = (it for it in journals if any(s.decision or s.kind is Kind.MOVE for s in it.standing.values()))
+        latest = next(iter([it for it in journals if not it.is_closed] or with_work), None)
+        if latest and not latest.is_our_own:
+            name = printable(latest.folder.name)
+            raise UsageError(f"Another account wrote the latest run. If you trust it, name it: dedup undo {name}")
+        return latest
     for journal in journals:
         if journal.folder.name == Path(run).name:
             return journal
@@ -110,11 +115,17 @@ def _known_archives(index: Index) -> list[str]:
     return list(records.every(index, _ARCHIVES, bool))
 
 
-def _journals(archives: list[str]) -> list[Journal]:
-    """The latest first."""
+def _journals(archives: list[str], state: Path) -> list[Journal]:
+    """The latest first. An archive's copy counts only where the journal itself is lost."""
     distinct = {Path(archive).resolve(): Path(archive) for archive in reversed(archives)}
     found = [journal for archive in distinct.values() for journal in journals_in(archive)]
-    return sorted(found, key=lambda journal: journal.header.started, reverse=True)
+    found += [it for it in journals_in(state) if it.header.archive and it.archive.resolve() in distinct]
+    runs = {(journal.header.started, journal.folder.name): journal for journal in found}
+    return [runs[run] for run in sorted(runs, reverse=True)]
+
+
+def _is_unfinished(journal: Journal) -> bool:
+    return not journal.is_closed and journal.is_our_own
 
 
 def _belongs(journal: Journal, index: Index) -> bool:
@@ -142,18 +153,20 @@ def _close(journal: Journal, index: Index | None) -> None:
         with index.transaction():
             _record_done(index, [step for at, step in journal.standing.items() if at >= journal.reported])
             _record_undone(index, [journal.taken[step.undoes] for step in fresh if step.undoes is not None])
+    journal.leave_copy()
     journal.add(Closed())
 
 
 def _record_done(index: Index, taken: list[Step]) -> None:
     """Safe to repeat, as the process may die before the journal says that this was done."""
     results = _results(taken)
-    known = {entry.result for entry in _in_force(index, results)}
+    present = _in_force(index, results)
+    known = {entry.result for entry in present}
+    merged = {it.copy.id for it in present if it.choice is Choice.MERGE and it.progress is decisions.Progress.DONE}
     for progress in (decisions.Progress.DRAFTED, decisions.Progress.DONE):
         drafted = progress is decisions.Progress.DRAFTED
-        done = [
-            (it, path) for it, path in results.items() if path not in known and (it.choice is Choice.MERGE) == drafted
-        ]
+        fresh = ((it, path) for it, path in results.items() if path not in known and it.copy.id not in merged)
+        done = [(it, path) for it, path in fresh if (it.choice is Choice.MERGE) == drafted]
         record_progress(index, done, progress, origin="dedup apply")
     # Otherwise the next scan could take a new copy for this document, moved, and give it this decision.
     identities.set_gone(index, [it.copy.id for it in results if it.choice is Choice.ARCHIVE], True)
@@ -167,7 +180,8 @@ def _record_undone(index: Index, undone: list[Step]) -> None:
     moves = [Seen(it.copy, it.keeper, revision) for it in entries if it.choice in MOVES]
     take_back(index, moves, reviewer=steps.account(), origin="dedup undo")
     identities.set_gone(index, [move.copy.id for move in moves], False)
-    others = [(it, "") for it in entries if it.choice not in MOVES and it.result in paths]
+    finished_merges = read_ledger(index).merged()
+    others = [(it, "") for it in entries if it.choice not in MOVES and it.result in paths and it not in finished_merges]
     record_progress(index, others, decisions.Progress.PENDING, origin="dedup undo")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from dedup.errors import UsageError
-from dedup.files import printable, private_folder
+from dedup.files import printable
 from dedup.findings.differences import difference
 from dedup.findings.pairs import Texts, distinct_texts
 from dedup.index import Index, open_index
@@ -30,6 +30,8 @@ from dedup.review.read_back import UnreadableWorkbookError
 from dedup.settings import Matching, Settings
 from dedup.stages.deriving import Deriver
 from dedup.stages.matching import weigh
+from dedup.stages.own_files import prepare_out
+from dedup.stages.protection import checked_policy
 from dedup.stages.running import runner_for
 from dedup.stages.spaces import check_method, space_of
 from dedup.stages.stored import last_findings
@@ -51,8 +53,10 @@ class Answered(NamedTuple):
 def write_sample(settings: Settings, size: int) -> tuple[Path, Sample]:
     """Never over an earlier workbook, in which someone may be answering."""
     with open_index(Path(settings.state)) as index, runner_for(settings) as runner:
-        sample = _sample(index, runner, last_findings(index, settings), size)
-    out = private_folder(Path(settings.out))
+        findings = last_findings(index, settings)
+        hides = checked_policy(index, settings, findings).outsider.hides(findings.web)
+        sample = _sample(index, runner, findings, size, hides)
+    out = prepare_out(settings)
     path = out / f"{_STEM}.xlsx"
     path = dated_path(out, _STEM) if path.exists() else path
     write_calibration(path, sample, View.of(settings))
@@ -72,14 +76,15 @@ def read_sample(path: Path, settings: Settings) -> Answered:
     return Answered(answers, name, method._replace(similar=bands.similar, duplicate=bands.duplicate))
 
 
-def _sample(index: Index, runner: Runner, findings: Findings, size: int) -> Sample:
+def _sample(index: Index, runner: Runner, findings: Findings, size: int, hides: Callable[[Document], bool]) -> Sample:
+    """The team answers it, so it has no restricted document."""
     method, documents, rng = method_of(findings.scan), findings.documents, random.Random(0)
     lowest = max(range_of(max(min(method.floor, method.similar - _UNDER_THE_BANDS), 0)), RANGE_WIDTH)
     lower, share = _under_the_bands(index, runner, findings, method, lowest / 100)
     candidates: defaultdict[int, list[Pair]] = defaultdict(list)
     counts: defaultdict[int, float] = defaultdict(float)
     for pairs, stands_for in ((_listed(findings), 1), (lower, 1 / share)):
-        for pair in pairs:
+        for pair in (it for it in pairs if not (hides(documents[it.a]) or hides(documents[it.b]))):
             candidates[range_of(pair.score)].append(pair)
             counts[range_of(pair.score)] += stands_for
     if not candidates:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -24,15 +25,17 @@ from dedup.match.postings import postings_of
 from dedup.match.screening import Query, screen, shelved
 from dedup.model.documents import Document, Status
 from dedup.model.features import MIN_WORDS, StoredText
-from dedup.model.findings import CROWD, Pair, Relation
+from dedup.model.findings import CROWD, Findings, Pair, Relation
 from dedup.review.recording import read_ledger
 from dedup.settings import Settings
 from dedup.stages.deriving import Deriver
 from dedup.stages.matching import contained, explained
+from dedup.stages.protection import checked_policy
 from dedup.stages.running import runner_for
 from dedup.stages.samples import Sample, read_samples
 from dedup.stages.stored import last_scan
 from dedup.stages.vectors import like_the_scan
+from dedup.visibility import Policy
 from dedup.workers import Runner
 
 _NEW = -1  # the body number of the text being checked
@@ -55,14 +58,16 @@ class Checked(NamedTuple):
         return {"document": name, "status": status, "detail": detail, "matches": [it._asdict() for it in self.matches]}
 
 
-def check(names: Sequence[str], settings: Settings) -> list[Checked]:
-    """Against the last scan of every set of sources in the index."""
+def check(names: Sequence[str], settings: Settings, include_restricted: bool = False) -> list[Checked]:
+    """Against the last scan of every set of sources in the index. The answer is often passed on to an author."""
     with open_index(Path(settings.state)) as index, runner_for(settings) as runner, index.transaction(writing=False):
         last_scan(index, settings)
         samples = sorted(read_samples(names, settings, runner), key=lambda sample: sample.document.name)
         found: list[dict[str, tuple[Pair, Match]]] = [{} for _ in samples]
-        for stored in scans.every(index):
-            holdings = _Holdings(index, runner, stored.scope, settings)
+        every = scans.every(index)
+        policy = cache(lambda: Policy(settings, *filter(None, (scans.scan_of(index, it.scope) for it in every))))
+        for stored in every:
+            holdings = _Holdings(index, runner, stored.scope, settings, None if include_restricted else policy)
             for sample, own in zip(samples, found, strict=True):
                 for pair, match in holdings.matches(sample):
                     own.setdefault(match.document, (pair, match))
@@ -73,7 +78,9 @@ def check(names: Sequence[str], settings: Settings) -> list[Checked]:
 class _Holdings:
     """One scan's documents, ready to be screened."""
 
-    def __init__(self, index: Index, runner: Runner, scope: scans.Scope, settings: Settings) -> None:
+    def __init__(
+        self, index: Index, runner: Runner, scope: scans.Scope, settings: Settings, policy: Callable[[], Policy] | None
+    ) -> None:
         self._index, self._runner, self._scope, self._settings = index, runner, scope, settings.match
         self._documents = scans.documents_of(index, scope)
         self._background = scans.background_of(index, scope)
@@ -86,7 +93,7 @@ class _Holdings:
             self._by_digest[document.digest].append(at)
             if document.status is Status.OK:
                 self._by_text[document.text_hash].append(at)
-        self._keepers: dict[int, int] | None = None
+        self._all_settings, self._policy = settings, policy
 
     def matches(self, sample: Sample) -> Iterator[tuple[Pair, Match]]:
         new = sample.document
@@ -104,8 +111,10 @@ class _Holdings:
                 and not now.gone
                 and (now.name, now.digest) == (held.name, held.digest)
                 and not _same_file(held, new)
+                and not self._hides(held)
             ):
-                names = printable(held.name), printable(self._documents[self._keeper_of(at)].name)
+                keeper = self._documents[self._keepers.get(at, at)]
+                names = printable(held.name), printable((held if self._hides(keeper) else keeper).name)
                 score = shown_score(pair.score, pair.relation)
                 yield pair, Match(names[0], pair.relation, score, names[1], describe(pair, [held, new], 1))
 
@@ -136,13 +145,23 @@ class _Holdings:
         for match in alike + contained(trimmed, with_new, [], share, derive, involving=[0]):
             yield hashes[match.a or match.b], _as_pair(match)
 
-    def _keeper_of(self, at: int) -> int:
-        if self._keepers is None:
-            findings = scans.findings_of(self._index, self._scope, self._documents)
-            assert findings
-            groups = with_chosen_keepers(findings, read_ledger(self._index).pinned(self._documents)).groups
-            self._keepers = {member: group.keeper for group in groups for member in group.members}
-        return self._keepers.get(at, at)
+    @cached_property
+    def _findings(self) -> Findings:
+        findings = scans.findings_of(self._index, self._scope, self._documents)
+        assert findings
+        return findings
+
+    @cached_property
+    def _keepers(self) -> dict[int, int]:
+        groups = with_chosen_keepers(self._findings, read_ledger(self._index).pinned(self._documents)).groups
+        return {member: group.keeper for group in groups for member in group.members}
+
+    @cached_property
+    def _hides(self) -> Callable[[Document], bool]:
+        if self._policy is None:
+            return lambda _: False
+        checked_policy(self._index, self._all_settings, self._findings)
+        return self._policy().outsider.hides(self._findings.web)
 
 
 def _as_pair(match: TextMatch) -> Pair:

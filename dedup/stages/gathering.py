@@ -12,17 +12,19 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from dedup.errors import UsageError
-from dedup.files import printable, within
+from dedup.files import within
 from dedup.index import Index, files, scans, texts
-from dedup.model.documents import Document, Fault, holders_of, is_url
+from dedup.model.documents import MEMBER_SEPARATOR, Document, Fault, holders_of, is_url
 from dedup.model.progress import Progress
 from dedup.settings import Settings
+from dedup.settings.folders import Scanned
 from dedup.sources.placing import current_documents
 from dedup.stages.following import assign_ids
 from dedup.stages.inventory import read_inventory, take_inventory
+from dedup.stages.protection import check_folders, unseen_places
 from dedup.stages.reading import Reader
 from dedup.stages.stored import scope_of
+from dedup.visibility import Policy
 from dedup.workers import Runner
 
 if TYPE_CHECKING:
@@ -47,6 +49,8 @@ class Collection(NamedTuple):
     notices: list[str]
     extracted: int
     unread: int
+    links: dict[str, str]
+    changed: dict[str, int]  # each file's change time
     web: Gathered | None
 
 
@@ -65,28 +69,40 @@ def gather(index: Index, runner: Runner, settings: Settings, request: Request, p
     roots = [source for source in settings.sources if not is_url(source)]
     progress.begin("Listing files")
     inventory = take_inventory(index, roots, scope_of(settings), settings, request.full, request.deleted)
-    _check_named_folders(settings, roots, inventory.faults)
+    entries = [*inventory.to_read, *(entry for entry, _ in inventory.unchanged)]
+    unseen = [*unseen_places(index, settings, settings.sources), *(fault.place for fault in inventory.faults)]
+    listed = Scanned(roots, inventory.links, (entry.path for entry in entries), unseen)
+    # Before hours of reading. Folders inside an archive, and addresses, can only be checked afterwards.
+    check_folders(Policy(settings), settings, listed, lambda it: not is_url(it) and MEMBER_SEPARATOR not in it)
     progress.begin("Reading files", len(inventory.to_read))
     reader = Reader(index, runner, settings.read, request.full)
     with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):
         documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
-    documents, replaced = current_documents(documents, settings.wikis)
+    documents, replaced = current_documents(documents, settings.wikis, settings.folders.whole_exports)
     faults, notices, web = inventory.faults, inventory.notices, None
     if replaced:
         notices.append(f"{replaced:,} pages and attachments of older wiki exports were left out for newer ones.")
+    if request.deleted:  # first, or the pages of a site that is down would stand as they last were
+        from dedup.stages.web_memory import forget_deleted
+
+        forget_deleted(index, request.deleted)
     if seeds := web_seeds(settings):
         from dedup.stages.web import gather_pages
 
         progress.begin("Fetching pages")
-        web = gather_pages(index, seeds, settings, reader.documents, request.full, progress.reach)
+        web = gather_pages(index, seeds, settings, reader.documents, request.full, progress.reach, request.deadline)
+        unread += web.unread
         documents, faults, notices = documents + web.documents, faults + web.faults, notices + web.notices
     documents.sort(key=attrgetter("name"))
 
     def was_looked_for(name: str) -> bool:
         return within(name, [*roots, *request.deleted]) and inventory.spared.isdisjoint(holders_of(name))
 
-    assign_ids(index, documents, was_looked_for)
-    return Collection(documents, inventory.gone, faults, notices, reader.extracted, unread, web)
+    changed = {entry.path: entry.changed_ns for entry in entries}
+    assign_ids(index, documents, changed, was_looked_for)
+    return Collection(
+        documents, inventory.gone, faults, notices, reader.extracted, unread, inventory.links, changed, web
+    )
 
 
 def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scans.Scope) -> None:
@@ -108,18 +124,3 @@ def _importing_meanwhile(module: str, waiting: bool) -> Iterator[None]:
         if waiting:
             thread.submit(import_module, module)
         yield
-
-
-def _check_named_folders(settings: Settings, roots: Sequence[str], faults: Sequence[Fault]) -> None:
-    """Mistyped or renamed, a restricted folder would be published, and a master folder would lose its protection."""
-    out_of_reach = [*(fault.place for fault in faults), *settings.folders.always_denied]
-    for kind, folders in (("restricted", settings.folders.restricted), ("master", settings.folders.master)):
-        for folder in folders:
-            if (
-                within(folder, roots)
-                and not within(folder, out_of_reach)
-                and not any(map(os.path.exists, holders_of(folder)))
-            ):
-                raise UsageError(
-                    f"The {kind} folder {printable(folder)} does not exist. Correct it in the settings, or take it out."
-                )

@@ -6,16 +6,18 @@ from hashlib import sha256
 from pathlib import Path
 
 from dedup.errors import DedupError, UsageError
-from dedup.files import printable
+from dedup.files import printable, private_folder
 from dedup.index import Index, records
-from dedup.report.output import output_file
+from dedup.report.output import output_file, writing
 from dedup.review.read_back import UnreadableWorkbookError, read_back
-from dedup.review.taking_in import Intake, Reading, Taken
+from dedup.review.taking_in import Intake, Order, Reading, Taken, has_same_reviewers
 from dedup.settings import Settings
+from dedup.sources.clutter import IGNORE_MARKER
 from dedup.stages import workbooks
 from dedup.stages.workbooks import ROWS_TAKEN, WORKBOOKS, Known, Stamp
 
 NAMED_ROWS = 5
+_FILES_TAKEN = "workbooks taken in"  # by the digest of their bytes
 
 
 def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
@@ -56,6 +58,8 @@ def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
                 else f"{name} held {' and '.join(extras)}, which a new report cannot carry over. It is kept as {kept}."
             ]
             trouble = ""
+        elif replaceable and not (known and sha256(data).hexdigest() in known.digests):
+            _keep_saved(path, data)
         digests = (*(known.digests if known else ()), sha256(data).hexdigest())
         records.put(index, WORKBOOKS, str(path), Known(stamp, digests, saved, replaceable, trouble=trouble))
     if intake.problems:
@@ -94,11 +98,15 @@ def unread_notice(name: str, intake: Intake) -> str:
 def _read(index: Index, path: Path, data: bytes, stamp: Stamp, known: Known | None) -> tuple[Intake, list[str], float]:
     content = read_back(data)
     saved = content.saved or stamp[1] / 1e9
-    before: dict[str, Taken] = {}
-    # In an older copy that was put back in its place, an empty cell does not mean that anyone cleared it.
-    if known and saved >= known.saved and sha256(data).hexdigest() not in known.digests[:-1]:
-        before = records.get(index, ROWS_TAKEN, str(path), dict[str, Taken]) or {}
-    reading = Reading(index, printable(path.name), saved, before)
+    digest, before = sha256(data).hexdigest(), records.get(index, ROWS_TAKEN, str(path), dict[str, Taken]) or {}
+    if (known and digest in known.digests[:-1]) or (not known and records.get(index, _FILES_TAKEN, digest, bool)):
+        before, order = {}, Order.SEEN_BEFORE
+    elif known:
+        order = Order.LATER if saved >= known.saved else Order.IN_DOUBT
+    else:  # mailed copies often share a name without being one workbook
+        before, order = before if has_same_reviewers(content.rows, before) else {}, Order.IN_DOUBT
+    records.put(index, _FILES_TAKEN, digest, True)
+    reading = Reading(index, printable(path.name), saved, before, order)
     intake = reading.take_in(content.rows)
     records.put(index, ROWS_TAKEN, str(path), reading.after)
     return intake, content.extras, saved
@@ -110,3 +118,12 @@ def _set_aside(path: Path, data: bytes) -> str:
     with output_file(kept) as temporary:
         temporary.write_bytes(data)
     return kept.name
+
+
+def _keep_saved(path: Path, data: bytes) -> None:
+    """Colours, and whatever was typed on the other sheets, would go when the report is replaced."""
+    folder = path.parent / workbooks.SAVED
+    with writing(folder):
+        (private_folder(folder) / IGNORE_MARKER).touch()
+    with output_file(workbooks.dated_path(folder, path.stem)) as temporary:
+        temporary.write_bytes(data)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dedup.errors import UsageError
 from dedup.files import printable, within
 from dedup.index import Index, files, scans
-from dedup.model.documents import Document, Entry, Fault, Status
+from dedup.model.documents import NOT_READ_YET, Document, Entry, Fault, Status
 from dedup.model.progress import Progress
 from dedup.settings import Settings
 from dedup.sources.drive import Listing, walk
@@ -29,6 +29,7 @@ class Inventory(NamedTuple):
     spared: set[str]  # left out by this run's patterns, but in use by another scan
     faults: list[Fault]
     notices: list[str]
+    links: dict[str, str]
 
 
 def take_inventory(
@@ -56,7 +57,8 @@ def take_inventory(
     elsewhere = [source for scan in scans.every(index) if scan.scope != scope for source in scan.scope.sources]
     spared = {path for path in known if within(path, elsewhere) and os.path.isfile(path)}
     gone = [*(known.keys() - spared), *(path for path in files.known_under(index, deleted) if not os.path.exists(path))]
-    return Inventory(to_read, unchanged, unopened, gone, spared, faults, _notices(listing.entries, len(kept)))
+    notices, links = _notices(listing.entries, len(kept)), _links_within(index, out_of_reach) | listing.links
+    return Inventory(to_read, unchanged, unopened, gone, spared, faults, notices, links)
 
 
 def read_inventory(
@@ -67,9 +69,8 @@ def read_inventory(
     read: list[tuple[Entry, int | Denied]] = [
         (entry, outcomes[entry.path]) for entry in inventory.to_read if entry.path in outcomes
     ]
-    later = "Not read yet: the scan stopped at its time limit. The next scan goes on from here."
     unread = [
-        place(entry, failed_part(entry, Status.TIMED_OUT, later))
+        place(entry, failed_part(entry, Status.TIMED_OUT, NOT_READ_YET))
         for entry in inventory.to_read
         if entry.path not in outcomes
     ]
@@ -101,6 +102,12 @@ def _faults(
         if not within(root, accepted) and not walk([root]).entries:
             faults.append(Fault(root, f"It is suddenly empty. {_CONFIRM}"))
     return faults
+
+
+def _links_within(index: Index, places: Sequence[str]) -> dict[str, str]:
+    """As earlier scans met them."""
+    stored = (scans.scan_of(index, it.scope) for it in reversed(scans.every(index) if places else ()))
+    return {link: real for scan in stored if scan for link, real in scan.links.items() if within(link, places)}
 
 
 def _notices(entries: list[Entry], kept: int) -> list[str]:

@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
-from dedup.actions.checks import REVIEW_AGAIN, Checker
+from dedup.actions.checks import Checker
 from dedup.actions.moving import exists
 from dedup.actions.plan import Case, RefusedError, Witness
-from dedup.files import within
 from dedup.index import Index, files
 from dedup.model.decisions import Decision
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.settings import Settings
 from dedup.sources.disk import real_path, restat
+from dedup.stages.protection import master_folders
 
 _OR_SWITCH_OFF = "or set four_eyes = false under [review] in the settings."
 
@@ -28,18 +27,15 @@ class MoveRules:
         """`leaving` holds the ids of all documents that are marked to be moved."""
         self._index, self._scans, self._leaving, self._checker = index, scans, leaving, checker
         self._four_eyes = settings.review.four_eyes
-        masters = protected_folders("master", settings, scans)
-        self._masters = [*masters, *map(real_path, masters)]
+        self._masters = master_folders(settings, *(found.scan for found in scans))
         self._stand_ins: dict[int, Document | None] = {}
 
     def witnesses(self, case: Case) -> list[Witness]:
         """The files that make it safe to take the copy away. Raises RefusedError if it is not."""
         decision, copy, keeper = case
-        if within(copy.name, self._masters) or within(real_path(copy.path), self._masters):
+        if any(master.holds(name) for master in self._masters for name in (copy.name, real_path(copy.path))):
             raise RefusedError("It is in a master folder, from which nothing is moved. Change the decision.")
         self._check_approval(decision)
-        if copy.digest != decision.copy.digest:
-            raise RefusedError(f"It has changed since it was reviewed. {REVIEW_AGAIN}")
         witnesses = [Witness(keeper.name, keeper.digest)] if keeper.is_loose_file else self._container(keeper)
         if not copy.is_loose_file:
             self._checker.check_witnesses(witnesses)
@@ -94,12 +90,6 @@ class MoveRules:
                 members = [scan.documents[at] for at in (group.keeper, *group.members)]
                 groups.update((member.id, members) for member in members)
         return groups
-
-
-def protected_folders(kind: str, settings: Settings, scans: Sequence[Findings]) -> list[str]:
-    """Those of the scans count too, so that forgetting --config lifts no protection."""
-    scanned_with: list[Any] = [scan.scan.settings.get("folders", {}) for scan in scans]
-    return [*getattr(settings.folders, kind), *(folder for it in scanned_with for folder in it.get(kind, ()))]
 
 
 def relied_on(moves: Sequence[tuple[Case, list[Witness]]]) -> dict[int, str]:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from dedup.files import private_folder
 from dedup.index import Index
+from dedup.report.output import writing
+from dedup.rights import check_private
 from dedup.settings import Settings
 from dedup.sources.clutter import IGNORE_MARKER
 from dedup.stages import workbooks
@@ -17,14 +19,26 @@ _OUTPUT = re.compile(
     r"summary\.json|report\.pdf|(calibration|set-aside).*\.xlsx"
     r"|(documents|pairs|review|changes|folders|passages|decisions|web)\.(csv|json)"
 )
-_STATE = re.compile(r"index.*\.sqlite.*|scan\.lock")
+_STATE = re.compile(r"index.*\.sqlite.*|scan\.lock|links\.txt")
 
 
 def prepare_folders(settings: Settings) -> None:
+    _prepare(Path(settings.state), "the text of every document", "--state", settings)
+    prepare_out(settings)
+
+
+def prepare_out(settings: Settings) -> Path:
+    _prepare(Path(settings.out), "the whole report", "--out", settings)
+    return Path(settings.out)
+
+
+def _prepare(folder: Path, content: str, option: str, settings: Settings) -> None:
     """A folder that is ours alone is marked, so that scans with other settings leave it out too."""
-    for folder in map(Path, (settings.state, settings.out)):
-        if not folder.exists() or not any(folder.iterdir()):
-            (private_folder(folder) / IGNORE_MARKER).touch(mode=0o600)
+    with writing(folder):
+        is_ours = not folder.exists() or not any(folder.iterdir())
+        check_private(private_folder(folder), content, option, settings.folders.private)
+        if is_ours:
+            (folder / IGNORE_MARKER).touch(mode=0o600)
 
 
 def own_files(index: Index, settings: Settings) -> list[str]:
@@ -37,6 +51,6 @@ def own_files(index: Index, settings: Settings) -> list[str]:
 
 def remove_unfinished(settings: Settings) -> None:
     """What a killed scan was writing."""
-    for path in Path(settings.out).glob(".dedup-*.part"):
+    for path in (it for folder in (settings.out, settings.state) for it in Path(folder).glob(".dedup-*.part")):
         with suppress(OSError):
             path.unlink()

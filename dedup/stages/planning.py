@@ -13,24 +13,28 @@ from dedup.actions.moving import exists
 from dedup.actions.places import DRAFTS, Places, check_root, safe_name
 from dedup.actions.plan import Case, Held, Merge, Move, Plan, RefusedError, Shortcut, Variants, Witness
 from dedup.actions.steps import reason_for
-from dedup.files import within
 from dedup.index import Index, identities, scans
-from dedup.model.decisions import Choice, Decision, Progress, Reviewed
+from dedup.model.decisions import MOVES, Choice, Decision, Progress, Reviewed
 from dedup.model.documents import Document
 from dedup.report.view import View, short_name
+from dedup.review.ledger import Ledger
 from dedup.review.recording import read_ledger
+from dedup.review.reopening import why_reopened
+from dedup.rights import is_vouched_for
 from dedup.settings import Settings
-from dedup.stages.move_rules import MoveRules, protected_folders, relied_on
+from dedup.stages.keepers import PresentKeepers
+from dedup.stages.move_rules import MoveRules, relied_on
+from dedup.stages.protection import checked_policy
 from dedup.stages.stored import last_scan
+from dedup.visibility import Policy
 
-MOVES = (Choice.ARCHIVE, Choice.MARK_AS_DRAFT)
 _DISPUTED = "Its row has a conflict or an unknown value. Answer what the Status column says."
 
 
 def plan_for(index: Index, settings: Settings, archive: str, checker: Checker, done: Collection[int]) -> Plan:
     """`done` numbers the decisions that an interrupted run carried out without telling the index."""
-    last_scan(index, settings)
-    ledger, planner = read_ledger(index), _Planner(index, settings, archive, checker)
+    ledger = read_ledger(index)
+    planner = _Planner(index, settings, ledger, archive, checker)
     planner.add_all([it for it in ledger.actions() if it.number not in done and _calls_for_work(it, settings)])
     planner.plan.held += [Held(it.copy.name, _DISPUTED) for it in ledger.disputed() if _calls_for_work(it, settings)]
     return planner.plan
@@ -42,16 +46,20 @@ def _calls_for_work(decision: Decision, settings: Settings) -> bool:
 
 
 class _Planner:
-    def __init__(self, index: Index, settings: Settings, archive: str, checker: Checker) -> None:
+    def __init__(self, index: Index, settings: Settings, ledger: Ledger, archive: str, checker: Checker) -> None:
         self.plan = Plan(archive)
         self._index, self._settings, self._checker = index, settings, checker
         self._drafts = settings.review.drafts or os.path.join(archive, DRAFTS)
-        self._scans = [found for stored in scans.every(index) if (found := scans.findings_of(index, stored.scope))]
+        described = last_scan(index, settings).scope
+        stored = {it.scope: found for it in scans.every(index) if (found := scans.findings_of(index, it.scope))}
+        self._scans = list(stored.values())
+        checked_policy(index, settings, stored[described])
+        self._keepers = PresentKeepers([stored.pop(described), *stored.values()], ledger, settings)
         sources = [source for found in self._scans for source in found.scan.sources]
         check_root(archive, "archive", sources)
         check_root(self._drafts, "drafts folder", sources)
         self._documents = {it.id: it for found in reversed(self._scans) for it in found.documents}
-        self._restricted = protected_folders("restricted", settings, self._scans)
+        self._policy = Policy(settings, *(found.scan for found in self._scans))
         self._places, self._view = Places(archive), View(links=settings.links)
 
     def add_all(self, decisions: list[Decision]) -> None:
@@ -78,6 +86,11 @@ class _Planner:
 
     def _case(self, decision: Decision) -> Case:
         copy, keeper = self._current("It", decision.copy), self._current("Its keeper", decision.keeper)
+        if decision.choice is not Choice.KEEP_BOTH:
+            if reopened := why_reopened(decision, copy, keeper):
+                raise RefusedError(f"{reopened} Decide again.")
+            if not self._keepers.is_keeper(keeper, copy):
+                raise RefusedError("It was decided against a document that is no longer its keeper. Decide again.")
         named = replace(decision, copy=replace(decision.copy, name=copy.name), keeper=Reviewed.of(keeper))
         return Case(named, copy, keeper)
 
@@ -112,7 +125,12 @@ class _Planner:
         shelf = self._places.shelf(self.plan.archive if is_archived else self._drafts, source)
         target = self._places.free(*os.path.splitext(os.path.join(shelf.path, os.path.relpath(copy.name, source))))
         wanted = is_archived and self._settings.review.shortcuts
-        return Move(case, witnesses, shelf, target, self._shortcut(copy, copy.name, keeper) if wanted else None)
+        shortcut = self._shortcut(copy, copy.name, keeper) if wanted else None
+        is_restricted = self._policy.team.hides()(copy)
+        return Move(case, witnesses, shelf, target, shortcut, is_restricted, self._is_private(target))
+
+    def _is_private(self, path: str) -> bool:
+        return is_vouched_for(path, self._settings.folders.private)
 
     def _add_merge(self, case: Case) -> None:
         if not (case.copy.body and case.keeper.body):
@@ -121,7 +139,7 @@ class _Planner:
         shelf = self._places.shelf(self._drafts, "")
         name = safe_name(os.path.splitext(short_name(case.keeper))[0])
         target = self._places.free(os.path.join(shelf.path, f"{name} (merge draft)"), ".docx")
-        self.plan.merges.append(Merge(case, shelf, target))
+        self.plan.merges.append(Merge(case, shelf, target, self._is_private(target)))
 
     def _add_variants(self, case: Case) -> None:
         self._check_in_place(case)
@@ -143,6 +161,6 @@ class _Planner:
 
     def _shortcut(self, beside: Document, stem: str, target: Document) -> Shortcut | None:
         """None where it would give away a name from a restricted folder."""
-        if any(within(target.name, [it]) and not within(beside.name, [it]) for it in self._restricted):
+        if not self._policy.may_name(target, beside):
             return None
         return Shortcut(self._places.free(stem, ".url"), self._view.address(target.link or target.path))

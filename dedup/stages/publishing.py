@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,12 +12,11 @@ from msgspec import Struct
 from dedup.index import Index, records
 from dedup.model.findings import Findings
 from dedup.report.output import writing
-from dedup.report.view import View
 from dedup.report.workbook import write_workbook
 from dedup.review.ledger import Ledger
 from dedup.settings import Settings
 from dedup.stages import workbooks
-from dedup.stages.team_view import for_team
+from dedup.visibility import Policy, Visible, team_view
 
 TEAM_MODE = 0o664  # reviewers save their decisions in it; the folder's own rights say who gets that far
 _PUBLISHED = "published"
@@ -30,10 +30,11 @@ class _Edition(Struct):
 def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings) -> Path | None:
     """Returns the new workbook, or None if the last one still says the same. No published file is ever rewritten."""
     folder = Path(settings.publish).absolute()
-    view = View.of(settings, index.identity, published=True)
+    view = team_view(settings, index.identity)
     series = "\n".join((str(folder), *sorted(findings.scan.sources)))
-    findings = for_team(findings, ledger, settings.folders.restricted)
-    fingerprint = _fingerprint(findings, view)
+    team = Policy(settings, findings.scan).team
+    findings = Visible(findings, team).with_standings(ledger)
+    fingerprint = _fingerprint(findings, (view.links, view.identity, team.quotable))
     last = records.get(index, _PUBLISHED, series, _Edition)
     if last and last.fingerprint == fingerprint and workbooks.stamp(Path(last.path)):
         return None
@@ -48,16 +49,16 @@ def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings
     return path
 
 
-def _fingerprint(findings: Findings, view: View) -> str:
+def _fingerprint(findings: Findings, options: object) -> str:
     digest = sha256()
-    for fact in _facts(findings, view):
+    for fact in chain([options], _facts(findings)):
         digest.update(ascii(fact).encode())
     return digest.hexdigest()
 
 
-def _facts(findings: Findings, view: View) -> Iterator[object]:
+def _facts(findings: Findings) -> Iterator[object]:
     """Scores are left out, as they move with the corpus, and so is the Changes sheet, which empties a night later."""
-    yield view, findings.scan.faults, bool(findings.scan.unread)
+    yield findings.scan.faults, bool(findings.scan.unread)
     documents = findings.documents
     for document in documents:
         yield document.name, document.status.value
@@ -65,6 +66,7 @@ def _facts(findings: Findings, view: View) -> Iterator[object]:
     for row in sorted(findings.rows, key=lambda row: row.document):
         copy, other, standing = documents[row.document], documents[row.other], row.standing
         decided = standing.decision.number if standing.decision else 0
+        yield copy.guesses, other.guesses
         yield copy.id, copy.digest, other.id, other.digest, row.advice.value, standing.revision, decided
     yield from sorted((passage.text, len(passage.places)) for passage in findings.passages)
     for page in findings.web:

@@ -42,7 +42,7 @@ class Reader:
 
     def __init__(self, index: Index, runner: Runner, reading: Reading, full: bool = False) -> None:
         self.extracted = 0
-        self._index, self._runner = index, runner
+        self._index, self._runner, self._full = index, runner, full
         self._orders = Orders(reading, index.path if runner.is_local else None, files.last_reading(index) * full)
         self._stored_now: dict[str, int] = {}
 
@@ -88,7 +88,7 @@ class Reader:
 
     def _add(self, file: _Underway, found: Found) -> None:
         file.reading = file.reading or files.begin_reading(self._index)
-        body = texts.store(self._index, found.text) if isinstance(found.text, StoredText) else 0
+        body = texts.store(self._index, found.text, self._full) if isinstance(found.text, StoredText) else 0
         files.add_part(self._index, file.reading, file.parts, found.part, body)
         file.parts += 1
         file.concerns |= concerns_of(found.part)

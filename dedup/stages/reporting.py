@@ -16,20 +16,23 @@ from msgspec.structs import replace
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable, private_folder, within
 from dedup.findings.arrange import with_chosen_keepers
+from dedup.findings.part import part
 from dedup.index import Index, decisions, records
 from dedup.model.findings import Findings
 from dedup.report.exports import export_tables, write_csv, write_json
-from dedup.report.output import OWNER_ONLY, output_file, writing
+from dedup.report.output import output_file, writing
 from dedup.report.totals import totals
 from dedup.report.view import View, last_part
 from dedup.report.workbook import write_workbook
 from dedup.review.ledger import Ledger, with_standings
 from dedup.review.recording import read_ledger
+from dedup.rights import OWNER_ONLY, check_private
 from dedup.settings import Settings
 from dedup.stages import workbooks
 from dedup.stages.intake import take_in_workbook, take_in_workbooks
+from dedup.stages.protection import checked_policy
 from dedup.stages.publishing import TEAM_MODE, publish
-from dedup.stages.team_view import for_team, part
+from dedup.visibility import Policy, Visible, team_view
 
 ATTEMPTS = 3  # at replacing a report that someone keeps saving
 _EXPORTS = "exports"
@@ -93,8 +96,12 @@ def write_team_report(
 ) -> Path:
     """The whole report is the owner's. A part of it is for a team, and so follows the rules for publishing."""
     if folder is None and top is None:
-        return _write_report(index, findings, settings, (target or _out(settings) / workbooks.REPORT).absolute()).report
-    if folder and within(folder, settings.folders.restricted):
+        report = (target or _out(settings) / workbooks.REPORT).absolute()
+        with writing(report):
+            check_private(report.parent, "the whole report", "--to", settings.folders.private)
+        return _write_report(index, findings, settings, report).report
+    team = checked_policy(index, settings, findings).team
+    if folder and team.hidden.holds(folder):
         raise UsageError(f"{printable(folder)} is restricted, so it has no part for a team. See the whole report.")
     if folder and not any(within(document.name, (folder,)) for document in findings.documents):
         raise UsageError(f"The last scan found no document in {printable(folder)}. Check the folder's path.")
@@ -102,12 +109,13 @@ def write_team_report(
         raise UsageError(f"{printable(str(target))} exists, and someone may be editing it. Choose another name.")
     take_in_workbooks(index, settings)
     ledger = read_ledger(index)
-    findings = part(for_team(_as_decided(findings, ledger), ledger, settings.folders.restricted), folder, top)
+    chosen = with_chosen_keepers(findings, ledger.pinned(findings.documents))
+    findings = part(Visible(chosen, team).with_standings(ledger), folder, top)
     groups = f"the first {top:,} groups" if top else "the groups"
     scope = f"This part shows only {groups} that involve {folder}." if folder else f"This part shows only {groups}."
     label = re.sub(r"\W+", "-", printable(last_part(folder)))[:40].strip("-") if folder else "top"
     path = target.absolute() if target else workbooks.dated_path(_out(settings), f"{workbooks.FOR_TEAM}-{label}")
-    view = View.of(settings, index.identity, published=True, scope=scope)
+    view = team_view(settings, index.identity, scope)
     write_workbook(path, findings, view, mode=TEAM_MODE if target else OWNER_ONLY)
     workbooks.remember(index, path, workbooks.as_written(path, replaceable=False))
     return path
@@ -125,7 +133,7 @@ def _write_report(index: Index, findings: Findings, settings: Settings, report: 
     for attempt in range(1, ATTEMPTS + 1):
         notices += take_in_workbook(index, report, replaceable=True) + take_in_workbooks(index, settings)
         ledger, stamp = read_ledger(index), workbooks.stamp(report)
-        findings = _with_notices(_as_decided(findings, ledger), notices)
+        findings = _with_notices(_as_decided(findings, ledger, settings), notices)
         with writing(report):
             sibling = workbooks.dated_path(report.parent, report.stem)
             write_workbook(sibling, findings, view, ledger.without_row(findings))
@@ -152,8 +160,13 @@ def _replaced(index: Index, report: Path, new: Path) -> bool:
     return True
 
 
-def _as_decided(findings: Findings, ledger: Ledger) -> Findings:
-    return with_standings(with_chosen_keepers(findings, ledger.pinned(findings.documents)), ledger)
+def _as_decided(findings: Findings, ledger: Ledger, settings: Settings) -> Findings:
+    policy = Policy(settings, findings.scan)
+    return with_standings(
+        with_chosen_keepers(findings, ledger.pinned(findings.documents)),
+        ledger,
+        lambda copy, other: policy.explained(ledger.standing(copy, other), ledger, copy, other),
+    )
 
 
 def _with_notices(findings: Findings, notices: Sequence[str]) -> Findings:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from msgspec import to_builtins
+
 from dedup.errors import UsageError
+from dedup.files import within
 from dedup.index import Index, scans
 from dedup.model.findings import Findings
 from dedup.settings import Settings
@@ -16,10 +19,35 @@ def scope_of(settings: Settings) -> scans.Scope:
     )
 
 
+def settings_as_stored(settings: Settings) -> dict[str, object]:
+    return {name: value for name, value in to_builtins(settings).items() if name != "configured"}
+
+
 def closest_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
     """The last scan of these sources: one of the same variant, or else the latest."""
     of_sources = [scan for scan in scans.every(index) if scan.scope.sources == scope.sources]
     return max(of_sources, key=lambda scan: scan.scope == scope, default=None)
+
+
+def related_scans(index: Index, scope: scans.Scope) -> list[scans.Stored]:
+    """For each source, the latest scan that covered any of it."""
+    stored = scans.every(index)
+    latest = (next((it for it in stored if _overlaps(source, it.scope)), None) for source in scope.sources)
+    return list(dict.fromkeys(filter(None, latest)))
+
+
+def previous_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
+    """The scan whose history this one carries on. After a source is added or dropped, that shares the most with it."""
+
+    def closeness(other: scans.Stored) -> tuple[int, bool]:
+        return sum(_overlaps(source, other.scope) for source in scope.sources), other.scope.variant == scope.variant
+
+    sharing = (other for other in scans.every(index) if closeness(other)[0])
+    return closest_scan(index, scope) or max(sharing, key=closeness, default=None)
+
+
+def _overlaps(source: str, scope: scans.Scope) -> bool:
+    return within(source, scope.sources) or any(within(other, [source]) for other in scope.sources)
 
 
 def last_scan(index: Index, settings: Settings) -> scans.Stored:

@@ -19,7 +19,7 @@ from dedup.findings.web.links import LinkGraph
 from dedup.findings.web.rows import web_rows
 from dedup.index.connection import Index
 from dedup.index.texts import text_of
-from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Fault, Kind, Status
+from dedup.model.documents import MEMBER_SEPARATOR, NOT_READ_YET, Document, Entry, Fault, Kind, Status
 from dedup.model.findings import Findings
 from dedup.model.web import Outcome, Page, Visit
 from dedup.settings import MEGABYTE, Settings, Web
@@ -47,10 +47,17 @@ class Gathered(Struct):
     faults: list[Fault]
     notices: list[str]
     graph: LinkGraph
+    unread: int  # URLs left for the next scan
 
 
 def gather_pages(
-    index: Index, seeds: list[str], settings: Settings, read: Read, full: bool, progress: Callable[[int], None]
+    index: Index,
+    seeds: list[str],
+    settings: Settings,
+    read: Read,
+    full: bool,
+    progress: Callable[[int], None],
+    deadline: float | None = None,
 ) -> Gathered:
     """Fetch and read what the seeds lead to. `progress` is told how many URLs have been looked at so far."""
     web = settings.web
@@ -59,10 +66,12 @@ def gather_pages(
     seeds = [normalise(seed) for seed in seeds]
     hosts = {*map(host_of, seeds), *map(named_host, web.hosts)}
     signature = f"{reader_signature(settings.read)} {web.page_mb} {web.strip_tracking}"
-    memory = Memory(partial(web_memory.recall, index), signature, time.time(), full)
+    scope = [*sorted(seeds), str(web.crawl)]
+    resumed = web_memory.unfinished_since(index, scope)
+    memory = Memory(partial(web_memory.recall, index), signature, time.time(), full, resumed)
     with tempfile.TemporaryDirectory(prefix="dedup-web-") as spool:
         fetcher = Fetcher(hosts, settings, Path(spool))
-        crawl = Crawl(seeds, web, fetcher, memory)
+        crawl = Crawl(seeds, web, fetcher, memory, deadline)
         with crawl.running() as answers:
             for batch in _batches(answers, progress):
                 _read_batch(index, batch, read)
@@ -70,18 +79,22 @@ def gather_pages(
     down = failing_origins(crawl.visits.values()) | fetcher.down
     visits = _standing_visits(crawl, down)
     pages = pages_of(crawl.entries, visits, hosts, web)
-    lost_sitemaps = _take_out_sitemaps(pages, crawl.sitemaps, down)
+    failed = _take_out_sitemaps(pages, crawl.sitemaps, down)
+    lost_sitemaps = {url: reason for url, reason in failed.items() if NOT_READ_YET not in reason}
     mark_logins(pages.values())
     unreached = closed_origins(pages.values()) | down | lost_sitemaps
     origins = set(map(origin_of, unreached))
     with index.transaction():
         _update_memory(index, crawl, pages, origins, memory.now)
-        web_memory.record_reach(index, [*sorted(seeds), str(web.crawl)], crawl.visits, origins, memory.now)
+        unexplored = origins | set(map(origin_of, crawl.postponed))
+        unfinished = min(resumed, memory.now) if crawl.postponed else None
+        web_memory.record_reach(index, scope, crawl.visits, unexplored, memory.now, unfinished)
     return Gathered(
         documents=[document for page in pages.values() for document in _documents(page, web)],
         faults=[Fault(place, reason) for place, reason in unreached.items()],
         notices=list(_notices(crawl, pages, web)),
         graph=LinkGraph(pages, web),
+        unread=len(crawl.postponed),
     )
 
 

@@ -17,6 +17,7 @@ REPORT = "report.xlsx"
 SIBLING = "report"  # the beginnings of dated names
 FOR_TEAM = "duplicates"
 SET_ASIDE = "set-aside"
+SAVED = "saved-reports"  # the folder for reports as people saved them
 WORKBOOKS = "workbooks"
 ROWS_TAKEN = "rows taken in"
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from dedup.actions import renaming
 from tests.actions.archivist import Archivist
 
 
@@ -24,3 +25,12 @@ def distant(drive, capsys):
 @pytest.fixture(params=["archivist", "distant"])
 def either(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["exclusive rename", "hard links", "plain rename"])
+def renaming_by(request, monkeypatch):
+    """Each kind of file system: a local one, NFS, and a share without links."""
+    if request.param != "exclusive rename":
+        monkeypatch.setattr(renaming, "_renamed_exclusively", lambda *_: False)
+    if request.param == "plain rename":
+        monkeypatch.setattr(renaming, "_linked", lambda *_: False)

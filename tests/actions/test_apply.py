@@ -61,7 +61,8 @@ def test_nobody_approves_their_own_move(archivist):
 
 
 def test_a_master_folder_of_the_scan_is_safe_without_its_settings(archivist, drive):
-    keeper, copy = archivist.copies("keeper.txt", "master/copy.txt", folders={"master": [str(drive.root / "master")]})
+    masters = [drive.root / "first", drive.root / "master"]
+    keeper, copy = archivist.copies("first/keeper.txt", "master/copy.txt", folders={"master": masters})
     archivist.decide(copy, keeper)
     assert archivist.apply() == 1 and "master folder" in archivist.said and copy.exists()
 
@@ -91,32 +92,26 @@ def test_a_move_is_held_back_unless_both_files_are_as_reviewed(archivist, drive,
     assert snapshot(drive.root) == before
 
 
-def test_a_chain_moves_one_link_a_run_and_its_end_stays(archivist):
+def test_decisions_against_other_copies_than_the_keeper_move_nothing(archivist):
     a, b, c = archivist.copies("a.txt", "b.txt", "c.txt")
-    archivist.decide(a, b)
-    archivist.decide(b, c)
-    assert archivist.apply() == 1 and archivist.archived() == ["drive/a.txt"]
-    assert archivist.apply() == 0 and archivist.archived() == ["drive/a.txt", "drive/b.txt"]
-
-
-def test_a_circle_moves_nothing(archivist):
-    a, b, c = archivist.copies("a.txt", "b.txt", "c.txt")
-    for copy, keeper in ((a, b), (b, c), (c, a)):
+    for copy, keeper in ((a, b), (b, c)):
         archivist.decide(copy, keeper)
-    assert archivist.apply() == 1 and "each other" in archivist.said and archivist.archived() == []
+    assert archivist.apply() == 1 and "no longer its keeper" in archivist.said and archivist.archived() == []
 
 
 def test_a_keeper_that_an_earlier_run_archived_justifies_no_move(archivist):
     a, b, c = archivist.copies("a.txt", "b.txt", "c.txt")
-    archivist.decide(b, c)
-    archivist.apply()
-    archivist.decide(a, b)
-    assert archivist.apply() == 1 and a.exists()
+    archivist.decide(b, a)
+    assert archivist.apply() == 0
+    archivist.decide(b, a, Choice.KEEP_INSTEAD)
+    archivist.decide(c, b)
+    assert archivist.apply() == 1 and c.exists()
 
 
 def test_one_loose_copy_stays_when_the_keeper_is_in_a_zip(archivist, drive):
     member = zipped(drive)
     loose = archivist.copies("a.txt", "b.txt")
+    archivist.decide(member, loose[0], Choice.KEEP_INSTEAD)
     for copy in loose:
         archivist.decide(copy, member)
     for _ in range(2):
@@ -152,12 +147,13 @@ def test_later_scans_leave_out_what_was_archived_and_shortcuts_but_not_other_peo
 
 def test_a_shortcut_never_gives_away_a_restricted_name(archivist, drive):
     keeper, copy = archivist.copies("hr/secret.txt", "copy.txt", folders={"restricted": [str(drive.root / "hr")]})
+    archivist.decide(keeper, copy, Choice.KEEP_INSTEAD)
     archivist.decide(copy, keeper)
     assert archivist.apply("--shortcuts") == 0 and not list(drive.root.rglob("*.url"))
 
 
 def test_sources_with_the_same_name_and_inner_paths_stay_apart(archivist, drive):
-    keeper, *copies = (drive.put(name, TEXT) for name in ("a/docs/keeper.txt", "a/docs/x.txt", "b/docs/x.txt"))
+    keeper, *copies = (drive.put(name, TEXT) for name in ("a/docs/k.txt", "a/docs/x.txt", "b/docs/x.txt"))
     drive.scan(drive.root / "a/docs", drive.root / "b/docs")
     for copy in copies:
         archivist.decide(copy, keeper)
@@ -183,7 +179,7 @@ def test_names_that_are_not_utf8_go_there_and_back(either, drive):
 
 
 def test_drafts_merges_and_variants_are_carried_out_once_and_undone(archivist, drive):
-    drive.put("b/merge.txt", TEXT + "\nOne more sentence is here.")
+    drive.put("b/merge.txt", TEXT + "\nOne more sentence is here.", "2020-01-01")
     keeper, draft, variant = archivist.copies("a/keeper.txt", "draft.txt", "c/variant.txt")
     archivist.decide(draft, keeper, Choice.MARK_AS_DRAFT)
     archivist.decide(drive.root / "b/merge.txt", keeper, Choice.MERGE, approver="")
@@ -241,8 +237,18 @@ def test_a_journal_may_end_in_half_a_line_but_not_be_of_a_newer_format(archivist
     archivist.apply()
     (journal,) = archivist.archive.glob("dedup-runs/*/journal.jsonl")
     written = journal.read_text()
-    journal.write_text(written.replace('"format": 1', '"format": 2'))
+    journal.write_text(written.replace('"format": 2', '"format": 3'))
     assert archivist.run("undo") == 1 and "newer dedup" in archivist.said
     journal.write_text(written + '{"type": "st')
     assert archivist.run("undo") == 0 and copy.exists()
     assert archivist.run("undo") == 0 and "no run to undo" in archivist.said
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="needs root")
+def test_a_journal_of_another_account_is_followed_only_when_it_is_named(archivist):
+    _, copy = archivist.one_copy()
+    archivist.apply()
+    (journal,) = archivist.archive.glob("dedup-runs/*/journal.jsonl")
+    os.chown(journal, 1234, -1)
+    assert archivist.run("undo") == 2 and journal.parent.name in archivist.said and not copy.exists()
+    assert archivist.run("undo", journal.parent.name) == 0 and copy.exists()

@@ -8,7 +8,6 @@ from itertools import count
 
 import pytest
 
-from dedup.actions import moving
 from tests.actions.archivist import snapshot
 
 pytestmark = [
@@ -16,7 +15,17 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
 ]
 
-CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chown", "os.chmod", "os.utime", "os.setxattr"}
+CHANGES = {
+    "os.rename",
+    "os.link",
+    "os.remove",
+    "os.mkdir",
+    "os.rmdir",
+    "os.chown",
+    "os.chmod",
+    "os.utime",
+    "os.setxattr",
+}
 
 
 def is_killed(command, at_change):
@@ -56,7 +65,7 @@ def scene(either, drive):
 
 def assert_whole_somewhere(archivist, content):
     places = (archivist.drive.root / "team/copy.txt", archivist.shelf / "team/copy.txt")
-    assert any(place.exists() and place.read_bytes() == content for place in places)
+    assert any(place.is_file() and place.read_bytes() == content for place in places)
 
 
 def assert_undone(archivist, before):
@@ -65,10 +74,8 @@ def assert_undone(archivist, before):
     assert not archivist.shelf.exists()
 
 
-@pytest.mark.parametrize("finish_first", [False, True], ids=["undo, as on NFS", "apply again, then undo"])
-def test_after_apply_is_killed_at_any_step_undo_restores_every_byte(either, drive, scene, monkeypatch, finish_first):
-    if not finish_first:
-        monkeypatch.setattr(moving, "_renameat2", None)
+@pytest.mark.parametrize("finish_first", [False, True], ids=["undo", "apply again, then undo"])
+def test_after_apply_is_killed_at_any_step_undo_restores_every_byte(either, drive, scene, renaming_by, finish_first):
     before, content = snapshot(drive.root), (drive.root / "keeper.txt").read_bytes()
     for change in count():
         scene()
@@ -83,7 +90,7 @@ def test_after_apply_is_killed_at_any_step_undo_restores_every_byte(either, driv
     assert change > 20
 
 
-def test_after_undo_is_killed_at_any_step_the_next_undo_finishes(either, drive, scene):
+def test_after_undo_is_killed_at_any_step_the_next_undo_finishes(either, drive, scene, renaming_by):
     before, content = snapshot(drive.root), (drive.root / "keeper.txt").read_bytes()
     for change in count():
         scene()

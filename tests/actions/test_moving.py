@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from dedup.actions import moving
+from dedup.actions import moving, rehearsal, renaming
 from tests.actions.archivist import snapshot
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs POSIX permissions and ACLs")
@@ -45,7 +45,9 @@ def test_a_file_that_changes_between_check_and_move_calls_the_move_off(either, m
 
 def test_a_file_that_is_saved_after_it_was_copied_is_not_removed(distant, monkeypatch):
     _, copy = distant.one_copy()
-    monkeypatch.setattr(moving, "sync_folder", lambda _: copy.write_text("new work"))
+    just_before_the_move(
+        monkeypatch, lambda: monkeypatch.setattr(moving, "sync_folder", lambda _: copy.write_text("new work"))
+    )
     assert distant.apply() == 1 and copy.read_text() == "new work" and distant.archived() == []
 
 
@@ -55,12 +57,9 @@ def test_a_keeper_that_vanishes_with_the_copy_brings_it_back(either, monkeypatch
     assert either.apply() == 1 and keeper.read_bytes() and either.archived() == []
 
 
-@pytest.mark.parametrize("plain_rename", [False, True])
-def test_a_file_that_appears_at_the_destination_is_not_overwritten(either, monkeypatch, plain_rename):
+def test_a_file_that_appears_at_the_destination_is_not_overwritten(either, monkeypatch, renaming_by):
     _, copy = either.one_copy()
     target = either.shelf / "team/copy.txt"
-    if plain_rename:
-        monkeypatch.setattr(moving, "_renameat2", None)
     just_before_the_move(monkeypatch, lambda: target.write_text("theirs"))
     assert either.apply() == 1 and target.read_text() == "theirs" and copy.exists()
 
@@ -83,7 +82,7 @@ def test_ctrl_c_leaves_no_file_half_way(distant, drive, monkeypatch):
         rename(*names)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(os, "rename", interrupted)
+    just_before_the_move(monkeypatch, lambda: monkeypatch.setattr(os, "rename", interrupted))
     assert distant.apply() == 130 and snapshot(drive.root) == before and distant.archived() == []
 
 
@@ -139,9 +138,84 @@ def test_folders_in_the_archive_are_no_more_open_than_the_originals(distant, dri
 def test_a_folder_that_has_been_opened_up_takes_no_more_files(distant, drive):
     distant.archive.parent.chmod(0o755)
     drive.home.chmod(0o700)
-    keeper, first, copy = distant.copies("keeper.txt", "one.txt", "two.txt")
+    keeper, first, copy = distant.copies("k.txt", "one.txt", "two.txt")
     distant.decide(first, keeper)
     distant.apply()
     distant.shelf.chmod(0o755)
     distant.decide(copy, keeper)
     assert distant.apply() == 1 and "open to more people" in distant.said and copy.exists()
+
+
+def test_nothing_is_ever_renamed_onto_an_existing_name(either, drive, monkeypatch, renaming_by):
+    either.one_copy()
+    before, rename = snapshot(drive.root), os.rename
+
+    def onto_nothing(origin, target):
+        assert not os.path.lexists(target)
+        rename(origin, target)
+
+    monkeypatch.setattr(os, "rename", onto_nothing)
+    assert either.apply("--shortcuts") == 0 and either.archived() == ["drive/team/copy.txt"]
+    assert either.run("undo") == 0 and snapshot(drive.root) == before
+
+
+def test_a_file_that_is_saved_between_link_and_unlink_stays(archivist, monkeypatch):
+    _, copy = archivist.one_copy()
+    link = os.link
+
+    def link_and_save(origin, target):
+        link(origin, target)
+        if origin == copy:
+            copy.unlink()
+            copy.write_text("new work")
+
+    monkeypatch.setattr(renaming, "_renamed_exclusively", lambda *_: False)
+    monkeypatch.setattr(os, "link", link_and_save)
+    assert archivist.apply() == 0 and copy.read_text() == "new work" and archivist.archived() == ["drive/team/copy.txt"]
+
+
+def emptying(origin, target):
+    if target.exists():
+        raise FileExistsError
+    origin.rename(target)
+    target.write_bytes(b"")
+    return True
+
+
+def replacing(origin, target):
+    return bool(origin.replace(target))
+
+
+@pytest.mark.parametrize("rename", [emptying, replacing])
+def test_a_file_system_that_harms_a_scratch_file_gets_no_document(archivist, drive, monkeypatch, rename):
+    archivist.one_copy()
+    before = snapshot(drive.root)
+    monkeypatch.setattr(renaming, "_renamed_exclusively", rename)
+    assert archivist.apply() == 1 and "In a trial" in archivist.said
+    assert snapshot(drive.root) == before and archivist.archived() == []
+
+
+def test_a_move_that_harms_a_document_says_so_and_is_the_last(archivist, monkeypatch):
+    keeper, first, second = archivist.copies("a.txt", "b.txt", "c.txt")
+    for copy in (first, second):
+        archivist.decide(copy, keeper)
+    just_before_the_move(monkeypatch, lambda: monkeypatch.setattr(renaming, "_renamed_exclusively", emptying))
+    assert archivist.apply() == 1 and "does not have the bytes that it had" in archivist.said
+    assert second.read_bytes() == keeper.read_bytes()
+
+
+def test_a_file_that_a_program_has_open_does_not_cross_file_systems(distant):
+    _, copy = distant.one_copy()
+    with copy.open("a"):
+        assert distant.apply() == 1 and "has it open" in distant.said and distant.archived() == []
+    assert distant.apply() == 0
+
+
+def test_a_share_that_hides_its_rights_is_left_only_for_a_private_archive_which_undo_keeps(distant, drive, monkeypatch):
+    _, copy = distant.one_copy()
+    monkeypatch.setattr(rehearsal, "takes_modes", lambda file: not file.is_relative_to(drive.root))
+    assert distant.apply() == 1 and copy.exists()
+    (drive.home / "dedup.toml").write_text(f"[folders]\nprivate = ['{distant.archive}']")
+    assert distant.apply() == 0 and not copy.exists()
+    assert distant.run("undo") == 0 and "Kept in the archive too" in distant.said
+    assert copy.read_bytes() == (distant.shelf / "team/copy.txt").read_bytes()

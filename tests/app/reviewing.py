@@ -68,7 +68,8 @@ class Office:
 
     def issue(self, renew=()):
         with open_index(Path(self.settings.state)) as index:
-            return {it.reviewer.name: it.secret for it in issue_passes(index, reviewers_of(self.settings, ()), renew)}
+            passes = issue_passes(index, self.settings, reviewers_of(self.settings, ()), renew)
+            return {it.reviewer.name: it.secret for it in passes}
 
     def signed_in(self, name):
         person = Person(self.app.test_client(), self.address.url)

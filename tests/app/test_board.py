@@ -24,7 +24,7 @@ def test_a_board_kept_up_to_date_equals_one_built_afresh(office):
     @settings(derandomize=True, deadline=None, max_examples=60, database=None)
     @given(st.lists(EDITS, max_size=8))
     def check(edits):
-        index.connection.execute("DELETE FROM decisions")
+        index.connection.executescript("DELETE FROM decisions; DELETE FROM sqlite_sequence WHERE name = 'decisions'")
         store = Store()
         for row, choice, stale, approving in edits:
             board = store.board(index, office.settings, reviewer)

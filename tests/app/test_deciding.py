@@ -175,7 +175,7 @@ def test_a_decision_reads_neither_the_whole_trail_nor_every_row(office, monkeypa
     monkeypatch.setattr(Ledger, "standing", lambda self, a, b: looked_at.add(a.name) or standing(self, a, b))
     monkeypatch.setattr(decisions, "trail", lambda index, after=0: read.append(after) or trail(index, after))
     person.open(office.pair(GUIDE)).press("Archive")
-    assert looked_at == {str(office.drive / GUIDE)}
+    assert str(office.drive / GUIDE) in looked_at and len(looked_at) == 2  # and the row that is shown next
     assert min(read) == 1
 
 
@@ -190,5 +190,29 @@ def test_a_write_that_fails_leaves_no_trace(office, monkeypatch):
 
 def test_a_purged_text_is_explained(office):
     with open_index(Path(office.settings.state)) as index:
-        index.connection.execute("DELETE FROM bodies")
+        index.connection.executescript("DELETE FROM bodies; DELETE FROM texts")
     assert "A newer scan" in office.signed_in("first").open(office.pair(GUIDE)).text
+
+
+def test_undo_restores_the_earlier_entry_with_its_author_and_approval(office):
+    first, second = office.signed_in("first"), office.signed_in("second")
+    first.open(office.pair(GUIDE)).press("Archive", note="outdated")
+    second.open(office.pair(GUIDE)).press("Keep both").press("Undo")
+    assert first.open("/approvals").texts("tbody a.name") == []
+    office.signed_in("hr").open("/approvals").press("Approve all")
+    second.open(office.pair(GUIDE)).press("Clear", note="").press("Undo")
+    entry = office.trail()[-1]
+    assert (entry.choice, entry.reviewer, entry.approver, entry.note) == (Choice.ARCHIVE, "first", "hr", "outdated")
+    assert entry.origin == "review app (undo by second)"
+
+
+def test_undo_restores_a_conflict_and_a_move_on_the_pairs_other_row(office):
+    first, second = office.signed_in("first"), office.signed_in("second")
+    stale = second.open(office.pair(GUIDE))
+    first.open(office.pair(GUIDE)).press("Archive")
+    stale.press("Keep both")
+    assert "Conflict" in first.open(office.pair(GUIDE)).press("Merge").press("Undo").text
+
+    first.open(office.pair(CHAPTER)).press("Archive")
+    second.open(office.pair("Manuals/manual.txt")).press("Keep both").press("Undo")
+    assert "Archive by first" in second.open(office.pair(CHAPTER)).text

@@ -2,7 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from dedup.errors import UsageError
-from dedup.settings import Folders
+from dedup.model.decisions import WITHHELD
+from dedup.settings import Folders, Review
 from tests.app.reviewing import MARKUP, Office, Person
 
 GUIDE, SALARIES, STRAY = "Old/guide.txt", "Payroll/salaries copy.txt", "Old/stray copy.txt"
@@ -124,3 +125,51 @@ def test_a_restricted_row_answers_as_one_that_does_not_exist(office):
 def test_what_the_scan_restricted_stays_so_when_served_without_its_settings(office):
     bare = Office(replace(office.settings, folders=Folders()))
     assert "salaries" not in everything_shown_to(bare.signed_in("first"))
+
+
+@pytest.mark.parametrize("noticed_by", ["a request", "a scan", "a start"])
+def test_a_removed_reviewers_link_and_cookie_stay_dead_when_the_name_is_added_back(office, noticed_by):
+    person, before = office.signed_in("first"), office.settings
+    office.settings = replace(before, review=replace(before.review, reviewers=before.review.reviewers[1:]))
+    {"a request": lambda: person.open("/"), "a scan": office.scan, "a start": office.issue}[noticed_by]()
+    office.settings = before
+    renewed = office.issue()
+    assert person.open("/").status == person.open(f"/enter?key={office.secrets['first']}").status == 403
+    assert renewed["second"] == office.secrets["second"]
+
+
+def test_starting_without_the_settings_file_ends_nobodys_link(office):
+    Office(replace(office.settings, review=Review(), configured=False))
+    assert office.issue() == office.secrets
+
+
+def note_shown_to(office, name):
+    return office.signed_in(name).open(office.pair(GUIDE)).html.css_first("textarea").text()
+
+
+@pytest.mark.parametrize(
+    ("author", "note", "is_shown"),
+    [
+        ("hr", "compare with Salaries copy", False),
+        ("hr", "compare with SALARIES_COPY.TXT", False),
+        ("hr", "ask Payroll", False),
+        ("hr", "compare with the travel guide", True),
+        ("first", "compare with Salaries copy", False),
+        ("first", "it is in ..\\Payroll", False),
+        ("first", "Payroll staff use this", True),
+    ],
+)
+def test_a_note_that_names_something_restricted_is_withheld_but_never_from_its_author(office, author, note, is_shown):
+    office.signed_in(author).open(office.pair(GUIDE)).press("Save note", note=note)
+    assert note_shown_to(office, author) == note_shown_to(office, "hr") == note
+    assert note_shown_to(office, "second") == (note if is_shown else WITHHELD)
+
+
+def test_adding_to_a_withheld_note_keeps_it(office):
+    office.signed_in("hr").open(office.pair(GUIDE)).press("Save note", note="see salaries.txt")
+    for typed in (f"{WITHHELD} too old", f"{WITHHELD}\nfar too old"):
+        office.signed_in("first").open(office.pair(GUIDE)).press("Save note", note=typed)
+    assert note_shown_to(office, "hr") == "see salaries.txt\nfar too old"
+    assert note_shown_to(office, "second") == f"{WITHHELD}\nfar too old"
+    office.signed_in("first").open(office.pair(GUIDE)).press("Save note", note="")
+    assert note_shown_to(office, "hr") == "see salaries.txt"

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from http.cookiejar import CookieJar
+from pathlib import Path
 from urllib.request import HTTPCookieProcessor, HTTPSHandler, build_opener
 
 import openpyxl
@@ -105,3 +106,13 @@ def test_in_a_browser_from_the_queue_to_a_decision_to_the_next_workbook(office):
     assert [[row[name] for name in ("Document", "Decision", "Reviewer", "Approved by", "Note")] for row in decided] == [
         [str(office.drive / "Old/guide.txt"), "Archive", "first", "second", "A bad limit"]
     ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs systemd's convention")
+def test_links_stay_out_of_the_system_journal(office, drive):
+    logged = "import os; it = os.fstat(1); os.environ['JOURNAL_STREAM'] = f'{it.st_dev}:{it.st_ino}'"
+    with drive.start("serve", "--port", "0", "--state", office.settings.state, prelude=logged) as process:
+        printed = "".join(iter(process.stdout.readline, "Press Ctrl-C to stop.\n"))
+        process.terminate()
+    links = Path(office.settings.state, "links.txt")
+    assert "key=" not in printed and "key=" in links.read_text() and not links.stat().st_mode & 0o077

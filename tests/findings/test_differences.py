@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dedup.allow_list import allowed
 from dedup.findings.advice import differs_in_facts
 from dedup.findings.differences import difference
 from dedup.findings.wording import describe_difference, shown_score
@@ -144,7 +145,7 @@ def test_the_share_of_changed_numbers_counts_unspaced_words():
 
 
 def test_without_leave_to_quote_only_counts_are_given():
-    assert describe_difference(changed("John Smith", "Mary Jones"), quote=False) == "names differ in 1 place"
+    assert describe_difference(allowed(changed("John Smith", "Mary Jones"), quoted=False)) == "names differ in 1 place"
 
 
 @given(st.integers(0, 100), st.integers(0, 119), st.sampled_from(["not", "17", "Zanzibar"]))

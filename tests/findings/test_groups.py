@@ -2,12 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dedup.areas import Area
 from dedup.findings.arrange import arranged, subset, with_chosen_keepers
 from dedup.findings.differences import difference
 from dedup.findings.groups import GROUPING
 from dedup.findings.keepers import Preferences, merits_of
 from dedup.model.documents import Document, Traits
 from dedup.model.findings import Advice, Findings, Pair, Relation, Scan
+from dedup.visibility import Audience
 
 DAY = 86_400
 TEXT = "Staff book through the portal. They may claim 12 days. Every receipt is kept."
@@ -18,11 +20,12 @@ def document(name, **fields):
     return Document(name=f"/home/share/{name}", source="/home/share", **defaults | fields)
 
 
-def findings_of(documents, pairs=None, earlier=None, **preferences):
+def findings_of(documents, pairs=None, earlier=None, master=(), restricted=(), **preferences):
     for id, it in enumerate(documents, 1):
         it.id = it.id or id
     pairs = [Pair(0, 1, Relation.IDENTICAL, 1.0)] if pairs is None else pairs
-    merits = merits_of(documents, range(len(documents)), Preferences(**preferences))
+    masters, is_hidden = [Area([it]) for it in master], Audience(Area(restricted), None).hides()
+    merits = merits_of(documents, range(len(documents)), Preferences(masters, is_hidden=is_hidden, **preferences))
     return arranged(Findings(Scan([], 0, "", {}, "", 0.95, 0.9), documents, pairs, merits), earlier)
 
 

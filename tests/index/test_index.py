@@ -50,7 +50,7 @@ def test_a_newer_format_is_refused(state):
 
 def test_a_damaged_or_missing_index_is_named(state):
     (state / "index.sqlite").write_bytes(b"not a database" * 100)
-    with pytest.raises(DedupError, match="Restore it"), open_index(state):
+    with pytest.raises(DedupError, match="Run `dedup scan`, which repairs"), open_index(state):
         pass
     with pytest.raises(UsageError, match="dedup scan"), open_index(state / "elsewhere"):
         pass

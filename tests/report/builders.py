@@ -6,6 +6,7 @@ from pathlib import Path
 
 import openpyxl
 
+from dedup.areas import Area
 from dedup.findings.keepers import Preferences, merits_of
 from dedup.model.documents import Document
 from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, Relation, ReviewRow, Scan
@@ -55,7 +56,7 @@ def findings(*groups, others=(), score=0.97, **fields):
                 pair = Pair(a, b, Relation.DUPLICATE, score, NUMBERS)
             found.pairs.append(pair)
             found.rows.append(ReviewRow(b, a, pair, Advice.CHECK, number))
-    master = [group[0].name for group in groups]
+    master = [Area([group[0].name]) for group in groups]
     found.merits = merits_of(documents, range(len(documents)), Preferences(master))
     found.last_group = len(groups)
     return found

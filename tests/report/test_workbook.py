@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from dedup.allow_list import SHEETS
+from dedup.areas import Area
 from dedup.errors import DedupError
 from dedup.model.documents import Fault, Status
 from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, Place, Relation
@@ -16,6 +18,7 @@ from dedup.model.web import WebRow
 from dedup.report import cells
 from dedup.report.view import View
 from dedup.report.workbook import write_workbook
+from dedup.visibility import Audience, Visible
 from tests.report.builders import NUMBERS, document, findings, on_share, scan, sheet_rows, summary_lines
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX names, modes or limits")
@@ -23,7 +26,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX names, m
 
 @pytest.fixture
 def write(tmp_path):
-    def write(found, **view):
+    def write(found, published=False, quotable=(), **view):
+        if published:
+            found, view = Visible(found, Audience(Area(), quotable)).findings, {"sheets": SHEETS}
         write_workbook(tmp_path / "report.xlsx", found, View(**view))
         return tmp_path / "report.xlsx"
 
@@ -175,7 +180,7 @@ def overview_findings():
             Change(ChangeKind.RESOLVED, a.name, on_share("gone.docx"), None, None, "removed"),
         ],
         folders=[FolderPair(on_share("Open"), on_share("HR"), 4, 3, 2, 2, 1, 1000)],
-        passages=[Passage("Wear gloves near 4711.", 40, [Place(0, 0), Place(1, 9)], 40, False)],
+        passages=[Passage("Wear gloves near 4711.", 40, [Place(0, 0, is_source=True), Place(1, 9)], 40, False)],
     )
 
 

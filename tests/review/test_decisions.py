@@ -71,9 +71,28 @@ def test_neither_a_new_copy_nor_the_keeper_inherits_an_action(desk):
     assert desk.choice(replace(twin, id=11)) is None
 
 
-def test_an_action_follows_its_document_through_a_rename_and_a_new_grouping(desk):
+def test_an_action_follows_both_documents_through_renames(desk):
     desk.decide(Choice.ARCHIVE)
-    assert desk.standing(document(2, "Moved/new name.docx"), THIRD).settled
+    assert desk.standing(document(2, "Moved/new name.docx"), document(1, "Moved/keeper.docx")).settled
+
+
+@pytest.mark.parametrize("choice", [Choice.ARCHIVE, Choice.MARK_AS_DRAFT, Choice.MERGE])
+@pytest.mark.parametrize(
+    ("pair", "cause"),
+    [
+        ((COPY, document(3, text="text 1")), "another document has become the keeper"),
+        ((COPY, document(1, saved="without its picture")), "the keeper has been saved again"),
+        ((COPY, document(1, guesses=1)), "the keeper may have been replaced"),
+        ((document(2, guesses=1), KEEPER), "this file may have been replaced"),
+    ],
+)
+def test_an_action_holds_only_for_the_two_files_that_were_reviewed(desk, choice, pair, cause):
+    desk.decide(choice, note="checked")
+    desk.approve()
+    standing = desk.standing(*pair)
+    assert (standing.decision, standing.note) == (None, "checked") and cause in standing.flag
+    desk.decide(choice, *pair)
+    assert not desk.standing(*pair).decision.approved
 
 
 def test_a_verdict_on_one_copy_does_not_cancel_the_action_on_its_twin(desk):
@@ -168,11 +187,33 @@ def test_an_approval_needs_a_second_person_and_ends_with_its_decision(desk):
     assert desk.standing().decision.approver == ""
 
 
-def test_approving_under_a_new_keeper_ties_the_action_to_that_keeper(desk):
+def test_an_approval_given_against_one_keeper_never_counts_against_another(desk):
+    twin = document(3, text="text 1")
     desk.decide(Choice.ARCHIVE)
-    desk.approve(keeper=THIRD)
-    [action] = desk.ledger.actions()
-    assert (action.keeper.id, action.approved) == (THIRD.id, True)
+    desk.decide(Choice.ARCHIVE, keeper=twin)
+    [entry] = desk.approve(revision=1)
+    assert entry.problem and not desk.standing(COPY, twin).decision.approved
+
+
+def test_a_late_copy_of_a_decision_that_was_taken_back_is_a_conflict(desk):
+    desk.decide(Choice.ARCHIVE)
+    desk.decide(None)
+    [entry] = desk.decide(Choice.ARCHIVE, revision=0)
+    assert entry.problem and desk.ledger.actions() == []
+
+
+@pytest.mark.parametrize("choice", [Choice.ARCHIVE, Choice.MARK_AS_DRAFT])
+def test_a_finished_merge_outlasts_the_archiving_of_its_parts_and_the_undo_of_that(desk, choice):
+    desk.finish(*desk.decide(Choice.MERGE), THIRD.name)
+    desk.finish(*desk.decide(choice, keeper=THIRD))
+    desk.decide(None, keeper=THIRD)
+    assert list(desk.ledger.pinned([THIRD])) == [THIRD.id]
+
+
+def test_clearing_a_finished_merge_itself_takes_it_back(desk):
+    desk.finish(*desk.decide(Choice.MERGE), THIRD.name)
+    desk.decide(None)
+    assert desk.ledger.merged() == []
 
 
 def test_an_approval_of_an_earlier_decision_is_a_conflict(desk):

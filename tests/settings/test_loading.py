@@ -65,11 +65,11 @@ def test_a_mistake_is_named(load, text, message):
         load(text)
 
 
-def test_a_restricted_folder_is_known_under_the_sources_spelling(load, tmp_path):
+def test_a_quote_folder_is_known_under_the_sources_spelling(load, tmp_path):
     (tmp_path / "real/HR").mkdir(parents=True)
     (tmp_path / "share").symlink_to("real")
-    settings = load("sources = ['../share']\n[folders]\nrestricted = ['../real/HR']")
-    assert str(tmp_path / "share/HR") in settings.folders.restricted
+    settings = load("sources = ['../share']\n[folders]\nquote = ['../real/HR']")
+    assert str(tmp_path / "share/HR") in settings.folders.quote
 
 
 def test_the_template_shows_every_setting_and_changes_none(load):
@@ -80,7 +80,7 @@ def test_the_template_shows_every_setting_and_changes_none(load):
         name
         for it in sections
         for name in it.__struct_fields__
-        if not re.search(rf"(?m)^#? ?\[*(\w+\.)?{name}\b", template)
+        if name != "configured" and not re.search(rf"(?m)^#? ?\[*(\w+\.)?{name}\b", template)
     ]
     assert not missing
 

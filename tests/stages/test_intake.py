@@ -296,3 +296,53 @@ def test_saving_from_libreoffice_changes_nothing_but_the_edits(office, tmp_path,
     assert (result.taken, result.problems, result.unread) == (2, [], [])
     assert office.standing().decision.choice is Choice.ARCHIVE
     assert office.standing(odd).note == note != ""
+
+
+def test_a_withdrawal_saved_by_a_slower_clock_is_a_conflict_that_holds_the_move(office):
+    fill(office.published, decision="Archive", reviewer="Ana", approved_by="Ben")
+    saved_on(office.published, 2)
+    office.scan()
+    fill(office.published, decision=None, reviewer=None, approved_by=None)
+    office.scan()
+    assert "Conflict: another save of the workbook has no decision" in office.row()["Status"]
+    assert read_ledger(office.index).actions() == []
+
+
+def test_an_approval_added_by_a_slower_clock_is_taken_in(office):
+    fill(office.published, decision="Archive", reviewer="Ana")
+    saved_on(office.published, 2)
+    office.scan()
+    fill(office.published, approved_by="Ben")
+    office.scan()
+    assert office.row()["Status"] == "settled, approved"
+
+
+@pytest.mark.parametrize("day", [1, 3])
+@pytest.mark.parametrize(("name", "reviewer"), [("one.xlsx", None), ("one.xlsx", "Ana"), ("two.xlsx", "Ana")])
+def test_a_withdrawal_by_mail_holds_the_move_whatever_the_clocks(office, name, reviewer, day):
+    first = office.mailed("one.xlsx")
+    fill(first, decision="Archive", reviewer="Ana", approved_by="Ben")
+    saved_on(first, 2)
+    import_workbook(office.index, first)
+    second = office.mailed(name, first)
+    fill(second, decision=None, reviewer=reviewer, approved_by=None)
+    saved_on(second, day)
+    import_workbook(office.index, second)
+    assert read_ledger(office.index).actions() == []
+
+
+def test_going_back_to_ones_first_decision_in_a_third_copy_is_not_taken_for_a_repeat(office):
+    for day, decision in enumerate(("Keep both", "Archive", "Keep both"), 1):
+        path = office.mailed(f"{day}.xlsx")
+        fill(path, decision=decision, reviewer="Ana")
+        saved_on(path, day)
+        import_workbook(office.index, path)
+    assert office.standing().flag.startswith("Conflict")
+
+
+def test_what_was_typed_on_other_sheets_is_kept_in_a_copy(office):
+    edit(office.report, lambda sheet: sheet.cell(2, 12, "ask Finance"), "Similar to")
+    saved = office.report.read_bytes()
+    office.scan()
+    office.scan()
+    assert [path.read_bytes() for path in office.report.parent.glob("saved-reports/*.xlsx")] == [saved]

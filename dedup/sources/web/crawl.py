@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import fnmatch
+import math
 import re
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -14,10 +16,11 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from msgspec import Struct
 
 from dedup.errors import UnreadableError
+from dedup.model.documents import NOT_READ_YET, Status
 from dedup.model.web import Outcome, Visit
 from dedup.settings import Web
 from dedup.sources.web.answers import conditions, failure, visit_of
-from dedup.sources.web.download import Reply
+from dedup.sources.web.download import NoAnswerError, Reply
 from dedup.sources.web.fetcher import Fetcher, redirect_target
 from dedup.sources.web.revisits import is_due
 from dedup.sources.web.urls import host_of, stripped, without_tracking
@@ -37,6 +40,7 @@ class Memory(Struct, frozen=True):
     signature: str
     now: float
     full: bool = False
+    resumed: float = math.inf  # when the crawl began that earlier scans had to leave unfinished
 
 
 class _Step(NamedTuple):
@@ -56,14 +60,17 @@ class _Asked(NamedTuple):
 class Crawl:
     """Answers are taken in the order of asking, so the same site gives the same pages under the page limit."""
 
-    def __init__(self, seeds: list[str], web: Web, fetcher: Fetcher, memory: Memory) -> None:
+    def __init__(
+        self, seeds: list[str], web: Web, fetcher: Fetcher, memory: Memory, deadline: float | None = None
+    ) -> None:
         self.entries: dict[str, None] = {}  # the URLs that were named, listed or linked, in order
         self.sitemaps: set[str] = set()
         self.visits: dict[str, Visit] = {}
         self.remembered: dict[str, Visit] = {}
         self.over_limit: set[str] = set()
+        self.postponed: set[str] = set()  # not asked for, as the deadline had passed
         self.listed_elsewhere = 0  # sitemap entries on hosts that are not named
-        self._web, self._fetcher, self._memory = web, fetcher, memory
+        self._web, self._fetcher, self._memory, self._deadline = web, fetcher, memory, deadline
         self._skipped = re.compile("|".join(map(fnmatch.translate, web.skip)) or "(?!)", re.IGNORECASE)
         self._asked: set[str] = set()
         self._waiting: deque[_Step] = deque()
@@ -110,11 +117,19 @@ class Crawl:
         if known := self._memory.recall(step.url):
             self.remembered[step.url] = known
         trusted = known if known and known.signature == self._memory.signature and not self._memory.full else None
+        if self._seconds_left() == 0:
+            never: Future[Reply | None] = Future()
+            return _Asked(step, never, trusted)
         if trusted is None or self._is_due(trusted, step):
             return _Asked(step, portal.start_task_soon(self._get, step, conditions(trusted)), trusted)
         return _Asked(step, portal.start_task_soon(self._fetcher.permit, step.url), trusted)
 
+    def _seconds_left(self) -> float | None:
+        return None if self._deadline is None else max(0.0, self._deadline - time.time())
+
     def _is_due(self, known: Visit, step: _Step) -> bool:
+        if self._memory.resumed <= known.checked <= self._memory.now:  # or the same first pages would use up each night
+            return False
         if known.target:
             # A redirect is taken on trust only if it led straight to a page, so that a repair shows at once.
             target = self._memory.recall(known.target)
@@ -132,7 +147,11 @@ class Crawl:
     def _take(self, url: str, answer: Future[Reply | None], trusted: Visit | None) -> tuple[Visit, Reply | None]:
         reply = None
         try:
-            reply = answer.result()
+            reply = answer.result(self._seconds_left())
+        except TimeoutError:
+            answer.cancel()
+            self.postponed.add(url)
+            visit = self.remembered.get(url) or failure(url, NoAnswerError(Status.TIMED_OUT, NOT_READ_YET))
         except UnreadableError as error:
             visit = failure(url, error)
         else:

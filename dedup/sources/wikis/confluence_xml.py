@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -9,13 +10,15 @@ from msgspec import Struct
 
 from dedup.errors import UnreadableError
 from dedup.extract.content import unix_time
-from dedup.sources.wikis.export import ORDINARY, DumpedPage, Export, Folder, Role
+from dedup.sources.wikis.export import ORDINARY, WHOLE_DUMP, DumpedPage, Export, Folder, Role
 from dedup.sources.wikis.xml_stream import Chunks, Element, chunks_of, records
 
 WIKI = "confluence"
 
 _ENTITIES = "entities.xml"
 _DESCRIPTOR = "exportDescriptor.properties"
+# An export of one space may hold only the pages that someone ticked, and does not say.
+_SITE_BACKUP = re.compile(rb"^exportType\s*=\s*all\s*$", re.MULTILINE)
 _LEFT_OUT = frozenset({_DESCRIPTOR, "config", "plugin-data", "resources"})
 _MARKUPS = {"0": "confluence-wiki", "1": "plain", "2": "confluence-storage"}  # by body type
 
@@ -97,6 +100,8 @@ def recognise(folder: Folder) -> Export | None:
         return None if found.damage else found
 
     def role(path: str) -> Role | None:
+        if path == _ENTITIES and _DESCRIPTOR in folder.files and _SITE_BACKUP.search(folder.read(_DESCRIPTOR)):
+            return WHOLE_DUMP
         known = catalogue() if path.startswith("attachments/") and path.count("/") >= 2 else None
         return _attachment(folder, known, path) if known else ORDINARY
 

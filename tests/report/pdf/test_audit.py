@@ -11,6 +11,8 @@ from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pai
 from dedup.model.web import WebRow
 from dedup.report.pdf import write_pdf
 from dedup.report.view import View
+from dedup.settings import Settings
+from dedup.visibility import Policy, Visible, team_view
 
 NAMES = ["/drive/Policies/Travel.docx", "/drive/Old/Командировки.docx", "/drive/Manual.pdf", "/drive/Chapter.docx"]
 DECISION = Decision(
@@ -73,7 +75,7 @@ def test_decisions_say_who_when_and_why(tmp_path, findings):
 
 
 def test_a_published_report_quotes_neither_texts_nor_settings(tmp_path, findings):
-    text = report_text(tmp_path, findings, View(published=True))
+    text = report_text(tmp_path, Visible(findings, Policy(Settings()).team).findings, team_view(Settings()))
     assert "Travel.docx" in text
     assert "4711" not in text
     assert "Secret" not in text

@@ -1,0 +1,90 @@
+"""The fields and sheets that people other than the owner may be shown. `visibility.py` decides for which documents."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, TypeVar, get_origin
+
+from msgspec import NODEFAULT, Struct, inspect
+from msgspec.structs import fields, replace
+
+from dedup.model import decisions, documents, findings, web
+from dedup.model.documents import Status
+
+T = TypeVar("T", bound=Struct)
+
+# For each record: the fields that anyone may see, and those that need leave to quote its documents.
+FIELDS: dict[type, tuple[str, str]] = {
+    findings.Findings: ("merits last_group groups folders", ""),
+    findings.Scan: ("started version scale duplicate similar previous unread faults notices", ""),
+    documents.Fault: ("place reason", ""),
+    documents.Document: (
+        "name source member kind format status size words language dated modified link traits page "
+        "id guesses body digest text_hash",
+        "title author detail",
+    ),
+    documents.Traits: ("signature comments tracked_changes pictures margins", ""),
+    documents.WikiPage: ("wiki space id", ""),
+    findings.Pair: ("a b relation score crowd difference overlap", ""),
+    findings.Difference: (
+        "numbers labels negations names only_in_a only_in_b wording moved number_share facts_in_a facts_in_b uncased",
+        "",
+    ),
+    findings.Edits: ("count", "examples"),
+    findings.Overlap: ("share_of_a share_of_b words first_word last_word", "opening"),
+    findings.Group: ("number keeper members reason", ""),
+    findings.ReviewRow: ("document other advice group", ""),
+    findings.FolderPair: ("a b documents_a documents_b matched_a matched_b identical redundant_bytes", ""),
+    findings.Change: ("kind a b relation score cause difference", ""),
+    findings.Passage: ("words places words_saved boilerplate", "text"),
+    findings.Place: ("document first_word", ""),
+    web.WebRow: (
+        "url final_url status code words fingerprint canonical_tags group similarity canonical_page fixes flags hops "
+        "inbound update_on hreflang revisit checked",
+        "detail",
+    ),
+    web.Fix: ("remedy target", ""),
+    web.Anchor: ("count", "text"),
+    decisions.Standing: ("revision", ""),
+    decisions.Decision: ("choice reviewer approver progress number", ""),
+    decisions.Reviewed: ("id name content digest guesses", ""),
+}
+SHEETS = frozenset({"Similar to", "Review", "Changes", "Folders", "Passages", "Not compared", "Web pages"})
+# With these, the reason is in dedup's own words. A reader's message about a damaged file may hold a scrap of it.
+PLAIN_REASONS = frozenset(
+    {Status.TOO_SHORT, Status.NO_TEXT, Status.ENCRYPTED, Status.UNSUPPORTED, Status.TOO_LARGE, Status.TIMED_OUT}
+    | {Status.UNREACHABLE, Status.CLOUD_ONLY, web.Outcome.LOOP, web.Outcome.TOO_MANY_REDIRECTS, web.Outcome.BLOCKED}
+    | {web.Outcome.OFF_SITE, web.Outcome.LOGIN, web.Outcome.FAILED}
+)
+
+
+def allowed(record: T, quoted: bool, **given: object) -> T:
+    """The record with its listed fields and those that are `given`. All others are emptied, in nested records too."""
+    empty, nested = _plan(type(record), quoted)
+    inner = {name: _inner(value, quoted) for name in nested if (value := getattr(record, name))}
+    return replace(record, **empty | inner | given)
+
+
+def _inner(value: Any, quoted: bool) -> Any:
+    if isinstance(value, Struct):
+        return allowed(value, quoted)
+    if isinstance(value, dict):
+        return {key: _inner(item, quoted) for key, item in value.items()}
+    return type(value)(_inner(item, quoted) for item in value) if type(value) in (list, tuple) else value
+
+
+@cache
+def _plan(kind: type[Struct], quoted: bool) -> tuple[dict[str, object], list[str]]:
+    """The empty values of the fields that are not listed, and the listed fields that hold records."""
+    always, if_quoted = FIELDS.get(kind, ("", ""))
+    listed = f"{always} {if_quoted if quoted else ''}".split()
+    empty = {field.name: _empty(field) for field in fields(kind) if field.name not in listed}
+    holds_records = (field for field in fields(kind) if "StructType" in repr(inspect.type_info(field.type)))
+    return empty, [field.name for field in holds_records if field.name in listed]
+
+
+def _empty(field: Any) -> object:
+    if field.default is not NODEFAULT:
+        return field.default
+    kind = get_origin(field.type) or field.type
+    return kind() if kind in (str, int, float, bool, list, tuple, dict) else None

@@ -1,0 +1,47 @@
+"""The files beside the index: a second copy of the decisions, and whole copies from a migration or a repair."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from contextlib import closing
+
+from dedup.files import written_whole
+from dedup.index.connection import Index
+
+SPARE = "index-decisions.sqlite"
+_KEPT_SECONDS = 30 * 86_400
+_IRREPLACEABLE = {
+    "about": "",
+    "decisions": "",
+    "identities": "WHERE id IN (SELECT copy FROM decisions UNION SELECT keeper FROM decisions)",
+    "sqlite_sequence": "",
+}
+
+
+def tidy_up(index: Index, erasing: bool) -> None:
+    """After a scan. With `erasing`, no purged text stays in any file."""
+    _keep_spare(index)
+    _remove_whole_copies(index, at_once=erasing)
+    if erasing:  # the write-ahead log keeps old pages for as long as another process has the index open
+        index.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _keep_spare(index: Index) -> None:
+    """Copy what no scan could make again, for a repair to fall back on."""
+    with written_whole(index.path.with_name(SPARE)) as temporary, closing(sqlite3.connect(temporary)) as spare:
+        spare.execute("PRAGMA journal_mode = OFF")
+        with spare, index.transaction(writing=False):
+            for table, condition in _IRREPLACEABLE.items():
+                rows = index.connection.execute(f"SELECT * FROM {table} {condition}")
+                columns = [column[0] for column in rows.description]
+                spare.execute(f"CREATE TABLE spare_{table} ({', '.join(columns)})")
+                spare.executemany(f"INSERT INTO spare_{table} VALUES ({', '.join('?' * len(columns))})", rows)
+
+
+def _remove_whole_copies(index: Index, at_once: bool) -> None:
+    """They hold the texts of documents that have since been erased, so they do not stay for good."""
+    for pattern in ("index-format-*.sqlite", "index-damaged-*.sqlite"):
+        for path in index.path.parent.glob(pattern):
+            if at_once or time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+                path.unlink()

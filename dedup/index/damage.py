@@ -1,0 +1,149 @@
+"""Finding the rows of an index that are not as they were written."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import zstandard
+
+from dedup.errors import DamagedIndexError
+from dedup.index.codec import checksum, decode, deserialised, name_text, unsealed
+from dedup.index.migrations import STEPS, empty_index, version_of
+from dedup.model.decisions import Decision
+from dedup.model.documents import Part
+from dedup.text.packing import unpack
+
+Row = dict[str, Any]
+_MARKER = "index.sqlite-damaged"
+_SIGNS = (DamagedIndexError, ValueError, msgspec.DecodeError, zstandard.ZstdError)
+_CHECKS: dict[str, Callable[[Row], object]] = {
+    "bodies": lambda row: unpack(unsealed(row["packed"])),
+    "filters": lambda row: unsealed(row["bloom"]),
+    "derived": lambda row: decode(row["value"], Any),
+    "parts": lambda row: decode(row["record"], Part),
+    "files": lambda row: (name_text(row["path"]), name_text(row["hint"])),
+    "identities": lambda row: name_text(row["name"]),
+    "scans": lambda row: (name_text(row["sources"]), memoryview(row["texts"]).cast("q")),
+    "scan_pieces": lambda row: deserialised(zstandard.decompress(unsealed(row["value"])), Any),
+    "decisions": lambda row: decode(row["record"], Decision),
+    "records": lambda row: (name_text(row["key"]), decode(row["value"], Any)),
+}
+_TYPES: dict[str, type] = {"INTEGER": int, "REAL": float, "TEXT": str, "BLOB": bytes}
+_UNSOUND_TEXTS = """
+    SELECT id FROM texts LEFT JOIN features ON features.text = id
+    WHERE checksum IS NOT checksum(text_hash, words, language, terms, counts, passages, sketch)
+    OR id NOT IN (SELECT text FROM bodies) OR id NOT IN (SELECT text FROM filters)
+"""
+
+
+def mark(state: Path) -> None:
+    """Tell the next scan, which might not come across the damage by itself."""
+    with suppress(OSError):
+        (state / _MARKER).touch(mode=0o600)
+
+
+def is_marked(state: Path) -> bool:
+    return (state / _MARKER).exists()
+
+
+def unmark(state: Path) -> None:
+    (state / _MARKER).unlink(missing_ok=True)
+
+
+def is_damaged(path: Path) -> bool:
+    """Reads all of it. A failing disk or a busy index is no damage, and raises as usual."""
+    try:
+        with closing(tolerant_connection(path)) as connection:
+            if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+                return True
+            version = version_of(connection)
+            with closing(empty_index(":memory:", version)) as model:
+                if _schema(connection) != _schema(model):
+                    return True
+            if version < len(STEPS):  # it has no checksums yet
+                checks = ((type_check(connection, table), table) for table in tables_of(connection))
+                return not all(all(map(check, connection.execute(f"SELECT * FROM {it}"))) for check, it in checks)
+            unsound = any(any(unsound_rows(connection, table)) for table in tables_of(connection))
+            return unsound or bool(unsound_texts(connection) or missing_decisions(connection))
+    except sqlite3.DatabaseError as error:
+        if is_trouble_outside(error):
+            raise
+        return True
+    except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes
+        return True
+
+
+def is_trouble_outside(error: BaseException) -> bool:
+    """Is the disk, another process or a missing right to blame?"""
+    outside = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
+    return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(outside)
+
+
+def tolerant_connection(path: Path | str) -> sqlite3.Connection:
+    """Text that is no longer UTF-8 comes as bytes, which then fail the check of their column's type."""
+    connection = sqlite3.connect(path, isolation_level=None, timeout=120)
+    connection.text_factory = _text_or_bytes
+    connection.create_function("checksum", -1, checksum, deterministic=True)
+    return connection
+
+
+def tables_of(connection: sqlite3.Connection) -> list[str]:
+    query = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'"
+    return [name for (name,) in connection.execute(query)]
+
+
+def key_of(connection: sqlite3.Connection, table: str) -> list[str]:
+    query = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
+    return [name for (name,) in connection.execute(query, (table,))] or ["rowid"]
+
+
+def type_check(connection: sqlite3.Connection, table: str) -> Callable[[tuple[Any, ...]], bool]:
+    types = [_TYPES[kind] for (kind,) in connection.execute("SELECT type FROM pragma_table_info(?)", (table,))]
+    return lambda values: all(it is None or isinstance(it, kind) for it, kind in zip(values, types, strict=True))
+
+
+def unsound_rows(connection: sqlite3.Connection, table: str) -> Iterator[Row]:
+    has_its_types, check = type_check(connection, table), _CHECKS.get(table, bool)
+    cursor = connection.execute(f"SELECT * FROM {table}")
+    columns = [column[0] for column in cursor.description]
+    for values in cursor:
+        row = dict(zip(columns, values, strict=True))
+        try:
+            is_sound = has_its_types(values)
+            check(row)
+        except (*_SIGNS, TypeError, AttributeError):
+            is_sound = False
+        if not is_sound:
+            yield row
+
+
+def unsound_texts(connection: sqlite3.Connection) -> list[int]:
+    return [text for (text,) in connection.execute(_UNSOUND_TEXTS)]
+
+
+def missing_decisions(connection: sqlite3.Connection) -> list[int]:
+    """Entries are numbered without gaps."""
+    present = {number for (number,) in connection.execute("SELECT number FROM decisions")}
+    return [number for number in range(1, last_number(connection, "decisions") + 1) if number not in present]
+
+
+def last_number(connection: sqlite3.Connection, table: str) -> int:
+    """The highest id that the table has ever given out."""
+    row = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)).fetchone()
+    return int(row[0]) if row else 0
+
+
+def _schema(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    return set(connection.execute("SELECT name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_stat%'"))
+
+
+def _text_or_bytes(data: bytes) -> str | bytes:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data

@@ -1,0 +1,179 @@
+"""Rebuilding a damaged index from its sound rows. What is dropped, a scan reads or works out again."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from dedup.errors import DamagedIndexError
+from dedup.index import damage
+from dedup.index.codec import decode
+from dedup.index.connection import INDEX_FILE, Index
+from dedup.index.copies import SPARE
+from dedup.index.migrations import STEPS, apply_steps, empty_index, version_of
+from dedup.model.decisions import Decision
+
+_UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
+_NUMBERED = ("texts", "readings", "identities")
+_ID_GAP = 10_000_000  # more than a scan gives out, so that no id in an issued workbook comes to mean another document
+
+
+class Losses(Struct):
+    tables: set[str] = set()  # those that lost rows, or may have
+    decisions: list[int] = []  # the numbers of entries that the spare copy lacks too
+    kept_as: str = ""  # the damaged file, where it may hold decisions
+
+
+@contextmanager
+def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
+    """Give a new index with all that is sound. It takes the damaged one's place when the block ends."""
+    path, new_path, losses = state / INDEX_FILE, state / "index-rebuilt.sqlite", Losses()
+    new_path.unlink(missing_ok=True)
+    new_path.touch(mode=0o600)
+    try:
+        with closing(damage.tolerant_connection(path)) as old:
+            version = _begin_reading(old)
+            with closing(empty_index(new_path, version)) as new:
+                _copy_rows(old, new, losses)
+                apply_steps(new)
+                with (index := Index(new, new_path)).transaction():
+                    _drop_unsound(new, losses)
+                    _fill_from_spare(new, state / SPARE, losses)
+                    yield index, losses
+                if losses.decisions:
+                    losses.kept_as = time.strftime("index-damaged-%Y-%m-%d_%H%M%S.sqlite")
+                    shutil.copy(path, state / losses.kept_as)
+                is_in_place = _written_over(old, new)
+        if not is_in_place:
+            for ending in ("-wal", "-shm"):
+                Path(f"{path}{ending}").unlink(missing_ok=True)
+            new_path.replace(path)
+    finally:
+        new_path.unlink(missing_ok=True)
+    damage.unmark(state)
+
+
+def _begin_reading(old: sqlite3.Connection) -> int:
+    """Returns its format. The write lock keeps the app from adding a decision that the new index would lack."""
+    with _skipping_damage():
+        old.execute("PRAGMA writable_schema = ON")  # passes over a table whose definition is damaged
+        old.execute("BEGIN IMMEDIATE")
+        if 0 < (version := version_of(old)) <= len(STEPS):
+            return version
+    return len(STEPS)
+
+
+def _written_over(old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
+    """Through SQLite, so that a running app sees the new content. That needs the old file's header."""
+    with _skipping_damage():
+        old.rollback()
+        new.backup(old)
+        return True
+    return False
+
+
+@contextmanager
+def _skipping_damage() -> Iterator[None]:
+    try:
+        yield
+    except _UNREADABLE as error:
+        if damage.is_trouble_outside(error):
+            raise
+
+
+def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection, losses: Losses) -> None:
+    new.execute("BEGIN")
+    new.execute("DELETE FROM about")
+    for table in damage.tables_of(new):
+        has_its_types, is_whole = damage.type_check(new, table), False
+        columns = [name for (name,) in new.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+        insert = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})"
+        for direction in ("ASC", "DESC"):  # up to the damage, from either end
+            order = ", ".join(f"{column} {direction}" for column in damage.key_of(new, table))
+            with _skipping_damage():
+                for row in old.execute(f"SELECT {', '.join(columns)} FROM {table} ORDER BY {order}"):
+                    if not (has_its_types(row) and new.execute(insert, row).rowcount):
+                        losses.tables.add(table)
+                is_whole = direction == "ASC"
+            if is_whole:
+                break
+            losses.tables.add(table)
+    given = dict.fromkeys(_NUMBERED, _ID_GAP)
+    with _skipping_damage():
+        given = dict(old.execute("SELECT name, seq FROM sqlite_sequence"))
+    _raise_numbers(new, given)
+    new.execute("COMMIT")
+
+
+def _raise_numbers(new: sqlite3.Connection, given: dict[Any, Any]) -> None:
+    """No id is ever used twice."""
+    for table in (*_NUMBERED, "decisions"):
+        if isinstance(last := given.get(table), int) and damage.last_number(new, table) < last <= _ID_GAP * 100:
+            new.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
+            new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
+
+
+def _drop_unsound(new: sqlite3.Connection, losses: Losses) -> None:
+    if "parts" in losses.tables:  # any file may be short of a document
+        new.execute("DELETE FROM readings")
+    for table in damage.tables_of(new):
+        key = damage.key_of(new, table)
+        for row in list(damage.unsound_rows(new, table)):
+            losses.tables.add(table)
+            new.execute(f"DELETE FROM {table} WHERE {' AND '.join(f'{it} = ?' for it in key)}", [row[it] for it in key])
+            if table == "parts":
+                new.execute("DELETE FROM readings WHERE id = ?", (row["reading"],))
+    unsound = json.dumps(damage.unsound_texts(new))
+    new.execute("DELETE FROM texts WHERE id IN (SELECT value FROM json_each(?))", (unsound,))
+    for statement in (
+        *(f"DELETE FROM {it} WHERE text NOT IN (SELECT id FROM texts)" for it in ("bodies", "filters", "features")),
+        "DELETE FROM derived WHERE a NOT IN (SELECT id FROM texts) OR (b AND b NOT IN (SELECT id FROM texts))",
+        "DELETE FROM readings WHERE id IN "
+        "(SELECT reading FROM parts WHERE text AND text NOT IN (SELECT id FROM texts))",
+        "DELETE FROM parts WHERE reading NOT IN (SELECT id FROM readings)",
+        "DELETE FROM files WHERE reading NOT IN (SELECT reading FROM parts)",
+    ):
+        new.execute(statement)
+    whole = "SELECT sources FROM scan_pieces WHERE name IN ('documents', 'findings') GROUP BY 1 HAVING count(*) = 2"
+    if new.execute(f"DELETE FROM scans WHERE sources NOT IN ({whole})").rowcount:
+        losses.tables.add("scans")
+    if new.execute("DELETE FROM scan_pieces WHERE sources NOT IN (SELECT sources FROM scans)").rowcount:
+        losses.tables.add("scans")
+
+
+def _fill_from_spare(new: sqlite3.Connection, path: Path, losses: Losses) -> None:
+    if path.exists():
+        with closing(damage.tolerant_connection(path)) as spare, _skipping_damage():
+            _take_spare_rows(new, spare)
+    if not new.execute("SELECT 1 FROM about").fetchone():
+        new.execute("INSERT INTO about VALUES (lower(hex(randomblob(8))))")
+    losses.decisions = damage.missing_decisions(new)
+
+
+def _take_spare_rows(new: sqlite3.Connection, spare: sqlite3.Connection) -> None:
+    ours, theirs = (
+        new.execute("SELECT identity FROM about").fetchone(),
+        spare.execute("SELECT * FROM spare_about").fetchone(),
+    )
+    if ours and ours != theirs:  # it was left by an earlier index
+        return
+    if not ours:
+        new.execute("INSERT INTO about VALUES (?)", theirs)
+    for row in spare.execute("SELECT * FROM spare_decisions"):
+        with suppress(DamagedIndexError):
+            decode(row[-1], Decision)
+            new.execute("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)", row)
+    rows = spare.execute("SELECT * FROM spare_identities")
+    columns = [column[0] for column in rows.description]
+    new.executemany(
+        f"INSERT OR IGNORE INTO identities ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows
+    )
+    _raise_numbers(new, dict(spare.execute("SELECT name, seq FROM spare_sqlite_sequence")))

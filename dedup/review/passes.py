@@ -1,0 +1,45 @@
+"""The secrets behind reviewers' links. One that has been withdrawn is erased, so it never works again."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterable, Sequence
+
+from dedup.index import Index, records
+from dedup.model.decisions import person_key
+from dedup.settings import Settings
+
+_SECRETS = "reviewers"
+_LISTED = "reviewers in the settings"  # unlike those who were added on the command line
+
+
+def secrets_of(index: Index) -> dict[str, str]:
+    return records.every(index, _SECRETS, str)
+
+
+def issue(index: Index, settings: Settings, names: Sequence[str], renew: Sequence[str]) -> None:
+    """Give these people a secret, and take everyone else's. Forgetting --config takes none from those in the file."""
+    keys = set(map(person_key, names))
+    with index.transaction():
+        spared = set() if settings.configured else records.every(index, _LISTED, bool).keys()
+        _revoke(index, (secrets_of(index).keys() - keys - spared) | set(map(person_key, renew)))
+        for key in keys - secrets_of(index).keys():
+            records.put(index, _SECRETS, key, secrets.token_urlsafe(24))
+        for key in _listed(settings):
+            records.put(index, _LISTED, key, True)
+
+
+def revoke_removed(index: Index, settings: Settings) -> None:
+    """Every scan and every request to the app looks for people who have been taken out of the settings."""
+    if settings.configured and (removed := records.every(index, _LISTED, bool).keys() - _listed(settings)):
+        _revoke(index, removed)
+
+
+def _listed(settings: Settings) -> set[str]:
+    return {person_key(reviewer.name) for reviewer in settings.review.reviewers}
+
+
+def _revoke(index: Index, keys: Iterable[str]) -> None:
+    with index.transaction():
+        for topic in (_SECRETS, _LISTED):
+            records.remove(index, topic, keys)

@@ -1,0 +1,47 @@
+"""When a decision no longer holds, because the documents are not what its author saw."""
+
+from __future__ import annotations
+
+from dedup.model.decisions import VERDICTS, Choice, Decision, Progress, Reviewed
+from dedup.model.documents import Document
+
+Side = Document | Reviewed
+
+
+def why_reopened(entry: Decision, copy: Side, other: Side) -> str:
+    """Why an entry no longer holds for a row, or nothing if it does. It names no document, so it can be published."""
+    if entry.choice is None or not (change := _change(entry, copy, other)):
+        return ""
+    author = f" by {entry.reviewer}" if entry.reviewer else ""
+    return f"Reopened: {change} since “{entry.choice}” was chosen{author}."
+
+
+def is_same(one: Side, other: Side) -> bool:
+    """Names stand in for ids where a side was reviewed under another index."""
+    return one.id == other.id if one.id and other.id else one.name == other.name
+
+
+def _change(entry: Decision, copy: Side, other: Side) -> str:
+    this, that = (entry.copy, entry.keeper) if is_same(entry.copy, copy) else (entry.keeper, entry.copy)
+    edited = this.content != copy.content, is_same(that, other) and that.content != other.content
+    if all(edited):
+        return "both texts have changed"
+    if any(edited):
+        return "this text has changed" if edited[0] else "the other text has changed"
+    if entry.choice in VERDICTS:
+        return ""
+    if this.digest != copy.digest:
+        return "this file has been saved again"
+    if entry.choice is Choice.KEEP_INSTEAD:
+        return ""
+    if this.guesses != copy.guesses:
+        return "this file may have been replaced by a copy"
+    return _change_of_keeper(that, other) if entry.progress is Progress.PENDING else ""
+
+
+def _change_of_keeper(reviewed: Side, keeper: Side) -> str:
+    if not is_same(reviewed, keeper):
+        return "another document has become the keeper"
+    if reviewed.digest != keeper.digest:
+        return "the keeper has been saved again"
+    return "the keeper may have been replaced by a copy" if reviewed.guesses != keeper.guesses else ""

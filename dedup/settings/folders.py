@@ -1,0 +1,90 @@
+"""Checking that a folder in the settings means something on the drive, so that no rule silently applies to nothing."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from dedup.areas import Area, Place
+from dedup.errors import UsageError
+from dedup.files import printable
+from dedup.model.documents import holders_of, is_url
+from dedup.model.findings import Findings
+
+
+class Scanned:
+    """What a scan covers, for the named folders to be held against."""
+
+    def __init__(
+        self, sources: Sequence[str], links: Mapping[str, str], names: Iterable[str], unseen: Iterable[str]
+    ) -> None:
+        """`unseen` are the places that it could not look into, and the sources of the index's other scans."""
+        self._roots = [source for source in sources if not is_url(source)]
+        self._links, self._names = links, names
+        self._inside, self._unseen = Area([*self._roots, *links.values()]), Area.of(unseen, links)
+
+    @classmethod
+    def of(cls, findings: Findings, unseen: Iterable[str]) -> Scanned:
+        scan = findings.scan
+        names = (name for it in findings.documents for name in (it.name, it.link) if name)
+        unmounted = (source for source in scan.sources if not is_url(source) and not os.path.exists(source))
+        return cls(scan.sources, scan.links, names, [*unseen, *unmounted, *(it.place for it in scan.faults)])
+
+    def check(self, kind: str, folders: Sequence[str]) -> list[str]:
+        """Raises UsageError for a folder that must be a mistake. Returns notices about those that may be."""
+        whole, notices = Area.of(folders, self._links), []
+        for folder in folders:
+            spellings = Area.of([folder], self._links).names
+            exists, is_inside = os.path.exists(folder), any(map(self._inside.holds, spellings))
+            if (exists and is_inside) or any(map(self._unseen.holds, spellings)) or self._has_documents(spellings):
+                continue
+            meant = next((it for it in self._lookalikes(folder) if self._has_documents([it])), None)
+            subject = f"The {kind} {'address' if is_url(folder) else 'folder'} {printable(folder)}"
+            if meant and not whole.holds(meant):
+                raise UsageError(
+                    f"{subject} is not among what is scanned. Did you mean {printable(meant)}? Write that in the "
+                    "settings, where a relative path starts at the settings file."
+                )
+            if is_url(folder) and any(host == Place.of(folder).host for host, _ in self._paths):
+                notices.append(f"{subject} matches no page that was found. Check its spelling.")
+            elif not (exists or is_url(folder)):
+                raise UsageError(f"{subject} does not exist. Correct it in the settings, or take it out.")
+        return notices
+
+    def _has_documents(self, spellings: Sequence[str]) -> bool:
+        for name in spellings:
+            place = Place.of(name)
+            if place.parameters:
+                found = any(map(Area([name]).holds, self._listed))
+            else:  # or it lies in an archive that could not be opened, which is then a document itself
+                found = (place.host, place.path) in self._paths or not self._listed.isdisjoint(holders_of(name))
+            if found:
+                return True
+        return False
+
+    def _lookalikes(self, folder: str) -> Iterator[str]:
+        """The same path on another scanned host, or its last parts below a source."""
+        if is_url(folder):
+            path, hosts = Place.of(folder).path, {host for host, _ in self._paths if host}
+            if path and Place.of(folder).host not in hosts:
+                yield from (f"{folder.partition(':')[0]}://{host}{path}" for host in sorted(hosts))
+            return
+        parts = [part for part in re.split(r"[/\\]", folder) if part]
+        yield from (os.path.join(root, *parts[start:]) for start in range(len(parts)) for root in self._roots)
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return set(self._names)
+
+    @cached_property
+    def _paths(self) -> set[tuple[str, str]]:
+        """Of the documents, the sources and all folders above them."""
+        found: set[tuple[str, str]] = set()
+        for place in map(Place.of, (*self._roots, *self._listed)):
+            for path in place.upwards():
+                if (place.host, path) in found:
+                    break
+                found.add((place.host, path))
+        return found

@@ -1,0 +1,222 @@
+"""What each audience may see. This is the only reader of the settings `restricted` and `quote`.
+
+An audience gets the findings without the restricted documents, and of each record only the fields in `allow_list`. A
+new field, record or sheet is hidden until it is listed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from dedup.allow_list import PLAIN_REASONS, SHEETS, allowed
+from dedup.areas import Area, Place, real_name
+from dedup.errors import UsageError
+from dedup.files import printable, within
+from dedup.findings.arrange import subset
+from dedup.match.methods import method_name
+from dedup.model.decisions import NOBODY, WITHHELD, Decision, Standing, same_person
+from dedup.model.documents import Document, Kind
+from dedup.model.findings import Findings, Passage, Scan
+from dedup.model.web import WebRow
+from dedup.report.view import View
+from dedup.review.ledger import Ledger, with_standings
+from dedup.review.notes import SecretNames, readable_note
+from dedup.review.reopening import why_reopened
+from dedup.settings import Folders, Review, Reviewer, Settings
+from dedup.settings.folders import Scanned
+
+
+class Audience(NamedTuple):
+    hidden: Area
+    quotable: tuple[str, ...] | None  # None for those who may read all that is not hidden
+
+    def may_quote(self, *names: str) -> bool:
+        """A difference or a shared passage gives away something of each of its documents, so all must allow it."""
+        return self.quotable is None or all(within(name, self.quotable) for name in names)
+
+    def hides(self, pages: Iterable[WebRow] = ()) -> Callable[[Document], bool]:
+        """The test for documents. A page that redirects to a hidden one has that one's text."""
+        holds = self.hidden.holds
+        diverted = {page.url for page in pages if any(map(holds, page.hops))}
+        return lambda it: holds(it.name) or bool(it.link and holds(it.link)) or it.path in diverted
+
+
+class Policy:
+    """The restrictions on one scan. Its own count too, so that a command without its settings gives nothing away."""
+
+    def __init__(self, settings: Settings, *scans: Scan) -> None:
+        folders = [settings.folders, *(convert(it.settings.get("folders", {}), Folders) for it in scans)]
+        reviews = [settings.review, *(convert(it.settings.get("review", {}), Review) for it in scans)]
+        stated = settings.folders if settings.configured or not scans else folders[1]
+        self._restricted = list(dict.fromkeys(folder for it in folders for folder in it.restricted))
+        self._stated, self._reviewers = stated, [person for review in reviews for person in review.reviewers]
+        self._links = {link: target for scan in scans for link, target in scan.links.items()}
+        self.team = Audience(Area.of(self._restricted, self._links), stated.quote)
+        self.outsider = Audience(self.team.hidden, None)  # a reviewer who is named for no restricted folder
+
+    def check(self, scanned: Scanned, among: Callable[[str], bool] = bool) -> list[str]:
+        """A restriction either holds, or stops the command. Returns notices for the owner."""
+        return scanned.check("restricted", [*filter(among, self._stated.restricted)])
+
+    def check_reviewers(self, reviewers: Iterable[Reviewer]) -> None:
+        for reviewer in reviewers:
+            for folder in reviewer.restricted:
+                if not self.team.hidden.holds(real_name(folder, self._links)):
+                    raise UsageError(
+                        f"{reviewer.name} is named for {printable(folder)}, which is hidden from nobody. "
+                        "List it under restricted in [folders] too, or take it out."
+                    )
+
+    def reviewer(self, reviewer: Reviewer) -> Audience:
+        """Being named for a folder does not open a restricted folder inside it."""
+        own = {Place.of(real_name(folder, self._links)) for folder in reviewer.restricted}
+        hidden = (folder for folder in self._restricted if Place.of(real_name(folder, self._links)) not in own)
+        return Audience(Area.of(hidden, self._links), None)
+
+    def audiences(self) -> list[Audience]:
+        """All who are shown less than the owner, and so may be shown other keepers."""
+        every = (self.outsider, *map(self.reviewer, self._reviewers))
+        return list({audience.hidden.names: audience for audience in every if audience.hidden}.values())
+
+    def may_name(self, document: Document, beside: Document) -> bool:
+        """May a file in the folder of `beside` say that this document exists?"""
+        areas = (Area.of([folder], self._links) for folder in self._restricted)
+        return all(area.holds(beside.name) or not Audience(area, None).hides()(document) for area in areas)
+
+    def explained(self, standing: Standing, ledger: Ledger, copy: Document, keeper: Document) -> Standing:
+        """For those who see a restricted keeper: the others decide against the best copy that they can see."""
+        entry = ledger.against_another_keeper(copy, keeper) if standing.flag else None
+        if entry is None or not self.team.hides()(keeper) or self.team.hidden.holds(entry.keeper.name):
+            return standing
+        stands = f"“{entry.choice}” was chosen against the keeper that the team sees, and stands while that one is."
+        return replace(standing, flag=standing.flag.replace(why_reopened(entry, copy, keeper), stands))
+
+
+def is_outsider(reviewer: Reviewer) -> bool:
+    return not reviewer.restricted
+
+
+def with_restrictions_of(settings: Settings, scans: Iterable[Scan]) -> Settings:
+    """Only settings that are given can lift a restriction. A scan that was started without any keeps them."""
+    kept = (folder for scan in scans for folder in convert(scan.settings.get("folders", {}), Folders).restricted)
+    return replace(settings, folders=replace(settings.folders, restricted=tuple(dict.fromkeys(kept))))
+
+
+def former_secrets(earlier: Findings, now: Findings, ledger: Ledger) -> list[str]:
+    """The restricted documents that are gone, where a note names them or today's restrictions would not cover them."""
+    was_hidden = Policy(Settings(), earlier.scan).team.hides(earlier.web)
+    hidden, present = Policy(Settings(), now.scan).team.hidden, {it.name for it in now.documents}
+    gone = [it.name for it in earlier.documents if it.name not in present and was_hidden(it)]
+    noted = SecretNames(lambda: gone, lambda: present).paths_named_in("\n".join(ledger.notes())) if gone else []
+    return sorted({*earlier.scan.former_secrets, *noted, *(name for name in gone if not hidden.holds(name))} - present)
+
+
+def team_view(settings: Settings, identity: str = "", scope: str = "") -> View:
+    return View(settings.links, identity, scope, SHEETS)
+
+
+class Visible:
+    """The findings as one audience may see them: as if the hidden documents did not exist."""
+
+    def __init__(self, whole: Findings, audience: Audience) -> None:
+        self._audience, self._former = audience, Area(whole.scan.former_secrets)
+        hides = audience.hides(whole.web)
+        self._hidden = [document for document in whole.documents if hides(document)] if audience.hidden else []
+        self._hidden_ids = {document.id for document in self._hidden}
+        self._present = {document.name: document.id not in self._hidden_ids for document in whole.documents}
+        has_secrets = audience.hidden or self._former
+        self.findings = self._reduced(subset(whole, lambda it: self.shows(it.name)) if has_secrets else whole)
+        self._secret_names = SecretNames(self._hidden_names, self._shown_names)
+
+    def shows(self, name: str) -> bool:
+        """For any name: a document, one that is gone, a folder or a link's target."""
+        if name in self._present:
+            return self._present[name]
+        return not (self._audience.hidden.holds(name) or self._former.holds(name))
+
+    def with_standings(self, ledger: Ledger) -> Findings:
+        return with_standings(self.findings, ledger, lambda copy, other: self.standing(ledger, copy, other))
+
+    def standing(self, ledger: Ledger, copy: Document, other: Document, reader: str = "") -> Standing:
+        """A reader who is known by name always sees what they wrote themselves."""
+        standing = ledger.standing(copy, other)
+        if standing == Standing():
+            return standing
+
+        def may_read(entry: Decision, text: str) -> bool:
+            if reader and same_person(reader, entry.writer.name):
+                return True
+            return self._is_about_shown(entry) and not self._secret_names.are_in(text, entry.writer.is_outsider)
+
+        sources = ledger.sources_of_note(copy, other)
+        note, flag = readable_note(standing.note, sources, may_read), standing.flag
+        for entry in ledger.open_problems(copy, other):
+            shown = entry.problem.replace(f"“{entry.note}”", f"“{readable_note(entry.note, sources, may_read)}”")
+            is_typed = entry.problem.startswith("“") and entry.choice is None  # an unknown value is free text too
+            is_secret = is_typed and not may_read(entry, entry.problem.partition("” is not one of")[0])
+            flag = flag.replace(entry.problem, WITHHELD if is_secret else shown)
+        decision = standing.decision and self.decision(standing.decision)
+        return allowed(standing, False, decision=decision, note=note, flag=flag)
+
+    def decision(self, entry: Decision) -> Decision:
+        if not self._is_about_shown(entry) or (entry.result and not self.shows(entry.result)):
+            return allowed(entry, False, copy=NOBODY, keeper=NOBODY)
+        copy, keeper = allowed(entry.copy, False), allowed(entry.keeper, False)
+        return allowed(entry, False, copy=copy, keeper=keeper, result=entry.result)
+
+    def _is_about_shown(self, entry: Decision) -> bool:
+        return all(side.id not in self._hidden_ids and self.shows(side.name) for side in (entry.copy, entry.keeper))
+
+    def _hidden_names(self) -> Iterator[str]:
+        yield from self._former.names
+        yield from self._audience.hidden.names
+        yield from _names_of(self._hidden)
+
+    def _shown_names(self) -> Iterator[str]:
+        return _names_of(self.findings.documents)
+
+    def _reduced(self, found: Findings) -> Findings:
+        may_quote, scan = self._audience.may_quote, found.scan
+        quoted = [may_quote(document.name) for document in found.documents]
+        pairs = {(it.a, it.b): allowed(it, quoted[it.a] and quoted[it.b]) for it in found.pairs}
+        sources, method = [*filter(self.shows, scan.sources)], {"match": {"method": method_name(scan)}}
+        return allowed(
+            found,
+            False,
+            scan=allowed(scan, False, sources=sources, settings=method),
+            documents=list(map(_document, found.documents, quoted)),
+            pairs=list(pairs.values()),
+            rows=[allowed(row, False, pair=pairs[row.pair.a, row.pair.b]) for row in found.rows],
+            changes=[allowed(change, may_quote(change.a, change.b)) for change in found.changes],
+            passages=[allowed(passage, _is_quotable(passage, quoted)) for passage in found.passages],
+            web=[self._page(page) for page in found.web],
+        )
+
+    def _page(self, page: WebRow) -> WebRow:
+        may_quote = self._audience.may_quote
+        anchors = [allowed(anchor, True) for anchor in page.anchors if any(map(may_quote, anchor.pages))]
+        reason = {"detail": page.detail} if page.status in PLAIN_REASONS else {}
+        return allowed(page, may_quote(page.url, *page.hops), anchors=anchors, **reason)
+
+
+def _document(document: Document, quoted: bool) -> Document:
+    """A page's title is its name."""
+    name = {"title": document.title} if document.kind is Kind.PAGE else {}
+    reason = {"detail": document.detail} if document.status in PLAIN_REASONS else {}
+    return allowed(document, quoted, **name, **reason)
+
+
+def _is_quotable(passage: Passage, quoted: Sequence[bool]) -> bool:
+    """Its documents may differ in a figure or a name, so the one that it is worded after must be among those shown."""
+    return all(quoted[it.document] for it in passage.places) and any(it.is_source for it in passage.places)
+
+
+def _names_of(found: Iterable[Document]) -> Iterator[str]:
+    for document in found:
+        yield document.name
+        if document.page or document.kind is Kind.PAGE:
+            yield document.title

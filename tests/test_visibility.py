@@ -1,0 +1,291 @@
+"""Nobody is shown a name or a text that they may not read."""
+
+import io
+import os
+import random
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from msgspec import Struct, inspect
+from msgspec.structs import fields, replace
+
+import dedup
+from dedup import allow_list, pipeline
+from dedup.areas import Area
+from dedup.cli import run
+from dedup.model.decisions import WITHHELD
+from dedup.model.findings import Findings
+from dedup.model.progress import Progress
+from dedup.report import workbook
+from dedup.report.table import Column, Table
+from dedup.settings import Folders, Review, Reviewer, Settings
+from tests.actions.test_authorisation import Row
+from tests.app.reviewing import Office, placed
+from tests.app.test_guards import everything_shown_to
+from tests.prose import prose, word
+from tests.sources.web.server import page, redirect, servers
+from tests.stages.office import fill
+
+links = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+
+
+def every_byte(path):
+    with zipfile.ZipFile(io.BytesIO(Path(path).read_bytes())) as package:
+        return " ".join(package.read(name).decode() for name in package.namelist()).casefold()
+
+
+def published(drive):
+    return every_byte(max(drive.home.glob("team/*.xlsx"), key=os.path.getmtime))
+
+
+@pytest.fixture
+def office_drive(drive):
+    drive.put("HR/Salary review 2026.txt", prose("pay"))
+    drive.put("HR/Salary review 2026 copy.txt", prose("pay"))
+    drive.put("Open/a.txt", prose(1))
+    drive.put("Open/b.txt", prose(1))
+    return drive
+
+
+def configure(drive, kind, folder):
+    (drive.home / "dedup.toml").write_text(f"publish = 'team'\nworkers = 1\n[folders]\n{kind} = ['{folder}']")
+
+
+@pytest.mark.parametrize("hr_comes", ["first", "last"])
+def test_a_shared_clause_is_quoted_from_a_document_that_may_be_quoted(drive, hr_comes):
+    def contract(seed, figure):
+        return f"{prose(seed)}\n{prose('clause', 48)} The yearly amount is {figure} euros in all. {prose('rest', 48)}"
+
+    folder = "A HR" if hr_comes == "first" else "Z HR"
+    drive.put(f"{folder}/contract.txt", contract(1, 987654))
+    drive.put("Open/one.txt", contract(2, 1000))
+    drive.put("Open/two.txt", contract(3, 2000))
+    drive.scan(publish="team", folders={"restricted": [drive.root / folder], "quote": [drive.root / "Open"]})
+    assert "987654" not in published(drive) and prose("clause", 48).split("\n")[1].casefold() in published(drive)
+
+
+def test_commands_without_the_settings_file_keep_the_scans_restrictions(office_drive, capsys):
+    drive = office_drive
+    drive.scan(folders={"restricted": [drive.root / "HR"]})
+    assert run(["report", "--top", "5", "--to", "part.xlsx"]) == 0
+    assert "salary" not in every_byte("part.xlsx") and "b.txt" in every_byte("part.xlsx")
+    drive.scan(publish="team")
+    assert "salary" not in published(drive)
+
+    Path("new.txt").write_text(prose("pay"))
+    assert run(["check", "new.txt"]) == 0 and "Salary" not in capsys.readouterr().out
+    assert run(["check", "new.txt", "--include-restricted"]) == 5
+
+    drive.scan(publish="team", folders={"restricted": []})
+    assert "salary" in published(drive)
+
+
+def test_the_calibration_workbook_has_no_restricted_pair(office_drive):
+    drive = office_drive
+    drive.put("HR/Salary review 2027.txt", f"{prose('pay')} It is 987654.")
+    drive.put("Open/c.txt", f"{prose(1)} It is 12.")
+    drive.scan(folders={"restricted": [drive.root / "HR"]})
+    assert run(["calibrate"]) == 0
+    text = every_byte(drive.report.with_name("calibration.xlsx"))
+    assert "c.txt" in text and "salary" not in text and "987654" not in text
+
+
+@pytest.mark.parametrize("spelling", ["DRIVE/hr", "drive\\HR", "drive/HR/", "drive//Open/../HR"])
+def test_other_spellings_of_a_restricted_folder_hold(office_drive, spelling):
+    configure(office_drive, "restricted", spelling)
+    assert run(["scan", "drive"]) == 0 and "salary" not in published(office_drive)
+
+
+@pytest.mark.parametrize("kind", ["restricted", "master"])
+@pytest.mark.parametrize(
+    ("spelling", "cause"),
+    [
+        ("HR", "Did you mean"),
+        ("elsewhere/HR", "Did you mean"),
+        ("\\\\server\\share\\HR", "Did you mean"),
+        ("drive/Personnel", "does not exist"),
+        ("/no/such/folder", "does not exist"),
+    ],
+)
+def test_a_folder_that_would_protect_nothing_stops_every_command(office_drive, capsys, kind, spelling, cause):
+    drive = office_drive
+    (drive.home / "elsewhere/HR").mkdir(parents=True)
+    drive.scan()
+    configure(drive, kind, spelling)
+    for command in ("scan drive", "serve --port 0", "report --top 5", "report", "apply --archive archive"):
+        assert run(command.split()) == 2 and cause in capsys.readouterr().err
+    assert not (drive.home / "team").exists()
+
+
+def test_a_folder_on_a_share_that_this_scan_leaves_alone_is_no_mistake(office_drive):
+    (office_drive.home / "other share/Board").mkdir(parents=True)
+    configure(office_drive, "restricted", "other share/Board")
+    assert run(["scan", "drive"]) == 0
+
+
+@links
+@pytest.mark.parametrize("link", ["source", "folder", "file", "setting"])
+def test_a_restriction_holds_through_links(office_drive, link):
+    drive, source, folder = office_drive, "drive", "drive/HR"
+    if link == "source":
+        Path(source := "linked").symlink_to("drive")
+    elif link == "setting":
+        Path(folder := "linked").symlink_to("drive/HR")
+    else:
+        (drive.root / "HR").rename(folder := "vault")
+        for name in [""] if link == "folder" else os.listdir(folder):
+            (drive.root / "Open" / (name or "Staff")).symlink_to(drive.home / folder / name)
+    assert run(["scan", source]) == 0
+    configure(drive, "restricted", folder)
+    assert run(["report", "--top", "9", "--to", "part.xlsx"]) == run(["scan", source]) == 0
+    assert "salary" in every_byte(drive.report) and "salary" not in published(drive) + every_byte("part.xlsx")
+
+
+def test_documents_that_go_with_their_restriction_are_not_named_as_resolved(office_drive):
+    drive = office_drive
+    drive.scan(folders={"restricted": [drive.root / "HR"]})
+    (drive.root / "HR").rename(drive.home / "HR")
+    assert drive.scan(publish="team", folders={"restricted": []}).changes.change.tolist() == ["resolved"]
+    assert "salary" not in published(drive)
+
+
+def test_a_note_in_a_workbook_is_withheld_can_be_added_to_and_stays_so_when_its_file_is_gone(office_drive):
+    drive, row = office_drive, Row(str(office_drive.root / "Open/b.txt"))
+    options = {"publish": "team", "folders": {"restricted": [drive.root / "HR"]}}
+    drive.scan(**options)
+    fill(drive.report, row, note="compare with Salary review 2026")
+    fill(Path(drive.scan(**options).summary["published"]), row, note="HR people use this")
+    for path in (drive.root / "HR").iterdir():
+        path.unlink()
+    result = drive.scan(**options)
+    assert result.review.note[0] == "compare with Salary review 2026\nHR people use this"
+    assert drive.sheet("Review", result.summary["published"])[0]["Note"] == f"{WITHHELD}\nHR people use this"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "http://wiki.example/hr",
+        "HTTPS://Wiki.Example.:443//HR//pay?x=1",
+        "https://user@wiki.example/a/../%68r;jsessionid=1/pay",
+        "https://wiki.example/hr\\pay.zip!/a.txt",
+        "https://wiki.example/index.php?a=1&title=Human+resources/Pay",
+    ],
+)
+def test_a_restricted_address_holds_however_it_is_spelt(url):
+    area = Area(["https://wiki.example/hr/", "https://wiki.example/index.php?title=Human%20resources"])
+    others = ("https://wiki.example/hrm", "https://wiki.example:8443/hr", "https://wiki.example/index.php?title=Help")
+    assert area.holds(url) and not any(map(area.holds, others))
+
+
+def test_a_page_that_redirects_to_a_restricted_one_is_hidden_with_it(drive, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    routes = {"/": page("home", "/go", "/hr/pay"), "/go": redirect("/hr/pay", 302), "/hr/pay": page(1, title="Salary")}
+    with servers() as serve:
+        site = serve(routes)
+        folders = {"restricted": [site.url.replace("http:", "https:") + "//hr"], "quote": [site.url]}
+        drive.scan(site.url, web={"crawl": True}, publish="team", folders=folders)
+    assert "salary" in every_byte(drive.report) and "salary" not in published(drive)
+
+
+def test_a_new_field_or_sheet_is_hidden_until_it_is_listed(office_drive, monkeypatch):
+    class Grown(Struct):
+        count: int
+        excerpt: str
+
+    monkeypatch.setitem(allow_list.FIELDS, Grown, ("count", ""))
+    assert allow_list.allowed(Grown(3, "secret"), quoted=True) == Grown(3, "")
+    monkeypatch.setattr(workbook, "folders_table", lambda *_: Table("New", [Column("Text")], lambda: [("secret",)]))
+    office_drive.scan(publish="team")
+    assert "secret" in every_byte(office_drive.report) and "secret" not in published(office_drive)
+
+
+def test_the_allow_list_names_real_fields_and_every_record_that_they_hold():
+    for kind, listed in allow_list.FIELDS.items():
+        assert set(" ".join(listed).split()) <= {field.name for field in fields(kind)}
+    held = repr(inspect.type_info(Findings))
+    assert all(kind.__name__ in held for kind in allow_list.FIELDS)
+
+
+def test_only_visibility_reads_the_two_settings():
+    package = Path(dedup.__file__).parent
+    readers = {
+        it.name for it in package.rglob("*.py") if any(map(it.read_text().__contains__, (".restricted", ".quote")))
+    }
+    assert readers == {"visibility.py"}
+
+
+class Corpus:
+    """Copies, versions, excerpts and shared clauses over three folders, with a marker in all that is secret."""
+
+    def __init__(self, drive, seed):
+        self.drive, self.rng = drive, random.Random(seed)
+        self.restricted, self.unquotable, self.names = [], [], []
+        self.vault = f"{self.marker(self.restricted)} unit"
+
+    def marker(self, markers):
+        markers.append(f"zq{word(self.rng)}{word(self.rng)}")
+        return markers[-1].title()
+
+    def write(self, folder, name=None):
+        rng, family = self.rng, self.rng.randrange(4)
+        markers = {self.vault: self.restricted, "Closed": self.unquotable}.get(folder, [])
+        markers.append(number := str(rng.randrange(10**8, 10**9)))
+        own = f"It pays {number} euros to {self.marker(markers)} in March.\nThe {self.marker(markers)} rule is final."
+        clause = f"{prose('clause', 36)} The fee is {number} euros for it. {prose('rest', 36)}"
+        text = rng.choice(
+            [
+                f"{prose(family, 600)}\n{own}",
+                f"{own}\n{prose(family, 600)}",
+                f"{own}\n{prose(family, 240)}",
+                f"{prose(rng.random())}\n{clause}\n{own}",
+                prose(family, 600),
+            ]
+        )
+        if name is None:
+            inner, stem = (self.marker(self.restricted if folder == self.vault else []) for _ in range(2))
+            self.names.append(name := f"{folder}/{inner}/{stem}.{rng.choice(['txt', 'docx', 'html'])}")
+        self.drive.put(
+            name, text if rng.random() < 0.9 else f"PK\x03\x04{own}".encode(), f"202{rng.randrange(5)}-01-01"
+        )
+
+    def change(self):
+        for name in self.rng.sample(self.names, 8):
+            if self.rng.random() < 0.4:
+                (self.drive.root / name).unlink()
+            else:
+                self.write(name.partition("/")[0], name)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("DEDUP_STORIES", 4))))
+def test_no_marker_reaches_an_audience_that_may_not_read_it(drive, seed):
+    corpus = Corpus(drive, seed)
+    for folder in [corpus.vault, "Closed", "Quoted"] * 9:
+        corpus.write(folder)
+    vault = (str(drive.root / corpus.vault),)
+    folders = Folders(restricted=vault, quote=(str(drive.root / "Quoted"),), master=vault[: seed % 2])
+    review = Review(reviewers=(Reviewer("first"), Reviewer("hr", vault)))
+    settings = Settings((str(drive.root),), workers=1, publish=str(drive.home / "team"), folders=folders, review=review)
+    pipeline.scan(settings := placed(settings, drive.home), Progress())
+    office = Office(settings)
+    hr, outsider, in_the_app = office.signed_in("hr"), office.signed_in("first"), ""
+    for night in range(2):
+        for name in corpus.names:
+            if (pair := hr.open(office.pair(name))).status == 200:
+                secret = corpus.rng.choice([it for it in corpus.names if it.startswith(corpus.vault)])
+                is_on_secret = any(corpus.vault in side for side in pair.texts(".heads .aside bdi"))
+                note = corpus.marker(corpus.restricted) if is_on_secret else f"as in {Path(secret).stem}"
+                pair.press(corpus.rng.choice(["Archive", "Keep both", "Merge", "Keep this one"]), note=note)
+        in_the_app += everything_shown_to(outsider)
+        corpus.change() if night == 0 else None
+        office.scan()
+        for folder in (None, str(drive.root / "Quoted")):
+            pipeline.report(replace(settings, folders=Folders(), configured=False), folder, 50, None)
+    in_the_app = (in_the_app + everything_shown_to(outsider)).casefold()
+    workbooks = "".join(map(every_byte, drive.home.glob("*/duplicates-*.xlsx")))
+    assert [it for it in corpus.restricted if it in in_the_app + workbooks] == []
+    assert [it for it in corpus.unquotable if it in workbooks] == []
+    assert any(it in in_the_app for it in corpus.unquotable)
+    assert any(it in every_byte(drive.home / "out/report.xlsx") for it in corpus.restricted)
