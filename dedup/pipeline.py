@@ -16,10 +16,10 @@ from dedup.errors import DamagedIndexError, ExitCode, UsageError
 from dedup.extract import check_reading
 from dedup.findings.keepers import Preferences
 from dedup.findings.pairs import mark_too_short
-from dedup.index import Index, damage, derived, has_index, open_index, scan_lock, scans
+from dedup.index import Index, damage, derived, has_index, open_index, scan_lock, scans, texts
 from dedup.index.copies import tidy_up
 from dedup.match.methods import Method, chosen_method
-from dedup.model.documents import is_url
+from dedup.model.documents import Status, is_url
 from dedup.model.findings import Findings, Scan
 from dedup.model.progress import Progress
 from dedup.review.passes import revoke_removed
@@ -119,6 +119,7 @@ def _scan(
             team = Policy(settings, run).team
             mark_too_short(documents, method.min_words)
             mark_too_few_characters(index, documents, method.min_characters)
+            texts.verify(index, [it.body for it in documents if it.status is Status.TOO_SHORT and it.body])
         with _timed(run, "match"):
             progress.begin("Comparing texts")
             if request.full:
@@ -133,7 +134,7 @@ def _scan(
             run.notices += method_notices(settings.match, documents)
             findings = grouped(run, documents, matched, preferences, earlier)
             if earlier:
-                run.former_secrets = former_secrets(earlier, findings, ledger)
+                run.former_secrets = former_secrets(earlier, findings)
                 findings = with_changes(index, runner, findings, earlier, ledger, found.changed)
             findings = _with_web_rows(index, findings, found, settings)
             del earlier

@@ -33,6 +33,7 @@ from dedup.settings.folders import Scanned
 class Audience(NamedTuple):
     hidden: Area
     quotable: tuple[str, ...] | None  # None for those who may read all that is not hidden
+    opened: Area = Area()  # the restricted folders that they are named for
 
     def may_quote(self, *names: str) -> bool:
         """A difference or a shared passage gives away something of each of its documents, so all must allow it."""
@@ -75,7 +76,7 @@ class Policy:
         """Being named for a folder does not open a restricted folder inside it."""
         own = {Place.of(real_name(folder, self._links)) for folder in reviewer.restricted}
         hidden = (folder for folder in self._restricted if Place.of(real_name(folder, self._links)) not in own)
-        return Audience(Area.of(hidden, self._links), None)
+        return Audience(Area.of(hidden, self._links), None, Area.of(reviewer.restricted, self._links))
 
     def audiences(self) -> list[Audience]:
         """All who are shown less than the owner, and so may be shown other keepers."""
@@ -106,13 +107,12 @@ def with_restrictions_of(settings: Settings, scans: Iterable[Scan]) -> Settings:
     return replace(settings, folders=replace(settings.folders, restricted=tuple(dict.fromkeys(kept))))
 
 
-def former_secrets(earlier: Findings, now: Findings, ledger: Ledger) -> list[str]:
-    """The restricted documents that are gone, where a note names them or today's restrictions would not cover them."""
-    was_hidden = Policy(Settings(), earlier.scan).team.hides(earlier.web)
-    hidden, present = Policy(Settings(), now.scan).team.hidden, {it.name for it in now.documents}
-    gone = [it.name for it in earlier.documents if it.name not in present and was_hidden(it)]
-    noted = SecretNames(lambda: gone, lambda: present).paths_named_in("\n".join(ledger.notes())) if gone else []
-    return sorted({*earlier.scan.former_secrets, *noted, *(name for name in gone if not hidden.holds(name))} - present)
+def former_secrets(earlier: Findings, now: Findings) -> list[str]:
+    """The restricted documents that are gone. Changes and notes can still name them, whatever is restricted today."""
+    policy = Policy(Settings(), earlier.scan)
+    gone = filter(policy.team.hides(earlier.web), earlier.documents if policy.team.hidden else ())
+    names = {*earlier.scan.former_secrets, *(document.name for document in gone)}
+    return sorted(names.difference(document.name for document in now.documents)) if names else []
 
 
 def team_view(settings: Settings, identity: str = "", scope: str = "") -> View:
@@ -123,7 +123,10 @@ class Visible:
     """The findings as one audience may see them: as if the hidden documents did not exist."""
 
     def __init__(self, whole: Findings, audience: Audience) -> None:
-        self._audience, self._former = audience, Area(whole.scan.former_secrets)
+        self._audience = audience
+        self._former = Area(
+            it for it in whole.scan.former_secrets if audience.hidden.holds(it) or not audience.opened.holds(it)
+        )
         hides = audience.hides(whole.web)
         self._hidden = [document for document in whole.documents if hides(document)] if audience.hidden else []
         self._hidden_ids = {document.id for document in self._hidden}

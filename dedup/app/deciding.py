@@ -30,7 +30,7 @@ def decide(handle: str) -> Response:
     at, seen = row_as_seen(visit, handle)
     choice, standing = _choice(), visit.board.rows[at].standing
     current = standing.decision
-    agrees = standing.settled and current and (current.choice, current.keeper) == (choice, seen.keeper)
+    agrees = standing.settled and current and (current.choice, current.keeper.id) == (choice, seen.keeper.id)
     # Choosing what is already in force must not take the decision, and with it the approval, from its author.
     keeps_author = agrees and current and current.reviewer
     edit = Edit(seen, note=typed_note()) if keeps_author else Edit(seen, choice, visit.name, note=typed_note())

@@ -28,7 +28,7 @@ class Store:
         self._findings: Findings
         self._ledger = Ledger()
         self._pins: dict[int, int] | None = None  # None until the findings have their chosen keepers
-        self._boards: dict[tuple[str, ...], Board] = {}
+        self._boards: dict[object, Board] = {}
         self._rules: object = None  # what the policy was made from
         self._audiences: dict[Reviewer, Audience] = {}
         self.policy: Policy
@@ -49,7 +49,7 @@ class Store:
             if reviewer not in self._audiences:
                 self._audiences[reviewer] = self.policy.reviewer(reviewer)
             audience = self._audiences[reviewer]
-            if (hidden := audience.hidden.names) not in self._boards:
+            if (hidden := (audience.hidden.names, audience.opened.names)) not in self._boards:
                 edition = handle_of(repr((latest.started, self._pins, hidden)))
                 self._boards[hidden] = Board(self._findings, self._ledger, self.policy, audience, edition)
             return self._boards[hidden]

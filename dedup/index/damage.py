@@ -65,6 +65,9 @@ def is_damaged(path: Path) -> bool:
             with closing(empty_index(":memory:", version)) as model:
                 if _schema(connection) != _schema(model):
                     return True
+            counters = connection.execute("SELECT name, seq FROM sqlite_sequence").fetchall() if version else []
+            if not all(name in tables_of(connection) and isinstance(last, int) for name, last in counters):
+                return True
             if version < len(STEPS):  # it has no checksums yet
                 checks = ((type_check(connection, table), table) for table in tables_of(connection))
                 return not all(all(map(check, connection.execute(f"SELECT * FROM {it}"))) for check, it in checks)
@@ -135,7 +138,8 @@ def missing_decisions(connection: sqlite3.Connection) -> list[int]:
 def last_number(connection: sqlite3.Connection, table: str) -> int:
     """The highest id that the table has ever given out."""
     row = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)).fetchone()
-    return int(row[0]) if row else 0
+    (highest,) = connection.execute(f"SELECT coalesce(max(rowid), 0) FROM {table}").fetchone()
+    return max(int(row[0]), highest) if row and isinstance(row[0], int) else highest
 
 
 def _schema(connection: sqlite3.Connection) -> set[tuple[str, str]]:

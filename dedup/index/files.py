@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from dedup.errors import DamagedIndexError
 from dedup.files import within
 from dedup.index.codec import decode, encode, name_bytes, name_text
 from dedup.index.connection import Index
@@ -93,4 +94,7 @@ def parts_of(index: Index, readings: list[int]) -> Iterator[tuple[int, StoredPar
         FROM json_each(?) AS wanted CROSS JOIN parts ON reading = wanted.value LEFT JOIN texts ON texts.id = text
     """
     for position, stored, *text in index.connection.execute(query, (json.dumps(readings),)):
-        yield position, StoredPart(decode(stored, Part), *text)
+        part = StoredPart(decode(stored, Part), *text)
+        if part.body and not part.text_hash:
+            raise DamagedIndexError
+        yield position, part

@@ -106,9 +106,9 @@ def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection, losses: Losses)
             if is_whole:
                 break
             losses.tables.add(table)
-    given = dict.fromkeys(_NUMBERED, _ID_GAP)
+    given = {table: damage.last_number(new, table) + _ID_GAP for table in _NUMBERED}
     with _skipping_damage():
-        given = dict(old.execute("SELECT name, seq FROM sqlite_sequence"))
+        given |= dict(old.execute("SELECT name, seq FROM sqlite_sequence"))
     _raise_numbers(new, given)
     new.execute("COMMIT")
 

@@ -60,6 +60,12 @@ def features(index: Index, bodies: list[int]) -> Iterator[tuple[bytes, bytes, by
         yield row[4:]
 
 
+def verify(index: Index, bodies: list[int]) -> None:
+    """For texts whose features a scan does not load, since their number of words says that they are too short."""
+    for _ in features(index, bodies):
+        pass
+
+
 def filters(index: Index, bodies: list[int]) -> Iterator[tuple[int, bytes]]:
     """Each text's Bloom filter, with its position in `bodies`."""
     query = "SELECT key, bloom FROM json_each(?) CROSS JOIN filters ON text = value"

@@ -90,9 +90,6 @@ class Ledger:
         is_pending = move and _is_action(move) and move.progress is Progress.PENDING
         return move if move and is_pending and not is_same(move.keeper, other) else None
 
-    def notes(self) -> set[str]:
-        return {entry.note for entries in self._noted.values() for entry in entries}
-
     def open_problems(self, copy: Side, other: Side) -> list[Decision]:
         return _open_problems(self.history(copy, other))
 

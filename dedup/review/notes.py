@@ -26,21 +26,13 @@ class SecretNames:
 
     def are_in(self, text: str, by_outsider: bool = False) -> bool:
         """Someone who was shown no secret, and uses one plain word, means the word and not the folder of that name."""
-        runs = self._runs(text)
+        words = _words(text)
+        runs = {words[at : at + length] for length in self._lengths for at in range(len(words))}
         named = {run for run in runs if run in self._secrets and run not in self._public}
         if not by_outsider:
             return bool(named)
         in_paths = set(map(_words, _BESIDE_A_SLASH.findall(text)))
         return any(len(name) > 1 or not name[0].isalpha() or name in in_paths for name in named)
-
-    def paths_named_in(self, text: str) -> list[str]:
-        """Those of the hidden paths whose file the text names."""
-        runs = self._runs(text)
-        return [path for path in self._hidden() if not runs.isdisjoint(_names([os.path.basename(path)]))]
-
-    def _runs(self, text: str) -> set[Words]:
-        words = _words(text)
-        return {words[at : at + length] for length in self._lengths for at in range(len(words))}
 
     @cached_property
     def _secrets(self) -> set[Words]:
