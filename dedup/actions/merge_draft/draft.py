@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+import secrets
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +13,14 @@ from dedup.actions.merge_draft.spreading import spread_deletions
 from dedup.actions.merge_draft.word_file import UNUSABLE, WordFile
 from dedup.actions.merge_draft.word_text import WordText
 from dedup.actions.merge_draft.wrapping import rewrapped
+from dedup.actions.moving import create
 from dedup.errors import DedupError, UnreadableError
 from dedup.extract import extract
 from dedup.extract.paragraphs import one_line, tidy
-from dedup.files import printable, written_whole
+from dedup.files import printable
 from dedup.model.documents import Status
 from dedup.report.output import writing
+from dedup.rights import OWNER_ONLY
 from dedup.settings import Reading
 
 
@@ -83,15 +85,11 @@ def _accepted_text(docx: bytes) -> str:
 
 
 def _write_new(target: Path, data: bytes) -> None:
-    with writing(target), ExitStack() as on_failure:
-        with written_whole(target) as temporary:
-            temporary.write_bytes(data)
-            try:
-                target.touch(exist_ok=False)  # claims the name, against a file that has appeared in the meantime
-            except FileExistsError as error:
-                raise _taken(target) from error
-            on_failure.callback(target.unlink)
-        on_failure.pop_all()
+    with writing(target):
+        try:
+            create(target, data, OWNER_ONLY, secrets.token_hex(8))
+        except FileExistsError as error:
+            raise _taken(target) from error
 
 
 def _taken(target: Path) -> DedupError:

@@ -1,4 +1,4 @@
-from pathlib import Path
+import os
 
 import pytest
 from hypothesis import example, given, settings
@@ -96,7 +96,7 @@ def test_a_failed_write_leaves_nothing(tmp_path, monkeypatch):
     def fail(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "replace", fail)
+    monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(DedupError, match="No space left"):
         write_merge_draft(tmp_path / "draft.docx", A, B)
     assert not list(tmp_path.iterdir())
