@@ -26,7 +26,6 @@ from dedup.review.passes import revoke_removed
 from dedup.review.recording import read_ledger
 from dedup.settings import Settings
 from dedup.settings.durations import seconds_of
-from dedup.settings.folders import Scanned
 from dedup.stages.after_scan import run_after_scan
 from dedup.stages.finding import grouped, match_documents, with_changes
 from dedup.stages.gathering import Collection, Request, gather, purge, web_seeds
@@ -37,7 +36,7 @@ from dedup.stages.protection import (
     check_folders,
     checked_policy,
     master_folders,
-    unseen_places,
+    names_of,
     with_earlier_protection,
 )
 from dedup.stages.repairing import repair
@@ -95,8 +94,8 @@ def _scan_index(
 def _scan(
     index: Index, settings: Settings, method: Method, request: Request, progress: Progress, notices: list[str]
 ) -> Outcome:
-    scope, stated = scope_of(settings), settings
-    settings = with_earlier_protection(index, stated, scope)
+    scope = scope_of(settings)
+    settings = with_earlier_protection(index, settings, scope)
     run = Scan(
         list(scope.sources),
         time.time(),
@@ -112,10 +111,9 @@ def _scan(
             ledger = read_ledger(index)
             revoke_removed(index, settings)
         with _timed(run, "read"):
-            found = gather(index, runner, stated, request, progress)
-            documents, run.links, run.faults = found.documents, found.links, found.faults
-            scanned = Scanned.of(Findings(run, documents, []), unseen_places(index, settings, scope.sources))
-            notices += check_folders(Policy(stated), stated, scanned)
+            found = gather(index, runner, settings, run, request, progress)
+            documents = found.documents
+            notices += check_folders(index, settings, run, names_of(documents))
             team = Policy(settings, run).team
             mark_too_short(documents, method.min_words)
             mark_too_few_characters(index, documents, method.min_characters)

@@ -13,7 +13,7 @@ from dedup.errors import UsageError
 from dedup.files import printable, within
 
 OWNER_ONLY = 0o600
-VOUCH = "if only the right people can open it, name it under private in [folders]"
+VOUCH = "if only the right people can open that folder, name it under private in [folders]"
 
 
 def takes_modes(file: Path) -> bool:

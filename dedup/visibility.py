@@ -7,9 +7,9 @@ new field, record or sheet is hidden until it is listed.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from msgspec import convert
 from msgspec.structs import replace
 
 from dedup.allow_list import PLAIN_REASONS, SHEETS, allowed
@@ -23,11 +23,12 @@ from dedup.model.documents import Document, Kind
 from dedup.model.findings import Findings, Passage, Scan
 from dedup.model.web import WebRow
 from dedup.report.view import View
-from dedup.review.ledger import Ledger, with_standings
-from dedup.review.notes import SecretNames, readable_note
+from dedup.review.ledger import Ledger
+from dedup.review.notes import NoteScreen, SecretNames
 from dedup.review.reopening import why_reopened
-from dedup.settings import Folders, Review, Reviewer, Settings
-from dedup.settings.folders import Scanned
+from dedup.review.standings import with_standings
+from dedup.settings import Reviewer, Settings
+from dedup.settings.folders import Scanned, still_protected, stored_settings
 
 
 class Audience(NamedTuple):
@@ -50,18 +51,18 @@ class Policy:
     """The restrictions on one scan. Its own count too, so that a command without its settings gives nothing away."""
 
     def __init__(self, settings: Settings, *scans: Scan) -> None:
-        folders = [settings.folders, *(convert(it.settings.get("folders", {}), Folders) for it in scans)]
-        reviews = [settings.review, *(convert(it.settings.get("review", {}), Review) for it in scans)]
-        stated = settings.folders if settings.configured or not scans else folders[1]
-        self._restricted = list(dict.fromkeys(folder for it in folders for folder in it.restricted))
-        self._stated, self._reviewers = stated, [person for review in reviews for person in review.reviewers]
+        every = [settings, *map(stored_settings, scans)]
+        self._restricted = list(dict.fromkeys(folder for it in every for folder in it.folders.restricted))
+        self._reviewers = [person for it in every for person in it.review.reviewers]
+        self._to_check = self._restricted if "restricted" in settings.origin.unstated else settings.folders.restricted
+        quotable = (every[1] if scans and "quote" in settings.origin.unstated else settings).folders.quote
         self._links = {link: target for scan in scans for link, target in scan.links.items()}
-        self.team = Audience(Area.of(self._restricted, self._links), stated.quote)
+        self.team = Audience(Area.of(self._restricted, self._links), quotable)
         self.outsider = Audience(self.team.hidden, None)  # a reviewer who is named for no restricted folder
 
     def check(self, scanned: Scanned, among: Callable[[str], bool] = bool) -> list[str]:
         """A restriction either holds, or stops the command. Returns notices for the owner."""
-        return scanned.check("restricted", [*filter(among, self._stated.restricted)])
+        return scanned.check("restricted", [*filter(among, self._to_check)])
 
     def check_reviewers(self, reviewers: Iterable[Reviewer]) -> None:
         for reviewer in reviewers:
@@ -85,13 +86,18 @@ class Policy:
 
     def may_name(self, document: Document, beside: Document) -> bool:
         """May a file in the folder of `beside` say that this document exists?"""
-        areas = (Area.of([folder], self._links) for folder in self._restricted)
-        return all(area.holds(beside.name) or not Audience(area, None).hides()(document) for area in areas)
+        return all(area.holds(beside.name) or not Audience(area, None).hides()(document) for area in self._each_folder)
+
+    @cached_property
+    def _each_folder(self) -> list[Area]:
+        return [Area.of([folder], self._links) for folder in self._restricted]
 
     def explained(self, standing: Standing, ledger: Ledger, copy: Document, keeper: Document) -> Standing:
         """For those who see a restricted keeper: the others decide against the best copy that they can see."""
         entry = ledger.against_another_keeper(copy, keeper) if standing.flag else None
         if entry is None or not self.team.hides()(keeper) or self.team.hidden.holds(entry.keeper.name):
+            return standing
+        if why_reopened(entry, copy, entry.keeper):  # the copy has changed too
             return standing
         stands = f"“{entry.choice}” was chosen against the keeper that the team sees, and stands while that one is."
         return replace(standing, flag=standing.flag.replace(why_reopened(entry, copy, keeper), stands))
@@ -101,10 +107,13 @@ def is_outsider(reviewer: Reviewer) -> bool:
     return not reviewer.restricted
 
 
-def with_restrictions_of(settings: Settings, scans: Iterable[Scan]) -> Settings:
+def with_restrictions_of(settings: Settings, scans: Sequence[Scan]) -> Settings:
     """Only settings that are given can lift a restriction. A scan that was started without any keeps them."""
-    kept = (folder for scan in scans for folder in convert(scan.settings.get("folders", {}), Folders).restricted)
-    return replace(settings, folders=replace(settings.folders, restricted=tuple(dict.fromkeys(kept))))
+    if "restricted" not in settings.origin.unstated or not (kept := still_protected(scans, lambda it: it.restricted)):
+        return settings
+    # An export's pages come under a restricted address by way of these.
+    wikis = {key: address for scan in reversed(scans) for key, address in stored_settings(scan).wikis.items()}
+    return replace(settings, folders=replace(settings.folders, restricted=kept), wikis=wikis | settings.wikis)
 
 
 def former_secrets(earlier: Findings, now: Findings) -> list[str]:
@@ -133,7 +142,7 @@ class Visible:
         self._present = {document.name: document.id not in self._hidden_ids for document in whole.documents}
         has_secrets = audience.hidden or self._former
         self.findings = self._reduced(subset(whole, lambda it: self.shows(it.name)) if has_secrets else whole)
-        self._secret_names = SecretNames(self._hidden_names, self._shown_names)
+        self._notes = NoteScreen(self._is_about_shown, SecretNames(self._hidden_names, self._shown_names))
 
     def shows(self, name: str) -> bool:
         """For any name: a document, one that is gone, a folder or a link's target."""
@@ -142,26 +151,18 @@ class Visible:
         return not (self._audience.hidden.holds(name) or self._former.holds(name))
 
     def with_standings(self, ledger: Ledger) -> Findings:
-        return with_standings(self.findings, ledger, lambda copy, other: self.standing(ledger, copy, other))
+        return with_standings(self.findings, lambda copy, other: self.standing(ledger, copy, other))
 
     def standing(self, ledger: Ledger, copy: Document, other: Document, reader: str = "") -> Standing:
         """A reader who is known by name always sees what they wrote themselves."""
         standing = ledger.standing(copy, other)
         if standing == Standing():
             return standing
-
-        def may_read(entry: Decision, text: str) -> bool:
-            if reader and same_person(reader, entry.writer.name):
-                return True
-            return self._is_about_shown(entry) and not self._secret_names.are_in(text, entry.writer.is_outsider)
-
-        sources = ledger.sources_of_note(copy, other)
-        note, flag = readable_note(standing.note, sources, may_read), standing.flag
-        for entry in ledger.open_problems(copy, other):
-            shown = entry.problem.replace(f"“{entry.note}”", f"“{readable_note(entry.note, sources, may_read)}”")
-            is_typed = entry.problem.startswith("“") and entry.choice is None  # an unknown value is free text too
-            is_secret = is_typed and not may_read(entry, entry.problem.partition("” is not one of")[0])
-            flag = flag.replace(entry.problem, WITHHELD if is_secret else shown)
+        note, flag = self._notes.shown(standing.note, ledger.notes, reader), standing.flag
+        for entry in ledger.open_problems(copy, other):  # these quote what was typed
+            is_own = bool(reader) and same_person(reader, entry.writer.name)
+            if not (is_own or self._notes.may_show(entry, entry.problem)):
+                flag = flag.replace(entry.problem, f"A conflict or an unknown value {WITHHELD}.")
         decision = standing.decision and self.decision(standing.decision)
         return allowed(standing, False, decision=decision, note=note, flag=flag)
 

@@ -21,10 +21,12 @@ from dedup.model.progress import Progress
 from dedup.report import workbook
 from dedup.report.table import Column, Table
 from dedup.settings import Folders, Review, Reviewer, Settings
+from dedup.settings.schema import Origin
 from tests.actions.test_authorisation import Row
-from tests.app.reviewing import Office, placed
+from tests.app.reviewing import Office, make_drive, placed
 from tests.app.test_guards import everything_shown_to
 from tests.prose import prose, word
+from tests.sources.builders import confluence_xml, zipped
 from tests.sources.web.server import page, redirect, servers
 from tests.stages.office import fill
 
@@ -80,6 +82,46 @@ def test_commands_without_the_settings_file_keep_the_scans_restrictions(office_d
 
     drive.scan(publish="team", folders={"restricted": []})
     assert "salary" in published(drive)
+
+
+def test_only_a_scan_that_covers_a_folder_and_states_its_restrictions_lifts_one(office_drive):
+    drive = office_drive
+    drive.scan(folders={"restricted": [drive.root / "HR"]})
+    drive.scan(folders={"master": [drive.root / "Open"]})
+    drive.scan(drive.root / "Open", folders={"restricted": []})
+    drive.scan(publish="team")
+    assert "salary" not in published(drive)
+    (drive.root / "HR").rename(drive.root / "People")
+    assert run(["scan", "drive", "--publish", "team"]) == 2
+
+
+def test_a_restricted_wiki_stays_so_through_a_scan_without_settings(drive):
+    drive.put("wiki.zip", zipped(confluence_xml({id: (f"Salary {id}", f"<p>{prose(1)}</p>") for id in (1, 2)})))
+    drive.scan(wikis={"DOC": "https://wiki.example"}, folders={"restricted": ["https://wiki.example"]})
+    drive.scan(publish="team")
+    assert "salary" in every_byte(drive.report) and "salary" not in published(drive)
+
+
+def test_a_trial_on_one_folder_of_the_sources_is_no_mistake(office_drive):
+    office_drive.put("Open/HR/notes.txt", prose(2))
+    Path("dedup.toml").write_text("sources = ['drive']\n[folders]\nrestricted = ['drive/HR']")
+    assert run(["scan", "drive/Open"]) == 0
+
+
+def test_a_withheld_note_stays_so_when_a_verdict_carries_it_to_another_pair(tmp_path):
+    near = f"{prose(1, 600)} One more."
+    settings = make_drive(
+        tmp_path, {"Payroll/a.txt": prose(1, 600), "b.txt": prose(1, 600), "c.txt": near, "d.txt": near}
+    )
+    masters = (*settings.folders.restricted, str(tmp_path / "drive/b.txt"))
+    pipeline.scan(settings := replace(settings, folders=replace(settings.folders, master=masters)), Progress())
+    office = Office(settings)
+    office.signed_in("hr").open(office.pair("c.txt")).press("Save note", note="the bid is 9 million")
+    outsider = office.signed_in("first")
+    outsider.open(office.pair("c.txt")).press("Keep both")
+    outsider.open(office.pair("d.txt")).press("Archive").press("Undo")
+    assert "9 million" not in everything_shown_to(outsider)
+    assert WITHHELD in outsider.open(office.pair("d.txt")).text
 
 
 def test_the_calibration_workbook_has_no_restricted_pair(office_drive):
@@ -282,7 +324,9 @@ def test_no_marker_reaches_an_audience_that_may_not_read_it(drive, seed):
         corpus.change() if night == 0 else None
         office.scan()
         for folder in (None, str(drive.root / "Quoted")):
-            pipeline.report(replace(settings, folders=Folders(), configured=False), folder, 50, None)
+            pipeline.report(
+                replace(settings, folders=Folders(), origin=Origin(unstated=("restricted", "quote"))), folder, 50, None
+            )
     in_the_app = (in_the_app + everything_shown_to(outsider)).casefold()
     workbooks = "".join(map(every_byte, drive.home.glob("*/duplicates-*.xlsx")))
     assert [it for it in corpus.restricted if it in in_the_app + workbooks] == []

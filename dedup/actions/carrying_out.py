@@ -70,10 +70,13 @@ class _Run:
         # A rename keeps the file's own rights, but not the shield of the folders above it.
         loses_rights = not route.origin_keeps_rights and (route.crosses or move.is_restricted)
         if loses_rights and not move.target_is_private:
-            remedy = "Use an archive on the same share" if route.crosses else "Run dedup on the server"
+            if route.crosses:
+                raise RefusedError(
+                    f"Its share does not show who may read it. Archive it on the same share or, {VOUCH}."
+                )
             raise RefusedError(
-                f"Its share does not show who may read it, so the archive could be open to more people. {remedy} or, "
-                f"{VOUCH}."
+                "It is restricted, and its share does not show who may open the archive. "
+                f"Run dedup on the server or, {VOUCH}."
             )
 
     def move(self, move: Move) -> None:

@@ -29,6 +29,7 @@ from dedup.sources.clutter import IGNORE_MARKER
 FORMAT = 2
 RUNS = "dedup-runs"
 _FILE = "journal.jsonl"
+_LOST_INDEX = "lost"  # no index has this identity, and unlike a copy the journal can be added to
 
 
 class Kind(StrEnum):
@@ -130,7 +131,7 @@ class Journal:
 
     def kept_in(self, state: Path) -> Journal:
         """A journal to add to, made from the archive's copy."""
-        header = replace(self.header, index="lost")
+        header = replace(self.header, index=_LOST_INDEX)
         return self._written(_runs_folder(state) / self.folder.name, _line(header) + self._moves())
 
     def leave_copy(self) -> None:

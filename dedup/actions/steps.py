@@ -91,7 +91,7 @@ def _whereabouts(step: Step) -> str:
     if _has_bytes(step.path, step.digest):
         return f"It is now at {printable(step.path)}."
     if exists(step.origin):
-        return "The file in its place does not have the bytes that it had: open it to see why."
+        return "The file under its name does not have the bytes that it had: open it, and any numbered copy beside it."
     return f"It could not be read in its place or at {printable(step.path)}: look in both."
 
 

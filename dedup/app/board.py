@@ -25,7 +25,7 @@ class Board:
     """Rows are referred to by their position. A case is a group, or a row that is in no group."""
 
     def __init__(self, findings: Findings, ledger: Ledger, policy: Policy, audience: Audience, edition: str) -> None:
-        self.hidden = audience.hidden.names
+        self.audience = audience
         self.edition = edition  # changes whenever the rows do: with a scan, or with a keeper
         self.visible, self._policy = Visible(findings, audience), policy
         self.findings = self.visible.findings

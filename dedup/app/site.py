@@ -72,7 +72,7 @@ class _Door:
             if not (from_here and matches(request.form.get("token", ""), holder.form_token)):
                 abort(403, "This form did not come from your own page, so nothing was changed. Reload and try again.")
         # What lies on a desk was put there under one set of rights, and does not outlast them.
-        desk = self._desks[holder.secret, self._store.board(index, settings, holder.reviewer).hidden]
+        desk = self._desks[holder.secret, self._store.board(index, settings, holder.reviewer).audience.hidden.names]
         g.visit = Visit(holder, settings, self._address, index, self._store, desk)
 
     def enter(self) -> Response:

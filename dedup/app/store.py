@@ -43,16 +43,16 @@ class Store:
             if self._pins is None:
                 self._pins = self._ledger.pinned(self._findings.documents)
                 self._findings = with_chosen_keepers(self._findings, self._pins)
-            if (rules := (latest, settings.folders, settings.configured)) != self._rules:
+            if (rules := (latest, settings.folders, settings.origin)) != self._rules:
                 self.policy = checked_policy(index, settings, self._findings)
                 self._rules, self._audiences, self._boards = rules, {}, {}
             if reviewer not in self._audiences:
                 self._audiences[reviewer] = self.policy.reviewer(reviewer)
             audience = self._audiences[reviewer]
-            if (hidden := (audience.hidden.names, audience.opened.names)) not in self._boards:
-                edition = handle_of(repr((latest.started, self._pins, hidden)))
-                self._boards[hidden] = Board(self._findings, self._ledger, self.policy, audience, edition)
-            return self._boards[hidden]
+            if (rights := (audience.hidden.names, audience.opened.names)) not in self._boards:
+                edition = handle_of(repr((latest.started, self._pins, rights)))
+                self._boards[rights] = Board(self._findings, self._ledger, self.policy, audience, edition)
+            return self._boards[rights]
 
     def standing(self, board: Board, at: int, reader: str) -> Standing:
         """A row's standing with what this reader wrote, even where that is withheld from the board's others."""

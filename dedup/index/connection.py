@@ -98,7 +98,7 @@ def scan_lock(state: Path) -> Iterator[None]:
     """SQLite's own file lock works on every system, and ends with the process however that ends."""
     path = private_folder(state) / "scan.lock"
     if not path.exists():  # closing any handle on the file would drop a lock that this process holds
-        path.touch(mode=0o600)
+        path.touch(mode=OWNER_ONLY)
     with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
         try:
             lock.execute("PRAGMA journal_mode = OFF")

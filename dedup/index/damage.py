@@ -16,6 +16,7 @@ from dedup.index.codec import checksum, decode, deserialised, name_text, unseale
 from dedup.index.migrations import STEPS, empty_index, version_of
 from dedup.model.decisions import Decision
 from dedup.model.documents import Part
+from dedup.rights import OWNER_ONLY
 from dedup.text.packing import unpack
 
 Row = dict[str, Any]
@@ -44,7 +45,7 @@ _UNSOUND_TEXTS = """
 def mark(state: Path) -> None:
     """Tell the next scan, which might not come across the damage by itself."""
     with suppress(OSError):
-        (state / _MARKER).touch(mode=0o600)
+        (state / _MARKER).touch(mode=OWNER_ONLY)
 
 
 def is_marked(state: Path) -> bool:

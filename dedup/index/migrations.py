@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dedup.errors import DedupError
 from dedup.index.codec import checksum, sealed
+from dedup.rights import OWNER_ONLY
 
 PAGE_BYTES = 8192
 
@@ -60,6 +61,10 @@ ALTER TABLE identities ADD COLUMN changed_ns INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE identities ADD COLUMN guesses INTEGER NOT NULL DEFAULT 0;
 UPDATE identities SET changed_ns = coalesce((SELECT changed_ns FROM files WHERE path = name), 0);
 
+-- A Confluence export is read again, to learn whether it is a whole site's.
+UPDATE readings SET signature = ''
+WHERE id IN (SELECT reading FROM parts WHERE instr(record, CAST('confluence-xml' AS BLOB)));
+
 -- Checksums: at the end of each stored value, and in a column for a text's features and facts.
 UPDATE bodies SET packed = sealed(packed);
 UPDATE filters SET bloom = sealed(bloom);
@@ -85,7 +90,7 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         )
     if 0 < version < len(STEPS):
         backup = path.with_name(f"{path.stem}-format-{version}{path.suffix}")
-        backup.touch(mode=0o600)
+        backup.touch(mode=OWNER_ONLY)
         with closing(sqlite3.connect(backup)) as copy:
             connection.backup(copy)
     apply_steps(connection)

@@ -20,6 +20,7 @@ from dedup.index.connection import INDEX_FILE, Index
 from dedup.index.copies import SPARE
 from dedup.index.migrations import STEPS, apply_steps, empty_index, version_of
 from dedup.model.decisions import Decision
+from dedup.rights import OWNER_ONLY
 
 _UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
 _NUMBERED = ("texts", "readings", "identities")
@@ -37,7 +38,7 @@ def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
     """Give a new index with all that is sound. It takes the damaged one's place when the block ends."""
     path, new_path, losses = state / INDEX_FILE, state / "index-rebuilt.sqlite", Losses()
     new_path.unlink(missing_ok=True)
-    new_path.touch(mode=0o600)
+    new_path.touch(mode=OWNER_ONLY)
     try:
         with closing(damage.tolerant_connection(path)) as old:
             version = _begin_reading(old)

@@ -66,7 +66,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     reviewer: str = ""
     approver: str = ""
     note: str = ""
-    writer: Writer = Writer()  # of the lines of the note that are new in this entry
+    typed: str = ""  # the lines of the note that this entry's writer typed; the others were carried over
+    writer: Writer = Writer()
     at: float = 0.0
     origin: str = ""  # the workbook, the review app or the command that it came from
     progress: Progress = Progress.PENDING

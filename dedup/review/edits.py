@@ -46,7 +46,8 @@ def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
     current = newer if newer and edit.choice is UNSET else standing.decision
     if current is None and edit.choice is UNSET and not (edit.reviewer or edit.approver):
         current = ledger.against_another_keeper(copy, keeper)  # others may see that keeper, so a note cancels nothing
-    note = _note(edit, current.note if current else standing.note, stale=newer is not None)
+    earlier = current.note if current else standing.note
+    note = _note(edit, earlier, stale=newer is not None)
     if current is None or edit.choice not in (UNSET, current.choice):
         choice = None if edit.choice is UNSET else edit.choice
         entry = Decision(copy, keeper, choice, edit.reviewer or "", edit.approver or "", note)
@@ -56,7 +57,8 @@ def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
         entry = _amended(replace(current, note=note), edit, stale=newer is not None)
         if entry == current and not _answers_flag(standing, revision):
             return None
-    return replace(entry, seen=revision, writer=edit.writer)
+    typed = "\n".join(line for line in note.splitlines() if line not in earlier.splitlines())
+    return replace(entry, seen=revision, typed=typed, writer=edit.writer)
 
 
 def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
@@ -142,4 +144,4 @@ def _as_problem(edit: Edit, problem: str) -> Decision:
     note = _typed_note(edit) or ""
     problem = f"{problem} Their note: “{note}”." if note else problem
     names = edit.reviewer or "", edit.approver or ""
-    return Decision(copy, keeper, choice, *names, note, edit.writer, problem=problem, seen=revision)
+    return Decision(copy, keeper, choice, *names, note, note, edit.writer, problem=problem, seen=revision)

@@ -8,14 +8,13 @@ verdict that it inherits.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
-
-from msgspec.structs import replace
 
 from dedup.model.decisions import MOVES, VERDICTS, Choice, Decision, Progress, Standing
 from dedup.model.documents import Document
-from dedup.model.findings import Findings, ReviewRow
+from dedup.model.findings import Findings
+from dedup.review.notes import NoteLog
 from dedup.review.reopening import Side, is_same, why_reopened
 
 _UNTOUCHED = Standing()
@@ -28,7 +27,7 @@ class Ledger:
         self._trail: list[Decision] = []
         self._by_copy: defaultdict[int | str, list[Decision]] = defaultdict(list)
         self._verdicts: defaultdict[frozenset[str], dict[frozenset[int | str], Decision]] = defaultdict(dict)
-        self._noted: defaultdict[frozenset[str], list[Decision]] = defaultdict(list)
+        self.notes = NoteLog()
         self._merged: dict[int | str, Decision] = {}
         for entry in trail:
             self.add(entry)
@@ -37,7 +36,7 @@ class Ledger:
         if self._takes_back_merge(entry):
             del self._merged[entry.copy.id or entry.copy.name]
         if entry.note:
-            self._noted[_texts(entry.copy, entry.keeper)].append(entry)
+            self.notes.add(entry, lambda: self.standing(entry.copy, entry.keeper).note)
         self._trail.append(entry)
         self._by_copy[entry.copy.name].append(entry)
         if entry.copy.id:
@@ -92,13 +91,6 @@ class Ledger:
 
     def open_problems(self, copy: Side, other: Side) -> list[Decision]:
         return _open_problems(self.history(copy, other))
-
-    def sources_of_note(self, copy: Side, other: Side) -> list[Decision]:
-        """The entries that a row's note may have come from, oldest first. Verdicts carry notes between pairs."""
-        history = self.history(copy, other)
-        texts = {_texts(copy, other), *(_texts(entry.copy, entry.keeper) for entry in history)}
-        entries = {it.number: it for it in (*history, *(it for pair in texts for it in self._noted.get(pair, ())))}
-        return [entries[number] for number in sorted(entries) if entries[number].note]
 
     def pinned(self, documents: Sequence[Document]) -> dict[int, int]:
         """The ids of the documents that reviewers made keepers, with the entry that did. The higher entry wins."""
@@ -215,19 +207,6 @@ class Ledger:
 
     def _is_disputed(self, entry: Decision) -> bool:
         return bool(self.open_problems(entry.copy, entry.keeper))
-
-
-def with_standings(
-    findings: Findings, ledger: Ledger, standing_of: Callable[[Document, Document], Standing] | None = None
-) -> Findings:
-    """Fill in where each row stands, and put the settled rows below the open ones. Each part keeps its order."""
-    if not ledger.revision:
-        return findings
-    parts: tuple[list[ReviewRow], list[ReviewRow]] = ([], [])
-    for row in findings.rows:
-        standing = (standing_of or ledger.standing)(findings.documents[row.document], findings.documents[row.other])
-        parts[standing.settled].append(row if standing == row.standing else replace(row, standing=standing))
-    return replace(findings, rows=parts[False] + parts[True])
 
 
 def pair_of(one: Side, other: Side) -> frozenset[int | str]:

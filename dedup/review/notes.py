@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from dedup.model.decisions import WITHHELD, Decision
+from dedup.model.decisions import WITHHELD, Decision, person_key
 
 Words = tuple[str, ...]
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")  # Chinese and Japanese have no spaces
@@ -47,19 +48,60 @@ class SecretNames:
         return set(map(len, self._secrets))
 
 
-def readable_note(note: str, sources: Sequence[Decision], may_read: Callable[[Decision, str], bool]) -> str:
-    """`may_read` is asked about each entry with the lines that it added. One placeholder stands for the others."""
-    readable: dict[str, bool] = {}
-    before: list[str] = []
-    for entry in sources:
-        lines = entry.note.splitlines()
-        added = [line for line in lines if line not in readable]
-        # New lines in the place of withheld ones may be the same text, reworded.
-        rewrites = not entry.problem and any(not readable[line] and line not in lines for line in before)
-        readable |= dict.fromkeys(added, bool(added) and not rewrites and may_read(entry, "\n".join(added)))
-        before = before if entry.problem else lines
-    shown = [line for line in note.splitlines() if readable.get(line) or not line.strip()]
-    return note if len(shown) == len(note.splitlines()) else "\n".join([WITHHELD, *filter(str.strip, shown)])
+class Addition(NamedTuple):
+    entry: Decision
+    lines: list[str]
+    replaced: list[str]  # the lines that it took out of the note
+
+
+class NoteLog:
+    """Where each line of every note was typed. Entries carry lines over, even from one pair to another."""
+
+    def __init__(self) -> None:
+        self.additions: list[Addition] = []
+        self._known: set[str] = set()
+        self._by_writer: set[tuple[str, str]] = set()
+
+    def add(self, entry: Decision, note_before: Callable[[], str]) -> None:
+        lines, typed = entry.note.splitlines(), entry.typed.splitlines()
+        if added := [line for line in lines if line in typed or line not in self._known]:
+            replaced = [] if entry.problem else [line for line in note_before().splitlines() if line not in lines]
+            self.additions.append(Addition(entry, added, replaced))
+            self._known.update(added)
+            self._by_writer.update((person_key(entry.writer.name), line) for line in added)
+
+    def was_typed_by(self, name: str, line: str) -> bool:
+        return bool(name) and (person_key(name), line) in self._by_writer
+
+
+class NoteScreen:
+    """Tells which lines one audience may read. It follows one log as that grows."""
+
+    def __init__(self, is_about_shown: Callable[[Decision], bool], secret_names: SecretNames) -> None:
+        self._is_about_shown, self._secret_names = is_about_shown, secret_names
+        self._judged = 0
+        self._readable: set[str] = set()
+        self._about_hidden: set[str] = set()
+
+    def shown(self, note: str, log: NoteLog, reader: str = "") -> str:
+        """One placeholder stands for all that is withheld. A reader who is known by name sees what they typed."""
+        self._catch_up(log)
+        lines = list(filter(str.strip, note.splitlines()))
+        shown = [line for line in lines if line in self._readable or log.was_typed_by(reader, line)]
+        return note if shown == lines else "\n".join([WITHHELD, *shown])
+
+    def may_show(self, entry: Decision, text: str) -> bool:
+        return self._is_about_shown(entry) and not self._secret_names.are_in(text, entry.writer.is_outsider)
+
+    def _catch_up(self, log: NoteLog) -> None:
+        for entry, lines, replaced in log.additions[self._judged :]:
+            # New lines in the place of ones about a hidden document may say the same in other words.
+            rewords = any(line in self._about_hidden and line not in self._readable for line in replaced)
+            if rewords or not self._is_about_shown(entry):
+                self._about_hidden.update(lines)
+            elif self.may_show(entry, "\n".join(lines)):
+                self._readable.update(lines)
+        self._judged = len(log.additions)
 
 
 def _names(paths: Iterable[str]) -> Iterator[Words]:

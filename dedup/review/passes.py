@@ -10,7 +10,7 @@ from dedup.model.decisions import person_key
 from dedup.settings import Settings
 
 _SECRETS = "reviewers"
-_LISTED = "reviewers in the settings"  # unlike those who were added on the command line
+_LISTED = "reviewers in the settings"  # with the file that lists each; others were added on the command line
 
 
 def secrets_of(index: Index) -> dict[str, str]:
@@ -21,17 +21,18 @@ def issue(index: Index, settings: Settings, names: Sequence[str], renew: Sequenc
     """Give these people a secret, and take everyone else's. Forgetting --config takes none from those in the file."""
     keys = set(map(person_key, names))
     with index.transaction():
-        spared = set() if settings.configured else records.every(index, _LISTED, bool).keys()
+        spared = set() if settings.origin.file else set(records.keys(index, _LISTED))
         _revoke(index, (secrets_of(index).keys() - keys - spared) | set(map(person_key, renew)))
         for key in keys - secrets_of(index).keys():
             records.put(index, _SECRETS, key, secrets.token_urlsafe(24))
         for key in _listed(settings):
-            records.put(index, _LISTED, key, True)
+            records.put(index, _LISTED, key, settings.origin.file)
 
 
 def revoke_removed(index: Index, settings: Settings) -> None:
-    """Every scan and every request to the app looks for people who have been taken out of the settings."""
-    if settings.configured and (removed := records.every(index, _LISTED, bool).keys() - _listed(settings)):
+    """Every scan and every request to the app looks for people who have been taken out of its settings file."""
+    were_listed = {key for key, file in records.every(index, _LISTED, str).items() if file == settings.origin.file}
+    if removed := were_listed - _listed(settings):
         _revoke(index, removed)
 
 

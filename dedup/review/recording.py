@@ -51,7 +51,7 @@ def advance(index: Index, ledger: Ledger, decision: Decision, progress: Progress
     if current is None or current.choice is not decision.choice:
         problem = f"Conflict: this row was changed while “{decision.choice}” was being carried out."
         current = replace(decision, problem=problem)
-    return add_entry(index, ledger, replace(current, progress=progress, result=result), origin)
+    return add_entry(index, ledger, replace(current, typed="", progress=progress, result=result), origin)
 
 
 def record(index: Index, ledger: Ledger, edit: Edit, origin: str) -> Decision | None:

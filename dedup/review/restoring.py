@@ -44,7 +44,7 @@ def undo(index: Index, ledger: Ledger, step: Undoable, origin: str) -> bool:
     for at, earlier in enumerate(before):
         # A note that was saved since is no part of this edit.
         note = now.note if at == 0 and now.note != entry.note else earlier.note
-        add_entry(index, ledger, replace(earlier, note=note, seen=standing.revision), origin)
+        add_entry(index, ledger, replace(earlier, note=note, typed="", seen=standing.revision), origin)
     return True
 
 

@@ -104,17 +104,15 @@ class Reading:
         corrects_own = own is not None and not repeated and own.saved < self.saved
         other_decision = own is not None and own.marks[_DECISION] != marks[_DECISION]
         if earlier:
-            overwrites = any(
-                was not in (now, issued) for now, was, issued in zip(marks, base.marks, key.issued, strict=True)
-            )
-            in_doubt = self.order is Order.IN_DOUBT and bool(overwrites or repeated)
-            in_doubt &= not (corrects_own and marks[_REVIEWER] == base.marks[_REVIEWER])
-        else:
+            is_vouched = corrects_own and marks[_REVIEWER] == earlier.marks[_REVIEWER]
+            may_be_older = bool(repeated) or _overwrites(marks, earlier.marks, key.issued)
+            in_doubt = self.order is Order.IN_DOUBT and may_be_older and not is_vouched
+        else:  # an old copy of their first decision looks just like going back to it
             in_doubt = bool(repeated) and other_decision and self.order is not Order.SEEN_BEFORE
-            if repeated and not in_doubt:
-                self.after[row.code] = repeated
-                self.intake.known += 1
-                return
+        if repeated and not (earlier or in_doubt):
+            self.after[row.code] = repeated
+            self.intake.known += 1
+            return
 
         revision = max(base.revision, own.revision) if own and corrects_own and not earlier else base.revision
         changed = [cell if now != was else None for cell, now, was in zip(row.cells, marks, base.marks, strict=True)]
@@ -133,7 +131,8 @@ class Reading:
 
     def _withheld_lines(self, key: RowKey) -> frozenset[str]:
         """A note that was issued as nobody wrote it was withheld, at least in part. It can only be added to."""
-        notes = [entry.note for entry in self.ledger.sources_of_note(key.copy, key.keeper)]
+        sides = key.copy, key.keeper
+        notes = [self.ledger.standing(*sides).note, *(entry.note for entry in self.ledger.history(*sides))]
         is_whole = not key.issued[_NOTE] or key.issued[_NOTE] in map(mark, notes)
         return frozenset(() if is_whole else (line for note in notes for line in note.splitlines()))
 
@@ -166,6 +165,11 @@ def _edit(seen: Seen, row: TypedRow, changed: list[str | None], foreign: bool) -
         return Edit(seen, UNSET, reviewer, approver, note, problem)
     # A name that was left in place stands for a new decision too. An approval never does.
     return Edit(seen, choice, row.cells[1], approver, note, problem)
+
+
+def _overwrites(marks: tuple[str, ...], earlier: tuple[str, ...], issued: tuple[str, ...]) -> bool:
+    """Does a save change a cell that an earlier one had filled in, rather than only add to it?"""
+    return any(was not in (now, first) for now, was, first in zip(marks, earlier, issued, strict=True))
 
 
 def _in_doubt(row: TypedRow) -> str:

@@ -1,36 +1,33 @@
-"""Checking that a folder in the settings means something on the drive, so that no rule silently applies to nothing."""
+"""The folders that protect: checking that each means something on the drive, and carrying them from scan to scan."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
+
+from msgspec import convert
 
 from dedup.areas import Area, Place
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.model.documents import holders_of, is_url
-from dedup.model.findings import Findings
+from dedup.model.findings import Scan
+from dedup.settings.schema import Folders, Settings
 
 
 class Scanned:
     """What a scan covers, for the named folders to be held against."""
 
-    def __init__(
-        self, sources: Sequence[str], links: Mapping[str, str], names: Iterable[str], unseen: Iterable[str]
-    ) -> None:
-        """`unseen` are the places that it could not look into, and the sources of the index's other scans."""
-        self._roots = [source for source in sources if not is_url(source)]
-        self._links, self._names = links, names
-        self._inside, self._unseen = Area([*self._roots, *links.values()]), Area.of(unseen, links)
-
-    @classmethod
-    def of(cls, findings: Findings, unseen: Iterable[str]) -> Scanned:
-        scan = findings.scan
-        names = (name for it in findings.documents for name in (it.name, it.link) if name)
-        unmounted = (source for source in scan.sources if not is_url(source) and not os.path.exists(source))
-        return cls(scan.sources, scan.links, names, [*unseen, *unmounted, *(it.place for it in scan.faults)])
+    def __init__(self, scan: Scan, names: Iterable[str], denied: Iterable[str], other_sources: Iterable[str]) -> None:
+        """`other_sources` are those of the settings file and of the index's other scans."""
+        self._roots = [source for source in scan.sources if not is_url(source)]
+        self._links, self._names = scan.links, names
+        unmounted = (root for root in self._roots if not os.path.exists(root))
+        self._unseen = Area.of([*denied, *unmounted, *(fault.place for fault in scan.faults)], scan.links)
+        self._inside, self._elsewhere = Area([*scan.sources, *scan.links.values()]), Area.of(other_sources, {})
 
     def check(self, kind: str, folders: Sequence[str]) -> list[str]:
         """Raises UsageError for a folder that must be a mistake. Returns notices about those that may be."""
@@ -38,7 +35,9 @@ class Scanned:
         for folder in folders:
             spellings = Area.of([folder], self._links).names
             exists, is_inside = os.path.exists(folder), any(map(self._inside.holds, spellings))
-            if (exists and is_inside) or any(map(self._unseen.holds, spellings)) or self._has_documents(spellings):
+            is_out_of_sight = any(map(self._unseen.holds, spellings))
+            is_for_another_scan = not is_inside and any(map(self._elsewhere.holds, spellings))
+            if (exists and is_inside) or is_out_of_sight or is_for_another_scan or self._has_documents(spellings):
                 continue
             meant = next((it for it in self._lookalikes(folder) if self._has_documents([it])), None)
             subject = f"The {kind} {'address' if is_url(folder) else 'folder'} {printable(folder)}"
@@ -88,3 +87,20 @@ class Scanned:
                     break
                 found.add((place.host, path))
         return found
+
+
+def stored_settings(scan: Scan) -> Settings:
+    """Those of a scan that say who may see and move what."""
+    return convert(
+        {key: scan.settings[key] for key in ("folders", "review", "wikis") if key in scan.settings}, Settings
+    )
+
+
+def still_protected(scans: Iterable[Scan], folders_of: Callable[[Folders], Iterable[str]]) -> tuple[str, ...]:
+    """The folders that these scans name, the latest first, unless a later one covered the folder without naming it."""
+    kept: list[str] = []
+    covered: list[str] = []
+    for scan in scans:
+        kept += filterfalse(Area(covered).holds, folders_of(stored_settings(scan).folders))
+        covered += scan.sources
+    return tuple(dict.fromkeys(kept))

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, get_origin
 
 import msgspec
-from msgspec.structs import FieldInfo, fields
+from msgspec.structs import FieldInfo, fields, replace
 
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.settings.base import Section
 from dedup.settings.paths import with_absolute_paths, with_source_spellings
-from dedup.settings.schema import Settings
+from dedup.settings.schema import Folders, Origin, Settings
 from dedup.text.decoding import decode
 
 DEFAULT_FILE = "dedup.toml"
@@ -45,10 +45,12 @@ def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = 
     _converted(given, "")
     if "sources" in given or "urls" in given:  # a run covers the sources that it names, and no others
         given = {"sources": [], "urls": ""} | given
+    unstated = () if config else [key for key in Folders.__struct_fields__ if key not in given.get("folders", {})]
+    came_from = Origin(os.path.abspath(config) if config else "", tuple(table.get("sources", ())), tuple(unstated))
     sections = {field.name for field in fields(Settings) if _is_section(field.type)}
     for key, value in with_absolute_paths(given, os.getcwd()).items():
         table[key] = table.get(key, {}) | value if key in sections else value
-    return with_source_spellings(_converted(table | {"configured": bool(config) or "folders" in given}, ""))
+    return with_source_spellings(replace(_converted(table, ""), origin=came_from))
 
 
 def _read(config: Path) -> Table:
@@ -119,7 +121,7 @@ def _all_settings(section: type[Section], name: str) -> Iterator[tuple[str, str]
 
 
 def _settings_in(section: type[Section]) -> list[FieldInfo]:
-    return [field for field in fields(section) if field.name != "configured"]
+    return [field for field in fields(section) if field.name != "origin"]
 
 
 def _is_section(annotation: Any) -> bool:

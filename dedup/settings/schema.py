@@ -63,6 +63,14 @@ class Review(Section, frozen=True):
     shortcuts: bool = False
 
 
+class Origin(Section, frozen=True):
+    """Where the settings came from."""
+
+    file: str = ""
+    sources: tuple[str, ...] = ()  # those in the file, which a command may have replaced
+    unstated: tuple[str, ...] = ()  # without a file: the keys of [folders] that the caller did not give either
+
+
 class Settings(Section, frozen=True):
     sources: tuple[str, ...] = ()
     urls: str = ""  # a file with a URL on each line
@@ -83,4 +91,4 @@ class Settings(Section, frozen=True):
     read: Reading = Reading()
     web: Web = Web()
     review: Review = Review()
-    configured: bool = True  # no setting: False where neither a file nor the caller said anything about folders
+    origin: Origin = Origin()  # no setting: the loader fills it in

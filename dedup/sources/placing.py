@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import astuple
 
@@ -56,40 +55,40 @@ def _outdated(
     if len(exports) < 2:
         return
     copies = Counter(_identity(document) for export in exports.values() for document in export)
-    newer: list[_Held] = []
+    wikis_with: defaultdict[tuple[str, str], list[_Wiki]] = defaultdict(list)
+    newer: set[tuple[str, str]] = set()
     for name, export in sorted(exports.items(), key=lambda item: _recency(item[1], copies), reverse=True):
-        own = _Held.of(export, is_whole(name, export))
-        of_its_wiki = [held for held in newer if _is_one_wiki(own, held, _has_unique_id(export[0]))]
+        telling, has_unique_ids = set(map(_identity, filter(_is_telling, export))), _has_unique_id(export[0])
+        shared = Counter(wiki for page in telling for wiki in wikis_with[page])
+        # Two wikis can share a space's key and some ids, but not half their pages by id and title.
+        its_own = [
+            wiki
+            for wiki, count in shared.most_common()
+            if 2 * count >= (min(len(telling), len(wiki.pages)) if has_unique_ids else len(telling))
+        ]
         for document in export:
             id, _ = identity = _identity(document)
-            if any(id in held.ids for held in of_its_wiki) or (
-                _has_unique_id(document) and any(identity in held.pages for held in newer)
-            ):
+            if any(id in wiki.ids for wiki in its_own) or (has_unique_ids and identity in newer):
                 yield document, True
-            elif any(held.is_whole and _page_of(document) not in held.ids for held in of_its_wiki):
+            elif any(wiki.whole is not None and _page_of(document) not in wiki.whole for wiki in its_own):
                 yield document, False
-        newer.append(own)
+        wiki, ids = its_own[0] if its_own else _Wiki(), {_identity(document)[0] for document in export}
+        for page in telling - wiki.pages:
+            wikis_with[page].append(wiki)
+        wiki.ids |= ids
+        wiki.pages |= telling
+        if is_whole(name, export):
+            wiki.whole = ids if wiki.whole is None else wiki.whole & ids
+        newer.update(map(_identity, export))
 
 
-class _Held(NamedTuple):
-    """What one export holds."""
+class _Wiki:
+    """What the newer exports of one wiki hold."""
 
-    ids: set[str]
-    pages: set[tuple[str, str]]
-    telling: set[tuple[str, str]]  # the pages that say which wiki it is of
-    is_whole: bool
-
-    @classmethod
-    def of(cls, export: list[Document], is_whole: bool) -> _Held:
-        pages, telling = set(map(_identity, export)), set(map(_identity, filter(_is_telling, export)))
-        return cls({id for id, _ in pages}, pages, telling, is_whole)
-
-
-def _is_one_wiki(older: _Held, newer: _Held, has_unique_ids: bool) -> bool:
-    """Two wikis can share a space's key and some ids, but not half their pages by id and title."""
-    shared = len(older.telling & newer.telling)
-    compared = min(len(older.telling), len(newer.telling)) if has_unique_ids else len(older.telling)
-    return shared > 0 and 2 * shared >= compared
+    def __init__(self) -> None:
+        self.ids: set[str] = set()
+        self.pages: set[tuple[str, str]] = set()  # those that tell it from other wikis
+        self.whole: set[str] | None = None  # the ids that all its whole exports have, if there are any
 
 
 def _page_of(document: Document) -> str:

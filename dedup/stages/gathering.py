@@ -14,17 +14,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dedup.files import within
 from dedup.index import Index, files, scans, texts
-from dedup.model.documents import MEMBER_SEPARATOR, Document, Fault, holders_of, is_url
+from dedup.model.documents import MEMBER_SEPARATOR, Document, holders_of, is_url
+from dedup.model.findings import Scan
 from dedup.model.progress import Progress
 from dedup.settings import Settings
-from dedup.settings.folders import Scanned
 from dedup.sources.placing import current_documents
 from dedup.stages.following import assign_ids
 from dedup.stages.inventory import read_inventory, take_inventory
-from dedup.stages.protection import check_folders, unseen_places
+from dedup.stages.protection import check_folders
 from dedup.stages.reading import Reader
 from dedup.stages.stored import scope_of
-from dedup.visibility import Policy
 from dedup.workers import Runner
 
 if TYPE_CHECKING:
@@ -45,11 +44,9 @@ class Request(NamedTuple):
 class Collection(NamedTuple):
     documents: list[Document]
     gone: list[str]
-    faults: list[Fault]
     notices: list[str]
     extracted: int
     unread: int
-    links: dict[str, str]
     changed: dict[str, int]  # each file's change time
     web: Gathered | None
 
@@ -65,21 +62,24 @@ def web_seeds(settings: Settings) -> list[str]:
     return seeds
 
 
-def gather(index: Index, runner: Runner, settings: Settings, request: Request, progress: Progress) -> Collection:
+def gather(
+    index: Index, runner: Runner, settings: Settings, run: Scan, request: Request, progress: Progress
+) -> Collection:
+    """It notes in `run` the links that it met and the places that it could not reach."""
     roots = [source for source in settings.sources if not is_url(source)]
     progress.begin("Listing files")
     inventory = take_inventory(index, roots, scope_of(settings), settings, request.full, request.deleted)
     entries = [*inventory.to_read, *(entry for entry, _ in inventory.unchanged)]
-    unseen = [*unseen_places(index, settings, settings.sources), *(fault.place for fault in inventory.faults)]
-    listed = Scanned(roots, inventory.links, (entry.path for entry in entries), unseen)
+    run.links, run.faults = inventory.links, inventory.faults
     # Before hours of reading. Folders inside an archive, and addresses, can only be checked afterwards.
-    check_folders(Policy(settings), settings, listed, lambda it: not is_url(it) and MEMBER_SEPARATOR not in it)
+    paths = (entry.path for entry in entries)
+    check_folders(index, settings, run, paths, lambda folder: not is_url(folder) and MEMBER_SEPARATOR not in folder)
     progress.begin("Reading files", len(inventory.to_read))
     reader = Reader(index, runner, settings.read, request.full)
     with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):
         documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
     documents, replaced = current_documents(documents, settings.wikis, settings.folders.whole_exports)
-    faults, notices, web = inventory.faults, inventory.notices, None
+    notices, web = inventory.notices, None
     if replaced:
         notices.append(f"{replaced:,} pages and attachments of older wiki exports were left out for newer ones.")
     if request.deleted:  # first, or the pages of a site that is down would stand as they last were
@@ -92,7 +92,7 @@ def gather(index: Index, runner: Runner, settings: Settings, request: Request, p
         progress.begin("Fetching pages")
         web = gather_pages(index, seeds, settings, reader.documents, request.full, progress.reach, request.deadline)
         unread += web.unread
-        documents, faults, notices = documents + web.documents, faults + web.faults, notices + web.notices
+        documents, run.faults, notices = documents + web.documents, run.faults + web.faults, notices + web.notices
     documents.sort(key=attrgetter("name"))
 
     def was_looked_for(name: str) -> bool:
@@ -100,9 +100,7 @@ def gather(index: Index, runner: Runner, settings: Settings, request: Request, p
 
     changed = {entry.path: entry.changed_ns for entry in entries}
     assign_ids(index, documents, changed, was_looked_for)
-    return Collection(
-        documents, inventory.gone, faults, notices, reader.extracted, unread, inventory.links, changed, web
-    )
+    return Collection(documents, inventory.gone, notices, reader.extracted, unread, changed, web)
 
 
 def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scans.Scope) -> None:

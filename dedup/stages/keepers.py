@@ -14,7 +14,7 @@ from dedup.visibility import Policy, Visible
 
 class PresentKeepers:
     def __init__(self, scans: Sequence[Findings], ledger: Ledger, settings: Settings) -> None:
-        """The first of the scans that holds both documents of a pair is the one that counts."""
+        """The first of the scans that holds a document is the one that counts."""
         self._scans, self._ledger, self._settings = scans, ledger, settings
         self._ids = [{document.id for document in scan.documents} for scan in scans]
         self._decided: dict[int, Findings] = {}
@@ -22,7 +22,7 @@ class PresentKeepers:
 
     def is_keeper(self, keeper: Document, copy: Document) -> bool:
         """Where the keeper is restricted, those who cannot see it decide against the best copy that they can."""
-        at = next((at for at, ids in enumerate(self._ids) if {keeper.id, copy.id} <= ids), None)
+        at = next((at for at, ids in enumerate(self._ids) if copy.id in ids), None)
         if at is None:
             return False
         if at not in self._decided:

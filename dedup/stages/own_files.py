@@ -10,7 +10,7 @@ from pathlib import Path
 from dedup.files import private_folder
 from dedup.index import Index
 from dedup.report.output import writing
-from dedup.rights import check_private
+from dedup.rights import OWNER_ONLY, check_private
 from dedup.settings import Settings
 from dedup.sources.clutter import IGNORE_MARKER
 from dedup.stages import workbooks
@@ -38,7 +38,7 @@ def _prepare(folder: Path, content: str, option: str, settings: Settings) -> Non
         is_ours = not folder.exists() or not any(folder.iterdir())
         check_private(private_folder(folder), content, option, settings.folders.private)
         if is_ours:
-            (folder / IGNORE_MARKER).touch(mode=0o600)
+            (folder / IGNORE_MARKER).touch(mode=OWNER_ONLY)
 
 
 def own_files(index: Index, settings: Settings) -> list[str]:

@@ -24,8 +24,9 @@ from dedup.report.output import output_file, writing
 from dedup.report.totals import totals
 from dedup.report.view import View, last_part
 from dedup.report.workbook import write_workbook
-from dedup.review.ledger import Ledger, with_standings
+from dedup.review.ledger import Ledger
 from dedup.review.recording import read_ledger
+from dedup.review.standings import with_standings
 from dedup.rights import OWNER_ONLY, check_private
 from dedup.settings import Settings
 from dedup.stages import workbooks
@@ -164,7 +165,6 @@ def _as_decided(findings: Findings, ledger: Ledger, settings: Settings) -> Findi
     policy = Policy(settings, findings.scan)
     return with_standings(
         with_chosen_keepers(findings, ledger.pinned(findings.documents)),
-        ledger,
         lambda copy, other: policy.explained(ledger.standing(copy, other), ledger, copy, other),
     )
 

@@ -20,7 +20,7 @@ def scope_of(settings: Settings) -> scans.Scope:
 
 
 def settings_as_stored(settings: Settings) -> dict[str, object]:
-    return {name: value for name, value in to_builtins(settings).items() if name != "configured"}
+    return {name: value for name, value in to_builtins(settings).items() if name != "origin"}
 
 
 def closest_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
@@ -30,10 +30,8 @@ def closest_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
 
 
 def related_scans(index: Index, scope: scans.Scope) -> list[scans.Stored]:
-    """For each source, the latest scan that covered any of it."""
-    stored = scans.every(index)
-    latest = (next((it for it in stored if _overlaps(source, it.scope)), None) for source in scope.sources)
-    return list(dict.fromkeys(filter(None, latest)))
+    """Those that covered any of these sources, the latest first."""
+    return [it for it in scans.every(index) if any(_overlaps(source, it.scope) for source in scope.sources)]
 
 
 def previous_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
@@ -42,8 +40,7 @@ def previous_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
     def closeness(other: scans.Stored) -> tuple[int, bool]:
         return sum(_overlaps(source, other.scope) for source in scope.sources), other.scope.variant == scope.variant
 
-    sharing = (other for other in scans.every(index) if closeness(other)[0])
-    return closest_scan(index, scope) or max(sharing, key=closeness, default=None)
+    return closest_scan(index, scope) or max(related_scans(index, scope), key=closeness, default=None)
 
 
 def _overlaps(source: str, scope: scans.Scope) -> bool:

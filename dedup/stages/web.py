@@ -19,7 +19,7 @@ from dedup.findings.web.links import LinkGraph
 from dedup.findings.web.rows import web_rows
 from dedup.index.connection import Index
 from dedup.index.texts import text_of
-from dedup.model.documents import MEMBER_SEPARATOR, NOT_READ_YET, Document, Entry, Fault, Kind, Status
+from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Fault, Kind, Status
 from dedup.model.findings import Findings
 from dedup.model.web import Outcome, Page, Visit
 from dedup.settings import MEGABYTE, Settings, Web
@@ -79,8 +79,9 @@ def gather_pages(
     down = failing_origins(crawl.visits.values()) | fetcher.down
     visits = _standing_visits(crawl, down)
     pages = pages_of(crawl.entries, visits, hosts, web)
+    postponed = {url for url, page in pages.items() if page.end.url in crawl.postponed}
     failed = _take_out_sitemaps(pages, crawl.sitemaps, down)
-    lost_sitemaps = {url: reason for url, reason in failed.items() if NOT_READ_YET not in reason}
+    lost_sitemaps = {url: reason for url, reason in failed.items() if url not in postponed}
     mark_logins(pages.values())
     unreached = closed_origins(pages.values()) | down | lost_sitemaps
     origins = set(map(origin_of, unreached))

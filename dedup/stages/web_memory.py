@@ -89,6 +89,6 @@ def _key(scope: list[str]) -> str:
     return hashlib.sha256("\n".join(scope).encode()).hexdigest()
 
 
-def _url_file(index: Index, scope: scans.Scope) -> object:
+def _url_file(index: Index, scope: scans.Scope) -> str:
     scan = scans.scan_of(index, scope)
-    return scan and scan.settings.get("urls")
+    return str(scan.settings.get("urls", "")) if scan else ""

@@ -84,6 +84,14 @@ def test_a_new_keeper_reopens_the_row_and_holds_the_move(archivist, drive):
     assert (row.keeper, row.decision, row.approved_by) == (str(d), "", "") and row.status.startswith("Reopened")
 
 
+def test_dropping_the_keepers_source_holds_the_move(archivist, drive):
+    keeper, _, copy = (drive.put(name, TEXT) for name in ("a/1.txt", "b/other.txt", "b/Old/copy.txt"))
+    drive.scan(drive.root / "a", drive.root / "b")
+    archivist.decide(copy, keeper)
+    assert drive.scan(drive.root / "b").review.status[0].startswith("Reopened")
+    assert archivist.apply() == 1 and copy.exists()
+
+
 def test_the_team_can_archive_against_the_keeper_that_it_sees(archivist, drive):
     folders = {"restricted": [drive.root / "HR"], "master": [drive.root / "HR"]}
     _, keeper, copy = archivist.copies("HR/a.txt", "b.txt", "Old/c.txt", folders=folders)

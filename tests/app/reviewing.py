@@ -14,6 +14,7 @@ from dedup.app.site import create_app
 from dedup.index import decisions, open_index
 from dedup.model.progress import Progress
 from dedup.settings import Folders, Review, Reviewer, Settings
+from dedup.settings.schema import Origin
 from tests.sources.web.server import prose
 
 LOCAL = Address("http://localhost")
@@ -46,6 +47,7 @@ def make_drive(folder, files=FILES):
     settings = Settings(
         sources=(str(drive),),
         workers=1,
+        origin=Origin(str(folder / "dedup.toml")),
         folders=Folders(restricted=payroll),
         review=Review(reviewers=(Reviewer("first"), Reviewer("second"), Reviewer("hr", payroll))),
     )

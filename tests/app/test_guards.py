@@ -1,9 +1,12 @@
 import pytest
 from msgspec.structs import replace
 
+from dedup import pipeline
 from dedup.errors import UsageError
 from dedup.model.decisions import WITHHELD
+from dedup.model.progress import Progress
 from dedup.settings import Folders, Review
+from dedup.settings.schema import Origin
 from tests.app.reviewing import MARKUP, Office, Person
 
 GUIDE, SALARIES, STRAY = "Old/guide.txt", "Payroll/salaries copy.txt", "Old/stray copy.txt"
@@ -138,8 +141,9 @@ def test_a_removed_reviewers_link_and_cookie_stay_dead_when_the_name_is_added_ba
     assert renewed["second"] == office.secrets["second"]
 
 
-def test_starting_without_the_settings_file_ends_nobodys_link(office):
-    Office(replace(office.settings, review=Review(), configured=False))
+def test_starting_without_the_settings_file_or_scanning_with_another_ends_nobodys_link(office):
+    Office(replace(office.settings, review=Review(), origin=Origin()))
+    pipeline.scan(replace(office.settings, review=Review(), origin=Origin("another.toml")), Progress())
     assert office.issue() == office.secrets
 
 

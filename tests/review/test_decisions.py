@@ -7,7 +7,8 @@ from dedup.index import open_index
 from dedup.model.decisions import Choice, Progress, Reviewed
 from dedup.review import recording
 from dedup.review.edits import Edit, Seen, entry_for
-from dedup.review.ledger import Ledger, with_standings
+from dedup.review.ledger import Ledger
+from dedup.review.standings import with_standings
 from tests.report.builders import document, findings
 
 KEEPER, COPY, THIRD = document(1), document(2), document(3)
@@ -253,7 +254,7 @@ def test_a_late_note_on_an_outdated_text_leaves_the_newer_decision(desk):
 def test_settled_rows_go_below_and_decisions_without_a_row_are_listed(desk):
     desk.decide(Choice.KEEP_BOTH)
     desk.decide(Choice.ARCHIVE, document(8), document(9))
-    found = with_standings(findings([KEEPER, COPY, THIRD], [document(4), document(5)]), desk.ledger)
+    found = with_standings(findings([KEEPER, COPY, THIRD], [document(4), document(5)]), desk.ledger.standing)
     assert [found.documents[row.document].id for row in found.rows] == [3, 5, 2]
     assert [entry.copy.id for entry in desk.ledger.without_row(found)] == [8]
 

@@ -8,6 +8,7 @@ from dedup.errors import UsageError
 from dedup.settings import Settings
 from dedup.settings.durations import seconds_of
 from dedup.settings.loading import load_settings
+from dedup.settings.schema import Origin
 
 TEMPLATE = Path(__file__).parents[2] / "config" / "dedup.toml"
 
@@ -76,11 +77,12 @@ def test_the_template_shows_every_setting_and_changes_none(load):
     template = TEMPLATE.read_text(encoding="utf-8")
     assert load(template) == load("")
     sections = [Settings, *(field.type for field in fields(Settings) if hasattr(field.type, "__struct_fields__"))]
+    sections.remove(Origin)
     missing = [
         name
         for it in sections
         for name in it.__struct_fields__
-        if name != "configured" and not re.search(rf"(?m)^#? ?\[*(\w+\.)?{name}\b", template)
+        if name != "origin" and not re.search(rf"(?m)^#? ?\[*(\w+\.)?{name}\b", template)
     ]
     assert not missing
 

@@ -58,7 +58,7 @@ class Role(NamedTuple):
 
 
 ORDINARY = Role()  # a file that merely lies in an export's folder
-WHOLE_DUMP = Role(space="*")  # a dump whose export says that it holds every page
+WHOLE_DUMP = Role(space="*")  # a dump whose export says that it holds every page of every space
 
 
 class Export(NamedTuple):
