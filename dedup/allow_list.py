@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar, get_origin
 
 from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import fields, replace
 
+from dedup.match.methods import method_name
 from dedup.model import decisions, documents, findings, web
-from dedup.model.documents import Status
+from dedup.model.documents import Document, Kind, Status
+from dedup.model.findings import Findings, Passage
+from dedup.model.web import WebRow
 
 T = TypeVar("T", bound=Struct)
 
@@ -51,7 +55,7 @@ FIELDS: dict[type, tuple[str, str]] = {
 }
 SHEETS = frozenset({"Similar to", "Review", "Changes", "Folders", "Passages", "Not compared", "Web pages"})
 # With these, the reason is in dedup's own words. A reader's message about a damaged file may hold a scrap of it.
-PLAIN_REASONS = frozenset(
+_PLAIN_REASONS = frozenset(
     {Status.TOO_SHORT, Status.NO_TEXT, Status.ENCRYPTED, Status.UNSUPPORTED, Status.TOO_LARGE, Status.TIMED_OUT}
     | {Status.UNREACHABLE, Status.CLOUD_ONLY, web.Outcome.LOOP, web.Outcome.TOO_MANY_REDIRECTS, web.Outcome.BLOCKED}
     | {web.Outcome.OFF_SITE, web.Outcome.LOGIN, web.Outcome.FAILED}
@@ -63,6 +67,43 @@ def allowed(record: T, quoted: bool, **given: object) -> T:
     empty, nested = _plan(type(record), quoted)
     inner = {name: _inner(value, quoted) for name in nested if (value := getattr(record, name))}
     return replace(record, **empty | inner | given)
+
+
+def allowed_findings(found: Findings, may_quote: Callable[..., bool], shows: Callable[[str], bool]) -> Findings:
+    """Of findings that have no hidden document any more. `may_quote` is given the names of a record's documents."""
+    scan = found.scan
+    quoted = [may_quote(document.name) for document in found.documents]
+    pairs = {(it.a, it.b): allowed(it, quoted[it.a] and quoted[it.b]) for it in found.pairs}
+    sources, method = [*filter(shows, scan.sources)], {"match": {"method": method_name(scan)}}
+    return allowed(
+        found,
+        False,
+        scan=allowed(scan, False, sources=sources, settings=method),
+        documents=list(map(_document, found.documents, quoted)),
+        pairs=list(pairs.values()),
+        rows=[allowed(row, False, pair=pairs[row.pair.a, row.pair.b]) for row in found.rows],
+        changes=[allowed(change, may_quote(change.a, change.b)) for change in found.changes],
+        passages=[allowed(passage, _is_quotable(passage, quoted)) for passage in found.passages],
+        web=[_page(page, may_quote) for page in found.web],
+    )
+
+
+def _page(page: WebRow, may_quote: Callable[..., bool]) -> WebRow:
+    anchors = [allowed(anchor, True) for anchor in page.anchors if any(map(may_quote, anchor.pages))]
+    reason = {"detail": page.detail} if page.status in _PLAIN_REASONS else {}
+    return allowed(page, may_quote(page.url, *page.hops), anchors=anchors, **reason)
+
+
+def _document(document: Document, quoted: bool) -> Document:
+    """A page's title is its name."""
+    name = {"title": document.title} if document.kind is Kind.PAGE else {}
+    reason = {"detail": document.detail} if document.status in _PLAIN_REASONS else {}
+    return allowed(document, quoted, **name, **reason)
+
+
+def _is_quotable(passage: Passage, quoted: Sequence[bool]) -> bool:
+    """Its documents may differ in a figure or a name, so the one that it is worded after must be among those shown."""
+    return all(quoted[it.document] for it in passage.places) and any(it.is_source for it in passage.places)
 
 
 def _inner(value: Any, quoted: bool) -> Any:

@@ -60,7 +60,7 @@ def written_whole(target: Path, mode: int = 0o600) -> Iterator[Path]:
     temporary = Path(name)
     try:
         yield temporary
-        with temporary.open("rb+") as file:
+        with temporary.open("rb+" if os.name == "nt" else "rb") as file:  # only Windows needs to write for this
             os.fsync(file.fileno())
         with suppress(PermissionError):  # some shares have no modes; `rights.py` decides what may be written there
             temporary.chmod(mode)

@@ -22,13 +22,14 @@ from dedup.match.methods import Method, chosen_method
 from dedup.model.documents import Status, is_url
 from dedup.model.findings import Findings, Scan
 from dedup.model.progress import Progress
-from dedup.review.passes import revoke_removed
+from dedup.review.passes import note_unlisted, revoke_removed
 from dedup.review.recording import read_ledger
 from dedup.settings import Settings
 from dedup.settings.durations import seconds_of
 from dedup.stages.after_scan import run_after_scan
 from dedup.stages.finding import grouped, match_documents, with_changes
-from dedup.stages.gathering import Collection, Request, gather, purge, web_seeds
+from dedup.stages.gathering import Collection, Request, gather, purge, unknown_places, web_seeds
+from dedup.stages.history import earlier_findings, with_renamed_merges
 from dedup.stages.intake import take_in_workbooks
 from dedup.stages.inventory import missing_source
 from dedup.stages.own_files import prepare_folders, prepare_out, remove_unfinished
@@ -43,9 +44,9 @@ from dedup.stages.repairing import repair
 from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
 from dedup.stages.running import runner_for
 from dedup.stages.spaces import check_method, mark_too_few_characters, method_notices
-from dedup.stages.stored import last_findings, previous_scan, scope_of, settings_as_stored
+from dedup.stages.stored import last_findings, scope_of, settings_as_stored
 from dedup.version import __version__
-from dedup.visibility import Audience, Policy, former_secrets
+from dedup.visibility import Audience, Policy, check_not_renamed, former_secrets, kept_restrictions
 
 
 class Outcome(NamedTuple):
@@ -110,7 +111,9 @@ def _scan(
             notices += take_in_workbooks(index, settings)
             ledger = read_ledger(index)
             revoke_removed(index, settings)
+            note_unlisted(index, settings)
         with _timed(run, "read"):
+            notices += kept_restrictions(settings) + unknown_places(index, request.deleted)
             found = gather(index, runner, settings, run, request, progress)
             documents = found.documents
             notices += check_folders(index, settings, run, names_of(documents))
@@ -122,8 +125,8 @@ def _scan(
             progress.begin("Comparing texts")
             if request.full:
                 derived.forget_all(index)
-            last = previous_scan(index, scope)
-            earlier = scans.findings_of(index, last.scope) if last else None
+            earlier = earlier_findings(index, scope)
+            ledger = with_renamed_merges(index, ledger, earlier, documents)
             preferences = _preferences(master_folders(settings, run), team, found, earlier, ledger.pinned(documents))
             matched = match_documents(index, runner, documents, settings.match, method, preferences, team)
         with _timed(run, "group"):
@@ -132,7 +135,9 @@ def _scan(
             run.notices += method_notices(settings.match, documents)
             findings = grouped(run, documents, matched, preferences, earlier)
             if earlier:
+                check_not_renamed(settings, earlier, findings, request.deleted)
                 run.former_secrets = former_secrets(earlier, findings)
+            if earlier and not earlier.scan.is_lost:
                 findings = with_changes(index, runner, findings, earlier, ledger, found.changed)
             findings = _with_web_rows(index, findings, found, settings)
             del earlier

@@ -7,20 +7,19 @@ new field, record or sheet is hidden until it is listed.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from dedup.allow_list import PLAIN_REASONS, SHEETS, allowed
+from dedup.allow_list import SHEETS, allowed, allowed_findings
 from dedup.areas import Area, Place, real_name
 from dedup.errors import UsageError
 from dedup.files import printable, within
 from dedup.findings.arrange import subset
-from dedup.match.methods import method_name
 from dedup.model.decisions import NOBODY, WITHHELD, Decision, Standing, same_person
 from dedup.model.documents import Document, Kind
-from dedup.model.findings import Findings, Passage, Scan
+from dedup.model.findings import Findings, Scan
 from dedup.model.web import WebRow
 from dedup.report.view import View
 from dedup.review.ledger import Ledger
@@ -108,12 +107,35 @@ def is_outsider(reviewer: Reviewer) -> bool:
 
 
 def with_restrictions_of(settings: Settings, scans: Sequence[Scan]) -> Settings:
-    """Only settings that are given can lift a restriction. A scan that was started without any keeps them."""
+    """Only the setting itself can lift a restriction. A scan that does not give it keeps those of earlier ones."""
     if "restricted" not in settings.origin.unstated or not (kept := still_protected(scans, lambda it: it.restricted)):
         return settings
     # An export's pages come under a restricted address by way of these.
     wikis = {key: address for scan in reversed(scans) for key, address in stored_settings(scan).wikis.items()}
     return replace(settings, folders=replace(settings.folders, restricted=kept), wikis=wikis | settings.wikis)
+
+
+def kept_restrictions(settings: Settings) -> list[str]:
+    """A notice for the owner, about what `with_restrictions_of` has added."""
+    kept = ", ".join(map(printable, settings.folders.restricted)) if "restricted" in settings.origin.unstated else ""
+    return [f"Still restricted, as in an earlier scan: {kept}. To lift that, set restricted = [] in [folders]."] * bool(
+        kept
+    )
+
+
+def check_not_renamed(settings: Settings, earlier: Findings, now: Findings, confirmed: Sequence[str]) -> None:
+    """A restricted folder that is renamed may leave an empty one behind, which exists and hides nothing."""
+    hides = Policy(settings, now.scan).team.hides()
+    for folder in (it for it in settings.folders.restricted if not within(it, confirmed)):
+        area = Area.of([folder], earlier.scan.links | now.scan.links)
+        if not any(area.holds(document.name) for document in now.documents):
+            held = {document.id for document in earlier.documents if area.holds(document.name)}
+            if moved := next((it for it in now.documents if it.id in held and not hides(it)), None):
+                raise UsageError(
+                    f"The restricted folder {printable(folder)} is empty, and its documents have moved, as to "
+                    f"{printable(moved.name)}. Restrict their new folder or, if all may see them now, scan once with "
+                    "--confirm-deleted and the old one."
+                )
 
 
 def former_secrets(earlier: Findings, now: Findings) -> list[str]:
@@ -141,8 +163,11 @@ class Visible:
         self._hidden_ids = {document.id for document in self._hidden}
         self._present = {document.name: document.id not in self._hidden_ids for document in whole.documents}
         has_secrets = audience.hidden or self._former
-        self.findings = self._reduced(subset(whole, lambda it: self.shows(it.name)) if has_secrets else whole)
-        self._notes = NoteScreen(self._is_about_shown, SecretNames(self._hidden_names, self._shown_names))
+        shown = subset(whole, lambda it: self.shows(it.name)) if has_secrets else whole
+        self.findings = allowed_findings(shown, audience.may_quote, self.shows)
+        secret_names = SecretNames(self._hidden_names, self._shown_names)
+        self._notes = NoteScreen(self._is_about_shown, secret_names)
+        self._person = cache(lambda name: WITHHELD if secret_names.are_added_to(name) else name)
 
     def shows(self, name: str) -> bool:
         """For any name: a document, one that is gone, a folder or a link's target."""
@@ -163,10 +188,14 @@ class Visible:
             is_own = bool(reader) and same_person(reader, entry.writer.name)
             if not (is_own or self._notes.may_show(entry, entry.problem)):
                 flag = flag.replace(entry.problem, f"A conflict or an unknown value {WITHHELD}.")
+        for name in {entry.reviewer for entry in ledger.history(copy, other) if entry.reviewer} if flag else ():
+            flag = flag.replace(name, self._person(name))
         decision = standing.decision and self.decision(standing.decision)
         return allowed(standing, False, decision=decision, note=note, flag=flag)
 
     def decision(self, entry: Decision) -> Decision:
+        approver = self._person(entry.approver)  # two placeholders would read as one person who signed twice
+        entry = replace(entry, reviewer=self._person(entry.reviewer), approver=approver.replace(WITHHELD, "(withheld)"))
         if not self._is_about_shown(entry) or (entry.result and not self.shows(entry.result)):
             return allowed(entry, False, copy=NOBODY, keeper=NOBODY)
         copy, keeper = allowed(entry.copy, False), allowed(entry.keeper, False)
@@ -182,41 +211,6 @@ class Visible:
 
     def _shown_names(self) -> Iterator[str]:
         return _names_of(self.findings.documents)
-
-    def _reduced(self, found: Findings) -> Findings:
-        may_quote, scan = self._audience.may_quote, found.scan
-        quoted = [may_quote(document.name) for document in found.documents]
-        pairs = {(it.a, it.b): allowed(it, quoted[it.a] and quoted[it.b]) for it in found.pairs}
-        sources, method = [*filter(self.shows, scan.sources)], {"match": {"method": method_name(scan)}}
-        return allowed(
-            found,
-            False,
-            scan=allowed(scan, False, sources=sources, settings=method),
-            documents=list(map(_document, found.documents, quoted)),
-            pairs=list(pairs.values()),
-            rows=[allowed(row, False, pair=pairs[row.pair.a, row.pair.b]) for row in found.rows],
-            changes=[allowed(change, may_quote(change.a, change.b)) for change in found.changes],
-            passages=[allowed(passage, _is_quotable(passage, quoted)) for passage in found.passages],
-            web=[self._page(page) for page in found.web],
-        )
-
-    def _page(self, page: WebRow) -> WebRow:
-        may_quote = self._audience.may_quote
-        anchors = [allowed(anchor, True) for anchor in page.anchors if any(map(may_quote, anchor.pages))]
-        reason = {"detail": page.detail} if page.status in PLAIN_REASONS else {}
-        return allowed(page, may_quote(page.url, *page.hops), anchors=anchors, **reason)
-
-
-def _document(document: Document, quoted: bool) -> Document:
-    """A page's title is its name."""
-    name = {"title": document.title} if document.kind is Kind.PAGE else {}
-    reason = {"detail": document.detail} if document.status in PLAIN_REASONS else {}
-    return allowed(document, quoted, **name, **reason)
-
-
-def _is_quotable(passage: Passage, quoted: Sequence[bool]) -> bool:
-    """Its documents may differ in a figure or a name, so the one that it is worded after must be among those shown."""
-    return all(quoted[it.document] for it in passage.places) and any(it.is_source for it in passage.places)
 
 
 def _names_of(found: Iterable[Document]) -> Iterator[str]:

@@ -271,3 +271,18 @@ def test_a_page_is_resolved_when_a_whole_export_lacks_it_and_is_no_news_when_it_
     assert [(row["Name"], row["Status"]) for row in drive.sheet("Not compared")] == [("Page 1", "removed")]
     result = drive.scan()
     assert result.changes.empty and len(result.pairs) == 1
+
+
+def test_sources_that_were_scanned_apart_each_bring_their_history(drive):
+    for name in ("a/1.txt", "a/2.txt", "b/1.txt", "b/2.txt"):
+        drive.put(name, f"{prose(name[0])} It takes 12 days.")
+    for source in "ab":
+        drive.scan(drive.root / source)
+        drive.put(f"{source}/2.txt", f"{prose(source)} It takes 15 days.")
+    assert drive.scan(drive.root / "a", drive.root / "b").changes.change.tolist() == ["drift", "drift"]
+
+
+def test_confirming_a_place_that_the_index_does_not_know_is_noticed(drive):
+    drive.put("a.txt", prose(1))
+    drive.scan()
+    assert "holds nothing from" in drive.scan(confirm_deleted=["wiki.example"]).summary["notices"][0]

@@ -15,11 +15,13 @@ import dedup
 from dedup import allow_list, pipeline
 from dedup.areas import Area
 from dedup.cli import run
+from dedup.errors import UsageError
 from dedup.model.decisions import WITHHELD
 from dedup.model.findings import Findings
 from dedup.model.progress import Progress
 from dedup.report import workbook
 from dedup.report.table import Column, Table
+from dedup.review.notes import SecretNames
 from dedup.settings import Folders, Review, Reviewer, Settings
 from dedup.settings.schema import Origin
 from tests.actions.test_authorisation import Row
@@ -102,9 +104,66 @@ def test_a_restricted_wiki_stays_so_through_a_scan_without_settings(drive):
     assert "salary" in every_byte(drive.report) and "salary" not in published(drive)
 
 
-def test_a_trial_on_one_folder_of_the_sources_is_no_mistake(office_drive):
+def test_a_settings_file_that_does_not_mention_restrictions_lifts_none(office_drive):
+    office_drive.scan(folders={"restricted": [office_drive.root / "HR"]})
+    assert run(["init"]) == 0
+    assert "restricted = []" in office_drive.scan(publish="team").summary["notices"][0]
+    assert "salary" not in published(office_drive)
+
+
+def test_a_restricted_folder_that_was_renamed_and_made_anew_stops_the_scan(office_drive, capsys):
+    configure(office_drive, "restricted", "drive/HR")
+    assert run(["scan", "drive"]) == 0
+    (office_drive.root / "HR").rename(office_drive.root / "People")
+    (office_drive.root / "HR").mkdir()
+    assert run(["scan", "drive"]) == run(["scan", "drive"]) == 2 and "People" in capsys.readouterr().err
+    assert "salary" not in published(office_drive)
+    assert run(["scan", "drive", "--confirm-deleted", "drive/HR"]) == 0
+
+
+def test_a_folder_can_be_restricted_by_the_address_at_which_readers_open_it(office_drive):
+    address = "https://docs.example/sites/Shared Documents"
+    folders = {"restricted": [f"{address.replace(' ', '%20')}/HR"]}
+    result = office_drive.scan(links={office_drive.root: address}, folders=folders, publish="team")
+    assert "salary" not in published(office_drive) and result.summary["notices"] == []
+
+
+def test_an_address_that_no_exported_page_has_stops_the_scan(drive):
+    drive.put("wiki.zip", zipped(confluence_xml({1: ("Salary", f"<p>{prose(1)}</p>")})))
+    with pytest.raises(UsageError, match="Name the export"):
+        drive.scan(wikis={"DOC": "https://wiki.example"}, folders={"restricted": ["https://wiki.example/display/DOC"]})
+
+
+@pytest.mark.parametrize(
+    ("note", "is_secret"),
+    [
+        ("see Grievance Patel", True),
+        ("dismissal of jorg muller", True),
+        ("SalaryReview2026", True),
+        ("the review of 2026-03-01", False),
+        ("as in the travel policy", False),
+    ],
+)
+def test_a_note_names_a_file_by_a_telling_part_of_its_name(note, is_secret):
+    hidden = ["2026-03-01 Grievance Patel v2.txt", "Dismissal of Jörg Müller.doc", "Salary review 2026.xlsx"]
+    names = SecretNames(lambda: [*hidden, "HR/Travel policy, draft.txt"], lambda: ["Travel policy.docx"])
+    assert names.are_in(note) == is_secret
+
+
+def test_a_file_name_in_the_cell_for_a_person_is_withheld(office_drive):
+    drive, options = office_drive, {"publish": "team", "folders": {"restricted": [office_drive.root / "HR"]}}
+    drive.put("HR/Ben Okafor.txt", prose(5))
+    drive.scan(**options)
+    names = {"reviewer": "Ann (see Salary review 2026)", "approved_by": "Ben Okafor"}
+    fill(drive.report, Row(str(drive.root / "Open/b.txt")), decision="Archive", **names)
+    (row,) = drive.sheet("Review", drive.scan(**options).summary["published"])
+    assert (row["Reviewer"], row["Approved by"]) == (WITHHELD, "Ben Okafor")
+
+
+@pytest.mark.parametrize("sources", ["", "sources = ['drive']"])
+def test_a_trial_on_one_folder_of_the_sources_is_no_mistake(office_drive, sources):
     office_drive.put("Open/HR/notes.txt", prose(2))
-    Path("dedup.toml").write_text("sources = ['drive']\n[folders]\nrestricted = ['drive/HR']")
+    Path("dedup.toml").write_text(f"{sources}\n[folders]\nrestricted = ['drive/HR']")
     assert run(["scan", "drive/Open"]) == 0
 
 

@@ -15,6 +15,7 @@ from dedup.index.migrations import PAGE_BYTES, migrate
 from dedup.rights import OWNER_ONLY
 
 INDEX_FILE = "index.sqlite"
+SPARE_FILE = "index-decisions.sqlite"
 _WAIT_SECONDS = 120  # for another writer; each of ours commits within seconds
 _REMEDY = "Check that its disk is local, writable and not full; the next scan resumes from the work already done."
 
@@ -54,6 +55,8 @@ def has_index(state: Path) -> bool:
 @contextmanager
 def open_index(state: Path, create: bool = False) -> Iterator[Index]:
     path = state / INDEX_FILE
+    if (state / SPARE_FILE).exists() and not (has_index(state) and path.stat().st_size):
+        raise DamagedIndexError  # starting afresh would write over the last copy of the decisions
     if not has_index(state):
         if not create:
             raise UsageError(f"There is no index in {state}. Run `dedup scan` first, or name its folder with --state.")

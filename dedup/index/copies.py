@@ -7,9 +7,10 @@ import time
 from contextlib import closing
 
 from dedup.files import written_whole
-from dedup.index.connection import Index
+from dedup.index import scans
+from dedup.index.codec import encode
+from dedup.index.connection import SPARE_FILE, Index
 
-SPARE = "index-decisions.sqlite"
 _KEPT_SECONDS = 30 * 86_400
 _IRREPLACEABLE = {
     "about": "",
@@ -29,7 +30,7 @@ def tidy_up(index: Index, erasing: bool) -> None:
 
 def _keep_spare(index: Index) -> None:
     """Copy what no scan could make again, for a repair to fall back on."""
-    with written_whole(index.path.with_name(SPARE)) as temporary, closing(sqlite3.connect(temporary)) as spare:
+    with written_whole(index.path.with_name(SPARE_FILE)) as temporary, closing(sqlite3.connect(temporary)) as spare:
         spare.execute("PRAGMA journal_mode = OFF")
         with spare, index.transaction(writing=False):
             for table, condition in _IRREPLACEABLE.items():
@@ -37,6 +38,10 @@ def _keep_spare(index: Index) -> None:
                 columns = [column[0] for column in rows.description]
                 spare.execute(f"CREATE TABLE spare_{table} ({', '.join(columns)})")
                 spare.executemany(f"INSERT INTO spare_{table} VALUES ({', '.join('?' * len(columns))})", rows)
+            # How each scan was made, as a scan without settings takes its restrictions from there.
+            spare.execute("CREATE TABLE spare_scans (record)")
+            heads = ((it.scope, scans.scan_of(index, it.scope)) for it in scans.every(index))
+            spare.executemany("INSERT INTO spare_scans VALUES (?)", ([encode(head)] for head in heads))
 
 
 def _remove_whole_copies(index: Index, at_once: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -63,8 +64,10 @@ def is_damaged(path: Path) -> bool:
             if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 return True
             version = version_of(connection)
+            if version and os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
+                connection.execute("DELETE FROM about WHERE false")  # fails if the header forbids writing
             with closing(empty_index(":memory:", version)) as model:
-                if _schema(connection) != _schema(model):
+                if schema_of(connection) != schema_of(model):
                     return True
             counters = connection.execute("SELECT name, seq FROM sqlite_sequence").fetchall() if version else []
             if not all(name in tables_of(connection) and isinstance(last, int) for name, last in counters):
@@ -84,7 +87,7 @@ def is_damaged(path: Path) -> bool:
 
 def is_trouble_outside(error: BaseException) -> bool:
     """Is the disk, another process or a missing right to blame?"""
-    outside = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
+    outside = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY_", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
     return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(outside)
 
 
@@ -143,7 +146,7 @@ def last_number(connection: sqlite3.Connection, table: str) -> int:
     return max(int(row[0]), highest) if row and isinstance(row[0], int) else highest
 
 
-def _schema(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+def schema_of(connection: sqlite3.Connection) -> set[tuple[str, str]]:
     return set(connection.execute("SELECT name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_stat%'"))
 
 

@@ -5,12 +5,16 @@ from __future__ import annotations
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
-from dedup.errors import DedupError
-from dedup.index.codec import checksum, sealed
+import msgspec
+
+from dedup.errors import DamagedIndexError, DedupError
+from dedup.index.codec import checksum, deserialised, name_bytes, sealed
 from dedup.rights import OWNER_ONLY
 
 PAGE_BYTES = 8192
+_HIGHEST_FORMAT = 100  # any other number is damage, not a newer dedup
 
 FIRST_FORMAT = """
 CREATE TABLE about (identity TEXT NOT NULL);
@@ -61,6 +65,12 @@ ALTER TABLE identities ADD COLUMN changed_ns INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE identities ADD COLUMN guesses INTEGER NOT NULL DEFAULT 0;
 UPDATE identities SET changed_ns = coalesce((SELECT changed_ns FROM files WHERE path = name), 0);
 
+-- Format 1 took any lookalike under another name for the same file, so a move that was followed there is in doubt.
+UPDATE identities SET guesses = 1 WHERE NOT gone AND page = x'' AND id IN (
+    SELECT copy FROM decisions JOIN identities AS it ON it.id = copy
+    WHERE number IN (SELECT max(number) FROM decisions GROUP BY copy) AND moves_another_name(record, it.name)
+);
+
 -- A Confluence export is read again, to learn whether it is a whole site's.
 UPDATE readings SET signature = ''
 WHERE id IN (SELECT reading FROM parts WHERE instr(record, CAST('confluence-xml' AS BLOB)));
@@ -84,6 +94,8 @@ STEPS = [FIRST_FORMAT, SECOND_FORMAT]
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
     """Each step commits together with its version number, after a backup of the index as it was."""
     version = version_of(connection)
+    if not 0 <= version <= _HIGHEST_FORMAT:
+        raise DamagedIndexError
     if version > len(STEPS):
         raise DedupError(
             f"The index {path} has format {version}, and this dedup reads up to format {len(STEPS)}. Upgrade dedup."
@@ -106,6 +118,7 @@ def empty_index(path: Path | str, version: int) -> sqlite3.Connection:
 def apply_steps(connection: sqlite3.Connection, last: int | None = None) -> None:
     connection.create_function("sealed", 1, sealed, deterministic=True)
     connection.create_function("checksum", -1, checksum, deterministic=True)
+    connection.create_function("moves_another_name", 2, _moves_another_name, deterministic=True)
     version = version_of(connection)
     for number, step in enumerate(STEPS[version:last], version + 1):
         try:
@@ -114,6 +127,16 @@ def apply_steps(connection: sqlite3.Connection, last: int | None = None) -> None
             connection.rollback()
             if version_of(connection) < number:  # otherwise another process has just taken this step
                 raise
+
+
+def _moves_another_name(record: bytes, name: bytes) -> bool:
+    """For the second step. A record that is damaged is left to the repair."""
+    try:
+        entry: dict[str, Any] = deserialised(record, dict[str, Any])
+        is_waiting = entry.get("choice") in ("Archive", "Mark as draft") and entry.get("progress") != "done"
+        return is_waiting and name_bytes(entry["copy"]["name"]) != name
+    except (msgspec.DecodeError, ValueError, LookupError, TypeError, AttributeError):
+        return False
 
 
 def version_of(connection: sqlite3.Connection) -> int:

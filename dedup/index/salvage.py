@@ -12,14 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dedup.errors import DamagedIndexError
-from dedup.index import damage
+from dedup.index import damage, scans
 from dedup.index.codec import decode
-from dedup.index.connection import INDEX_FILE, Index
-from dedup.index.copies import SPARE
+from dedup.index.connection import INDEX_FILE, SPARE_FILE, Index
 from dedup.index.migrations import STEPS, apply_steps, empty_index, version_of
 from dedup.model.decisions import Decision
+from dedup.model.features import Background
+from dedup.model.findings import Findings, Scan
 from dedup.rights import OWNER_ONLY
 
 _UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
@@ -39,6 +41,8 @@ def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
     path, new_path, losses = state / INDEX_FILE, state / "index-rebuilt.sqlite", Losses()
     new_path.unlink(missing_ok=True)
     new_path.touch(mode=OWNER_ONLY)
+    if not path.exists():
+        path.touch(mode=OWNER_ONLY)
     try:
         with closing(damage.tolerant_connection(path)) as old:
             version = _begin_reading(old)
@@ -47,7 +51,7 @@ def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
                 apply_steps(new)
                 with (index := Index(new, new_path)).transaction():
                     _drop_unsound(new, losses)
-                    _fill_from_spare(new, state / SPARE, losses)
+                    _fill_from_spare(index, state / SPARE_FILE, losses)
                     yield index, losses
                 if losses.decisions:
                     losses.kept_as = time.strftime("index-damaged-%Y-%m-%d_%H%M%S.sqlite")
@@ -67,6 +71,11 @@ def _begin_reading(old: sqlite3.Connection) -> int:
     with _skipping_damage():
         old.execute("PRAGMA writable_schema = ON")  # passes over a table whose definition is damaged
         old.execute("BEGIN IMMEDIATE")
+    with _skipping_damage():  # by its tables, as the number in its header may be what is damaged
+        for version in range(len(STEPS), 0, -1):
+            with closing(empty_index(":memory:", version)) as model:
+                if damage.schema_of(model) == damage.schema_of(old):
+                    return version
         if 0 < (version := version_of(old)) <= len(STEPS):
             return version
     return len(STEPS)
@@ -150,16 +159,18 @@ def _drop_unsound(new: sqlite3.Connection, losses: Losses) -> None:
         losses.tables.add("scans")
 
 
-def _fill_from_spare(new: sqlite3.Connection, path: Path, losses: Losses) -> None:
+def _fill_from_spare(index: Index, path: Path, losses: Losses) -> None:
+    new = index.connection
     if path.exists():
         with closing(damage.tolerant_connection(path)) as spare, _skipping_damage():
-            _take_spare_rows(new, spare)
+            _take_spare_rows(index, spare)
     if not new.execute("SELECT 1 FROM about").fetchone():
         new.execute("INSERT INTO about VALUES (lower(hex(randomblob(8))))")
     losses.decisions = damage.missing_decisions(new)
 
 
-def _take_spare_rows(new: sqlite3.Connection, spare: sqlite3.Connection) -> None:
+def _take_spare_rows(index: Index, spare: sqlite3.Connection) -> None:
+    new = index.connection
     ours, theirs = (
         new.execute("SELECT identity FROM about").fetchone(),
         spare.execute("SELECT * FROM spare_about").fetchone(),
@@ -178,3 +189,9 @@ def _take_spare_rows(new: sqlite3.Connection, spare: sqlite3.Connection) -> None
         f"INSERT OR IGNORE INTO identities ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows
     )
     _raise_numbers(new, dict(spare.execute("SELECT name, seq FROM spare_sqlite_sequence")))
+    kept = {stored.scope for stored in scans.every(index)}
+    for (record,) in spare.execute("SELECT record FROM spare_scans"):
+        with suppress(DamagedIndexError):
+            head: tuple[scans.Scope, Scan] = decode(record, tuple[scans.Scope, Scan])
+            if head[0] not in kept:
+                scans.save(index, head[0], Findings(replace(head[1], is_lost=True), [], []), Background())

@@ -204,6 +204,7 @@ class Scan(Struct):
     faults: list[Fault] = []
     notices: list[str] = []  # hold no document or folder names, so they can be published
     links: dict[str, str] = {}  # the symbolic links that it met, with their targets
+    is_lost: bool = False  # its findings went with damage to the index, and only this record is left
     former_secrets: list[str] = []  # names of restricted documents that are gone
 
 

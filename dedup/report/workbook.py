@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,13 +46,15 @@ def new_workbook(path: Path, mode: int = OWNER_ONLY) -> Iterator[Any]:
         output_file(path, mode) as temporary,
         TemporaryDirectory(prefix="dedup-", ignore_cleanup_errors=True) as scratch,
     ):
-        book = Workbook(str(temporary), {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        whole = Path(scratch, "workbook.xlsx")  # a ZIP file is written with seeks, which some shares refuse
+        book = Workbook(str(whole), {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         book.set_size(2800, 1600)
         yield book
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        shutil.copyfile(whole, temporary)
 
 
 def _sheet_tables(findings: Findings, view: View, other_decisions: Sequence[Decision]) -> list[Table]:

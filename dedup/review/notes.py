@@ -6,20 +6,25 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate, filterfalse, pairwise, takewhile
 from typing import NamedTuple
-from unicodedata import normalize
+from unicodedata import combining, normalize
 from urllib.parse import unquote
 
 from dedup.model.decisions import WITHHELD, Decision, person_key
+from dedup.text.stopwords import ENGLISH
 
-Words = tuple[str, ...]
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")  # Chinese and Japanese have no spaces
 _BESIDE_A_SLASH = re.compile(r"\w+(?=[/\\])|(?<=[/\\])\w+")
-_YEAR_OR_LETTER = re.compile(r"\d{1,4}|[a-z]")
+_SAYS_NOTHING = re.compile(r"\d{1,4}|[a-z]")  # a year, a day, a letter
+_FUNCTION_WORDS = frozenset(ENGLISH.split())
 
 
 class SecretNames:
-    """The names of hidden files and folders. One that is also shown somewhere is no secret."""
+    """The names of hidden files and folders, whole or in part. What a shown name has too is no secret.
+
+    Names are compared by their letters and digits alone, without case, accents or spacing.
+    """
 
     def __init__(self, hidden: Callable[[], Iterable[str]], shown: Callable[[], Iterable[str]]) -> None:
         """Both give paths or titles, and are called only once a text has to be judged."""
@@ -27,25 +32,38 @@ class SecretNames:
 
     def are_in(self, text: str, by_outsider: bool = False) -> bool:
         """Someone who was shown no secret, and uses one plain word, means the word and not the folder of that name."""
+        in_paths = set(_words(" ".join(_BESIDE_A_SLASH.findall(text))))
+        found = (self._secrets[run] for run in self._runs(text))
+        return any(not (by_outsider and name.is_plain_word) or name.letters in in_paths for name in found)
+
+    def are_added_to(self, person: str) -> bool:
+        """Does the cell for a person's name hold a whole secret name as well? Files are often named after people."""
+        found = (self._secrets[run] for run in self._runs(person) if run != "".join(_words(person)))
+        return any(name.is_whole and not name.is_plain_word for name in found)
+
+    def _runs(self, text: str) -> Iterator[str]:
         words = _words(text)
-        runs = {words[at : at + length] for length in self._lengths for at in range(len(words))}
-        named = {run for run in runs if run in self._secrets and run not in self._public}
-        if not by_outsider:
-            return bool(named)
-        in_paths = set(map(_words, _BESIDE_A_SLASH.findall(text)))
-        return any(len(name) > 1 or not name[0].isalpha() or name in in_paths for name in named)
+        for start in range(len(words)):
+            runs = takewhile(lambda run: len(run) <= self._longest, accumulate(words[start:]))
+            yield from (run for run in runs if run in self._secrets and run not in self._public)
 
     @cached_property
-    def _secrets(self) -> set[Words]:
-        return {name for name in _names(self._hidden()) if len(name) > 1 or not _YEAR_OR_LETTER.fullmatch(name[0])}
+    def _secrets(self) -> dict[str, _Name]:
+        return {name.letters: name for name in sorted(_names(self._hidden()), key=lambda name: name.is_whole)}
 
     @cached_property
-    def _public(self) -> set[Words]:
-        return set(_names(self._shown()))
+    def _public(self) -> set[str]:
+        return {name.letters for name in _names(self._shown())}
 
     @cached_property
-    def _lengths(self) -> set[int]:
-        return set(map(len, self._secrets))
+    def _longest(self) -> int:
+        return max(map(len, self._secrets), default=0)
+
+
+class _Name(NamedTuple):
+    letters: str
+    is_plain_word: bool
+    is_whole: bool
 
 
 class Addition(NamedTuple):
@@ -104,11 +122,19 @@ class NoteScreen:
         self._judged = len(log.additions)
 
 
-def _names(paths: Iterable[str]) -> Iterator[Words]:
-    """Of each file and folder on these paths, with and without its ending."""
-    for part in {part for path in paths for part in (path, *re.split(r"[/\\]", path))}:
-        yield from filter(None, map(_words, (part, os.path.splitext(part.removesuffix("!"))[0])))
+def _names(paths: Iterable[str]) -> Iterator[_Name]:
+    """Of each file and folder on these paths: with and without its ending, and each two telling words in a row."""
+    for part in {part for path in paths for part in re.split(r"[/\\]", path)}:
+        stem = _words(os.path.splitext(part.removesuffix("!"))[0])
+        for words in (_words(part), stem):
+            if not all(map(_SAYS_NOTHING.fullmatch, words)):
+                yield _Name("".join(words), len(words) == 1 and words[0].isalpha(), True)
+        for pair in pairwise(stem):
+            if all(len(word) > 2 and word.isalpha() and word not in _FUNCTION_WORDS for word in pair):
+                yield _Name("".join(pair), False, False)
 
 
-def _words(text: str) -> Words:
-    return tuple(_WORD.findall(normalize("NFKC", unquote(text)).casefold()))
+def _words(text: str) -> list[str]:
+    if not (text := unquote(text)).isascii():
+        text = "".join(filterfalse(combining, normalize("NFKD", text)))
+    return _WORD.findall(text.casefold())

@@ -11,6 +11,7 @@ from dedup.settings import Settings
 
 _SECRETS = "reviewers"
 _LISTED = "reviewers in the settings"  # with the file that lists each; others were added on the command line
+_UNLISTED = "reviewers not in the settings"  # who have a secret that no file is known to have asked for
 
 
 def secrets_of(index: Index) -> dict[str, str]:
@@ -22,7 +23,8 @@ def issue(index: Index, settings: Settings, names: Sequence[str], renew: Sequenc
     keys = set(map(person_key, names))
     with index.transaction():
         spared = set() if settings.origin.file else set(records.keys(index, _LISTED))
-        _revoke(index, (secrets_of(index).keys() - keys - spared) | set(map(person_key, renew)))
+        added_back = _listed(settings).intersection(records.keys(index, _UNLISTED))
+        _revoke(index, (secrets_of(index).keys() - keys - spared) | added_back | set(map(person_key, renew)))
         for key in keys - secrets_of(index).keys():
             records.put(index, _SECRETS, key, secrets.token_urlsafe(24))
         for key in _listed(settings):
@@ -36,11 +38,18 @@ def revoke_removed(index: Index, settings: Settings) -> None:
         _revoke(index, removed)
 
 
+def note_unlisted(index: Index, settings: Settings) -> None:
+    """Such a person was either taken out since the app last started, or is added on the command line each time."""
+    if settings.review.reviewers:
+        for key in secrets_of(index).keys() - _listed(settings) - set(records.keys(index, _LISTED)):
+            records.put(index, _UNLISTED, key, True)
+
+
 def _listed(settings: Settings) -> set[str]:
     return {person_key(reviewer.name) for reviewer in settings.review.reviewers}
 
 
 def _revoke(index: Index, keys: Iterable[str]) -> None:
     with index.transaction():
-        for topic in (_SECRETS, _LISTED):
+        for topic in (_SECRETS, _LISTED, _UNLISTED):
             records.remove(index, topic, keys)

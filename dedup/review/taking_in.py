@@ -9,12 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from hashlib import sha256
+from pathlib import Path
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
+from dedup.files import printable
 from dedup.index import Index, records
-from dedup.model.decisions import VERDICTS, Choice, Writer
+from dedup.model.decisions import MOVES, VERDICTS, WITHHELD, Choice, Progress, Writer
 from dedup.report.row_key import RowKey, mark
 from dedup.review.edits import Edit, Seen
 from dedup.review.read_back import TypedRow
@@ -22,8 +24,9 @@ from dedup.review.recording import read_ledger, record
 
 _EDITS = "edits taken in"
 _AUTHORS = "rows by reviewer"
+_LATEST = "rows as last taken in"
 _CHOICES = {choice.casefold(): choice for choice in Choice}
-_DECISION, _REVIEWER, _NOTE = 0, 1, 3  # positions in a row's cells
+_DECISION, _REVIEWER, _APPROVER, _NOTE = range(4)  # positions in a row's cells
 
 
 class Order(Enum):
@@ -31,6 +34,7 @@ class Order(Enum):
 
     LATER = auto()
     IN_DOUBT = auto()
+    UNKNOWN = auto()  # it came by mail, or has been renamed
     SEEN_BEFORE = auto()  # these very bytes have been taken in, so an empty cell in them clears nothing
 
 
@@ -41,6 +45,7 @@ class Taken(Struct, frozen=True):
     revision: int  # how much of the trail its author can be said to know: what was issued, and their own edits
     saved: float
     refused: bool = False  # it was a conflict or an unknown value, so its note is not in force either
+    path: str = ""  # of the workbook
 
 
 class Intake(Struct):
@@ -55,10 +60,10 @@ class Intake(Struct):
 class Reading:
     """One pass over a workbook's rows. Make and use it within one transaction."""
 
-    def __init__(self, index: Index, origin: str, saved: float, before: Mapping[str, Taken], order: Order) -> None:
+    def __init__(self, index: Index, path: Path, saved: float, before: Mapping[str, Taken], order: Order) -> None:
         self.index = index
         self.identity = index.identity
-        self.origin = origin
+        self.path, self.origin = str(path), printable(path.name)
         self.saved = saved
         self.before = before  # by row key, what an earlier state of this workbook held
         self.order = order
@@ -80,9 +85,27 @@ class Reading:
                 chosen[row.code] = row, row.key
             elif _marks(row, row.key) not in (row.key.issued, _marks(*first)):
                 self.intake.unread.append(row.place)
+        latest = {} if self.order is Order.SEEN_BEFORE else records.every(self.index, _LATEST, Taken)
         for row, key in chosen.values():
             self._take_row(row, key)
+        self._notice_withdrawals(chosen, latest)
         return self.intake
+
+    def _notice_withdrawals(self, rows: Mapping[str, tuple[TypedRow, RowKey]], latest: Mapping[str, Taken]) -> None:
+        """A move that another copy brought, and this one lacks, may have been cleared or just never typed here."""
+        edited = [code for code, (row, key) in rows.items() if _marks(row, key) != key.issued]
+        # A copy with only other edits is a colleague's, and one without any has no other reason to be handed in.
+        may_descend = self.order is Order.UNKNOWN and (not edited or not latest.keys().isdisjoint(edited))
+        for code in (rows.keys() & latest.keys()) - self.before.keys():
+            (row, key), last = rows[code], latest[code]
+            if not (may_descend or (last.path == self.path and self.order is not Order.UNKNOWN)):
+                continue
+            marks, standing = _marks(row, key._replace(issued=last.marks)), self.ledger.standing(key.copy, key.keeper)
+            move = standing.decision if standing.settled else None
+            if move and move.choice in MOVES and move.progress is Progress.PENDING:
+                cells = (_DECISION, _APPROVER) if move.approver else (_DECISION,)
+                if any(last.marks[at] != marks[at] == key.issued[at] for at in cells):
+                    self._record(Edit(Seen(key.copy, key.keeper, key.revision), problem=_in_doubt(row)), row, marks)
 
     def _take_row(self, row: TypedRow, key: RowKey) -> None:
         # A revision from the future means that the index was put back from a backup.
@@ -104,9 +127,8 @@ class Reading:
         corrects_own = own is not None and not repeated and own.saved < self.saved
         other_decision = own is not None and own.marks[_DECISION] != marks[_DECISION]
         if earlier:
-            is_vouched = corrects_own and marks[_REVIEWER] == earlier.marks[_REVIEWER]
             may_be_older = bool(repeated) or _overwrites(marks, earlier.marks, key.issued)
-            in_doubt = self.order is Order.IN_DOUBT and may_be_older and not is_vouched
+            in_doubt = self.order is Order.IN_DOUBT and may_be_older
         else:  # an old copy of their first decision looks just like going back to it
             in_doubt = bool(repeated) and other_decision and self.order is not Order.SEEN_BEFORE
         if repeated and not (earlier or in_doubt):
@@ -124,7 +146,7 @@ class Reading:
         edit = replace(edit, writer=Writer(is_outsider=key.published), unseen=self._withheld_lines(key))
         if in_doubt and not edit.problem:
             edit = replace(edit, problem=_in_doubt(row))
-        taken = self.after[row.code] = self._record(edit, row.place, marks)
+        taken = self._record(edit, row, marks)
         records.put(self.index, _EDITS, edit_key, taken)
         if author:
             records.put(self.index, _AUTHORS, author, taken)
@@ -136,20 +158,21 @@ class Reading:
         is_whole = not key.issued[_NOTE] or key.issued[_NOTE] in map(mark, notes)
         return frozenset(() if is_whole else (line for note in notes for line in note.splitlines()))
 
-    def _record(self, edit: Edit, place: str, marks: tuple[str, ...]) -> Taken:
+    def _record(self, edit: Edit, row: TypedRow, marks: tuple[str, ...]) -> Taken:
         copy, keeper, revision = edit.row
         up_to_date = self.ledger.standing(copy, keeper).revision <= revision
         entry = record(self.index, self.ledger, edit, self.origin)
         if entry is None:
             self.intake.known += 1
-            return Taken(marks, revision, self.saved)
-        if entry.problem:
-            self.intake.problems.append(f"{place}: {entry.problem}")
+        elif entry.problem:
+            self.intake.problems.append(f"{row.place}: {entry.problem}")
         else:
             self.intake.taken += 1
-        if up_to_date or (edit.choice is not UNSET and not entry.problem):
+        if entry and (up_to_date or (edit.choice is not UNSET and not entry.problem)):
             revision = entry.number
-        return Taken(marks, revision, self.saved, refused=bool(entry.problem))
+        taken = self.after[row.code] = Taken(marks, revision, self.saved, bool(entry and entry.problem), self.path)
+        records.put(self.index, _LATEST, row.code, taken)
+        return taken
 
 
 def _edit(seen: Seen, row: TypedRow, changed: list[str | None], foreign: bool) -> Edit:
@@ -164,7 +187,8 @@ def _edit(seen: Seen, row: TypedRow, changed: list[str | None], foreign: bool) -
     if new_choice is None:
         return Edit(seen, UNSET, reviewer, approver, note, problem)
     # A name that was left in place stands for a new decision too. An approval never does.
-    return Edit(seen, choice, row.cells[1], approver, note, problem)
+    name = row.cells[_REVIEWER]
+    return Edit(seen, choice, "" if name == WITHHELD else name, approver, note, problem)
 
 
 def _overwrites(marks: tuple[str, ...], earlier: tuple[str, ...], issued: tuple[str, ...]) -> bool:
@@ -186,10 +210,3 @@ def _marks(row: TypedRow, key: RowKey) -> tuple[str, ...]:
 
 def _digest(*parts: str) -> str:
     return sha256("\n".join(parts).encode()).hexdigest()[:32]
-
-
-def has_same_reviewers(rows: Iterable[TypedRow], before: Mapping[str, Taken]) -> bool:
-    """False for a workbook in which only other people have signed than in an earlier one of its name."""
-    typed = [(mark(row.cells[_REVIEWER] or ""), row.key.issued[_REVIEWER]) for row in rows if row.key]
-    names = {name for name, issued in typed if name != issued} - {""}
-    return not names or not names.isdisjoint(taken.marks[_REVIEWER] for taken in before.values())

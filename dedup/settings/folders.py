@@ -12,7 +12,7 @@ from msgspec import convert
 
 from dedup.areas import Area, Place
 from dedup.errors import UsageError
-from dedup.files import printable
+from dedup.files import printable, within
 from dedup.model.documents import holders_of, is_url
 from dedup.model.findings import Scan
 from dedup.settings.schema import Folders, Settings
@@ -21,10 +21,15 @@ from dedup.settings.schema import Folders, Settings
 class Scanned:
     """What a scan covers, for the named folders to be held against."""
 
-    def __init__(self, scan: Scan, names: Iterable[str], denied: Iterable[str], other_sources: Iterable[str]) -> None:
+    def __init__(
+        self, scan: Scan, names: Iterable[str], denied: Iterable[str], other_sources: Iterable[str], settings_file: str
+    ) -> None:
         """`other_sources` are those of the settings file and of the index's other scans."""
         self._roots = [source for source in scan.sources if not is_url(source)]
         self._links, self._names = scan.links, names
+        self._has_sites = any(map(is_url, scan.sources)) or bool(scan.settings.get("urls"))
+        self._settings_folder = os.path.dirname(settings_file) or os.getcwd()
+        self._linked = Area(stored_settings(scan).links.values())  # each has been turned into its folder
         unmounted = (root for root in self._roots if not os.path.exists(root))
         self._unseen = Area.of([*denied, *unmounted, *(fault.place for fault in scan.faults)], scan.links)
         self._inside, self._elsewhere = Area([*scan.sources, *scan.links.values()]), Area.of(other_sources, {})
@@ -39,6 +44,8 @@ class Scanned:
             is_for_another_scan = not is_inside and any(map(self._elsewhere.holds, spellings))
             if (exists and is_inside) or is_out_of_sight or is_for_another_scan or self._has_documents(spellings):
                 continue
+            if exists and self._is_beside_a_source(folder):
+                continue
             meant = next((it for it in self._lookalikes(folder) if self._has_documents([it])), None)
             subject = f"The {kind} {'address' if is_url(folder) else 'folder'} {printable(folder)}"
             if meant and not whole.holds(meant):
@@ -46,11 +53,20 @@ class Scanned:
                     f"{subject} is not among what is scanned. Did you mean {printable(meant)}? Write that in the "
                     "settings, where a relative path starts at the settings file."
                 )
-            if is_url(folder) and any(host == Place.of(folder).host for host, _ in self._paths):
+            if not (exists or is_url(folder)):
+                raise UsageError(
+                    f"{subject} does not exist. Correct it, or take it out of {kind} = […] in the settings."
+                )
+            if is_url(folder) and not self._has_sites and any(host == Place.of(folder).host for host, _ in self._paths):
+                raise UsageError(f"{subject} is that of no exported page. Name the export, or its folder, instead.")
+            if is_url(folder) and not self._linked.holds(folder):
                 notices.append(f"{subject} matches no page that was found. Check its spelling.")
-            elif not (exists or is_url(folder)):
-                raise UsageError(f"{subject} does not exist. Correct it in the settings, or take it out.")
         return notices
+
+    def _is_beside_a_source(self, folder: str) -> bool:
+        """As in a scan of one department. Beside the settings file, it is more likely a relative path gone wrong."""
+        parent = os.path.dirname(folder)
+        return parent != self._settings_folder and any(within(root, [parent]) for root in self._roots)
 
     def _has_documents(self, spellings: Sequence[str]) -> bool:
         for name in spellings:
@@ -92,7 +108,7 @@ class Scanned:
 def stored_settings(scan: Scan) -> Settings:
     """Those of a scan that say who may see and move what."""
     return convert(
-        {key: scan.settings[key] for key in ("folders", "review", "wikis") if key in scan.settings}, Settings
+        {key: scan.settings[key] for key in ("folders", "review", "wikis", "links") if key in scan.settings}, Settings
     )
 
 

@@ -17,7 +17,7 @@ from msgspec.structs import FieldInfo, fields, replace
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.settings.base import Section
-from dedup.settings.paths import with_absolute_paths, with_source_spellings
+from dedup.settings.paths import with_absolute_paths, with_linked_folders, with_source_spellings
 from dedup.settings.schema import Folders, Origin, Settings
 from dedup.text.decoding import decode
 
@@ -45,12 +45,13 @@ def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = 
     _converted(given, "")
     if "sources" in given or "urls" in given:  # a run covers the sources that it names, and no others
         given = {"sources": [], "urls": ""} | given
-    unstated = () if config else [key for key in Folders.__struct_fields__ if key not in given.get("folders", {})]
+    stated = {*table.get("folders", {}), *given.get("folders", {})}
+    unstated = [key for key in (["restricted"] if config else Folders.__struct_fields__) if key not in stated]
     came_from = Origin(os.path.abspath(config) if config else "", tuple(table.get("sources", ())), tuple(unstated))
     sections = {field.name for field in fields(Settings) if _is_section(field.type)}
     for key, value in with_absolute_paths(given, os.getcwd()).items():
         table[key] = table.get(key, {}) | value if key in sections else value
-    return with_source_spellings(replace(_converted(table, ""), origin=came_from))
+    return with_linked_folders(with_source_spellings(replace(_converted(table, ""), origin=came_from)))
 
 
 def _read(config: Path) -> Table:

@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from copy import deepcopy
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from dedup.areas import Area, Place
 from dedup.errors import UsageError
 from dedup.files import within
 from dedup.model.documents import is_url
+from dedup.settings.base import Section
 from dedup.settings.schema import Folders, Settings
 
+S = TypeVar("S", bound=Section)
 _PATHS = {
     "": ("sources", "urls", "out", "state", "publish"),
     "folders": Folders.__struct_fields__,
@@ -77,6 +80,32 @@ def with_source_spellings(settings: Settings) -> Settings:
 
     spelt = {name: spellings(getattr(settings.folders, name)) for name in ("quote", "always_denied", "whole_exports")}
     return replace(settings, folders=replace(settings.folders, **spelt))
+
+
+def with_linked_folders(settings: Settings) -> Settings:
+    """A folder may be named by the address at which readers open it, which `[links]` turns back into its path."""
+
+    def paths(names: Iterable[str]) -> tuple[str, ...]:
+        found = []
+        for name in names:
+            inside = []
+            for folder, address in settings.links.items():
+                if is_url(name) and Area([address]).holds(name):
+                    inside.append(os.path.normpath(folder + Place.of(name).path[len(Place.of(address).path) :]))
+                elif is_url(name) and Area([name]).holds(address):
+                    inside.append(folder)
+            found += [name, *inside]
+        return tuple(found)
+
+    def linked(section: S, *keys: str) -> S:
+        return replace(section, **{key: paths(getattr(section, key)) for key in keys})
+
+    people = tuple(linked(reviewer, "restricted") for reviewer in settings.review.reviewers)
+    return replace(
+        settings,
+        folders=linked(settings.folders, "restricted", "master"),
+        review=replace(settings.review, reviewers=people),
+    )
 
 
 def _path_if_there(name: str, base: str) -> str:

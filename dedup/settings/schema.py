@@ -68,7 +68,7 @@ class Origin(Section, frozen=True):
 
     file: str = ""
     sources: tuple[str, ...] = ()  # those in the file, which a command may have replaced
-    unstated: tuple[str, ...] = ()  # without a file: the keys of [folders] that the caller did not give either
+    unstated: tuple[str, ...] = ()  # the keys of [folders] that were not given, and are taken from earlier scans
 
 
 class Settings(Section, frozen=True):

@@ -12,8 +12,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from dedup.files import within
-from dedup.index import Index, files, scans, texts
+from dedup.areas import Area
+from dedup.files import printable, within
+from dedup.index import Index, files, identities, scans, texts
 from dedup.model.documents import MEMBER_SEPARATOR, Document, holders_of, is_url
 from dedup.model.findings import Scan
 from dedup.model.progress import Progress
@@ -101,6 +102,18 @@ def gather(
     changed = {entry.path: entry.changed_ns for entry in entries}
     assign_ids(index, documents, changed, was_looked_for)
     return Collection(documents, inventory.gone, notices, reader.extracted, unread, changed, web)
+
+
+def unknown_places(index: Index, deleted: Sequence[str]) -> list[str]:
+    """Notices for the owner, who would otherwise believe that a mistyped place has been erased."""
+    if not deleted:
+        return []
+    names = [
+        *(it.name for it in identities.every(index)),
+        *(it for scan in scans.every(index) for it in scan.scope.sources),
+    ]
+    unknown = (place for place in deleted if not any(map(Area([place]).holds, names)))
+    return [f"--confirm-deleted: the index holds nothing from {printable(it)}. Check its spelling." for it in unknown]
 
 
 def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scans.Scope) -> None:

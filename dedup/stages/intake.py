@@ -10,14 +10,13 @@ from dedup.files import printable, private_folder
 from dedup.index import Index, records
 from dedup.report.output import output_file, writing
 from dedup.review.read_back import UnreadableWorkbookError, read_back
-from dedup.review.taking_in import Intake, Order, Reading, Taken, has_same_reviewers
+from dedup.review.taking_in import Intake, Order, Reading, Taken
 from dedup.settings import Settings
 from dedup.sources.clutter import IGNORE_MARKER
 from dedup.stages import workbooks
 from dedup.stages.workbooks import ROWS_TAKEN, WORKBOOKS, Known, Stamp
 
 NAMED_ROWS = 5
-_FILES_TAKEN = "workbooks taken in"  # by the digest of their bytes
 
 
 def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
@@ -27,6 +26,15 @@ def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
     # Where two workbooks disagree, the first to be read stays in force, and that must not be the older one.
     newest_first = sorted(stamps, key=lambda path: (stamps[path][1], path), reverse=True)
     return [notice for path in newest_first for notice in take_in_workbook(index, path, replaceable=path == report)]
+
+
+def unread_workbooks(index: Index, settings: Settings) -> list[str]:
+    """After `take_in_workbooks`, the names of those that hold edits which could not be taken in."""
+    present = ((path, stamp) for path in workbooks.watched(index, settings) if (stamp := workbooks.stamp(path)))
+    recalled = ((path, stamp, workbooks.recall(index, path)) for path, stamp in present)
+    return sorted(
+        path.name for path, stamp, it in recalled if not it or it.stamp != stamp or it.trouble or it.is_unread
+    )
 
 
 def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
@@ -49,7 +57,7 @@ def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
         except UnreadableWorkbookError as error:
             intake, extras, saved = Intake(), [], known.saved if known else 0.0
             trouble = f"The edits in {name} could not be read: {error}."
-        notices = [trouble] if trouble else []
+        notices, is_unread = [trouble] if trouble else [], bool(trouble)
         if replaceable and (trouble or extras):
             kept = _set_aside(path, data)
             notices = [
@@ -61,7 +69,9 @@ def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
         elif replaceable and not (known and sha256(data).hexdigest() in known.digests):
             _keep_saved(path, data)
         digests = (*(known.digests if known else ()), sha256(data).hexdigest())
-        records.put(index, WORKBOOKS, str(path), Known(stamp, digests, saved, replaceable, trouble=trouble))
+        records.put(
+            index, WORKBOOKS, str(path), Known(stamp, digests, saved, replaceable, trouble=trouble, is_unread=is_unread)
+        )
     if intake.problems:
         notices.append(
             f"Conflicts or unknown values in {name}: {len(intake.problems):,}. They are shown under Status on the "
@@ -98,15 +108,17 @@ def unread_notice(name: str, intake: Intake) -> str:
 def _read(index: Index, path: Path, data: bytes, stamp: Stamp, known: Known | None) -> tuple[Intake, list[str], float]:
     content = read_back(data)
     saved = content.saved or stamp[1] / 1e9
-    digest, before = sha256(data).hexdigest(), records.get(index, ROWS_TAKEN, str(path), dict[str, Taken]) or {}
-    if (known and digest in known.digests[:-1]) or (not known and records.get(index, _FILES_TAKEN, digest, bool)):
-        before, order = {}, Order.SEEN_BEFORE
+    digest = sha256(data).hexdigest()
+    before: dict[str, Taken] = {}
+    if digest in known.digests[:-1] if known else workbooks.was_seen(index, digest):
+        order = Order.SEEN_BEFORE
     elif known:
         order = Order.LATER if saved >= known.saved else Order.IN_DOUBT
-    else:  # mailed copies often share a name without being one workbook
-        before, order = before if has_same_reviewers(content.rows, before) else {}, Order.IN_DOUBT
-    records.put(index, _FILES_TAKEN, digest, True)
-    reading = Reading(index, printable(path.name), saved, before, order)
+        before = records.get(index, ROWS_TAKEN, str(path), dict[str, Taken]) or {}
+    else:
+        order = Order.UNKNOWN
+    workbooks.note_seen(index, digest)
+    reading = Reading(index, path, saved, before, order)
     intake = reading.take_in(content.rows)
     records.put(index, ROWS_TAKEN, str(path), reading.after)
     return intake, content.extras, saved

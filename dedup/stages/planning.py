@@ -22,6 +22,7 @@ from dedup.review.recording import read_ledger
 from dedup.review.reopening import why_reopened
 from dedup.rights import is_vouched_for
 from dedup.settings import Settings
+from dedup.stages.intake import unread_workbooks
 from dedup.stages.keepers import PresentKeepers
 from dedup.stages.move_rules import MoveRules, relied_on
 from dedup.stages.protection import checked_policy
@@ -98,11 +99,20 @@ class _Planner:
         identity, document = identities.get(self._index, reviewed.id), self._documents.get(reviewed.id)
         if not identity or not document or identity.gone or identity.name != document.name:
             raise RefusedError(f"{subject} was not found by the last scan. Clear the decision, or decide again.")
+        if identity.guesses != document.guesses:
+            raise RefusedError(f"{subject} may have been replaced by a copy. {REVIEW_AGAIN}")
         if document.content != reviewed.content:
             raise RefusedError(f"{subject} has changed since it was reviewed. {REVIEW_AGAIN}")
         return document
 
     def _add_moves(self, cases: list[Case]) -> None:
+        if unread := unread_workbooks(self._index, self._settings):
+            reason = (
+                f"Edits in {', '.join(unread)} could not be read, and one may withdraw it. "
+                "Mend or remove that workbook, and scan."
+            )
+            self.plan.held += [Held(case.copy.name, reason) for case in cases]
+            return
         rules = MoveRules(self._index, self._settings, self._scans, {it.copy.id for it in cases}, self._checker)
         safe = []
         for case in cases:

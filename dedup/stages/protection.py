@@ -31,7 +31,7 @@ def check_folders(
     """
     others = [*settings.origin.sources, *(source for it in scans.every(index) for source in it.scope.sources)]
     denied = [*settings.folders.always_denied, *stored_settings(scan).folders.always_denied]
-    scanned = Scanned(scan, names, denied, others)
+    scanned = Scanned(scan, names, denied, others, settings.origin.file)
     return Policy(settings, scan).check(scanned, among) + scanned.check(
         "master", [*filter(among, settings.folders.master)]
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from msgspec import to_builtins
 
 from dedup.errors import UsageError
@@ -34,13 +36,13 @@ def related_scans(index: Index, scope: scans.Scope) -> list[scans.Stored]:
     return [it for it in scans.every(index) if any(_overlaps(source, it.scope) for source in scope.sources)]
 
 
-def previous_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
-    """The scan whose history this one carries on. After a source is added or dropped, that shares the most with it."""
-
-    def closeness(other: scans.Stored) -> tuple[int, bool]:
-        return sum(_overlaps(source, other.scope) for source in scope.sources), other.scope.variant == scope.variant
-
-    return closest_scan(index, scope) or max(related_scans(index, scope), key=closeness, default=None)
+def previous_scans(index: Index, scope: scans.Scope) -> list[scans.Stored]:
+    """Those whose history this scan carries on: of the same sources, or else for each source the latest to cover it."""
+    if same := closest_scan(index, scope):
+        return [same]
+    related = sorted(related_scans(index, scope), key=lambda it: it.scope.variant != scope.variant)
+    latest = Counter(next((it for it in related if _overlaps(source, it.scope)), None) for source in scope.sources)
+    return [stored for stored, _ in latest.most_common() if stored]
 
 
 def _overlaps(source: str, scope: scans.Scope) -> bool:

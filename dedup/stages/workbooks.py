@@ -20,6 +20,7 @@ SET_ASIDE = "set-aside"
 SAVED = "saved-reports"  # the folder for reports as people saved them
 WORKBOOKS = "workbooks"
 ROWS_TAKEN = "rows taken in"
+_SEEN = "workbooks seen"  # by the digest of their bytes
 
 Stamp = tuple[int, int]
 
@@ -33,6 +34,7 @@ class Known(Struct, frozen=True):
     replaceable: bool = False  # dedup will write over it, once its edits are safe
     spare: bool = False  # a dated sibling that nobody has saved, which a later report makes needless
     trouble: str = ""  # a notice that is repeated until the file is mended
+    is_unread: bool = False  # some of its edits could not be taken in
 
 
 def stamp(path: Path) -> Stamp | None:
@@ -53,6 +55,16 @@ def remember(index: Index, path: Path, known: Known) -> None:
     with index.transaction():
         forget(index, path)
         records.put(index, WORKBOOKS, str(path), known)
+        note_seen(index, known.digests[-1])
+
+
+def note_seen(index: Index, digest: str) -> None:
+    records.put(index, _SEEN, digest, True)
+
+
+def was_seen(index: Index, digest: str) -> bool:
+    """Were these very bytes written or read before, under any name?"""
+    return bool(records.get(index, _SEEN, digest, bool))
 
 
 def forget(index: Index, path: Path) -> None:

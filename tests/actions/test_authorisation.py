@@ -252,3 +252,13 @@ def test_whatever_people_do_only_files_approved_against_their_present_keeper_mov
         assert next(story.numbers) < 200
         for step in ("copy", "decide_in_the_workbook", "apply"):
             getattr(story, step)()
+
+
+def test_nothing_moves_while_a_workbook_with_edits_cannot_be_read(archivist, drive):
+    keeper, copy = archivist.copies("keeper.txt", "Old/copy.txt", publish="team")
+    archivist.decide(copy, keeper)
+    (published,) = drive.home.glob("team/*.xlsx")
+    published.write_bytes(published.read_bytes()[:3000])
+    assert archivist.apply() == 1 and published.name in archivist.said and copy.exists()
+    published.unlink()
+    assert archivist.apply() == 0

@@ -92,3 +92,10 @@ def test_no_report_or_index_is_written_where_chmod_does_nothing(share, archivist
         assert archivist.run("report", "--out", mount / "ours") == 2
         assert not list((mount / "ours").iterdir()) and not (mount / "all.xlsx").exists()
         assert drive.scan(out=mount / "ours", folders={"private": [mount / "ours"]}).report.stat().st_size
+
+
+def test_a_workbook_is_published_to_a_mount_without_a_write_cache(share, archivist, drive):
+    with share.mounted("off") as mount:
+        assert drive.scan(publish=mount / "team").exit_code == 0
+    (published,) = (share.server / "team").iterdir()
+    assert len(drive.sheet("Review", published)) == 5

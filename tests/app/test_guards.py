@@ -1,11 +1,14 @@
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
 from dedup import pipeline
 from dedup.errors import UsageError
+from dedup.index import open_index, records
 from dedup.model.decisions import WITHHELD
 from dedup.model.progress import Progress
-from dedup.settings import Folders, Review
+from dedup.settings import Folders, Review, Reviewer
 from dedup.settings.schema import Origin
 from tests.app.reviewing import MARKUP, Office, Person
 
@@ -177,3 +180,12 @@ def test_adding_to_a_withheld_note_keeps_it(office):
     assert note_shown_to(office, "second") == f"{WITHHELD}\nfar too old"
     office.signed_in("first").open(office.pair(GUIDE)).press("Save note", note="")
     assert note_shown_to(office, "hr") == "see salaries.txt"
+
+
+def test_a_link_of_the_first_format_ends_when_its_reviewer_is_taken_out_and_added_back(office):
+    with open_index(Path(office.settings.state)) as index:
+        records.put(index, "reviewers", "ben", "his old secret")
+    office.scan()
+    review = office.settings.review
+    office.settings = replace(office.settings, review=replace(review, reviewers=(*review.reviewers, Reviewer("Ben"))))
+    assert office.issue()["Ben"] != "his old secret"

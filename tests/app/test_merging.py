@@ -4,6 +4,8 @@ import zipfile
 import pytest
 
 from dedup.model.decisions import Choice, Progress
+from dedup.model.progress import Progress as Quiet
+from dedup.stages import applying
 from tests.app.reviewing import FILES
 
 GUIDE = "Old/guide.txt"
@@ -55,3 +57,19 @@ def test_a_name_outside_the_folders_shown_gets_one_answer_whether_or_not_it_exis
 def test_a_draft_is_handed_only_to_whoever_asked_for_it(office):
     office.signed_in("first").open(office.pair(GUIDE)).press("Merge draft")
     assert office.signed_in("second").open(f"{office.pair(GUIDE)}/draft").status == 404
+
+
+def test_the_merged_file_stays_the_keeper_through_an_undone_archiving_and_a_rename(own_office, tmp_path):
+    office, person = own_office, own_office.signed_in("first")
+    merged = office.drive / "Old/guide merged.txt"
+    merged.write_text(FILES[GUIDE] + " Agreed by both.")
+    person.open(office.pair(GUIDE)).press("Merge").press("Mark the merge as done", file=str(merged))
+    office.scan()
+    person.open("/merges").press("Archive the ticked")
+    office.signed_in("second").open("/approvals").press("Approve all")
+    assert len(applying.apply(office.settings, str(tmp_path / "archive"), True, Quiet()).plan.moves) == 2
+    applying.undo(office.settings, None, None, False, Quiet())
+    for name in ("guide merged.txt", "renamed.txt", "renamed again.txt"):
+        merged = merged.rename(merged.with_name(name))
+        office.scan()
+        assert person.open(office.pair(GUIDE)).texts(".heads .name")[0] == name

@@ -11,7 +11,8 @@ import pytest
 
 import dedup
 from dedup.cli import run
-from dedup.index import copies, decisions, open_index
+from dedup.index import decisions, open_index
+from dedup.index.connection import SPARE_FILE
 from dedup.model.decisions import Choice
 from tests.actions.archivist import Archivist
 from tests.prose import prose
@@ -93,18 +94,18 @@ def test_decisions_outlast_the_loss_of_the_whole_file(archivist, drive, start):
 
 
 def test_a_damaged_spare_copy_does_no_harm(archivist, drive):
-    INDEX.with_name(copies.SPARE).write_bytes(b"not a database" * 100)
+    INDEX.with_name(SPARE_FILE).write_bytes(b"not a database" * 100)
     damage("parts", "record")
     assert (facts(drive.scan()), trail()) == (archivist.facts, archivist.trail)
 
 
 def test_random_damage_never_changes_findings_or_decisions(archivist, drive):
     rng, sound = random.Random(0), INDEX.read_bytes()
-    spare, used = INDEX.with_name(copies.SPARE).read_bytes(), [at for at, byte in enumerate(sound) if byte]
+    spare, used = INDEX.with_name(SPARE_FILE).read_bytes(), [at for at, byte in enumerate(sound) if byte]
     for _ in range(int(os.environ.get("DEDUP_STORIES", 12))):
         at = rng.choice(used)
         INDEX.write_bytes(sound[:at] + rng.randbytes(4) + sound[at + 4 :])
-        INDEX.with_name(copies.SPARE).write_bytes(spare)
+        INDEX.with_name(SPARE_FILE).write_bytes(spare)
         assert (facts(drive.scan()), trail()[:4]) == (archivist.facts, archivist.trail), at
 
 
@@ -119,3 +120,21 @@ def test_full_mends_an_index_that_was_damaged_before_the_upgrade(tmp_path, monke
     result = dedup.scan(full=True)
     assert (result.summary["settled_rows"], len(result.pairs)) == (3, 6)
     assert run(["compare", "drive/Old/guide.txt", "drive/Policies/guide.txt"]) == 0
+
+
+@pytest.mark.parametrize("start", [18, 60], ids=["may not be written", "format"])
+def test_a_damaged_header_is_repaired(archivist, drive, start):
+    with INDEX.open("rb+") as file:
+        file.seek(start)
+        file.write(b"\x55" if start == 18 else b"\x55" * 4)
+    assert (facts(drive.scan()), trail()) == (archivist.facts, archivist.trail)
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["deleted", "emptied"])
+def test_decisions_and_restrictions_come_back_from_the_spare_copy(archivist, drive, lose):
+    drive.scan(folders={"restricted": [drive.root / "Old"]})
+    lose(INDEX)
+    assert archivist.run("report") == 1 and "Run `dedup scan`" in archivist.said
+    result = drive.scan(publish="team")
+    assert trail()[:4] == archivist.trail and result.changes.empty
+    assert drive.sheet("Review", result.summary["published"]) == []

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -44,3 +46,14 @@ def test_index_journal_and_workbook_of_a_release_scan_undo_and_apply(release, fi
     assert run(["apply", "--archive", f"{HERE}/archive", "--yes"]) == 0
     assert sorted(os.listdir("archive/drive/Old")) == ["leave.txt", "safety.txt"]
     assert sorted(os.listdir("drive/Old")) == ["guide.txt", "pack.zip", "travel.docx"]
+
+
+def test_a_move_that_the_first_format_followed_to_another_name_reopens(tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).parent / "0.1.0", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    old, new = f"{HERE}/drive/Old/safety.txt", f"{HERE}/drive/Old/another copy.txt"
+    os.rename(old, new)
+    with closing(sqlite3.connect("state/index.sqlite")) as index, index:
+        index.execute("UPDATE identities SET name = ? WHERE name = ?", (new.encode(), old.encode()))
+    assert dedup.scan().review.set_index("document").status[new].startswith("Reopened")
+    assert run(["apply", "--archive", f"{HERE}/archive", "--yes"]) == 1 and os.path.exists(new)

@@ -346,3 +346,29 @@ def test_what_was_typed_on_other_sheets_is_kept_in_a_copy(office):
     office.scan()
     office.scan()
     assert [path.read_bytes() for path in office.report.parent.glob("saved-reports/*.xlsx")] == [saved]
+
+
+@pytest.mark.parametrize("cleared", [("approved_by",), ("decision", "reviewer", "approved_by")])
+@pytest.mark.parametrize("way", ["mailed", "renamed", "saved over the new report"])
+def test_a_withdrawal_in_another_copy_of_the_workbook_holds_the_move(office, way, cleared):
+    original = office.report if way == "saved over the new report" else office.published
+    fill(original, decision="Archive", reviewer="Ana", approved_by="Ben")
+    copy = office.mailed("copy.xlsx", original)
+    office.scan()
+    fill(copy, **dict.fromkeys(cleared))
+    if way == "mailed":
+        import_workbook(office.index, copy)
+    else:
+        copy.replace(original.with_stem(f"{original.stem} (checked)") if way == "renamed" else original)
+    office.scan()
+    assert office.row()["Status"].startswith("Conflict") and read_ledger(office.index).actions() == []
+
+
+def test_colleagues_copies_that_lack_a_move_do_not_dispute_it(office):
+    fill(office.published, decision="Archive", reviewer="Ana", approved_by="Ben")
+    edit(office.report, sort_backwards)
+    colleagues = office.mailed("copy.xlsx")
+    fill(colleagues, THIRD, decision="Keep both", reviewer="Cy")
+    office.scan()
+    assert import_workbook(office.index, colleagues).problems == []
+    assert office.standing().settled
