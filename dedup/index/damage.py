@@ -76,7 +76,8 @@ def is_damaged(path: Path) -> bool:
                 checks = ((type_check(connection, table), table) for table in tables_of(connection))
                 return not all(all(map(check, connection.execute(f"SELECT * FROM {it}"))) for check, it in checks)
             unsound = any(any(unsound_rows(connection, table)) for table in tables_of(connection))
-            return unsound or bool(unsound_texts(connection) or missing_decisions(connection))
+            (entries,) = connection.execute("SELECT count(*) FROM decisions").fetchone()
+            return unsound or bool(unsound_texts(connection)) or entries != last_number(connection, "decisions")
     except sqlite3.DatabaseError as error:
         if is_trouble_outside(error):
             raise

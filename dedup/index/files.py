@@ -93,8 +93,12 @@ def parts_of(index: Index, readings: list[int]) -> Iterator[tuple[int, StoredPar
         SELECT wanted.key, record, text, coalesce(text_hash, ''), coalesce(words, 0), coalesce(language, '')
         FROM json_each(?) AS wanted CROSS JOIN parts ON reading = wanted.value LEFT JOIN texts ON texts.id = text
     """
+    without_parts = {position for position, reading in enumerate(readings) if reading}
     for position, stored, *text in index.connection.execute(query, (json.dumps(readings),)):
         part = StoredPart(decode(stored, Part), *text)
         if part.body and not part.text_hash:
             raise DamagedIndexError
+        without_parts.discard(position)
         yield position, part
+    if without_parts:  # every reading has at least one
+        raise DamagedIndexError

@@ -27,6 +27,7 @@ from dedup.rights import OWNER_ONLY
 _UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
 _NUMBERED = ("texts", "readings", "identities")
 _ID_GAP = 10_000_000  # more than a scan gives out, so that no id in an issued workbook comes to mean another document
+_MOST_LOST_ENTRIES = 10_000  # an entry's number that is further off is itself damaged
 
 
 class Losses(Struct):
@@ -116,6 +117,9 @@ def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection, losses: Losses)
             if is_whole:
                 break
             losses.tables.add(table)
+    stray = "DELETE FROM decisions WHERE number NOT BETWEEN 1 AND (SELECT count(*) FROM decisions) + ?"
+    if new.execute(stray, (_MOST_LOST_ENTRIES,)).rowcount:
+        new.execute("DELETE FROM sqlite_sequence WHERE name = 'decisions'")
     given = {table: damage.last_number(new, table) + _ID_GAP for table in _NUMBERED}
     with _skipping_damage():
         given |= dict(old.execute("SELECT name, seq FROM sqlite_sequence"))
@@ -126,7 +130,8 @@ def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection, losses: Losses)
 def _raise_numbers(new: sqlite3.Connection, given: dict[Any, Any]) -> None:
     """No id is ever used twice."""
     for table in (*_NUMBERED, "decisions"):
-        if isinstance(last := given.get(table), int) and damage.last_number(new, table) < last <= _ID_GAP * 100:
+        highest, gap = damage.last_number(new, table), _MOST_LOST_ENTRIES if table == "decisions" else _ID_GAP * 100
+        if isinstance(last := given.get(table), int) and highest < last <= highest + gap:
             new.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
             new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
 
@@ -149,7 +154,8 @@ def _drop_unsound(new: sqlite3.Connection, losses: Losses) -> None:
         "DELETE FROM readings WHERE id IN "
         "(SELECT reading FROM parts WHERE text AND text NOT IN (SELECT id FROM texts))",
         "DELETE FROM parts WHERE reading NOT IN (SELECT id FROM readings)",
-        "DELETE FROM files WHERE reading NOT IN (SELECT reading FROM parts)",
+        "DELETE FROM readings WHERE id NOT IN (SELECT reading FROM parts)",
+        "DELETE FROM files WHERE reading NOT IN (SELECT id FROM readings)",
     ):
         new.execute(statement)
     whole = "SELECT sources FROM scan_pieces WHERE name IN ('documents', 'findings') GROUP BY 1 HAVING count(*) = 2"

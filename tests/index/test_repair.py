@@ -138,3 +138,17 @@ def test_decisions_and_restrictions_come_back_from_the_spare_copy(archivist, dri
     result = drive.scan(publish="team")
     assert trail()[:4] == archivist.trail and result.changes.empty
     assert drive.sheet("Review", result.summary["published"]) == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE sqlite_sequence SET seq = 900000000 WHERE name = 'decisions'",
+        "UPDATE decisions SET number = 900000000 WHERE number = 2",
+        "UPDATE parts SET reading = 999 WHERE reading = 1",
+    ],
+)
+def test_a_damaged_number_loses_no_document_and_no_decision(archivist, drive, change):
+    with closing(sqlite3.connect(INDEX)) as index, index:
+        index.execute(change)
+    assert (facts(drive.scan()), trail()) == (archivist.facts, archivist.trail)
