@@ -117,10 +117,10 @@ def with_restrictions_of(settings: Settings, scans: Sequence[Scan]) -> Settings:
 
 def kept_restrictions(settings: Settings) -> list[str]:
     """A notice for the owner, about what `with_restrictions_of` has added."""
-    kept = ", ".join(map(printable, settings.folders.restricted)) if "restricted" in settings.origin.unstated else ""
-    return [f"Still restricted, as in an earlier scan: {kept}. To lift that, set restricted = [] in [folders]."] * bool(
-        kept
-    )
+    if "restricted" not in settings.origin.unstated or not settings.folders.restricted:
+        return []
+    kept = ", ".join(map(printable, settings.folders.restricted))
+    return [f"Still restricted, as in an earlier scan: {kept}. To lift that, set restricted = [] in [folders]."]
 
 
 def check_not_renamed(settings: Settings, earlier: Findings, now: Findings, confirmed: Sequence[str]) -> None:
@@ -176,7 +176,7 @@ class Visible:
         return not (self._audience.hidden.holds(name) or self._former.holds(name))
 
     def with_standings(self, ledger: Ledger) -> Findings:
-        return with_standings(self.findings, lambda copy, other: self.standing(ledger, copy, other))
+        return with_standings(self.findings, ledger, self.standing)
 
     def standing(self, ledger: Ledger, copy: Document, other: Document, reader: str = "") -> Standing:
         """A reader who is known by name always sees what they wrote themselves."""

@@ -110,7 +110,9 @@ class Board:
                 self._unapproved_by[before.decision.reviewer] -= 1
             self.rows[at] = replace(self.rows[at], standing=standing)
             # A pair in no group has two rows, and a move on one leaves nothing to do on the other.
-            answered = not self.rows[at].group and "" != standing.flag == ledger.turned_round(copy, other)
+            answered = (
+                not self.rows[at].group and bool(standing.flag) and standing.flag == ledger.turned_round(copy, other)
+            )
             self.open[at], self.flagged[at] = not (standing.settled or answered), bool(standing.flag) and not answered
             self.unapproved[at] = _awaits_approval(standing, copy, other)
             if standing.decision and self.unapproved[at]:

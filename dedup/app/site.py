@@ -45,7 +45,7 @@ def create_app(load_settings: Callable[[], Settings], address: Address, added: S
     app.teardown_request(lambda _: g.pop("resources", ExitStack()).close())
     app.context_processor(lambda: {"visit": g.get("visit")})
     app.register_error_handler(HTTPException, _error_page)
-    app.register_error_handler(DedupError, partial(_failure_page, Path(load_settings().state)))
+    app.register_error_handler(DedupError, partial(_failure_page, door.state))
     for module in (pages, deciding, merging, url_pages):
         app.register_blueprint(module.routes)
     return app
@@ -54,10 +54,10 @@ def create_app(load_settings: Callable[[], Settings], address: Address, added: S
 class _Door:
     def __init__(self, load_settings: Callable[[], Settings], address: Address, added: Sequence[str]) -> None:
         self._load_settings, self._address, self._added = load_settings, address, added
-        self._state = Path(load_settings().state)
+        self.state = Path(load_settings().state)
         self._store = Store()
         self._desks: defaultdict[tuple[str, tuple[str, ...]], Desk] = defaultdict(Desk)
-        with open_index(self._state) as index:
+        with open_index(self.state) as index:
             self._cookie = f"dedup-{index.identity[:8]}"  # browsers share cookies between the ports of a host
 
     def admit(self) -> None:
@@ -88,7 +88,7 @@ class _Door:
 
     def _open(self) -> Index:
         g.resources = resources = ExitStack()
-        return resources.enter_context(open_index(self._state))
+        return resources.enter_context(open_index(self.state))
 
     def _holder(self, index: Index, settings: Settings, is_shown: Callable[[Pass], bool]) -> Pass:
         passes = passes_of(index, settings, reviewers_of(settings, self._added))

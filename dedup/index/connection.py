@@ -11,12 +11,11 @@ from pathlib import Path
 from dedup.errors import DamagedIndexError, DedupError, IndexBusyError, UsageError
 from dedup.files import private_folder
 from dedup.index import damage
-from dedup.index.migrations import PAGE_BYTES, migrate
+from dedup.index.migrations import PAGE_BYTES, WAIT_SECONDS, migrate
 from dedup.rights import OWNER_ONLY
 
 INDEX_FILE = "index.sqlite"
 SPARE_FILE = "index-decisions.sqlite"
-_WAIT_SECONDS = 120  # for another writer; each of ours commits within seconds
 _REMEDY = "Check that its disk is local, writable and not full; the next scan resumes from the work already done."
 
 
@@ -66,7 +65,7 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
         with suppress(OSError):
             path.chmod(OWNER_ONLY)
     try:
-        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as connection:
             connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
             connection.execute("PRAGMA cache_size = -40000")  # kB: the indexes by hash are written all over
             connection.execute("PRAGMA wal_autocheckpoint = 8000")
@@ -91,7 +90,7 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
 @cache
 def peek(path: Path) -> Index:
     """A worker's own connection, which lasts as long as the worker and never writes."""
-    connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+    connection = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
     connection.execute("PRAGMA query_only = ON")
     return Index(connection, path)
 

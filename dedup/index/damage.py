@@ -14,7 +14,7 @@ import zstandard
 
 from dedup.errors import DamagedIndexError
 from dedup.index.codec import checksum, decode, deserialised, name_text, unsealed
-from dedup.index.migrations import STEPS, empty_index, version_of
+from dedup.index.migrations import STEPS, WAIT_SECONDS, empty_index, version_of
 from dedup.model.decisions import Decision
 from dedup.model.documents import Part
 from dedup.rights import OWNER_ONLY
@@ -66,9 +66,8 @@ def is_damaged(path: Path) -> bool:
             version = version_of(connection)
             if version and os.access(path, os.W_OK) and os.access(path.parent, os.W_OK):
                 connection.execute("DELETE FROM about WHERE false")  # fails if the header forbids writing
-            with closing(empty_index(":memory:", version)) as model:
-                if schema_of(connection) != schema_of(model):
-                    return True
+            if not has_schema_of(connection, version):
+                return True
             counters = connection.execute("SELECT name, seq FROM sqlite_sequence").fetchall() if version else []
             if not all(name in tables_of(connection) and isinstance(last, int) for name, last in counters):
                 return True
@@ -94,7 +93,7 @@ def is_trouble_outside(error: BaseException) -> bool:
 
 def tolerant_connection(path: Path | str) -> sqlite3.Connection:
     """Text that is no longer UTF-8 comes as bytes, which then fail the check of their column's type."""
-    connection = sqlite3.connect(path, isolation_level=None, timeout=120)
+    connection = sqlite3.connect(path, isolation_level=None, timeout=WAIT_SECONDS)
     connection.text_factory = _text_or_bytes
     connection.create_function("checksum", -1, checksum, deterministic=True)
     return connection
@@ -147,7 +146,12 @@ def last_number(connection: sqlite3.Connection, table: str) -> int:
     return max(int(row[0]), highest) if row and isinstance(row[0], int) else highest
 
 
-def schema_of(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+def has_schema_of(connection: sqlite3.Connection, version: int) -> bool:
+    with closing(empty_index(":memory:", version)) as model:
+        return _schema(connection) == _schema(model)
+
+
+def _schema(connection: sqlite3.Connection) -> set[tuple[str, str]]:
     return set(connection.execute("SELECT name, sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite_stat%'"))
 
 

@@ -14,6 +14,7 @@ from dedup.index.codec import checksum, deserialised, name_bytes, sealed
 from dedup.rights import OWNER_ONLY
 
 PAGE_BYTES = 8192
+WAIT_SECONDS = 120  # for another writer; each of ours commits within seconds
 _HIGHEST_FORMAT = 100  # any other number is damage, not a newer dedup
 
 FIRST_FORMAT = """

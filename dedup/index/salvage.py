@@ -74,9 +74,8 @@ def _begin_reading(old: sqlite3.Connection) -> int:
         old.execute("BEGIN IMMEDIATE")
     with _skipping_damage():  # by its tables, as the number in its header may be what is damaged
         for version in range(len(STEPS), 0, -1):
-            with closing(empty_index(":memory:", version)) as model:
-                if damage.schema_of(model) == damage.schema_of(old):
-                    return version
+            if damage.has_schema_of(old, version):
+                return version
         if 0 < (version := version_of(old)) <= len(STEPS):
             return version
     return len(STEPS)

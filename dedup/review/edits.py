@@ -61,13 +61,18 @@ def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
     return replace(entry, seen=revision, typed=typed, writer=edit.writer)
 
 
+def adopted(verdict: Decision, row: Seen) -> Decision:
+    """A verdict that the row inherits from another pair with the same texts, as an entry of its own."""
+    return replace(verdict, copy=row.copy, keeper=row.keeper, progress=Progress.PENDING, result="")
+
+
 def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
     """The same choice, with other names or another note. Whoever signs it signs for the row that they saw."""
     copy, keeper, _ = edit.row
     entry = current
     inherited = current.choice in VERDICTS and pair_of(current.copy, current.keeper) != pair_of(copy, keeper)
     if inherited and not stale:
-        entry = replace(entry, copy=copy, keeper=keeper, progress=Progress.PENDING, result="")
+        entry = adopted(entry, edit.row)
     if edit.reviewer is not None and not (stale and current.reviewer):
         entry = replace(entry, reviewer=edit.reviewer)
     if edit.approver is not None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from dedup.index import Index, records
 from dedup.model.decisions import person_key
@@ -49,7 +49,7 @@ def _listed(settings: Settings) -> set[str]:
     return {person_key(reviewer.name) for reviewer in settings.review.reviewers}
 
 
-def _revoke(index: Index, keys: Iterable[str]) -> None:
+def _revoke(index: Index, keys: Collection[str]) -> None:
     with index.transaction():
         for topic in (_SECRETS, _LISTED, _UNLISTED):
             records.remove(index, topic, keys)

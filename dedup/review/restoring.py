@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from dedup.index import Index
 from dedup.model.decisions import Choice, Decision, Progress
-from dedup.review.edits import Seen
+from dedup.review.edits import Seen, adopted
 from dedup.review.ledger import Ledger, pair_of
 from dedup.review.recording import add_entry
 
@@ -22,8 +22,8 @@ def state_of(ledger: Ledger, row: Seen) -> list[Decision]:
     """The entries that would bring the row back to where it stands now, its open conflicts included."""
     copy, keeper, _ = row
     own, shown = ledger.own_entry(copy, keeper), ledger.standing(copy, keeper).decision
-    if shown and shown is not own:  # a verdict that the row inherits from another pair with the same texts
-        own = replace(shown, copy=copy, keeper=keeper, progress=Progress.PENDING, result="")
+    if shown and shown is not own:
+        own = adopted(shown, row)
     is_about_copy = own is not None and pair_of(own.copy, own.copy) == pair_of(copy, copy)
     entries = [None if is_about_copy else Decision(copy, keeper), own, ledger.turned_move(copy, keeper)]
     return [*filter(None, entries), *ledger.open_problems(copy, keeper)]

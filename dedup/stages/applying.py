@@ -23,6 +23,7 @@ from dedup.model import decisions
 from dedup.model.decisions import MOVES, Choice, Decision
 from dedup.model.progress import Progress
 from dedup.review.edits import Seen
+from dedup.review.ledger import Ledger
 from dedup.review.recording import read_ledger, record_progress, take_back
 from dedup.settings import Settings
 from dedup.stages.intake import take_in_workbooks
@@ -160,12 +161,12 @@ def _close(journal: Journal, index: Index | None) -> None:
 def _record_done(index: Index, taken: list[Step]) -> None:
     """Safe to repeat, as the process may die before the journal says that this was done."""
     results = _results(taken)
-    present = _in_force(index, results)
+    present = _in_force(read_ledger(index), results)
     known = {entry.result for entry in present}
     merged = {it.copy.id for it in present if it.choice is Choice.MERGE and it.progress is decisions.Progress.DONE}
+    fresh = [(it, path) for it, path in results.items() if path not in known and it.copy.id not in merged]
     for progress in (decisions.Progress.DRAFTED, decisions.Progress.DONE):
         drafted = progress is decisions.Progress.DRAFTED
-        fresh = ((it, path) for it, path in results.items() if path not in known and it.copy.id not in merged)
         done = [(it, path) for it, path in fresh if (it.choice is Choice.MERGE) == drafted]
         record_progress(index, done, progress, origin="dedup apply")
     # Otherwise the next scan could take a new copy for this document, moved, and give it this decision.
@@ -175,12 +176,11 @@ def _record_done(index: Index, taken: list[Step]) -> None:
 def _record_undone(index: Index, undone: list[Step]) -> None:
     """A move was authorised once, so it needs a new decision. Drafts and shortcuts are merely pending again."""
     paths = {step.path for step in undone}
-    entries = _in_force(index, _results(undone))
-    revision = read_ledger(index).revision
-    moves = [Seen(it.copy, it.keeper, revision) for it in entries if it.choice in MOVES]
+    ledger = read_ledger(index)
+    entries, finished_merges = _in_force(ledger, _results(undone)), ledger.merged()
+    moves = [Seen(it.copy, it.keeper, ledger.revision) for it in entries if it.choice in MOVES]
     take_back(index, moves, reviewer=steps.account(), origin="dedup undo")
     identities.set_gone(index, [move.copy.id for move in moves], False)
-    finished_merges = read_ledger(index).merged()
     others = [(it, "") for it in entries if it.choice not in MOVES and it.result in paths and it not in finished_merges]
     record_progress(index, others, decisions.Progress.PENDING, origin="dedup undo")
 
@@ -192,9 +192,8 @@ def _results(taken: list[Step]) -> dict[Decision, str]:
     }
 
 
-def _in_force(index: Index, carried_out: dict[Decision, str]) -> list[Decision]:
+def _in_force(ledger: Ledger, carried_out: dict[Decision, str]) -> list[Decision]:
     """The present entries of those decisions that nobody has changed since."""
-    ledger = read_ledger(index)
     present = ((it, ledger.standing(it.copy, it.keeper).decision) for it in carried_out)
     return [entry for it, entry in present if entry and entry.choice is it.choice]
 

@@ -57,7 +57,7 @@ def assign_ids(
         if not (before := by_name.pop((identity.name, identity.page), None)):
             continue
         if before.file_id != identity.file_id:  # a file under its name with its bytes is the same, whatever its id
-            if not before.digest == identity.digest != "":
+            if not identity.digest or before.digest != identity.digest:
                 continue
             if before.changed_ns == identity.changed_ns:
                 renumbered.add(_volume(identity))

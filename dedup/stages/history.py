@@ -41,9 +41,12 @@ def with_renamed_merges(
         return ledger
     keepers = (earlier.documents[group.keeper] for group in earlier.groups)
     merged = {keeper.id: merges[keeper.name] for keeper in keepers if keeper.name in merges}
+    renamed = [it for it in documents if it.id in merged and it.name not in merges]
+    if not renamed:
+        return ledger
     with index.transaction():
         ledger = read_ledger(index)
-        for document in (it for it in documents if it.id in merged and it.name not in merges):
+        for document in renamed:
             last = ledger.own_entry(document, NOBODY)
             if last is None or last.number <= merged[document.id].number:  # nobody has decided on it since
                 entry = Decision(Reviewed.of(document), NOBODY, Choice.KEEP_INSTEAD)

@@ -50,9 +50,10 @@ def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
     except OSError as error:
         return [f"{name} could not be opened ({error.strerror}). The next scan will try again to take in its edits."]
     replaceable = replaceable or (known is not None and known.replaceable)
+    digest, earlier = sha256(data).hexdigest(), known.digests if known else ()
     with index.transaction():
         try:
-            intake, extras, saved = _read(index, path, data, stamp, known)
+            intake, extras, saved = _read(index, path, data, digest, stamp, known)
             trouble = unread_notice(name, intake)
         except UnreadableWorkbookError as error:
             intake, extras, saved = Intake(), [], known.saved if known else 0.0
@@ -66,12 +67,10 @@ def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
                 else f"{name} held {' and '.join(extras)}, which a new report cannot carry over. It is kept as {kept}."
             ]
             trouble = ""
-        elif replaceable and not (known and sha256(data).hexdigest() in known.digests):
+        elif replaceable and digest not in earlier:
             _keep_saved(path, data)
-        digests = (*(known.digests if known else ()), sha256(data).hexdigest())
-        records.put(
-            index, WORKBOOKS, str(path), Known(stamp, digests, saved, replaceable, trouble=trouble, is_unread=is_unread)
-        )
+        now = Known(stamp, (*earlier, digest), saved, replaceable, trouble=trouble, is_unread=is_unread)
+        records.put(index, WORKBOOKS, str(path), now)
     if intake.problems:
         notices.append(
             f"Conflicts or unknown values in {name}: {len(intake.problems):,}. They are shown under Status on the "
@@ -88,9 +87,10 @@ def import_workbook(index: Index, path: Path) -> Intake:
         data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"Could not open {name}: {error.strerror}. Check the path.") from error
+    digest, stamp = sha256(data).hexdigest(), workbooks.stamp(path) or (0, 0)
     try:
         with index.transaction():
-            return _read(index, path, data, workbooks.stamp(path) or (0, 0), workbooks.recall(index, path))[0]
+            return _read(index, path, data, digest, stamp, workbooks.recall(index, path))[0]
     except UnreadableWorkbookError as error:
         raise DedupError(f"Nothing was taken in from {name}: {error}. Use a workbook that dedup wrote.") from error
 
@@ -105,12 +105,14 @@ def unread_notice(name: str, intake: Intake) -> str:
     )
 
 
-def _read(index: Index, path: Path, data: bytes, stamp: Stamp, known: Known | None) -> tuple[Intake, list[str], float]:
+def _read(
+    index: Index, path: Path, data: bytes, digest: str, stamp: Stamp, known: Known | None
+) -> tuple[Intake, list[str], float]:
     content = read_back(data)
     saved = content.saved or stamp[1] / 1e9
-    digest = sha256(data).hexdigest()
     before: dict[str, Taken] = {}
-    if digest in known.digests[:-1] if known else workbooks.was_seen(index, digest):
+    is_an_earlier_save = digest in known.digests[:-1] if known else workbooks.was_seen(index, digest)
+    if is_an_earlier_save:
         order = Order.SEEN_BEFORE
     elif known:
         order = Order.LATER if saved >= known.saved else Order.IN_DOUBT

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dedup.findings.arrange import with_chosen_keepers
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.ledger import Ledger
 from dedup.settings import Settings
-from dedup.visibility import Policy, Visible
+from dedup.visibility import Audience, Policy, Visible
 
 
 class PresentKeepers:
@@ -18,6 +18,7 @@ class PresentKeepers:
         self._scans, self._ledger, self._settings = scans, ledger, settings
         self._ids = [{document.id for document in scan.documents} for scan in scans]
         self._decided: dict[int, Findings] = {}
+        self._audiences: dict[int, list[tuple[Audience, Callable[[Document], bool]]]] = {}
         self._keepers: dict[tuple[int, tuple[str, ...]], dict[int, Document]] = {}
 
     def is_keeper(self, keeper: Document, copy: Document) -> bool:
@@ -31,8 +32,11 @@ class PresentKeepers:
         findings, present = self._decided[at], self._keepers[at, ()].get(copy.id)
         if present is None or present.id == keeper.id:
             return present is not None
-        for audience in Policy(self._settings, findings.scan).audiences():
-            if audience.hides(findings.web)(present):
+        if at not in self._audiences:
+            audiences = Policy(self._settings, findings.scan).audiences()
+            self._audiences[at] = [(audience, audience.hides(findings.web)) for audience in audiences]
+        for audience, hides in self._audiences[at]:
+            if hides(present):
                 if (view := (at, audience.hidden.names)) not in self._keepers:
                     self._keepers[view] = _keepers(Visible(findings, audience).findings)
                 if self._keepers[view].get(copy.id, present).id == keeper.id:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from hashlib import sha256
-from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
@@ -51,13 +50,14 @@ def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings
 
 def _fingerprint(findings: Findings, options: object) -> str:
     digest = sha256()
-    for fact in chain([options], _facts(findings)):
+    for fact in _facts(findings, options):
         digest.update(ascii(fact).encode())
     return digest.hexdigest()
 
 
-def _facts(findings: Findings) -> Iterator[object]:
+def _facts(findings: Findings, options: object) -> Iterator[object]:
     """Scores are left out, as they move with the corpus, and so is the Changes sheet, which empties a night later."""
+    yield options
     yield findings.scan.faults, bool(findings.scan.unread)
     documents = findings.documents
     for document in documents:

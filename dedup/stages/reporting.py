@@ -165,7 +165,8 @@ def _as_decided(findings: Findings, ledger: Ledger, settings: Settings) -> Findi
     policy = Policy(settings, findings.scan)
     return with_standings(
         with_chosen_keepers(findings, ledger.pinned(findings.documents)),
-        lambda copy, other: policy.explained(ledger.standing(copy, other), ledger, copy, other),
+        ledger,
+        lambda ledger, copy, other: policy.explained(ledger.standing(copy, other), ledger, copy, other),
     )
 
 

@@ -254,7 +254,7 @@ def test_a_late_note_on_an_outdated_text_leaves_the_newer_decision(desk):
 def test_settled_rows_go_below_and_decisions_without_a_row_are_listed(desk):
     desk.decide(Choice.KEEP_BOTH)
     desk.decide(Choice.ARCHIVE, document(8), document(9))
-    found = with_standings(findings([KEEPER, COPY, THIRD], [document(4), document(5)]), desk.ledger.standing)
+    found = with_standings(findings([KEEPER, COPY, THIRD], [document(4), document(5)]), desk.ledger, Ledger.standing)
     assert [found.documents[row.document].id for row in found.rows] == [3, 5, 2]
     assert [entry.copy.id for entry in desk.ledger.without_row(found)] == [8]
 
