@@ -20,8 +20,8 @@ from unittest import mock
 import openpyxl
 
 from benchmarks.measuring import DEDUP, Cost, form_letters, measure, shared_rows, write_texts
-from dedup.sources import disk
-from dedup.sources.drive import walk
+from dedup.sources.drive import disk
+from dedup.sources.drive.walk import walk
 from tests.extract.builders import BUILDERS
 from tests.sources.builders import mediawiki, mediawiki_page
 

@@ -26,9 +26,9 @@ from scipy.stats import spearmanr
 
 import dedup
 from dedup.extract import extract
-from dedup.match.meaning import MeaningSpace
+from dedup.match.dense import MeaningSpace
 from dedup.match.methods import METHODS
-from dedup.match.semantic import STORED_AS
+from dedup.match.methods.semantic import STORED_AS
 from dedup.settings import Reading
 
 EDITED = {"numbers-changed", "small-edit", "extra-step"}  # the planted kinds that only a score can find
@@ -113,7 +113,7 @@ def on_rewrites(data: Path, method: str) -> list[str]:
 
 
 def print_sentence_figures(data: Path) -> None:
-    from dedup.stages.sentence_model import embedding, sentence_model
+    from dedup.match.methods.sentence_model import embedding, sentence_model
 
     model, rated = sentence_model(""), [it for it in records(data / "stsb.jsonl.xz") if it["split"] == "dev"]
     sentences = [*TITLES, *(it[side] for it in rated for side in "ab")]

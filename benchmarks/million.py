@@ -20,16 +20,16 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.measuring import measure, shared_rows
+from dedup.analysis.run import grouped, match_documents
+from dedup.commands.report import write_outputs
 from dedup.findings.keepers import Preferences
 from dedup.index import derived, has_index, open_index, scans, texts
+from dedup.ingest.read_task import stored_text
 from dedup.match.methods import chosen_method
 from dedup.model.documents import Document
 from dedup.model.features import StoredText
 from dedup.model.findings import Scan
 from dedup.settings import Reading, Settings
-from dedup.stages.finding import grouped, match_documents
-from dedup.stages.read_task import stored_text
-from dedup.stages.reporting import write_outputs
 from dedup.version import __version__
 from dedup.visibility import Policy
 from dedup.workers.local import LocalRunner

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from dedup.commands.compare import Comparison
     from dedup.pipeline import Outcome
     from dedup.report.table import Table
     from dedup.settings import Settings
-    from dedup.stages.comparing import Comparison
 
 Location = str | os.PathLike[str]
 
@@ -36,13 +36,13 @@ class ScanResult:
 
     @cached_property
     def documents(self) -> DataFrame:
-        from dedup.report.tables import documents_table
+        from dedup.report.document_tables import documents_table
 
         return _frame(documents_table(self._findings, self._view))
 
     @cached_property
     def pairs(self) -> DataFrame:
-        from dedup.report.tables import pairs_table
+        from dedup.report.document_tables import pairs_table
 
         return _frame(pairs_table(self._findings, self._view))
 
@@ -93,22 +93,22 @@ def check(
     """A row for each document in the index that matches one of the files. Empty if there is none."""
     import pandas
 
+    from dedup.commands import check
     from dedup.files import printable
-    from dedup.stages import checking
 
-    results = checking.check(_names(files), _settings(config, settings), include_restricted)
+    results = check.check(_names(files), _settings(config, settings), include_restricted)
     rows = [(printable(result.document.name), *match) for result in results for match in result.matches]
-    frame = pandas.DataFrame(rows, columns=["file", *checking.Match._fields]).astype({"relation": str})
+    frame = pandas.DataFrame(rows, columns=["file", *check.Match._fields]).astype({"relation": str})
     frame.attrs["statuses"] = {printable(result.document.name): str(result.document.status) for result in results}
     return frame
 
 
 def compare(a: Location, b: Location, *, config: Location | None = None, **settings: Any) -> Comparison:
     """The `similarity`, `relation` and `differences` of two documents, and which `weights` were used."""
-    from dedup.stages import comparing
+    from dedup.commands import compare
 
     first, second = _names([a, b])
-    return comparing.compare(first, second, _settings(config, settings))
+    return compare.compare(first, second, _settings(config, settings))
 
 
 def _names(given: Iterable[Location | Iterable[Location]]) -> list[str]:

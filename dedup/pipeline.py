@@ -11,42 +11,42 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from dedup.areas import Area
+from dedup.analysis.history import earlier_findings, with_renamed_merges
+from dedup.analysis.run import grouped, match_documents, with_changes
+from dedup.analysis.scoring import check_method, mark_too_few_characters, method_notices
+from dedup.commands.report import Written, write_outputs, write_summary, write_team_report
 from dedup.errors import DamagedIndexError, ExitCode, UsageError
 from dedup.extract import check_reading
 from dedup.findings.keepers import Preferences
 from dedup.findings.pairs import mark_too_short
 from dedup.index import Index, damage, derived, has_index, open_index, scan_lock, scans, texts
 from dedup.index.copies import tidy_up
+from dedup.index.scopes import last_findings, scope_of, settings_as_stored
+from dedup.ingest.inventory import missing_source
+from dedup.ingest.run import Collection, Request, gather, purge, unknown_places, web_seeds
 from dedup.match.methods import Method, chosen_method
 from dedup.model.documents import Status, is_url
 from dedup.model.findings import Findings, Scan
 from dedup.model.progress import Progress
-from dedup.review.passes import note_unlisted, revoke_removed
-from dedup.review.recording import read_ledger
-from dedup.settings import Settings
-from dedup.settings.durations import seconds_of
-from dedup.stages.after_scan import run_after_scan
-from dedup.stages.finding import grouped, match_documents, with_changes
-from dedup.stages.gathering import Collection, Request, gather, purge, unknown_places, web_seeds
-from dedup.stages.history import earlier_findings, with_renamed_merges
-from dedup.stages.intake import take_in_workbooks
-from dedup.stages.inventory import missing_source
-from dedup.stages.own_files import prepare_folders, prepare_out, remove_unfinished
-from dedup.stages.protection import (
+from dedup.protection import (
     check_folders,
     checked_policy,
     master_folders,
     names_of,
     with_earlier_protection,
 )
-from dedup.stages.repairing import repair
-from dedup.stages.reporting import Written, write_outputs, write_summary, write_team_report
-from dedup.stages.running import runner_for
-from dedup.stages.spaces import check_method, mark_too_few_characters, method_notices
-from dedup.stages.stored import last_findings, scope_of, settings_as_stored
+from dedup.report.after_scan import run_after_scan
+from dedup.report.folders import prepare_folders, prepare_out, remove_unfinished
+from dedup.review.audit_trail import read_ledger
+from dedup.review.index_repair import repair
+from dedup.review.link_secrets import note_unlisted, revoke_removed
+from dedup.review.workbook_import import take_in_workbooks
+from dedup.settings import Settings
+from dedup.settings.durations import seconds_of
+from dedup.sources.areas import Area
 from dedup.version import __version__
 from dedup.visibility import Audience, Policy, check_not_renamed, former_secrets, kept_restrictions
+from dedup.workers.runners import runner_for
 
 
 class Outcome(NamedTuple):
@@ -189,7 +189,7 @@ def _preferences(
     incumbents = {earlier.documents[group.keeper].id for group in earlier.groups} if earlier else set()
     canonical = {}
     if found.web:
-        from dedup.stages.web import preferences
+        from dedup.sources.web.pages import preferences
 
         canonical = preferences(found.web)
     return Preferences(masters, chosen, incumbents, canonical, team.hides())
@@ -203,7 +203,7 @@ def _note(run: Scan, found: Collection, earlier: Findings | None) -> None:
 def _with_web_rows(index: Index, findings: Findings, found: Collection, settings: Settings) -> Findings:
     if found.web is None:
         return findings
-    from dedup.stages.web import with_web_rows
+    from dedup.sources.web.pages import with_web_rows
 
     return with_web_rows(index, findings, found.web, settings)
 

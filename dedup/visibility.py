@@ -13,10 +13,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from dedup.allow_list import SHEETS, allowed, allowed_findings
-from dedup.areas import Area, Place, real_name
 from dedup.errors import UsageError
 from dedup.files import printable, within
-from dedup.findings.arrange import subset
+from dedup.findings.arrangement import subset
 from dedup.model.decisions import NOBODY, WITHHELD, Decision, Standing, same_person
 from dedup.model.documents import Document, Kind
 from dedup.model.findings import Findings, Scan
@@ -24,10 +23,11 @@ from dedup.model.web import WebRow
 from dedup.report.view import View
 from dedup.review.ledger import Ledger
 from dedup.review.notes import NoteScreen, SecretNames
+from dedup.review.redaction import with_standings
 from dedup.review.reopening import why_reopened
-from dedup.review.standings import with_standings
 from dedup.settings import Reviewer, Settings
-from dedup.settings.folders import Scanned, still_protected, stored_settings
+from dedup.sources.areas import Area, Place, real_name
+from dedup.sources.coverage import Scanned, still_protected, stored_settings
 
 
 class Audience(NamedTuple):

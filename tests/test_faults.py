@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 from dedup.index import scan_lock
-from dedup.sources import drive as walking
-from dedup.stages import inventory, reading
+from dedup.ingest import file_reader, inventory
+from dedup.sources.drive import walk as walking
 from tests.prose import prose
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="causes its faults with Linux's means")
@@ -117,9 +117,9 @@ def test_a_scan_that_is_stopped_leaves_the_report_and_is_resumed(reviewed, stop,
         reviewed.put(f"new/{n}.txt", prose(f"new {n}", 60))
     report = reviewed.report.read_bytes()
     stall_after_first_commit = """
-import signal, time, dedup.cli.progress, dedup.stages.reading
+import signal, time, dedup.cli.progress, dedup.ingest.file_reader
 signal.signal(signal.SIGINT, signal.default_int_handler)
-dedup.stages.reading._COMMIT_MESSAGES = 90
+dedup.ingest.file_reader._COMMIT_MESSAGES = 90
 dedup.cli.progress._Lines.reach = lambda self, done: done > 1 and (print(flush=True), time.sleep(60))
 """
     with reviewed.start("scan", "drive", prelude=stall_after_first_commit) as scan:
@@ -162,7 +162,7 @@ def growing(path):
 
 
 def test_a_file_that_changes_while_it_is_read_is_not_cached(drive, monkeypatch):
-    monkeypatch.setattr(reading, "RETRY_PAUSES", (0.1,))
+    monkeypatch.setattr(file_reader, "RETRY_PAUSES", (0.1,))
     path = drive.put("a.txt", prose(1))
     with growing(path):
         assert drive.scan().summary["extracted"] == 0

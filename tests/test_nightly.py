@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from dedup.index import open_index, scans
 from dedup.index.codec import unsealed
-from dedup.stages import reading
+from dedup.ingest import file_reader
 from dedup.text.packing import unpack
 from tests.drive import Drive
 from tests.prose import prose
@@ -23,13 +23,13 @@ from tests.sources.builders import confluence_xml, zipped
 @pytest.fixture
 def opened(monkeypatch):
     """The names of the files that scans hand to the workers."""
-    names, read = [], reading.Reader.read
+    names, read = [], file_reader.Reader.read
 
     def watched(self, entries, *arguments, **keywords):
         names.extend(Path(entry.path).name for entry in entries)
         return read(self, entries, *arguments, **keywords)
 
-    monkeypatch.setattr(reading.Reader, "read", watched)
+    monkeypatch.setattr(file_reader.Reader, "read", watched)
     return names
 
 

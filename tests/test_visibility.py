@@ -13,7 +13,6 @@ from msgspec.structs import fields, replace
 
 import dedup
 from dedup import allow_list, pipeline
-from dedup.areas import Area
 from dedup.cli import run
 from dedup.errors import UsageError
 from dedup.model.decisions import WITHHELD
@@ -24,13 +23,14 @@ from dedup.report.table import Column, Table
 from dedup.review.notes import SecretNames
 from dedup.settings import Folders, Review, Reviewer, Settings
 from dedup.settings.schema import Origin
+from dedup.sources.areas import Area
 from tests.actions.test_authorisation import Row
 from tests.app.reviewing import Office, make_drive, placed
 from tests.app.test_guards import everything_shown_to
 from tests.prose import prose, word
+from tests.review.office import fill
 from tests.sources.builders import confluence_xml, zipped
 from tests.sources.web.server import page, redirect, servers
-from tests.stages.office import fill
 
 links = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 

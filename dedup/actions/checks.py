@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from dedup.actions.moving import digest_of, on_disk
+from dedup.actions.file_moves import digest_of, on_disk
 from dedup.actions.plan import RefusedError, Witness
 from dedup.model.documents import Entry
-from dedup.sources.disk import real_path, restat
+from dedup.sources.drive.disk import real_path, restat
 
 REVIEW_AGAIN = "Scan, and review it again."
 

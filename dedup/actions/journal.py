@@ -17,8 +17,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dedup.actions.moving import sync_folder, write_new
-from dedup.actions.renaming import numbered
+from dedup.actions.file_moves import sync_folder, write_new
+from dedup.actions.safe_rename import numbered
 from dedup.errors import DedupError
 from dedup.files import printable, private_folder, written_whole
 from dedup.model.decisions import Decision

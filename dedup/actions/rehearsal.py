@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from dedup.actions.file_moves import clear_scratch, exists, holds, move, on_disk, scratch_files, write_new
 from dedup.actions.journal import End, Journal, Kind, Step
-from dedup.actions.moving import clear_scratch, exists, holds, move, on_disk, scratch_files, write_new
 from dedup.actions.plan import RefusedError
-from dedup.actions.renaming import rename_new
+from dedup.actions.safe_rename import rename_new
 from dedup.rights import OWNER_ONLY, takes_modes
 
 _ELSEWHERE = "No document was moved that way. Use an archive on another file system, or run dedup on the server."

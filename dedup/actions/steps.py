@@ -11,9 +11,9 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from dedup.actions import moving
+from dedup.actions import file_moves
+from dedup.actions.file_moves import exists, holds, on_disk
 from dedup.actions.journal import End, Journal, Kind, Step
-from dedup.actions.moving import exists, holds, on_disk
 from dedup.actions.plan import RefusedError
 from dedup.files import printable
 
@@ -40,7 +40,7 @@ def move(journal: Journal, step: Step, confirm: Callable[[], None] = lambda: Non
     _check_free(step.path)
     origin, target = on_disk(step.origin), on_disk(step.path)
     try:
-        take(journal, step, lambda token: moving.move(origin, target, step.digest, token, confirm))
+        take(journal, step, lambda token: file_moves.move(origin, target, step.digest, token, confirm))
     except (OSError, RefusedError) as error:
         if _has_bytes(step.origin, step.digest):
             raise
@@ -50,13 +50,13 @@ def move(journal: Journal, step: Step, confirm: Callable[[], None] = lambda: Non
 def copy(journal: Journal, step: Step) -> None:
     """A move that leaves the original where it is."""
     _check_free(step.path)
-    take(journal, step, lambda token: moving.copy_new(on_disk(step.origin), on_disk(step.path), step.digest, token))
+    take(journal, step, lambda token: file_moves.copy_new(on_disk(step.origin), on_disk(step.path), step.digest, token))
 
 
 def create(journal: Journal, step: Step, content: bytes, mode: int, secret: bool = False) -> None:
     _check_free(step.path)
     step = replace(step, digest=hashlib.sha256(content).hexdigest())
-    take(journal, step, lambda token: moving.create(on_disk(step.path), content, mode, token, secret))
+    take(journal, step, lambda token: file_moves.create(on_disk(step.path), content, mode, token, secret))
 
 
 def settle(journal: Journal) -> None:
@@ -97,13 +97,13 @@ def _whereabouts(step: Step) -> str:
 
 def _settled(step: Step) -> bool:
     if step.kind is Kind.REHEARSAL:
-        moving.clear_scratch(on_disk(step.origin), on_disk(step.path), step.token)
+        file_moves.clear_scratch(on_disk(step.origin), on_disk(step.path), step.token)
         return False
     if step.kind is Kind.MOVE:
-        return moving.settle_move(on_disk(step.origin), on_disk(step.path), step.digest, step.token)
+        return file_moves.settle_move(on_disk(step.origin), on_disk(step.path), step.digest, step.token)
     if step.undoes is not None:
         return not exists(step.path)
-    return moving.settle_creation(on_disk(step.path), step.token)
+    return file_moves.settle_creation(on_disk(step.path), step.token)
 
 
 def _check_free(path: str) -> None:

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from dedup.errors import UsageError
 from dedup.index import Index
 from dedup.model.decisions import person_key, same_person
-from dedup.review import passes
+from dedup.review import link_secrets
 from dedup.settings import Reviewer, Settings
 
 
@@ -77,11 +77,11 @@ def issue_passes(
         if not any(same_person(name, reviewer.name) for reviewer in reviewers):
             known = ", ".join(reviewer.name for reviewer in reviewers)
             raise UsageError(f"There is no reviewer '{name}' whose link could be renewed. The reviewers are: {known}.")
-    passes.issue(index, settings, [reviewer.name for reviewer in reviewers], renew)
+    link_secrets.issue(index, settings, [reviewer.name for reviewer in reviewers], renew)
     return passes_of(index, settings, reviewers)
 
 
 def passes_of(index: Index, settings: Settings, reviewers: Sequence[Reviewer]) -> list[Pass]:
-    passes.revoke_removed(index, settings)
-    stored = passes.secrets_of(index)
+    link_secrets.revoke_removed(index, settings)
+    stored = link_secrets.secrets_of(index)
     return [Pass(it, stored[person_key(it.name)]) for it in reviewers if person_key(it.name) in stored]

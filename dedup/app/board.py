@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from xxhash import xxh3_64_hexdigest
 
-from dedup.findings.wording import same_bytes
+from dedup.findings.descriptions import same_bytes
 from dedup.index.codec import name_bytes
 from dedup.model.arrays import Flags
 from dedup.model.decisions import VERDICTS, Decision, Progress, Reviewed, Standing, same_person

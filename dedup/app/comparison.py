@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from dedup.findings.marking import Stretch, stretches
+from dedup.findings.word_diff import Stretch, stretches
 
 PAGE_CHARACTERS = 80_000
 _LINE = 700  # characters after which a paragraph is cut, so that both sides stay level and can be folded

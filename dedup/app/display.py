@@ -10,7 +10,7 @@ from rich.filesize import decimal
 
 from dedup.app.board import handle_of
 from dedup.files import printable
-from dedup.findings.wording import counted, describe, shown_score
+from dedup.findings.descriptions import counted, describe, shown_score
 from dedup.model.decisions import Choice, Progress
 from dedup.model.findings import Advice, Pair
 from dedup.report.table import is_date

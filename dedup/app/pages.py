@@ -12,9 +12,9 @@ from werkzeug import Response
 from dedup.app import selection
 from dedup.app.board import Board
 from dedup.app.comparison import compared
-from dedup.app.deciding import rows_to_approve
+from dedup.app.decision_forms import rows_to_approve
 from dedup.app.display import ADVISED
-from dedup.app.merging import merge_in_force, merged_texts
+from dedup.app.merge_pages import merge_in_force, merged_texts
 from dedup.app.visit import Visit, current_visit, paging, see_other
 from dedup.index.texts import TextGoneError, text_of
 from dedup.model.decisions import Choice

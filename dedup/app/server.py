@@ -16,11 +16,11 @@ from dedup.app.access import Address, is_loopback, issue_passes, reviewers_of
 from dedup.app.site import create_app
 from dedup.errors import DedupError, UsageError
 from dedup.index import open_index
+from dedup.index.scopes import last_findings
+from dedup.protection import checked_policy
 from dedup.rights import check_private
 from dedup.settings import Settings
 from dedup.sources.web.urls import normalise, origin_of
-from dedup.stages.protection import checked_policy
-from dedup.stages.stored import last_findings
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 

@@ -12,7 +12,7 @@ from flask import Flask, abort, current_app, g, render_template, request, url_fo
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from dedup.app import deciding, display, merging, pages, url_pages
+from dedup.app import decision_forms, display, merge_pages, pages, url_pages
 from dedup.app.access import Address, Pass, matches, passes_of, reviewers_of
 from dedup.app.store import Store
 from dedup.app.visit import Desk, Visit, see_other
@@ -46,7 +46,7 @@ def create_app(load_settings: Callable[[], Settings], address: Address, added: S
     app.context_processor(lambda: {"visit": g.get("visit")})
     app.register_error_handler(HTTPException, _error_page)
     app.register_error_handler(DedupError, partial(_failure_page, door.state))
-    for module in (pages, deciding, merging, url_pages):
+    for module in (pages, decision_forms, merge_pages, url_pages):
         app.register_blueprint(module.routes)
     return app
 

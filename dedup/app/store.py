@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from dedup.app.board import Board, handle_of
-from dedup.findings.arrange import with_chosen_keepers
+from dedup.findings.arrangement import with_chosen_keepers
 from dedup.index import Index, decisions, scans
+from dedup.index.scopes import last_findings, last_scan
 from dedup.model.decisions import Choice, Decision, Progress, Standing
 from dedup.model.findings import Findings
+from dedup.protection import checked_policy
 from dedup.review.ledger import Ledger
 from dedup.settings import Reviewer, Settings
-from dedup.stages.protection import checked_policy
-from dedup.stages.stored import last_findings, last_scan
 from dedup.visibility import Audience, Policy
 
 

@@ -17,13 +17,13 @@ from msgspec.structs import replace
 from dedup import pipeline
 from dedup.errors import DedupError, UsageError
 from dedup.index import open_index
+from dedup.index.scopes import last_findings
+from dedup.ingest.run import web_seeds
 from dedup.model.findings import Findings
 from dedup.model.progress import Progress
 from dedup.settings import Settings
 from dedup.sources.web.seeds import check_seed, named_host
 from dedup.sources.web.urls import host_of, normalise
-from dedup.stages.gathering import web_seeds
-from dedup.stages.stored import last_findings
 from dedup.visibility import Audience, Visible
 
 MOST_URLS = 200

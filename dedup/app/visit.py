@@ -20,7 +20,7 @@ from dedup.app.store import Store
 from dedup.index import Index
 from dedup.model.decisions import Standing, Writer
 from dedup.model.findings import Findings
-from dedup.review.restoring import Undoable
+from dedup.review.undo_history import Undoable
 from dedup.settings import Settings
 from dedup.visibility import is_outsider
 

@@ -39,12 +39,12 @@ def apply(archive: str, yes: bool, shortcuts: bool | None, **flags: Any) -> int:
       dedup apply --archive /srv/archive --yes
     """
     from dedup.actions.manifest import MANIFEST, TO_DO
-    from dedup.stages import applying
+    from dedup.commands import apply
 
     flags["review.shortcuts"] = shortcuts
     settings = options.settings_from(**flags)
     with shown_progress() as progress:
-        plan, run, interrupted, notices = applying.apply(settings, options.absolute_names([archive])[0], yes, progress)
+        plan, run, interrupted, notices = apply.apply(settings, options.absolute_names([archive])[0], yes, progress)
     for name in interrupted:
         notices.append(f"Run {name} was interrupted. " + ("It is in order now." if yes else "--yes will finish it."))
     for notice in notices:
@@ -78,11 +78,11 @@ def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> i
       dedup undo
       dedup undo 2026-03-14_093000 --archive /srv/archive
     """
-    from dedup.stages import applying
+    from dedup.commands import apply
 
     settings, folder = options.settings_from(**flags), options.absolute_names([archive])[0] if archive else None
     with shown_progress() as progress:
-        result = applying.undo(settings, folder, run, dry_run, progress)
+        result = apply.undo(settings, folder, run, dry_run, progress)
     if result is None:
         click.echo("There is no run to undo." + ("" if archive else " If the index is new, add --archive DIR."))
         return ExitCode.FINISHED

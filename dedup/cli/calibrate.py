@@ -38,10 +38,10 @@ def calibrate(file: Path | None, pairs: int, **flags: Any) -> None:
 
 
 def _write(settings: Settings, size: int) -> None:
-    from dedup.findings.wording import counted
+    from dedup.commands.calibrate import write_sample
+    from dedup.findings.descriptions import counted
     from dedup.report.calibration import range_label
     from dedup.review.calibration import ENOUGH
-    from dedup.stages.calibrating import write_sample
 
     path, sample = write_sample(settings, size)
     rows = [(range_label(it.start), it.pairs, len(it.drawn)) for it in reversed(sample.ranges)]
@@ -53,10 +53,10 @@ def _write(settings: Settings, size: int) -> None:
 
 
 def _read(file: Path, settings: Settings) -> None:
-    from dedup.findings.wording import counted
+    from dedup.commands.calibrate import read_sample
+    from dedup.findings.descriptions import counted
     from dedup.report.calibration import range_label
     from dedup.review.calibration import Bands, confirmed_by_range, disagreeing, suggested, too_few
-    from dedup.stages.calibrating import read_sample
 
     answers, name, method = read_sample(file, settings)
     given = answers.given

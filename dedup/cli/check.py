@@ -11,7 +11,7 @@ from dedup.cli.output import percent, plain, print_json
 from dedup.errors import ExitCode
 
 if TYPE_CHECKING:
-    from dedup.stages.checking import Checked
+    from dedup.commands.check import Checked
 
 _SHOWN = 10
 
@@ -32,9 +32,9 @@ def check(files: tuple[str, ...], include_restricted: bool, as_json: bool, **fla
     Example:
       dedup check "New travel policy.docx"
     """
-    from dedup.stages import checking
+    from dedup.commands import check
 
-    results = checking.check(options.absolute_names(files), options.settings_from(**flags), include_restricted)
+    results = check.check(options.absolute_names(files), options.settings_from(**flags), include_restricted)
     for result in results:
         if as_json:
             print_json(result.as_dict())

@@ -11,7 +11,7 @@ from dedup.cli import options
 from dedup.cli.output import percent, plain, print_json
 
 if TYPE_CHECKING:
-    from dedup.stages.comparing import Comparison
+    from dedup.commands.compare import Comparison
 
 _CONTEXT = 60  # characters of unchanged text on each side of a change
 _WEIGHTS = {
@@ -40,12 +40,12 @@ def compare(a: str, b: str, as_json: bool, merge_draft: Path | None, **flags: An
     Example:
       dedup compare policy.docx "policy (old).pdf" --merge-draft merged.docx
     """
-    from dedup.stages import comparing
+    from dedup.commands import compare
 
     first, second = options.absolute_names([a, b])
-    result = comparing.compare(first, second, options.settings_from(**flags))
+    result = compare.compare(first, second, options.settings_from(**flags))
     if merge_draft:
-        from dedup.stages.drafting import write_draft
+        from dedup.actions.merge_draft.documents import write_draft
 
         write_draft(merge_draft, result.a.document, result.a.text, result.b.document, result.b.text)
     if as_json:
@@ -61,7 +61,7 @@ def compare(a: str, b: str, as_json: bool, merge_draft: Path | None, **flags: An
 
 
 def _word_diff(result: Comparison) -> str:
-    from dedup.findings.marking import stretches
+    from dedup.findings.word_diff import stretches
 
     found, shown = stretches(result.a.text, result.b.text), []
     for at, stretch in enumerate(found):

@@ -25,8 +25,8 @@ def extract(files: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     Example:
       dedup extract --json wiki-export.zip
     """
-    from dedup.stages.running import runner_for
-    from dedup.stages.samples import read_samples
+    from dedup.ingest.unstored import read_samples
+    from dedup.workers.runners import runner_for
 
     settings, names = options.settings_from(**flags), options.absolute_names(files)
     with runner_for(settings) as runner:

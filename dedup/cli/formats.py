@@ -26,8 +26,8 @@ def formats(sources: tuple[str, ...], **flags: Any) -> None:
     Example:
       dedup formats /srv/share
     """
+    from dedup.commands.formats import count_formats
     from dedup.extract import READABLE
-    from dedup.stages.census import count_formats
 
     settings = options.settings_from(**flags)
     names = options.absolute_names(sources) or [source for source in settings.sources if not is_url(source)]

@@ -66,7 +66,7 @@ def scan(full: bool, confirm_deleted: tuple[str, ...], **flags: Any) -> int:
 
 
 def _print_result(outcome: Outcome) -> None:
-    from dedup.findings.wording import counted
+    from dedup.findings.descriptions import counted
     from dedup.report.totals import totals, warnings
 
     written = outcome.written

@@ -49,9 +49,9 @@ def import_(files: tuple[Path, ...], **flags: Any) -> int:
     Example:
       dedup import "report (reviewed).xlsx"
     """
-    from dedup.findings.wording import counted
+    from dedup.findings.descriptions import counted
     from dedup.index import open_index
-    from dedup.stages.intake import import_workbook, unread_notice
+    from dedup.review.workbook_import import import_workbook, unread_notice
 
     code = ExitCode.FINISHED
     with open_index(Path(options.settings_from(**flags).state)) as index:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dedup.findings.naming import naming_of
-from dedup.findings.wording import same_bytes
+from dedup.findings.descriptions import same_bytes
+from dedup.findings.name_signs import naming_of
 from dedup.model.documents import Document, Traits
 from dedup.model.findings import Advice, Difference, Pair, Relation
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from dedup.areas import Area
-from dedup.findings.naming import Naming, naming_of
+from dedup.findings.name_signs import Naming, naming_of
 from dedup.model.documents import Document
 from dedup.model.findings import Merit
+from dedup.sources.areas import Area
 
 HEAD_START_MINUTES = 24 * 60  # how much newer a different text must be to replace last scan's keeper
 HEAD_START_ON_WEB = 0.999

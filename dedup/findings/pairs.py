@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
-from dedup.findings.wording import same_bytes
+from dedup.findings.descriptions import same_bytes
 from dedup.model.documents import Document, Status
 from dedup.model.features import MIN_WORDS
 from dedup.model.findings import CROWD, Difference, Overlap, Pair, Relation

@@ -10,7 +10,7 @@ from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Scored, pair_blocks
 from dedup.match.cosine import CosineSpace
-from dedup.match.space import SCORE_DECIMALS
+from dedup.match.scorer import SCORE_DECIMALS
 from dedup.model.arrays import Floats, Integers
 
 _ROUNDING = 1e-5

@@ -16,7 +16,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Scored, blocks, joined, pair_blocks, row_blocks
-from dedup.match.space import SCORE_DECIMALS, Inputs, Spread
+from dedup.match.scorer import SCORE_DECIMALS, Inputs, Spread
 from dedup.model.arrays import Floats, Integers
 
 ANGLE_SHARE = 0.9  # α as a share of 90° − θ: more means shorter prefixes, and a weaker first bound

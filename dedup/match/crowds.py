@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dedup.match.corpus import Scored, joined
-from dedup.match.space import Space
+from dedup.match.scorer import Space
 from dedup.model.arrays import Flags, Integers
 from dedup.model.findings import CROWD
 from dedup.text.sets import firsts

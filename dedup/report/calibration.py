@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dedup.findings.wording import describe, shown_score
+from dedup.findings.descriptions import describe, shown_score
 from dedup.model.documents import Document
 from dedup.model.findings import Pair, Scan
 from dedup.report import styles
-from dedup.report.sheets import set_up_page, write_table
+from dedup.report.document_tables import DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.styles import Formats
 from dedup.report.table import Column, Row, Style, Table
-from dedup.report.tables import DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.view import View
 from dedup.report.workbook import new_workbook
+from dedup.report.worksheet import set_up_page, write_table
 
 RANGE_WIDTH = 5  # in hundredths, as are the starts of ranges
 SHEET = "Pairs"

@@ -10,11 +10,11 @@ import msgspec
 
 from dedup.model.decisions import Decision
 from dedup.model.findings import Findings
+from dedup.report.document_tables import documents_table, pairs_table
 from dedup.report.output import output_file
 from dedup.report.overviews import changes_table, folders_table, passages_table
 from dedup.report.review import audit_table, review_table
 from dedup.report.table import Table, Value
-from dedup.report.tables import documents_table, pairs_table
 from dedup.report.view import View
 from dedup.report.web import web_table
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dedup.findings.wording import describe_difference, shown_score
+from dedup.findings.descriptions import describe_difference, shown_score
 from dedup.model.documents import MEMBER_SEPARATOR, is_url
 from dedup.model.findings import Findings
+from dedup.report.document_tables import BAND, DOCUMENT, NAME, NAMED, OPEN, SCORE
 from dedup.report.table import Column, Link, Row, Style, Table
-from dedup.report.tables import BAND, DOCUMENT, NAME, NAMED, OPEN, SCORE
 from dedup.report.view import View, last_part
 
 

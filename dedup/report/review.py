@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from dedup.findings.wording import describe, shown_score
+from dedup.findings.descriptions import describe, shown_score
 from dedup.model.decisions import Decision, Progress, Standing
 from dedup.model.findings import Findings, ReviewRow
+from dedup.report.document_tables import BAND, DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.row_key import write_key
 from dedup.report.table import Column, Row, Style, Table
-from dedup.report.tables import BAND, DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.view import View
 
 SHEET = "Review"

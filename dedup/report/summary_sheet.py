@@ -12,12 +12,12 @@ from msgspec import to_builtins
 from dedup.model.findings import Findings, Relation, Scan
 from dedup.report import styles
 from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fitted
-from dedup.report.sheets import Sheet, set_up_page
 from dedup.report.streamed_sheet import LINE_HEIGHT
 from dedup.report.styles import Formats
 from dedup.report.table import Style
 from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
 from dedup.report.view import View
+from dedup.report.worksheet import Sheet, set_up_page
 from dedup.settings import Settings
 
 WIDTHS = (30, 13, 88)

@@ -14,16 +14,16 @@ from xlsxwriter.exceptions import FileCreateError
 
 from dedup.model.decisions import Decision
 from dedup.model.findings import Findings
+from dedup.report.document_tables import not_compared_table, similar_table
 from dedup.report.output import output_file
 from dedup.report.overviews import changes_table, folders_table, passages_table
 from dedup.report.review import other_decisions_table, review_table
-from dedup.report.sheets import write_table
 from dedup.report.styles import Formats
 from dedup.report.summary_sheet import write_summary_sheet
 from dedup.report.table import Table
-from dedup.report.tables import not_compared_table, similar_table
 from dedup.report.view import View
 from dedup.report.web import web_table
+from dedup.report.worksheet import write_table
 from dedup.rights import OWNER_ONLY
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from python_calamine import CalamineError, CalamineWorkbook
 
 from dedup.report.calibration import ANSWER, BANDS, SCALE, range_of
-from dedup.report.tables import SCORE
-from dedup.review.read_back import UnreadableWorkbookError, cell_text, headings_with, sheet_lines
+from dedup.report.document_tables import SCORE
+from dedup.review.workbook_reader import UnreadableWorkbookError, cell_text, headings_with, sheet_lines
 
 ENOUGH = 20  # answers
 ENOUGH_OF_EACH = 3

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from dedup.areas import Area, Place
 from dedup.errors import UsageError
 from dedup.files import within
 from dedup.model.documents import is_url
 from dedup.settings.base import Section
 from dedup.settings.schema import Folders, Settings
+from dedup.sources.areas import Area, Place
 
 S = TypeVar("S", bound=Section)
 _PATHS = {

@@ -6,8 +6,8 @@ import stat
 from dedup.cli import run
 from dedup.index import open_index, scans
 from dedup.model.decisions import Choice, Reviewed
+from dedup.review.audit_trail import approve, decide, read_ledger
 from dedup.review.edits import Seen
-from dedup.review.recording import approve, decide, read_ledger
 from tests.prose import prose
 
 TEXT = prose(1)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from dedup.actions import renaming
+from dedup.actions import safe_rename
 from tests.actions.archivist import Archivist
 
 
@@ -31,6 +31,6 @@ def either(request):
 def renaming_by(request, monkeypatch):
     """Each kind of file system: a local one, NFS, and a share without links."""
     if request.param != "exclusive rename":
-        monkeypatch.setattr(renaming, "_renamed_exclusively", lambda *_: False)
+        monkeypatch.setattr(safe_rename, "_renamed_exclusively", lambda *_: False)
     if request.param == "plain rename":
-        monkeypatch.setattr(renaming, "_linked", lambda *_: False)
+        monkeypatch.setattr(safe_rename, "_linked", lambda *_: False)

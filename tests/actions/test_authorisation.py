@@ -12,14 +12,15 @@ import pytest
 from msgspec.structs import replace
 
 from dedup import pipeline
+from dedup.commands import apply
+from dedup.ingest import document_ids
 from dedup.model.decisions import Choice
 from dedup.model.progress import Progress
 from dedup.settings import Folders
-from dedup.stages import applying, following
 from tests.actions.archivist import TEXT
 from tests.app.reviewing import Office, make_drive
 from tests.prose import prose
-from tests.stages.office import fill
+from tests.review.office import fill
 
 
 def exchange_ids(one, other):
@@ -47,7 +48,7 @@ def test_a_new_copy_of_the_keeper_is_not_taken_for_the_deleted_one(
     new.parent.mkdir()
     if id_is_reused:  # the same id, on a file that was made just now
         reviewed.rename(new)
-        monkeypatch.setattr(following, "birth_time", lambda path: new.stat().st_ctime_ns)
+        monkeypatch.setattr(document_ids, "birth_time", lambda path: new.stat().st_ctime_ns)
     else:
         reviewed.unlink()
     copy_file(keeper, new)
@@ -58,7 +59,7 @@ def test_a_new_copy_of_the_keeper_is_not_taken_for_the_deleted_one(
 
 def test_where_files_have_no_birth_time_a_rename_reopens_the_move(archivist, drive, monkeypatch):
     _, copy = archivist.one_copy()
-    monkeypatch.setattr(following, "birth_time", lambda path: 0)
+    monkeypatch.setattr(document_ids, "birth_time", lambda path: 0)
     copy.rename(drive.root / "team/renamed.txt")
     assert drive.scan().review.status[0].startswith("Reopened") and archivist.apply() == 1
 
@@ -214,7 +215,7 @@ class Story:
     def apply(self):
         before = {path: (file, path.read_bytes()) for path, file in self.files.items()}
         keepers = {path: self.keeper_of(path) for path in before}
-        applying.apply(self.office.settings, str(self.archive), True, Progress())
+        apply.apply(self.office.settings, str(self.archive), True, Progress())
         moved = {path: self.files.pop(path) for path in before if not path.exists()}
         for path, file in moved.items():
             approval = self.approvals.pop(file)
@@ -222,7 +223,7 @@ class Story:
             assert approval.files == (before[path], before[keepers[path]]) and keepers[path].exists()
         self.moves += len(moved)
         if moved and self.rng.random() < 0.4:
-            applying.undo(self.office.settings, None, None, False, Progress())
+            apply.undo(self.office.settings, None, None, False, Progress())
             self.files |= moved
         assert {path: path.read_bytes() for path in self.files} == {path: before[path][1] for path in self.files}
 

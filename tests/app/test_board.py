@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from dedup.app.store import Store
 from dedup.index import open_index
 from dedup.model.decisions import Choice
+from dedup.review.audit_trail import record
 from dedup.review.edits import Edit
-from dedup.review.recording import record
 
 EDITS = st.tuples(st.integers(0, 20), st.sampled_from([*Choice, None]), st.booleans(), st.booleans())
 

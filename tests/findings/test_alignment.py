@@ -7,7 +7,7 @@ from rapidfuzz.distance import LCSseq
 
 from dedup.findings import alignment
 from dedup.findings.alignment import align
-from dedup.findings.marking import stretches
+from dedup.findings.word_diff import stretches
 
 sequences = st.lists(st.integers(0, 5), max_size=80)
 

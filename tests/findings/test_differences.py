@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from dedup.allow_list import allowed
 from dedup.findings.advice import differs_in_facts
+from dedup.findings.descriptions import describe_difference, shown_score
 from dedup.findings.differences import difference
-from dedup.findings.wording import describe_difference, shown_score
 from dedup.model.findings import Difference, Relation
 from tests.prose import prose, sentences
 

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dedup.areas import Area
-from dedup.findings.arrange import arranged, subset, with_chosen_keepers
+from dedup.findings.arrangement import arranged, subset, with_chosen_keepers
 from dedup.findings.differences import difference
 from dedup.findings.groups import GROUPING
 from dedup.findings.keepers import Preferences, merits_of
 from dedup.model.documents import Document, Traits
 from dedup.model.findings import Advice, Findings, Pair, Relation, Scan
+from dedup.sources.areas import Area
 from dedup.visibility import Audience
 
 DAY = 86_400

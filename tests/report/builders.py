@@ -6,10 +6,10 @@ from pathlib import Path
 
 import openpyxl
 
-from dedup.areas import Area
 from dedup.findings.keepers import Preferences, merits_of
 from dedup.model.documents import Document
 from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, Relation, ReviewRow, Scan
+from dedup.sources.areas import Area
 
 SHARE = Path("/srv/share").absolute()
 NUMBERS = Difference(numbers=Edits(1, (("4711", "4712"),)))

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from dedup.allow_list import SHEETS
-from dedup.areas import Area
 from dedup.errors import DedupError
 from dedup.model.documents import Fault, Status
 from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, Place, Relation
@@ -18,6 +17,7 @@ from dedup.model.web import WebRow
 from dedup.report import cells
 from dedup.report.view import View
 from dedup.report.workbook import write_workbook
+from dedup.sources.areas import Area
 from dedup.visibility import Audience, Visible
 from tests.report.builders import NUMBERS, document, findings, on_share, scan, sheet_rows, summary_lines
 

@@ -72,7 +72,7 @@ def test_answers_become_lines_for_the_settings_and_are_never_written_over(edited
 
 
 def test_a_large_corpus_is_sampled_and_says_so(edited, monkeypatch, capsys):
-    monkeypatch.setattr("dedup.stages.calibrating.PROBES", 30)
+    monkeypatch.setattr("dedup.commands.calibrate.PROBES", 30)
     edited.scan()
     assert len(edited.sheet("Pairs", calibrate(edited, "--pairs", 20))) == 20
     assert "estimated" in capsys.readouterr().out

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from dedup.index import open_index
 from dedup.model.decisions import Choice, Progress, Reviewed
-from dedup.review import recording
+from dedup.review import audit_trail
 from dedup.review.edits import Edit, Seen, entry_for
 from dedup.review.ledger import Ledger
-from dedup.review.standings import with_standings
+from dedup.review.redaction import with_standings
 from tests.report.builders import document, findings
 
 KEEPER, COPY, THIRD = document(1), document(2), document(3)
@@ -22,7 +22,7 @@ class Desk:
 
     @property
     def ledger(self):
-        return recording.read_ledger(self.index)
+        return audit_trail.read_ledger(self.index)
 
     def seen(self, copy, keeper, revision):
         revision = self.standing(copy, keeper).revision if revision is None else revision
@@ -30,17 +30,17 @@ class Desk:
 
     def decide(self, choice, copy=COPY, keeper=KEEPER, reviewer="Ana", note=None, revision=None):
         rows = self.seen(copy, keeper, revision)
-        return recording.decide(self.index, rows, choice, reviewer=reviewer, note=note, origin="test")
+        return audit_trail.decide(self.index, rows, choice, reviewer=reviewer, note=note, origin="test")
 
     def approve(self, approver="Ben", keeper=KEEPER, revision=None):
-        return recording.approve(self.index, self.seen(COPY, keeper, revision), approver=approver, origin="test")
+        return audit_trail.approve(self.index, self.seen(COPY, keeper, revision), approver=approver, origin="test")
 
     def annotate(self, note, copy=COPY, revision=None):
         edit = Edit(self.seen(copy, KEEPER, revision)[0], note=note)
-        return recording.record(self.index, recording.read_ledger(self.index), edit, "test")
+        return audit_trail.record(self.index, audit_trail.read_ledger(self.index), edit, "test")
 
     def finish(self, decision, result="", progress=Progress.DONE):
-        return recording.record_progress(self.index, [(decision, result)], progress, origin="test")
+        return audit_trail.record_progress(self.index, [(decision, result)], progress, origin="test")
 
     def standing(self, copy=COPY, keeper=KEEPER):
         return self.ledger.standing(copy, keeper)
@@ -106,7 +106,7 @@ def test_a_verdict_on_one_copy_does_not_cancel_the_action_on_its_twin(desk):
 def test_an_inherited_verdict_can_be_taken_back_for_one_row(desk):
     twin = document(9, text="text 2")
     desk.decide(Choice.KEEP_BOTH)
-    recording.take_back(desk.index, desk.seen(twin, KEEPER, None), reviewer="Ana", origin="test")
+    audit_trail.take_back(desk.index, desk.seen(twin, KEEPER, None), reviewer="Ana", origin="test")
     assert (desk.choice(), desk.choice(twin)) == (Choice.KEEP_BOTH, None)
 
 

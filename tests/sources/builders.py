@@ -6,9 +6,9 @@ import zipfile
 from xml.sax.saxutils import escape
 
 from dedup.settings import Reading
-from dedup.sources.contents import read_parts, unread_part
-from dedup.sources.drive import open_entry, walk
-from dedup.sources.placing import place
+from dedup.sources.containers.contents import read_parts, unread_part
+from dedup.sources.containers.wiki_versions import place
+from dedup.sources.drive.walk import open_entry, walk
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(40)
 

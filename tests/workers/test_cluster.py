@@ -11,8 +11,8 @@ from dedup.model.documents import Status
 from dedup.model.progress import Progress
 from dedup.model.tasks import Failed, Finished
 from dedup.settings import Reading, Settings
-from dedup.stages.running import runner_for
 from dedup.workers import cluster_host
+from dedup.workers.runners import runner_for
 from tests.prose import prose
 from tests.sources.web.server import Site, page
 from tests.workers.dask_cluster import Cluster, export, scaled, wait_until
@@ -53,7 +53,9 @@ class Assassin(Progress):
 
 
 def test_a_scan_that_loses_a_worker_gives_the_same_report_as_a_local_one(cluster, drive, monkeypatch):
-    monkeypatch.setattr("dedup.stages.reading._COMMIT_MESSAGES", 30)  # progress comes early, however fast the machine
+    monkeypatch.setattr(
+        "dedup.ingest.file_reader._COMMIT_MESSAGES", 30
+    )  # progress comes early, however fast the machine
     cluster.have_workers(2)
     for number in range(150):
         drive.put(f"{number}.txt", prose(number // 2) + "\nOne more line." * (number % 4 == 1))

@@ -6,6 +6,7 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
+from dedup.actions.file_moves import create
 from dedup.actions.merge_draft import revisions
 from dedup.actions.merge_draft.edits import edits_between, without_lines
 from dedup.actions.merge_draft.marking import mark_edits
@@ -13,7 +14,6 @@ from dedup.actions.merge_draft.spreading import spread_deletions
 from dedup.actions.merge_draft.word_file import UNUSABLE, WordFile
 from dedup.actions.merge_draft.word_text import WordText
 from dedup.actions.merge_draft.wrapping import rewrapped
-from dedup.actions.moving import create
 from dedup.errors import DedupError, UnreadableError
 from dedup.extract import extract
 from dedup.extract.paragraphs import one_line, tidy

@@ -1,0 +1,111 @@
+"""Which moves are safe, whatever the decisions say."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from dedup.actions.checks import Checker
+from dedup.actions.file_moves import exists
+from dedup.actions.plan import Case, RefusedError, Witness
+from dedup.index import Index, files
+from dedup.model.decisions import Decision
+from dedup.model.documents import Document
+from dedup.model.findings import Findings
+from dedup.protection import master_folders
+from dedup.settings import Settings
+from dedup.sources.drive.disk import real_path, restat
+
+_OR_SWITCH_OFF = "or set four_eyes = false under [review] in the settings."
+
+
+class MoveRules:
+    def __init__(
+        self, index: Index, settings: Settings, scans: Sequence[Findings], leaving: set[int], checker: Checker
+    ) -> None:
+        """`leaving` holds the ids of all documents that are marked to be moved."""
+        self._index, self._scans, self._leaving, self._checker = index, scans, leaving, checker
+        self._four_eyes = settings.review.four_eyes
+        self._masters = master_folders(settings, *(found.scan for found in scans))
+        self._stand_ins: dict[int, Document | None] = {}
+
+    def witnesses(self, case: Case) -> list[Witness]:
+        """The files that make it safe to take the copy away. Raises RefusedError if it is not."""
+        decision, copy, keeper = case
+        if any(master.holds(name) for master in self._masters for name in (copy.name, real_path(copy.path))):
+            raise RefusedError("It is in a master folder, from which nothing is moved. Change the decision.")
+        self._check_approval(decision)
+        witnesses = [Witness(keeper.name, keeper.digest)] if keeper.is_loose_file else self._container(keeper)
+        if not copy.is_loose_file:
+            self._checker.check_witnesses(witnesses)
+            return witnesses
+        if not keeper.is_loose_file:
+            witnesses.append(self._loose_stand_in(copy))
+        self._checker.check_move(copy.name, decision.copy.digest, witnesses)
+        return witnesses
+
+    def _check_approval(self, decision: Decision) -> None:
+        if not self._four_eyes or decision.approved:
+            return
+        if decision.reviewer and decision.approver:
+            raise RefusedError(f"Its reviewer also approved it. Have a second person approve it, {_OR_SWITCH_OFF}")
+        raise RefusedError(f"It needs a “Reviewer” and a different “Approved by”. Fill them in, {_OR_SWITCH_OFF}")
+
+    def _container(self, keeper: Document) -> list[Witness]:
+        """The archive or export that holds the keeper, which must be as the last scan read it."""
+        if keeper.is_web:
+            return []
+        known = self._known_files.get(keeper.path)
+        if known and exists(keeper.path):
+            then, now = known.entry, restat(known.entry)
+            if (then.size, then.modified_ns, then.changed_ns) == (now.size, now.modified_ns, now.changed_ns):
+                return [Witness(keeper.path, self._checker.digest(keeper.path))]
+        raise RefusedError("The file that holds its keeper has changed or gone since the last scan. Scan again.")
+
+    def _loose_stand_in(self, copy: Document) -> Witness:
+        """Another loose file of the group, which stays. If all are marked to go, the first one does."""
+        group = self._groups.get(copy.id, [copy])
+        if group[0].id not in self._stand_ins:
+            loose = sorted((it for it in group if it.is_loose_file), key=lambda it: it.id in self._leaving)
+            self._stand_ins[group[0].id] = next(
+                (it for it in loose if self._checker.digest(it.name) == it.digest), None
+            )
+        stand_in = self._stand_ins[group[0].id]
+        if stand_in is None or stand_in.id == copy.id:
+            raise RefusedError(
+                "It is the last loose copy, and its keeper is in an archive, export or web site. Change the decision."
+            )
+        return Witness(stand_in.name, stand_in.digest)
+
+    @cached_property
+    def _known_files(self) -> dict[str, files.KnownFile]:
+        return files.known_under(self._index, [source for scan in self._scans for source in scan.scan.sources])
+
+    @cached_property
+    def _groups(self) -> dict[int, list[Document]]:
+        groups: dict[int, list[Document]] = {}
+        for scan in reversed(self._scans):
+            for group in scan.groups:
+                members = [scan.documents[at] for at in (group.keeper, *group.members)]
+                groups.update((member.id, members) for member in members)
+        return groups
+
+
+def relied_on(moves: Sequence[tuple[Case, list[Witness]]]) -> dict[int, str]:
+    """By position, the moves that would take away what another one relies on, and why each has to wait."""
+    position = {real_path(case.copy.path): at for at, (case, _) in enumerate(moves) if case.copy.is_loose_file}
+    needs = [[position[path] for it in found if (path := real_path(it.path)) in position] for _, found in moves]
+    waiting = Counter(at for needed in needs for at in needed)
+    reasons = dict.fromkeys(waiting, "It is the keeper of another copy that is marked to go. Apply again afterwards.")
+    # Peel off the chains from their loose ends. What is left waits for itself.
+    free = [at for at in range(len(moves)) if at not in waiting]
+    while free:
+        for at in needs[free.pop()]:
+            waiting[at] -= 1
+            if not waiting[at]:
+                free.append(at)
+    circle = (
+        "It and its keeper are marked to go in favour of each other, so no copy would be left. Change one decision."
+    )
+    return reasons | dict.fromkeys(+waiting, circle)

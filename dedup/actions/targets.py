@@ -1,0 +1,80 @@
+"""Choosing where files go: free names, in folders that are dedup's own."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+
+from dedup.actions.file_moves import exists, on_disk
+from dedup.actions.journal import RUNS
+from dedup.actions.plan import Shelf
+from dedup.actions.safe_rename import numbered
+from dedup.errors import UsageError
+from dedup.files import printable, within
+from dedup.index.codec import name_bytes
+from dedup.model.documents import is_url
+from dedup.sources.clutter import IGNORE_MARKER
+from dedup.sources.drive.disk import real_path
+
+DRAFTS = "Drafts"
+_MERGE_DRAFTS = "Merge drafts"
+_NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_LONGEST_STEM = 200  # bytes, which leaves room for a number and an ending
+
+
+class Places:
+    def __init__(self, archive: str) -> None:
+        self._claimed = {os.path.join(archive, name).casefold() for name in (RUNS, DRAFTS)}
+        self._shelves: dict[tuple[str, str], Shelf] = {}
+        self._names: dict[tuple[str, str], Iterator[str]] = {}
+
+    def shelf(self, root: str, source: str) -> Shelf:
+        """Named after the source. One that holds other people's files, or another source's, is passed over."""
+        if (root, source) not in self._shelves:
+            name = safe_name(PurePath(source).name or source) if source else _MERGE_DRAFTS
+            shelves = (Shelf(path, source) for path in numbered(os.path.join(root, name)))
+            self._shelves[root, source] = next(it for it in shelves if _is_ours(it) and self._claim(it.path))
+        return self._shelves[root, source]
+
+    def free(self, stem: str, ending: str) -> str:
+        names = self._names.setdefault((stem, ending), numbered(stem, ending))
+        return next(path for path in names if not exists(path) and self._claim(path))
+
+    def _claim(self, path: str) -> bool:
+        """Letter case aside, as the file system may ignore it."""
+        is_new = path.casefold() not in self._claimed
+        self._claimed.add(path.casefold())
+        return is_new
+
+
+def marker_text(shelf: Shelf) -> bytes:
+    return b"Scans leave this folder out. It holds: " + name_bytes(shelf.source or "merge drafts") + b"\n"
+
+
+def safe_name(title: str) -> str:
+    name = _NOT_IN_NAMES.sub(" ", printable(title)).encode()[:_LONGEST_STEM].decode(errors="ignore")
+    return name.strip(" .") or "untitled"
+
+
+def check_root(root: str, role: str, sources: Iterable[str]) -> None:
+    name = printable(root)
+    if is_url(root) or not root or (exists(root) and not on_disk(root).is_dir()):
+        raise UsageError(f"The {role} “{name}” is not a folder. Name a folder, which need not exist yet.")
+    for source in sources:
+        if not is_url(source) and within(real_path(source), [real_path(root)]):
+            raise UsageError(
+                f"The {role} {name} is, or holds, the scanned folder {printable(source)}. "
+                "Name a folder beside or inside that one."
+            )
+
+
+def _is_ours(shelf: Shelf) -> bool:
+    folder = on_disk(shelf.path)
+    if folder.is_symlink() or not folder.is_dir():
+        return not exists(shelf.path)
+    marker = folder / IGNORE_MARKER
+    if marker.is_file():
+        return marker.read_bytes() == marker_text(shelf)
+    return not any(folder.iterdir())

@@ -1,0 +1,164 @@
+"""Comparing all distinct texts: by score, then by containment."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from dedup.analysis.rewording import besides, by_wording
+from dedup.analysis.scoring import space_of
+from dedup.analysis.vectors import Trimmed, trim
+from dedup.findings.differences import difference
+from dedup.findings.pairs import TextMatch, Texts, relation_of
+from dedup.index import Index
+from dedup.index.texts import features
+from dedup.match import containment, forms
+from dedup.match.boilerplate import find_boilerplate, fingerprints_of_ignored
+from dedup.match.corpus import Scored, corpus_of
+from dedup.match.crowds import join_with_crowds
+from dedup.match.kinship import Kinship, components, kinship_of
+from dedup.match.methods import Method
+from dedup.match.postings import Postings, postings_of
+from dedup.match.scorer import Derive, Space, Spread
+from dedup.match.weights import Weights, fit_weights, unit_vectors
+from dedup.model.arrays import Flags, Integers
+from dedup.model.features import Background
+from dedup.model.findings import Difference, Overlap, Relation
+from dedup.model.tasks import Job
+from dedup.settings import Matching
+from dedup.text.overlap import overlap_of
+from dedup.text.sets import among, distinct
+
+
+class Weighed(NamedTuple):
+    trimmed: Trimmed
+    kinship: Kinship
+    postings: Postings
+    weights: Weights
+    background: Background
+
+    def vectors(self) -> csr_matrix:
+        """Made on demand and not kept, as they take a gigabyte at a million texts and only the join needs them."""
+        return unit_vectors(self.trimmed.corpus.counts, self.weights.idf)
+
+
+class ByScore(NamedTuple):
+    alike: list[TextMatch]
+    reworded: list[TextMatch]
+    hubs: Integers
+    different: Flags  # one text of each set of near-copies
+
+
+def weigh(index: Index, texts: Texts, settings: Matching, derive: Derive) -> Weighed:
+    """Work out what depends on the corpus as a whole."""
+    corpus = corpus_of(features(index, texts.bodies), texts.words)
+    kinship, postings = kinship_of(corpus), postings_of(corpus)
+    found = find_boilerplate(postings, kinship, settings.boilerplate_documents)
+    boilerplate = distinct(np.concatenate([found, fingerprints_of_ignored(settings.ignore_text)]))
+    trimmed = trim(corpus, boilerplate, settings.ignore_text, settings.stopwords, derive)
+    weights = fit_weights(corpus, kinship.families)
+    background = Background(
+        terms=weights.terms.tobytes(),
+        idf=weights.idf.tobytes(),
+        boilerplate=boilerplate.tobytes(),
+        bodies=np.array(texts.bodies, np.int64).tobytes(),
+        own_fingerprints=trimmed.own_fingerprints.astype(np.int64).tobytes(),
+        ignored=settings.ignore_text,
+        stopwords=settings.stopwords,
+    )
+    return Weighed(trimmed, kinship, postings, weights, background)
+
+
+def match_by_score(
+    weighed: Weighed,
+    texts: Texts,
+    settings: Matching,
+    method: Method,
+    derive: Derive,
+    spread: Spread,
+    best_first: Callable[[Integers], Integers],
+) -> ByScore:
+    vectors = weighed.vectors()
+    space = space_of(weighed.trimmed, vectors, settings, method, derive, spread)
+    copies = np.array([len(holders) for holders in texts.holders], np.int64)
+    scored, abridged, hubs = join_with_crowds(space, weighed.kinship.clans, copies, method.similar, best_first)
+    alike = explained(scored, abridged, texts.hashes, method, derive)
+    alike += _copies_among_forms(space, alike, hubs, texts.hashes, method, derive)
+    reworded: list[TextMatch] = []
+    if method.by_meaning:
+        alike, reworded, scored = by_wording(alike, vectors, weighed.trimmed.corpus.words)
+    different = np.zeros(hubs.size, bool)
+    different[np.unique(components(hubs.size, scored.a, scored.b), return_index=True)[1]] = True
+    return ByScore(alike, reworded, hubs, different)
+
+
+def with_containment(weighed: Weighed, by_score: ByScore, share: float, derive: Derive) -> list[TextMatch]:
+    """All matches. Of a crowd, only the hub is looked for in other texts."""
+    leads = by_score.hubs == np.arange(by_score.hubs.size)
+    postings = weighed.postings if leads.all() else weighed.postings.of_rows(leads)
+    inside = contained(weighed.trimmed, postings, by_score.alike, share, derive)
+    return by_score.alike + inside + besides(by_score.reworded, inside)
+
+
+def _copies_among_forms(
+    space: Space, alike: Sequence[TextMatch], hubs: Integers, hashes: Sequence[str], method: Method, derive: Derive
+) -> list[TextMatch]:
+    """Forms make no group with their hub, so an invoice and its resent copy need a pair of their own."""
+    spokes = (match for match in alike if match.relation is Relation.SAME_FORM and hubs[match.a] == hubs[match.b])
+    rows = sorted({match.b if hubs[match.a] == match.a else match.a for match in spokes})
+    bands = derive(forms.figures, [Job((row,)) for row in rows], list[int])
+    pairs = forms.with_like_figures((row, int(hubs[row]), own or []) for row, own in zip(rows, bands, strict=True))
+    a, b = np.array(pairs, np.int64).reshape(-1, 2).T
+    scored = Scored(a, b, space.scores(a, b) if pairs else np.empty(0))
+    scored = scored.where(scored.score >= method.similar)
+    found = explained(scored, np.zeros(scored.a.size, bool), hashes, method, derive)
+    return [match for match in found if match.relation is not Relation.SAME_FORM]
+
+
+def explained(
+    scored: Scored, abridged: Flags, hashes: Sequence[str], method: Method, derive: Derive
+) -> list[TextMatch]:
+    # In the order of their hashes, so that a pair's cached difference is found whatever its files are called.
+    rows = zip(scored.a.tolist(), scored.b.tolist(), strict=True)
+    pairs = [(a, b) if hashes[a] < hashes[b] else (b, a) for a, b in rows]
+    differences = derive(difference, [Job(pair) for pair in pairs], Difference)
+    return [
+        TextMatch(a, b, relation_of(score, found, method.duplicate), score, found, None, crowd)
+        for (a, b), score, found, crowd in zip(
+            pairs, scored.score.tolist(), differences, abridged.tolist(), strict=True
+        )
+    ]
+
+
+def contained(
+    trimmed: Trimmed,
+    postings: Postings,
+    alike: Sequence[TextMatch],
+    share: float,
+    derive: Derive,
+    involving: Collection[int] | None = None,
+) -> list[TextMatch]:
+    """Pairs of texts, other than those already alike, of which one holds the other."""
+    own = postings.of_fingerprints(~among(postings.fingerprints, trimmed.boilerplate))
+    found = containment.candidates(trimmed.corpus, own, trimmed.is_boilerplate, share)
+    matched = {frozenset((match.a, match.b)) for match in alike}
+    pairs = [
+        (a, b)
+        for a, b in sorted(zip(found.a.tolist(), found.b.tolist(), strict=True))
+        if frozenset((a, b)) not in matched and (involving is None or a in involving or b in involving)
+    ]
+    jobs = [Job((a, b), (trimmed.boilerplate_of(b), trimmed.ignored)) for a, b in pairs]
+    best: dict[frozenset[int], TextMatch] = {}
+    for (a, b), overlap in zip(pairs, derive(overlap_of, jobs, Overlap), strict=True):
+        if overlap and overlap.share_of_b >= share and overlap.words >= containment.MIN_WORDS:
+            other_way = best.get(frozenset((a, b)))
+            if other_way is None or overlap.share_of_b > other_way.score:
+                best[frozenset((a, b))] = TextMatch(a, b, Relation.CONTAINS, overlap.share_of_b, None, overlap, False)
+    # Where each holds most of the other, as two short letters do, what differs is the thing to know.
+    mutual = {key: it for key, it in best.items() if it.overlap and it.overlap.share_of_a >= share}
+    differences = derive(difference, [Job((it.a, it.b)) for it in mutual.values()], Difference)
+    best |= {key: it._replace(difference=found) for (key, it), found in zip(mutual.items(), differences, strict=True)}
+    return list(best.values())

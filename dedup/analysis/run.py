@@ -1,0 +1,93 @@
+"""From documents to findings: pairs, groups with their keepers, and what has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dedup.analysis.cache import Deriver
+from dedup.analysis.matches import match_by_score, weigh, with_containment
+from dedup.analysis.passages import shared_passages
+from dedup.findings.arrangement import arranged
+from dedup.findings.changes import with_changes_since
+from dedup.findings.differences import difference
+from dedup.findings.keepers import Preferences, keeper_order, merits_of
+from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, keeper_first
+from dedup.index import Index
+from dedup.match.methods import Method
+from dedup.model.arrays import Integers
+from dedup.model.documents import Document
+from dedup.model.features import Background
+from dedup.model.findings import Difference, Findings, Pair, Passage, Scan
+from dedup.model.tasks import Job
+from dedup.review.ledger import Ledger
+from dedup.settings import Matching
+from dedup.visibility import Audience
+from dedup.workers import Runner
+
+
+class Matched(NamedTuple):
+    pairs: list[Pair]
+    passages: list[Passage]
+    background: Background
+
+
+def match_documents(
+    index: Index,
+    runner: Runner,
+    documents: list[Document],
+    settings: Matching,
+    method: Method,
+    preferences: Preferences,
+    team: Audience,
+) -> Matched:
+    def best_first(positions: list[int]) -> list[int]:
+        """For crowds, which would vanish from the team's report if they were listed against a restricted document."""
+        order = keeper_order(documents, merits_of(documents, positions, preferences))
+        return sorted(positions, key=lambda at: (not preferences.is_hidden(documents[at]), order(at)), reverse=True)
+
+    def best_rows_first(rows: Integers) -> Integers:
+        row_of = {holder: row for row in rows.tolist() for holder in texts.holders[row]}
+        return np.array(list(dict.fromkeys(row_of[holder] for holder in best_first(list(row_of)))))
+
+    def is_quotable(at: int) -> bool:
+        return team.may_quote(documents[at].name) and not preferences.is_hidden(documents[at])
+
+    texts = distinct_texts(documents)
+    derive = Deriver(index, runner).by_row(texts.bodies)
+    weighed = weigh(index, texts, settings, derive)
+    by_score = match_by_score(weighed, texts, settings, method, derive, runner.spread, best_rows_first)
+    matches = with_containment(weighed, by_score, settings.contains, derive)
+    passages = shared_passages(weighed.trimmed, weighed.postings, by_score.different, texts, derive, is_quotable)
+    pairs = document_pairs(documents, texts, matches, by_score.hubs.tolist(), lambda among: best_first(among)[0])
+    if settings.across:
+        pairs = across_sources(documents, pairs)
+        passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
+    return Matched(pairs, passages, weighed.background)
+
+
+def grouped(
+    scan: Scan, documents: list[Document], matched: Matched, preferences: Preferences, earlier: Findings | None
+) -> Findings:
+    merits = merits_of(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
+    keeper_first(matched.pairs, keeper_order(documents, merits))
+    return arranged(Findings(scan, documents, matched.pairs, merits, passages=matched.passages), earlier)
+
+
+def with_changes(
+    index: Index, runner: Runner, findings: Findings, earlier: Findings, ledger: Ledger, changed: Mapping[str, int]
+) -> Findings:
+    """`changed` has each file's change time."""
+
+    def differ(pairs: list[tuple[Document, Document]]) -> Sequence[Difference | None]:
+        jobs = [Job((a.body, b.body)) for a, b in pairs if a.body and b.body]
+        found = iter(Deriver(index, runner)(difference, jobs, Difference))
+        return [next(found) if a.body and b.body else None for a, b in pairs]
+
+    # A page of an export that the last scan read, and left out, has not been added by anyone.
+    listed = {it.name for it in earlier.documents} if earlier.scan.sources == findings.scan.sources else None
+    pages = (it for it in findings.documents if it.page and listed is not None and it.path not in listed)
+    old_pages = {it.id for it in pages if 0 < changed.get(it.path, 0) < earlier.scan.started * 1e9}
+    return with_changes_since(earlier, findings, ledger.kept_both(), differ, old_pages)

@@ -1,0 +1,94 @@
+"""Two documents against each other."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from dedup.analysis.cache import Deriver
+from dedup.analysis.matches import contained
+from dedup.analysis.vectors import like_the_scan, plain_background
+from dedup.errors import DedupError, UsageError
+from dedup.files import printable
+from dedup.findings.descriptions import describe, same_bytes, shown_score
+from dedup.findings.differences import difference
+from dedup.findings.pairs import relation_of
+from dedup.index import has_index, open_index, scans
+from dedup.index.scopes import last_scan
+from dedup.ingest.unstored import Sample, read_samples
+from dedup.match.corpus import corpus_of
+from dedup.match.cosine import cosines
+from dedup.match.methods import cosine_bands
+from dedup.match.postings import postings_of
+from dedup.model.documents import Status
+from dedup.model.features import MIN_WORDS, Background, StoredText
+from dedup.model.findings import Pair, Relation
+from dedup.settings import Settings
+from dedup.workers import Runner
+from dedup.workers.runners import runner_for
+
+
+class Comparison(NamedTuple):
+    a: Sample
+    b: Sample
+    relation: Relation | None  # None where a scan would not pair them
+    similarity: float
+    differences: str  # of b from a
+    weights: str  # "index" or "equal"
+
+    def as_dict(self) -> dict[str, object]:
+        return self._asdict() | {"a": printable(self.a.document.name), "b": printable(self.b.document.name)}
+
+
+def compare(first: str, second: str, settings: Settings) -> Comparison:
+    with runner_for(settings) as runner:
+        a, b = (_only_document(name, settings, runner) for name in (first, second))
+        background = _background(settings)
+        weights = "index" if background else "equal"
+        documents = [a.document, b.document]
+        if same_bytes(*documents) or (a.document.text_hash == b.document.text_hash and a.document.words >= MIN_WORDS):
+            return Comparison(
+                a, b, Relation.IDENTICAL, 1.0, describe(Pair(0, 1, Relation.IDENTICAL, 1.0), documents), weights
+            )
+        stored = [_stored(a), _stored(b)]
+        corpus = corpus_of([text.features.arrays for text in stored], [it.words for it in documents])
+        derive = Deriver(None, runner, {-1: stored[0].packed, -2: stored[1].packed}).by_row([-1, -2])
+        trimmed, vectors = like_the_scan(corpus, background or plain_background(settings.match), derive)
+        score = float(cosines(vectors, np.array([0]), np.array([1]))[0])
+        found, method = difference(a.text, b.text), cosine_bands(settings.match)
+        pair, relation = Pair(0, 1, Relation.SIMILAR, score, found), None
+        if score >= method.similar and min(corpus.words) >= MIN_WORDS:
+            relation = relation_of(score, found, method.duplicate)
+        elif inside := contained(trimmed, postings_of(corpus), [], settings.match.contains, derive):
+            relation, pair = (
+                Relation.CONTAINS,
+                Pair(inside[0].a, inside[0].b, Relation.CONTAINS, score, inside[0].difference, inside[0].overlap),
+            )
+        return Comparison(a, b, relation, shown_score(score, relation), describe(pair, documents, 1), weights)
+
+
+def _only_document(name: str, settings: Settings, runner: Runner) -> Sample:
+    if os.path.isdir(name):
+        raise UsageError(f"{printable(name)} is a folder. Name two documents, or use `dedup scan`.")
+    samples = read_samples([name], settings, runner)
+    sample = next(samples, None)
+    if sample is None or next(samples, None):
+        raise UsageError(f"{printable(name)} does not hold exactly one document. Name one as PATH!/MEMBER.")
+    return sample
+
+
+def _stored(sample: Sample) -> StoredText:
+    document = sample.document
+    if document.status is not Status.OK or isinstance(sample.stored, str):
+        raise DedupError(f"{printable(document.name)} cannot be compared ({document.status}). {document.detail}")
+    return sample.stored
+
+
+def _background(settings: Settings) -> Background | None:
+    if not has_index(Path(settings.state)):
+        return None
+    with open_index(Path(settings.state)) as index:
+        return scans.background_of(index, last_scan(index, settings).scope) if scans.every(index) else None

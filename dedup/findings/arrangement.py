@@ -1,0 +1,81 @@
+"""Putting pairs in the order that reviewers work in, for all documents or for some."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from dedup.findings.folders import folder_pairs
+from dedup.findings.groups import form_groups, matches_by_document, number_groups, review_rows
+from dedup.model.documents import Document
+from dedup.model.findings import Findings, Passage
+from dedup.site_audit import keeping_alternates, visible_rows
+
+
+def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
+    """Add groups, review rows and folder pairs. Groups keep the numbers that they had earlier."""
+    documents, matches = findings.documents, matches_by_document(findings.pairs)
+    groups = form_groups(documents, matches, findings.merits)
+    numbers, last = (group_numbers(earlier), earlier.last_group) if earlier else ({}, 0)
+    findings = replace(
+        findings,
+        last_group=number_groups(groups, documents, numbers, last),
+        groups=groups,
+        rows=review_rows(documents, matches, groups),
+        folders=folder_pairs(documents, findings.pairs),
+    )
+    return keeping_alternates(findings) if findings.web else findings
+
+
+def group_numbers(findings: Findings) -> dict[int, int]:
+    """By document id."""
+    documents = findings.documents
+    return {documents[at].id: group.number for group in findings.groups for at in (group.keeper, *group.members)}
+
+
+def with_chosen_keepers(findings: Findings, chosen: Mapping[int, int]) -> Findings:
+    """Take up the keepers that reviewers have chosen since the scan, by document id."""
+    changed = {
+        at: merit._replace(chosen=choice)
+        for at, merit in findings.merits.items()
+        if (choice := chosen.get(findings.documents[at].id, 0)) != merit.chosen
+    }
+    if not changed:
+        return findings
+    return arranged(replace(findings, merits=findings.merits | changed), findings)
+
+
+def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
+    """The findings as if the other documents did not exist.
+
+    Names that are no document of this scan (one that is gone, a folder, a link's target) are judged by the name alone.
+    """
+    kept = [at for at, document in enumerate(findings.documents) if keep(document)]
+    moved = {old: new for new, old in enumerate(kept)}
+    shown = {document.name: at in moved for at, document in enumerate(findings.documents)}
+
+    def hidden(name: str) -> bool:
+        return not (shown[name] if name in shown else keep(Document(format="", name=name, source="")))
+
+    narrowed = replace(
+        findings,
+        scan=replace(findings.scan, faults=[fault for fault in findings.scan.faults if not hidden(fault.place)]),
+        documents=[findings.documents[at] for at in kept],
+        pairs=[
+            replace(pair, a=moved[pair.a], b=moved[pair.b])
+            for pair in findings.pairs
+            if pair.a in moved and pair.b in moved
+        ],
+        merits={moved[at]: merit for at, merit in findings.merits.items() if at in moved},
+        changes=[change for change in findings.changes if not (hidden(change.a) or hidden(change.b))],
+        passages=[narrow for passage in findings.passages if (narrow := _narrowed(passage, moved))],
+        web=visible_rows(findings.web, hidden),
+    )
+    return arranged(narrowed, findings)
+
+
+def _narrowed(passage: Passage, moved: Mapping[int, int]) -> Passage | None:
+    places = [replace(place, document=moved[place.document]) for place in passage.places if place.document in moved]
+    saved = min(passage.words_saved, passage.words * (len(places) - 1))
+    return replace(passage, places=places, words_saved=saved) if len(places) > 1 else None

@@ -1,0 +1,1 @@
+"""From the sources to stored documents with lasting ids."""

@@ -1,0 +1,125 @@
+"""Following each document from one scan to the next, through edits, renames and moves.
+
+Where a file only looks like an earlier document, it gets that id, so that notes and history carry on, and the guess is
+counted. A decision to move a file holds only while the count is what it was.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from dedup.index import Index, identities
+from dedup.index.codec import name_bytes
+from dedup.index.identities import Identity
+from dedup.model.documents import Document, holders_of
+from dedup.report.view import last_part
+from dedup.sources.drive.birth import birth_time
+
+
+class _Proves(Enum):
+    ALWAYS = auto()
+    IF_RENAMED = auto()
+    NEVER = auto()
+
+
+class _Clue(NamedTuple):
+    key: Callable[[Identity], Hashable]  # false where it says nothing
+    proves: _Proves
+    anywhere: bool = False  # also among the documents that are gone, or that this scan did not look for
+
+
+# The same file under another name comes before another file under the same name: it may have been moved onto it.
+_CLUES = (
+    _Clue(lambda it: it.page, _Proves.ALWAYS, anywhere=True),
+    _Clue(lambda it: it.file_id and (it.file_id, it.digest, it.modified, _member(it.name)), _Proves.IF_RENAMED, True),
+    _Clue(lambda it: it.name, _Proves.ALWAYS),
+    _Clue(lambda it: it.digest and (it.name, it.digest, it.modified), _Proves.NEVER, anywhere=True),
+    _Clue(lambda it: it.digest and (it.digest, last_part(it.name)), _Proves.NEVER),
+    _Clue(lambda it: it.digest and (it.digest, it.modified), _Proves.NEVER),
+    _Clue(lambda it: it.file_id and (it.file_id, last_part(it.name)), _Proves.NEVER),
+)
+
+
+def assign_ids(
+    index: Index, documents: Sequence[Document], changed: Mapping[str, int], was_looked_for: Callable[[str], bool]
+) -> None:
+    """`changed` has each file's change time. `was_looked_for` tells whether the scan would have found a name."""
+    present = [identity_of(document, changed.get(document.path, 0)) for document in documents]
+    earlier = {identity.id: identity for identity in identities.every(index)}
+    unclaimed, renumbered = dict(earlier), set()
+    by_name = {(it.name, it.page): it for it in earlier.values() if not it.gone}
+    new_names = {it.file_id: it for it in present if it.file_id and (it.name, it.page) not in by_name}
+    for identity in present:
+        if not (before := by_name.pop((identity.name, identity.page), None)):
+            continue
+        if before.file_id != identity.file_id:  # a file under its name with its bytes is the same, whatever its id
+            if not identity.digest or before.digest != identity.digest:
+                continue
+            if before.changed_ns == identity.changed_ns:
+                renumbered.add(_volume(identity))
+            elif (moved := new_names.get(before.file_id)) and _is_new_copy(identity, before, moved, changed):
+                continue
+        identity.id, identity.guesses = unclaimed.pop(before.id).id, before.guesses
+
+    missing = {id for id, identity in unclaimed.items() if not identity.gone and was_looked_for(identity.name)}
+    newcomers = [identity for identity in present if not identity.id]
+    for clue in _CLUES:
+        candidates = _unique((it for id, it in unclaimed.items() if clue.anywhere or id in missing), clue)
+        for key, identity in _unique(newcomers, clue).items() if candidates else ():
+            if before := candidates.get(key):
+                is_certain = clue.proves is _Proves.ALWAYS or (
+                    clue.proves is _Proves.IF_RENAMED
+                    and _volume(identity) not in renumbered
+                    and _was_renamed(before, identity, changed)
+                )
+                identity.id, identity.guesses = unclaimed.pop(before.id).id, before.guesses + (not is_certain)
+        newcomers = [identity for identity in newcomers if not identity.id]
+
+    for id, identity in enumerate(newcomers, identities.last_id(index) + 1):
+        identity.id = id
+    for document, identity in zip(documents, present, strict=True):
+        document.id, document.guesses = identity.id, identity.guesses
+    updated = [identity for identity in present if identity != earlier.get(identity.id)]
+    identities.put(index, [*updated, *(replace(unclaimed[id], gone=1) for id in missing & unclaimed.keys())])
+
+
+def _was_renamed(before: Identity, now: Identity, files: Mapping[str, int]) -> bool:
+    """A new file often gets the id of one that was just deleted, so the file must also have existed back then."""
+    return 0 < _birth_time(now, files) <= before.changed_ns
+
+
+def _is_new_copy(now: Identity, before: Identity, moved: Identity, files: Mapping[str, int]) -> bool:
+    """Was the document renamed, and a copy made under its old name?"""
+    is_same = (moved.digest, moved.modified) == (before.digest, before.modified)
+    return is_same and _was_renamed(before, moved, files) and _birth_time(now, files) > before.changed_ns
+
+
+def _birth_time(identity: Identity, files: Mapping[str, int]) -> int:
+    return birth_time(next((path for path in holders_of(identity.name) if path in files), identity.name))
+
+
+def identity_of(document: Document, changed_ns: int) -> Identity:
+    page = document.page
+    known_as = name_bytes("\0".join((page.wiki, page.space, page.id))) if page else b""
+    return Identity(0, document.name, known_as, document.file_id, document.digest, document.modified, changed_ns)
+
+
+def _unique(candidates: Iterable[Identity], clue: _Clue) -> dict[Hashable, Identity]:
+    """A clue that fits two documents points to neither."""
+    found: dict[Hashable, Identity | None] = {}
+    for identity in candidates:
+        if key := clue.key(identity):
+            found[key] = None if key in found else identity
+    return {key: identity for key, identity in found.items() if identity}
+
+
+def _volume(identity: Identity) -> str:
+    return identity.file_id.partition(":")[0]
+
+
+def _member(name: str) -> str:
+    return name.partition("!/")[2]

@@ -1,0 +1,101 @@
+"""What a worker does with one file: read it once, hash it, and send back its documents with their features."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Generator, Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import xxhash
+
+from dedup.index import files
+from dedup.index.codec import name_bytes
+from dedup.index.connection import peek
+from dedup.model.documents import Entry, Part
+from dedup.model.features import FEATURES_VERSION, StoredText
+from dedup.settings import MEGABYTE, Reading
+from dedup.sources.containers.contents import HEAD_BYTES, read_parts, unread_part
+from dedup.sources.drive.walk import open_entry, restat
+from dedup.sources.signatures import reader_signature
+from dedup.text.packing import pack
+
+_WHOLE_UP_TO = 32 * MEGABYTE
+_SECOND = 1_000_000_000
+
+
+class Orders(NamedTuple):
+    reading: Reading
+    index_file: Path | None = None  # where to look for bytes that were read before
+    after: int = 0  # readings up to this one do not count
+    features: bool = True
+
+
+class Found(NamedTuple):
+    part: Part
+    text: StoredText | str  # plain if it is empty, or if no features were asked for
+
+
+class Read(NamedTuple):
+    """Ends a file's documents."""
+
+    key: str | None  # of its bytes and hint; None if they were not all read
+    known: int  # the reading that these bytes gave before, if any
+    entry: Entry  # as it is now
+    settled: bool
+
+
+class Denied(NamedTuple):
+    reason: str
+
+
+def read_file(orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied | None]:
+    key, known, began = None, 0, time.time_ns()
+    try:
+        with open_entry(entry) as file:
+            head = file.read(HEAD_BYTES)
+            if part := unread_part(entry, head, orders.reading):
+                yield Found(part, "")
+            else:
+                content, digest = yield from _hashed(head, file, entry.size)
+                key = digest + (xxhash.xxh3_64_hexdigest(name_bytes(entry.hint)) if entry.hint else "")
+                if not (known := _earlier_reading(orders, key)):
+                    for part, text in read_parts(entry, content, digest, orders.reading):
+                        yield Found(part, stored_text(text) if text and orders.features else text)
+        now = restat(entry)
+    except OSError as error:
+        yield Denied(error.strerror or str(error))
+    else:
+        yield Read(key, known, now, _is_settled(now, began))
+
+
+def stored_text(text: str) -> StoredText:
+    from dedup.text.features import features_of  # NumPy is not needed merely to print a text
+
+    return StoredText(xxhash.xxh3_128_digest(text.encode(), FEATURES_VERSION), pack(text), features_of(text))
+
+
+def _hashed(head: bytes, file: BinaryIO, size: int) -> Generator[None, None, tuple[BinaryIO, str]]:
+    """Yields signs of life, since merely hashing a large export can outlast the time limit."""
+    if size <= _WHOLE_UP_TO:
+        data = head + file.read(size + 1)  # no more, in case it is growing
+        return BytesIO(data), hashlib.sha256(data).hexdigest()
+    digest = hashlib.sha256(head)
+    while chunk := file.read(MEGABYTE):
+        digest.update(chunk)
+        yield None
+    return file, digest.hexdigest()
+
+
+def _earlier_reading(orders: Orders, key: str) -> int:
+    readings = files.readings_of(peek(orders.index_file), key, orders.after) if orders.index_file else []
+    return next((id for id, concerns, made in readings if made == reader_signature(orders.reading, concerns)), 0)
+
+
+def _is_settled(entry: Entry, began: int) -> bool:
+    """A file stamped just now could be edited again within the same tick of its clock, and then look unchanged."""
+    stamp = entry.changed_ns or entry.modified_ns
+    tick = 3 * _SECOND if stamp % (_SECOND // 100) == 0 else _SECOND // 20  # FAT and some shares count in seconds
+    return stamp < began - tick

@@ -1,0 +1,106 @@
+"""The methods of comparison. Each is a module with `build(inputs) -> Space`, imported only when it is chosen."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from dedup.errors import UsageError
+from dedup.model.features import MIN_WORDS, SHINGLE_CHARACTERS
+from dedup.model.findings import Scan
+from dedup.settings import Matching
+
+
+class Method(NamedTuple):
+    module: str
+    scale: str
+    duplicate: float
+    similar: float
+    floor: float  # `dedup calibrate` draws pairs from here up
+    min_words: int = MIN_WORDS
+    min_characters: int = 0
+    rough: bool = False  # its score is an estimate, which chance can move into another band
+    by_meaning: bool = False  # its matches are `reworded`, unless their words are nearly the same too
+    packages: tuple[str, ...] = ()  # from the extra
+
+
+METHODS = {
+    "cosine": Method("dedup.match.cosine", "TF-IDF cosine", duplicate=0.95, similar=0.90, floor=0.65),
+    "euclidean": Method(
+        "dedup.match.methods.euclidean",
+        "1 − Euclidean distance / √2, on TF-IDF",
+        duplicate=0.78,
+        similar=0.68,
+        floor=0.45,
+    ),
+    "manhattan": Method(
+        "dedup.match.methods.manhattan",
+        "1 − relative Manhattan distance, on TF-IDF",
+        duplicate=0.94,
+        similar=0.87,
+        floor=0.60,
+    ),
+    "minhash": Method(
+        "dedup.match.methods.minhash",
+        "Jaccard similarity of shingles",
+        duplicate=0.90,
+        similar=0.70,
+        floor=0.45,
+        min_words=1,
+        min_characters=SHINGLE_CHARACTERS,
+    ),
+    "simhash": Method(
+        "dedup.match.methods.simhash",
+        "SimHash: 1 − Hamming distance / 64",
+        duplicate=0.95,
+        similar=0.86,
+        floor=0.75,
+        rough=True,
+    ),
+    "semantic": Method(
+        "dedup.match.methods.semantic",
+        "cosine of sentence embeddings, squared for long texts",
+        duplicate=1.0,
+        similar=0.76,
+        floor=0.55,
+        min_words=1,
+        by_meaning=True,
+        packages=("onnxruntime", "tokenizers", "huggingface_hub"),
+    ),
+    "word2vec": Method(
+        "dedup.match.methods.word2vec",
+        "cosine of averaged word vectors, squared for long texts",
+        duplicate=1.0,
+        similar=0.80,
+        floor=0.55,
+        min_words=1,
+        by_meaning=True,
+        packages=("gensim",),
+    ),
+}
+
+
+def chosen_method(settings: Matching) -> Method:
+    """The method with the bands that the settings give it."""
+    if settings.method not in METHODS:
+        raise UsageError(f"There is no method '{settings.method}'. Choose from {', '.join(METHODS)}.")
+    method = METHODS[settings.method]
+    duplicate = settings.duplicate or max(method.duplicate, settings.similar or 0)
+    similar = settings.similar or min(method.similar, duplicate)
+    if similar > duplicate:
+        raise UsageError(f"The band 'similar' ({similar}) must not lie above 'duplicate' ({duplicate}).")
+    return method._replace(duplicate=duplicate, similar=similar)
+
+
+def method_of(scan: Scan) -> Method:
+    """The method that a scan used, with the bands that it used."""
+    return METHODS[method_name(scan)]._replace(duplicate=scan.duplicate, similar=scan.similar)
+
+
+def method_name(scan: Scan) -> str:
+    section = scan.settings.get("match")
+    return section.get("method", "cosine") if isinstance(section, dict) else "cosine"
+
+
+def cosine_bands(settings: Matching) -> Method:
+    """For `check` and `compare`, which score by cosine whatever the scans use."""
+    return chosen_method(settings) if settings.method == "cosine" else METHODS["cosine"]

@@ -1,0 +1,59 @@
+"""Holding the restricted and master folders against what is scanned, before any command relies on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec.structs import replace
+
+from dedup.index import Index, scans
+from dedup.index.scopes import related_scans
+from dedup.model.documents import Document
+from dedup.model.findings import Findings, Scan
+from dedup.settings import Settings
+from dedup.sources.areas import Area
+from dedup.sources.coverage import Scanned, still_protected, stored_settings
+from dedup.visibility import Policy, with_restrictions_of
+
+
+def checked_policy(index: Index, settings: Settings, findings: Findings) -> Policy:
+    """For a command that works on a stored scan."""
+    check_folders(index, settings, findings.scan, names_of(findings.documents))
+    return Policy(settings, findings.scan)
+
+
+def check_folders(
+    index: Index, settings: Settings, scan: Scan, names: Iterable[str], among: Callable[[str], bool] = bool
+) -> list[str]:
+    """Mistyped or renamed, a restricted folder would be published, and a master folder would lose its protection.
+
+    Raises UsageError, or returns notices for the owner. `among` picks the folders that can be judged by these names.
+    """
+    others = [*settings.origin.sources, *(source for it in scans.every(index) for source in it.scope.sources)]
+    denied = [*settings.folders.always_denied, *stored_settings(scan).folders.always_denied]
+    scanned = Scanned(scan, names, denied, others, settings.origin.file)
+    return Policy(settings, scan).check(scanned, among) + scanned.check(
+        "master", [*filter(among, settings.folders.master)]
+    )
+
+
+def names_of(documents: Iterable[Document]) -> Iterator[str]:
+    return (name for document in documents for name in (document.name, document.link) if name)
+
+
+def master_folders(settings: Settings, *stored: Scan) -> list[Area]:
+    """The best first. Those of the scans count too, so that forgetting --config lifts no protection."""
+    links = {link: target for scan in stored for link, target in scan.links.items()}
+    folders = (folder for it in (settings, *map(stored_settings, stored)) for folder in it.folders.master)
+    return [Area.of([folder], links) for folder in dict.fromkeys(folders)]
+
+
+def with_earlier_protection(index: Index, settings: Settings, scope: scans.Scope) -> Settings:
+    """A scan that is started without a settings file keeps the restricted and master folders of earlier ones."""
+    if not settings.origin.unstated:
+        return settings
+    earlier = [scan for stored in related_scans(index, scope) if (scan := scans.scan_of(index, stored.scope))]
+    if "master" in settings.origin.unstated:
+        masters = still_protected(earlier, lambda folders: folders.master)
+        settings = replace(settings, folders=replace(settings.folders, master=masters))
+    return with_restrictions_of(settings, earlier)

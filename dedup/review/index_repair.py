@@ -1,0 +1,62 @@
+"""Repairing a damaged index before a scan, and saying what that cost."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from dedup.index import Index, decisions, identities, scans
+from dedup.index.salvage import Losses, rebuilt
+from dedup.ingest.document_ids import identity_of
+from dedup.model.decisions import MOVES, NOBODY, Decision
+from dedup.review.audit_trail import add_entry, read_ledger
+
+_ORIGIN = "repair of the index"
+_LOST = "Conflict: the index was damaged, and an entry that may have changed this decision is lost."
+_NOTICES = {
+    "scans": "The last scan's findings were lost, so Changes starts afresh.",
+    "records": "Some of its small records were lost: a reviewer may need a new link, and undo may need --archive.",
+    "decisions": "Decisions made in the app since the last scan may be missing.",
+}
+
+
+def repair(state: Path) -> list[str]:
+    """Returns notices for the owner."""
+    with rebuilt(state) as (index, losses):
+        _restore_identities(index)
+        may_lack_latest = losses.tables >= {"decisions", "about"}
+        for number in losses.decisions:
+            decisions.add(index, Decision(NOBODY, NOBODY, at=time.time(), origin=f"lost: {_ORIGIN}"), number)
+        if losses.decisions or may_lack_latest:
+            _hold_moves(index, None if may_lack_latest else max(losses.decisions))
+    return [" ".join(_notices(losses, may_lack_latest))]
+
+
+def _restore_identities(index: Index) -> None:
+    """The latest scan knows the ids of its documents too."""
+    known = {identity.id for identity in identities.every(index)}
+    for stored in scans.every(index)[:1]:
+        lost = (it for it in scans.documents_of(index, stored.scope) if it.id not in known)
+        identities.put(index, [replace(identity_of(it, 0), id=it.id, guesses=it.guesses) for it in lost])
+
+
+def _hold_moves(index: Index, before: int | None) -> None:
+    """The lost entry may have withdrawn any move that was decided before it."""
+    ledger = read_ledger(index)
+    for entry in ledger.actions():
+        if entry.choice in MOVES and (before is None or entry.number < before):
+            add_entry(index, ledger, Decision(entry.copy, entry.keeper, problem=_LOST), _ORIGIN)
+
+
+def _notices(losses: Losses, may_lack_latest: bool) -> list[str]:
+    lines = ["The index was damaged and has been repaired. What was lost of the documents has been read again."]
+    lines += [_NOTICES[table] for table in ("scans", "records") if table in losses.tables]
+    if losses.decisions:
+        numbers = ", ".join(map(str, losses.decisions[:20])) + (" and more" if len(losses.decisions) > 20 else "")
+        lines.append(f"Lost from the audit trail: entry {numbers}. The damaged file is kept as {losses.kept_as}.")
+    if may_lack_latest:
+        lines.append(_NOTICES["decisions"])
+    held = "Moves that were waiting need confirming: see the Status column."
+    return [*lines, held if losses.decisions or may_lack_latest else "No decision was lost."]

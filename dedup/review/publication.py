@@ -1,0 +1,73 @@
+"""Puts a dated workbook where the team can read it, when there is something new in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec import Struct
+
+from dedup.index import Index, records
+from dedup.model.findings import Findings
+from dedup.report.output import writing
+from dedup.report.workbook import write_workbook
+from dedup.review import known_workbooks
+from dedup.review.ledger import Ledger
+from dedup.settings import Settings
+from dedup.visibility import Policy, Visible, team_view
+
+TEAM_MODE = 0o664  # reviewers save their decisions in it; the folder's own rights say who gets that far
+_PUBLISHED = "published"
+
+
+class _Edition(Struct):
+    path: str
+    fingerprint: str
+
+
+def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings) -> Path | None:
+    """Returns the new workbook, or None if the last one still says the same. No published file is ever rewritten."""
+    folder = Path(settings.publish).absolute()
+    view = team_view(settings, index.identity)
+    series = "\n".join((str(folder), *sorted(findings.scan.sources)))
+    team = Policy(settings, findings.scan).team
+    findings = Visible(findings, team).with_standings(ledger)
+    fingerprint = _fingerprint(findings, (view.links, view.identity, team.quotable))
+    last = records.get(index, _PUBLISHED, series, _Edition)
+    if last and last.fingerprint == fingerprint and known_workbooks.stamp(Path(last.path)):
+        return None
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        path = known_workbooks.dated_path(folder, known_workbooks.FOR_TEAM)
+        write_workbook(path, findings, view, mode=TEAM_MODE)
+        known = known_workbooks.as_written(path, replaceable=False)
+    with index.transaction():
+        known_workbooks.remember(index, path, known)
+        records.put(index, _PUBLISHED, series, _Edition(str(path), fingerprint))
+    return path
+
+
+def _fingerprint(findings: Findings, options: object) -> str:
+    digest = sha256()
+    for fact in _facts(findings, options):
+        digest.update(ascii(fact).encode())
+    return digest.hexdigest()
+
+
+def _facts(findings: Findings, options: object) -> Iterator[object]:
+    """Scores are left out, as they move with the corpus, and so is the Changes sheet, which empties a night later."""
+    yield options
+    yield findings.scan.faults, bool(findings.scan.unread)
+    documents = findings.documents
+    for document in documents:
+        yield document.name, document.status.value
+    yield from sorted((*sorted((pair.a, pair.b)), pair.relation.value) for pair in findings.pairs)
+    for row in sorted(findings.rows, key=lambda row: row.document):
+        copy, other, standing = documents[row.document], documents[row.other], row.standing
+        decided = standing.decision.number if standing.decision else 0
+        yield copy.guesses, other.guesses
+        yield copy.id, copy.digest, other.id, other.digest, row.advice.value, standing.revision, decided
+    yield from sorted((passage.text, len(passage.places)) for passage in findings.passages)
+    for page in findings.web:
+        yield page.url, page.status, page.fixes

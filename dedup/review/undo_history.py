@@ -1,0 +1,52 @@
+"""Undoing an edit in the app: what stood before it is entered again, with its own author and approval."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from dedup.index import Index
+from dedup.model.decisions import Choice, Decision, Progress
+from dedup.review.audit_trail import add_entry
+from dedup.review.edits import Seen, adopted
+from dedup.review.ledger import Ledger, pair_of
+
+
+class Undoable(NamedTuple):
+    entry: Decision
+    before: list[Decision]  # entering these puts the row back as it was
+
+
+def state_of(ledger: Ledger, row: Seen) -> list[Decision]:
+    """The entries that would bring the row back to where it stands now, its open conflicts included."""
+    copy, keeper, _ = row
+    own, shown = ledger.own_entry(copy, keeper), ledger.standing(copy, keeper).decision
+    if shown and shown is not own:
+        own = adopted(shown, row)
+    is_about_copy = own is not None and pair_of(own.copy, own.copy) == pair_of(copy, copy)
+    entries = [None if is_about_copy else Decision(copy, keeper), own, ledger.turned_move(copy, keeper)]
+    return [*filter(None, entries), *ledger.open_problems(copy, keeper)]
+
+
+def undo(index: Index, ledger: Ledger, step: Undoable, origin: str) -> bool:
+    """False, with nothing changed, if someone has built on the edit or it has been carried out."""
+    entry, before = step
+    standing = ledger.standing(entry.copy, entry.keeper)
+    now = standing.decision
+    if now is None or _gist(now) != _gist(entry) or ledger.open_problems(entry.copy, entry.keeper):
+        return False
+    if now.progress is Progress.DONE and now.choice is not Choice.MERGE:
+        return False
+    only_amended = any(_gist(earlier) == _gist(entry) for earlier in before)
+    if only_amended and (now.approver, now.progress) != (entry.approver, entry.progress):
+        return False
+    for at, earlier in enumerate(before):
+        # A note that was saved since is no part of this edit.
+        note = now.note if at == 0 and now.note != entry.note else earlier.note
+        add_entry(index, ledger, replace(earlier, note=note, typed="", seen=standing.revision), origin)
+    return True
+
+
+def _gist(entry: Decision) -> object:
+    return entry.choice, entry.reviewer, entry.copy, entry.keeper

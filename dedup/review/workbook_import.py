@@ -1,0 +1,147 @@
+"""Takes in what reviewers have typed in workbooks."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+from pathlib import Path
+
+from dedup.errors import DedupError, UsageError
+from dedup.files import printable, private_folder
+from dedup.index import Index, records
+from dedup.report.output import output_file, writing
+from dedup.review import known_workbooks
+from dedup.review.known_workbooks import ROWS_TAKEN, WORKBOOKS, Known, Stamp
+from dedup.review.row_import import Intake, Order, Reading, Taken
+from dedup.review.workbook_reader import UnreadableWorkbookError, read_back
+from dedup.settings import Settings
+from dedup.sources.clutter import IGNORE_MARKER
+
+NAMED_ROWS = 5
+
+
+def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
+    """Read every workbook of ours that has been saved since it was last seen. Returns notices for the report."""
+    report = Path(settings.out).absolute() / known_workbooks.REPORT
+    stamps = {
+        path: stamp for path in known_workbooks.watched(index, settings) if (stamp := known_workbooks.stamp(path))
+    }
+    # Where two workbooks disagree, the first to be read stays in force, and that must not be the older one.
+    newest_first = sorted(stamps, key=lambda path: (stamps[path][1], path), reverse=True)
+    return [notice for path in newest_first for notice in take_in_workbook(index, path, replaceable=path == report)]
+
+
+def unread_workbooks(index: Index, settings: Settings) -> list[str]:
+    """After `take_in_workbooks`, the names of those that hold edits which could not be taken in."""
+    present = (
+        (path, stamp) for path in known_workbooks.watched(index, settings) if (stamp := known_workbooks.stamp(path))
+    )
+    recalled = ((path, stamp, known_workbooks.recall(index, path)) for path, stamp in present)
+    return sorted(
+        path.name for path, stamp, it in recalled if not it or it.stamp != stamp or it.trouble or it.is_unread
+    )
+
+
+def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
+    """Afterwards, a replaceable workbook holds nothing that is not safe, for as long as its stamp is the known one."""
+    known, stamp = known_workbooks.recall(index, path), known_workbooks.stamp(path)
+    if stamp is None:
+        return []
+    if known and known.stamp == stamp and (known.replaceable or not replaceable):
+        return [known.trouble] if known.trouble else []
+    name = printable(path.name)
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        return [f"{name} could not be opened ({error.strerror}). The next scan will try again to take in its edits."]
+    replaceable = replaceable or (known is not None and known.replaceable)
+    digest, earlier = sha256(data).hexdigest(), known.digests if known else ()
+    with index.transaction():
+        try:
+            intake, extras, saved = _read(index, path, data, digest, stamp, known)
+            trouble = unread_notice(name, intake)
+        except UnreadableWorkbookError as error:
+            intake, extras, saved = Intake(), [], known.saved if known else 0.0
+            trouble = f"The edits in {name} could not be read: {error}."
+        notices, is_unread = [trouble] if trouble else [], bool(trouble)
+        if replaceable and (trouble or extras):
+            kept = _set_aside(path, data)
+            notices = [
+                f"{trouble} It is kept as {kept}: mend it and run `dedup import`, or enter the edits again."
+                if trouble
+                else f"{name} held {' and '.join(extras)}, which a new report cannot carry over. It is kept as {kept}."
+            ]
+            trouble = ""
+        elif replaceable and digest not in earlier:
+            _keep_saved(path, data)
+        now = Known(stamp, (*earlier, digest), saved, replaceable, trouble=trouble, is_unread=is_unread)
+        records.put(index, WORKBOOKS, str(path), now)
+    if intake.problems:
+        notices.append(
+            f"Conflicts or unknown values in {name}: {len(intake.problems):,}. They are shown under Status on the "
+            "Review sheet, or on the sheet “Other decisions”."
+        )
+    return notices
+
+
+def import_workbook(index: Index, path: Path) -> Intake:
+    """Take in a copy that came by mail. The file is left as it is, and is not watched afterwards."""
+    path = path.absolute()
+    name = printable(str(path))
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Could not open {name}: {error.strerror}. Check the path.") from error
+    digest, stamp = sha256(data).hexdigest(), known_workbooks.stamp(path) or (0, 0)
+    try:
+        with index.transaction():
+            return _read(index, path, data, digest, stamp, known_workbooks.recall(index, path))[0]
+    except UnreadableWorkbookError as error:
+        raise DedupError(f"Nothing was taken in from {name}: {error}. Use a workbook that dedup wrote.") from error
+
+
+def unread_notice(name: str, intake: Intake) -> str:
+    if not intake.unread:
+        return ""
+    more = f" and {len(intake.unread) - NAMED_ROWS:,} more" if len(intake.unread) > NAMED_ROWS else ""
+    return (
+        f"Some edits in {name} could not be read ({', '.join(intake.unread[:NAMED_ROWS])}{more}): the row was added, "
+        "its names were changed, or only some of the columns were sorted."
+    )
+
+
+def _read(
+    index: Index, path: Path, data: bytes, digest: str, stamp: Stamp, known: Known | None
+) -> tuple[Intake, list[str], float]:
+    content = read_back(data)
+    saved = content.saved or stamp[1] / 1e9
+    before: dict[str, Taken] = {}
+    is_an_earlier_save = digest in known.digests[:-1] if known else known_workbooks.was_seen(index, digest)
+    if is_an_earlier_save:
+        order = Order.SEEN_BEFORE
+    elif known:
+        order = Order.LATER if saved >= known.saved else Order.IN_DOUBT
+        before = records.get(index, ROWS_TAKEN, str(path), dict[str, Taken]) or {}
+    else:
+        order = Order.UNKNOWN
+    known_workbooks.note_seen(index, digest)
+    reading = Reading(index, path, saved, before, order)
+    intake = reading.take_in(content.rows)
+    records.put(index, ROWS_TAKEN, str(path), reading.after)
+    return intake, content.extras, saved
+
+
+def _set_aside(path: Path, data: bytes) -> str:
+    """A copy, so that there is a report in place at every moment."""
+    kept = known_workbooks.dated_path(path.parent, known_workbooks.SET_ASIDE)
+    with output_file(kept) as temporary:
+        temporary.write_bytes(data)
+    return kept.name
+
+
+def _keep_saved(path: Path, data: bytes) -> None:
+    """Colours, and whatever was typed on the other sheets, would go when the report is replaced."""
+    folder = path.parent / known_workbooks.SAVED
+    with writing(folder):
+        (private_folder(folder) / IGNORE_MARKER).touch()
+    with output_file(known_workbooks.dated_path(folder, path.stem)) as temporary:
+        temporary.write_bytes(data)

@@ -1,0 +1,124 @@
+"""Reads the Review rows out of a workbook, however people have rearranged it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from io import BytesIO
+from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from dedup.report.document_tables import DOCUMENT, NAME
+from dedup.report.review import INPUTS, KEEPER, KEY, REVIEW_COLUMNS, SHEET
+from dedup.report.row_key import RowKey, for_any_audience, mark, read_key
+from dedup.report.table import Column
+
+_OTHER_SHEETS = re.compile(
+    r"(Summary|Similar to|Changes|Folders|Passages|Web pages|Not compared|Other decisions)( \(\d+\))?"
+)
+_SAVED = re.compile(rb":modified\b[^>]*>([^<]+)<")
+_COMMENTS = re.compile(r"xl/(threadedC|c)omments.*")
+_OWN_HEADINGS = {column.heading.casefold() for column in REVIEW_COLUMNS}
+_NEEDED = (KEY, DOCUMENT, KEEPER, INPUTS[0])
+
+
+class UnreadableWorkbookError(Exception):
+    """Says why, and names no document."""
+
+
+class TypedRow(NamedTuple):
+    place: str  # such as "Review row 12"
+    code: str  # the row key as text
+    key: RowKey | None  # None where it is missing or damaged, or belongs to another row
+    cells: tuple[str | None, ...]  # under INPUTS; None where the column has been deleted
+
+
+class ReadBack(NamedTuple):
+    rows: list[TypedRow]
+    saved: float | None  # by the workbook's own account, which copying and mailing leave alone
+    extras: list[str]  # what people added that a new report cannot carry over
+
+
+def read_back(data: bytes) -> ReadBack:
+    rows: list[TypedRow] = []
+    extras: set[str] = set()
+    has_review = False
+    try:
+        with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
+            for name in book.sheet_names:
+                if _OTHER_SHEETS.fullmatch(name):
+                    continue
+                lines = sheet_lines(book, name)
+                headings = headings_with(_NEEDED, lines)
+                if headings is not None:
+                    rows.extend(_typed_rows(name, headings, lines, extras))
+                    has_review = True
+                else:
+                    extras.add("a sheet that dedup cannot read")
+    except CalamineError as error:
+        raise UnreadableWorkbookError("it is damaged, has a password or is not a workbook") from error
+    if not has_review:
+        needed = ", ".join(f"“{column.heading}”" for column in _NEEDED)
+        raise UnreadableWorkbookError(f"it has no {SHEET} sheet with the columns {needed}")
+    saved, has_comments = _properties(data)
+    return ReadBack(rows, saved, sorted(extras | {"comments"} if has_comments else extras))
+
+
+def sheet_lines(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, Sequence[object]]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    return enumerate(sheet.iter_rows() if sheet.height else (), 1)
+
+
+def headings_with(needed: Sequence[Column], lines: Iterator[tuple[int, Sequence[object]]]) -> list[str] | None:
+    """Skips any title rows, and leaves the iterator at the first row under the headings."""
+    for _, line in lines:
+        headings = [" ".join(cell_text(cell).casefold().split()) for cell in line]
+        if all(column.heading.casefold() in headings for column in needed):
+            return headings
+    return None
+
+
+def _typed_rows(
+    sheet: str, headings: list[str], lines: Iterable[tuple[int, Sequence[object]]], extras: set[str]
+) -> Iterator[TypedRow]:
+    own = {heading: headings.index(heading) for heading in _OWN_HEADINGS.intersection(headings)}
+    added = [at for at in range(len(headings)) if at not in own.values()]
+    wanted = [own.get(column.heading.casefold()) for column in (KEY, DOCUMENT, KEEPER, NAME, *INPUTS)]
+    for number, line in lines:
+        code, copy, keeper, label, *cells = (None if at is None else cell_text(line[at]) for at in wanted)
+        if any(line[at] != "" for at in added):
+            extras.add("an added column")
+        key = _key(code or "", copy or "", keeper or "", label)
+        yield TypedRow(f"{sheet} row {number}", for_any_audience(code or ""), key, tuple(cells))
+
+
+def _key(code: str, copy: str, keeper: str, label: str | None) -> RowKey | None:
+    try:
+        key = read_key(code, copy, keeper)
+    except ValueError:
+        return None
+    in_place = key.names == mark(copy + keeper) and (label is None or key.label == mark(label))
+    return key if in_place and len(key.issued) == len(INPUTS) else None
+
+
+def cell_text(cell: object) -> str:
+    """Staff numbers and dates may have been typed where names and notes go."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return str(cell).strip()
+
+
+def _properties(data: bytes) -> tuple[float | None, bool]:
+    """When it was saved, and whether it has comments. Only XLSX tells."""
+    try:
+        with ZipFile(BytesIO(data)) as package:
+            names = package.namelist()
+            saved = _SAVED.search(package.read("docProps/core.xml")) if "docProps/core.xml" in names else None
+        return datetime.fromisoformat(saved[1].decode()).timestamp() if saved else None, any(
+            map(_COMMENTS.match, names)
+        )
+    except (BadZipFile, ValueError):
+        return None, False

@@ -1,0 +1,125 @@
+"""Which of several URLs should stay, and what is wrong with the canonical tags."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from dedup.model.documents import Document
+from dedup.model.findings import Findings
+from dedup.model.web import Flag, Outcome, Page
+from dedup.site_audit.links import LinkGraph
+from dedup.site_audit.locales import Locale, declared_code, locale_of
+from dedup.sources.web.shapes import is_index_file, is_print_view
+
+# A lead of 1 unseats last night's choice. A tag outweighs links, and links must about treble to give that lead.
+_NAMED_BY_ANOTHER = 5.0
+_NAMES_ANOTHER = -5.0
+_NAMES_ITSELF = 1.0
+_DIVERTED = -20.0
+_PER_DOUBLING_OF_LINKS = 0.65
+_MOST_FOR_LINKS = 4.0
+_PRINT_VIEW = -6.0
+_PARAMETERS = -2.0
+_DOWNLOAD = -2.0
+
+
+class Placing(Struct):
+    """Where a page that is a document stands among its copies."""
+
+    locale: Locale
+    canonical: str  # the page that should stay in its group and locale; itself where it has no copy
+    copies: list[str]  # the pages that share that canonical page, itself included
+    group: int = 0
+
+
+def merits(graph: LinkGraph) -> dict[str, float]:
+    declared = {url: _declared(page, graph) for url, page in graph.pages.items()}
+    named = {target for url, target in declared.items() if target != url}
+    merit = {}
+    for url, page in graph.pages.items():
+        links = min(_MOST_FOR_LINKS, _PER_DOUBLING_OF_LINKS * math.log2(1 + graph.inbound[url]))
+        tags = _NAMED_BY_ANOTHER * (url in named)
+        if declared[url]:
+            tags += _NAMES_ITSELF if declared[url] == url else _NAMES_ANOTHER
+        kind = _DIVERTED * (page.outcome is Outcome.DIVERTED) + _DOWNLOAD * (page.end.markup is None)
+        merit[url] = tags + links + _shape(url) + kind
+    return merit
+
+
+def place_pages(findings: Findings, graph: LinkGraph, merit: Mapping[str, float]) -> dict[str, Placing]:
+    placings = {
+        document.name: Placing(_locale(document, graph), document.name, [document.name])
+        for document in findings.documents
+        if document.name in graph.pages
+    }
+    for group in findings.groups:
+        keeper = findings.documents[group.keeper].name
+        urls = [name for at in (group.keeper, *group.members) if (name := findings.documents[at].name) in placings]
+        urls.sort(key=lambda url: (url != keeper, -merit[url], url))
+        for copies in _by_locale(urls, placings):
+            for url in copies:
+                placings[url] = Placing(placings[url].locale, copies[0], copies, group.number)
+    return placings
+
+
+def tag_flags(page: Page, disputed: bool, graph: LinkGraph) -> Iterator[Flag]:
+    if page.markup is None or page.end.document is None or page.end.document.format != "html":
+        return
+    tags = page.markup.canonicals
+    if not tags:
+        yield Flag.CANONICAL_MISSING
+    elif len(tags) > 1 or disputed:
+        yield Flag.CANONICAL_CONFLICT
+    if tags and page.url not in tags:
+        yield Flag.CANONICAL_DIFFERS
+    if any(tag in graph.pages and graph.pages[tag].outcome is not Outcome.LOADED for tag in tags):
+        yield Flag.CANONICAL_BROKEN
+
+
+def is_disputed(copies: list[str], graph: LinkGraph) -> bool:
+    """Do the tags of these copies name more than one page?"""
+    markups = (graph.pages[url].markup for url in copies)
+    return len({graph.home(tag) for markup in markups if markup for tag in markup.canonicals}) > 1
+
+
+def _declared(page: Page, graph: LinkGraph) -> str:
+    """The page that its tag names. A tag counts only if it is alone and its page loads."""
+    if page.markup is None or len(page.markup.canonicals) != 1:
+        return ""
+    target = graph.pages.get(graph.home(page.markup.canonicals[0]))
+    return target.url if target and target.outcome is Outcome.LOADED else ""
+
+
+def _shape(url: str) -> float:
+    address, _, query = url.partition("?")
+    path = address.split("/", 3)[3]
+    flaws = 0.5 * (path != path.lower()) + 0.4 * is_index_file(url) + 0.3 * url.startswith("http:")
+    length = 0.05 * min(path.count("/"), 6) + 0.001 * min(len(url), 200)
+    return _PRINT_VIEW * is_print_view(url) + _PARAMETERS * bool(query) - flaws - length
+
+
+def _locale(document: Document, graph: LinkGraph) -> Locale:
+    """A temporary redirect has the locale of what it shows, and a page's own hreflang tag beats its URL."""
+    visit = graph.pages[document.name].end
+    markup = visit.markup
+    locale = locale_of(visit.url, markup.language if markup else "", document.language)
+    for code, url in markup.alternates.items() if markup else ():
+        if graph.home(url) == visit.url and code.lower() != "x-default":
+            return locale._replace(code=declared_code(code))
+    return locale
+
+
+def _by_locale(urls: list[str], placings: Mapping[str, Placing]) -> list[list[str]]:
+    """A URL without a locale is a locale of its own only as the twin of one that has: /page beside /de/page."""
+    by_code: dict[str, list[str]] = defaultdict(list)
+    marked = [placings[url].locale for url in urls if placings[url].locale.code]
+    rests = {locale.rest for locale in marked}
+    has_default = any(not placings[url].locale.code and placings[url].locale.rest in rests for url in urls)
+    fallback = "" if has_default or not marked else marked[0].code
+    for url in urls:
+        by_code[placings[url].locale.code or fallback].append(url)
+    return list(by_code.values())

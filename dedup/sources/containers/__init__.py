@@ -1,0 +1,1 @@
+"""Files that hold several documents: archives and wiki exports."""

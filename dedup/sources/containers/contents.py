@@ -1,0 +1,225 @@
+"""The documents in one file: itself, the members of an archive, or the pages of a wiki dump."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
+from typing import IO, BinaryIO, NamedTuple
+from zipfile import ZipFile
+
+from msgspec.structs import replace
+
+from dedup.errors import UnreadableError
+from dedup.extract import extract
+from dedup.extract.sniff import media_format, package_format
+from dedup.model.documents import MEMBER_SEPARATOR, Entry, Kind, Part, Status, WikiPage
+from dedup.settings import MEGABYTE, Reading
+from dedup.sources.containers.archive import Archive, Member
+from dedup.sources.containers.layout import name_hint
+from dedup.sources.containers.unpacking import BOMB_RATIO, Allowance, damage_reported, megabytes, too_large
+from dedup.sources.containers.wikis import dumps
+from dedup.sources.containers.wikis.export import WHOLE_DUMP, Role
+from dedup.sources.containers.wikis.pages import lone_page, read_page
+
+SOURCES_VERSION = 1
+HEAD_BYTES = 4096
+
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+_PACKAGE_STARTS = (b"[Content_Types].xml", b"_rels/.rels", b"mimetypeapplication/")
+_FIRST_NAME_OFFSET = 30
+_IN_MEMORY = 64 * MEGABYTE
+
+Parts = Iterator[tuple[Part, str]]
+
+
+def unread_part(entry: Entry, head: bytes, reading: Reading) -> Part | None:
+    """The whole result for a file that need not be read past its first bytes."""
+    part = _unread(entry.size, head, reading)
+    return _in_role(part, Role.from_hint(entry.hint)) if part else None
+
+
+def read_parts(entry: Entry, file: BinaryIO, digest: str, reading: Reading) -> Parts:
+    """At least one part, each with its text. They depend only on the bytes, the entry's hint and the settings.
+
+    Bad content becomes a status. OSError is raised where the disk or share fails.
+    """
+    size = file.seek(0, 2)
+    file.seek(0)
+    role = Role.from_hint(entry.hint)
+    reader = _Reader(reading, Allowance(size, reading))
+    used: dict[str, int] = {}
+    for part, text in reader.parts(file, _File(size, digest, entry.hint)):
+        part.member = _unique(part.member, used)
+        yield _in_role(part, role), text
+
+
+class _File(NamedTuple):
+    size: int
+    digest: str
+    hint: str
+    depth: int = 0  # how many archives it lies in
+
+
+class _Reader:
+    def __init__(self, reading: Reading, allowance: Allowance) -> None:
+        self.reading = reading
+        self.allowance = allowance
+
+    def parts(self, stream: IO[bytes], file: _File) -> Parts:
+        try:
+            head = stream.read(HEAD_BYTES)
+            if dump := dumps.dump_format(stream, head):
+                yield from dumps.read_dump(stream, head, dump, self.allowance)
+            elif zipped := _plain_zip(stream, head):
+                with zipped:
+                    yield from self._members(zipped, file)
+            else:
+                yield self._document(stream, file)
+        except UnreadableError as error:
+            yield _failure(error, file), ""
+
+    def _document(self, stream: IO[bytes], file: _File) -> tuple[Part, str]:
+        if file.size > self.reading.file_mb * MEGABYTE:
+            raise too_large(f"It has {megabytes(file.size)}", "file_mb", self.reading.file_mb)
+        stream.seek(0)
+        data = stream.read()
+        role = Role.from_hint(file.hint)
+        if role and role.markup:
+            return read_page(data, role)
+        if not file.hint and (page := lone_page(data)):
+            return page
+        content = extract(data, self.reading, name_hint(role.title) if role else file.hint)
+        part = Part(content.format, digest=file.digest, size=file.size, traits=content.traits)
+        part.title, part.author, part.dated = content.title, content.author, content.dated
+        return part, content.text
+
+    def _members(self, zipped: ZipFile, file: _File) -> Parts:
+        if file.depth >= self.reading.nesting:
+            raise too_large(f"It is archive number {file.depth + 1} in a nest", "nesting", self.reading.nesting, "zip")
+        self.allowance.take_members(len(zipped.infolist()))
+        if sum(info.compress_size for info in zipped.infolist()) > file.size:
+            detail = "The archive's members overlap, so it is damaged or built to fill a disk. Do not unpack it."
+            raise UnreadableError(Status.CORRUPT, detail, "zip")
+        archive, empty = Archive(zipped), True
+        for member in archive.members():
+            role, name, dated = Role.from_hint(member.hint), member.path, member.dated
+            if role and not role.markup and role.title:  # Confluence stores attachments under numbers
+                name = name[: name.rfind("/") + 1] + role.title
+            for part, text in self._member(archive, member, file.depth + 1):
+                part = _in_role(part, role)
+                part.member = name + MEMBER_SEPARATOR + part.member if part.member else name
+                part.dated = part.dated or dated
+                empty = False
+                yield part, text
+        if empty:
+            raise UnreadableError(Status.NO_TEXT, "The archive holds no documents.", "zip")
+
+    def _member(self, archive: Archive, member: Member, depth: int) -> Parts:
+        file = _File(member.info.file_size, "", member.hint, depth)
+        try:
+            with archive.open(member.info) as stream:
+                head = stream.read(HEAD_BYTES)
+                if unread := _unread(file.size, head, self.reading):
+                    yield unread, ""
+                    return
+                self._check_size(member, head)
+                if dumps.plain_format(head):  # needs no random access, so it is not copied
+                    stream.seek(0)
+                    yield from self.parts(stream, file)
+                    return
+                self.allowance.take(file.size)
+                copy, digest = _spool(head, stream)
+        except UnreadableError as error:
+            yield _failure(error, file), ""
+            return
+        with copy:
+            yield from self.parts(copy, file._replace(digest=digest))
+
+    def _check_size(self, member: Member, head: bytes) -> None:
+        """The stated size can be trusted, because zipfile never unpacks past it."""
+        size = member.info.file_size
+        if dumps.plain_format(head):
+            self.allowance.check(size)
+        elif size > max(_IN_MEMORY, member.info.compress_size * BOMB_RATIO):
+            detail = f"It unpacks to {megabytes(size)}, far more than a document does. If it is real, unpack it."
+            raise UnreadableError(Status.TOO_LARGE, detail)
+        elif size > self.reading.unpacked_mb * MEGABYTE and not _may_be_container(head):
+            raise too_large(f"It unpacks to {megabytes(size)}", "unpacked_mb", self.reading.unpacked_mb)
+
+
+def _unread(size: int, head: bytes, reading: Reading) -> Part | None:
+    media = media_format(head)
+    if media and not (media == "image" and reading.ocr):
+        remedy = " If it is a scanned page, run with --ocr." if media == "image" else ""
+        return Part(media, Status.UNSUPPORTED, f"Pictures, sound and video are only counted.{remedy}", size=size)
+    if size <= min(reading.file_mb, reading.export_mb) * MEGABYTE:
+        return None
+    setting = "export_mb" if _may_be_container(head) else "file_mb"
+    limit = getattr(reading, setting)
+    if size <= limit * MEGABYTE:
+        return None
+    return _failure(too_large(f"It has {megabytes(size)}", setting, limit, media or ""), _File(size, "", ""))
+
+
+def _may_be_container(head: bytes) -> bool:
+    return _may_be_plain_zip(head) or dumps.may_be_dump(head)
+
+
+def _may_be_plain_zip(head: bytes) -> bool:
+    """Most Office files show what they are in the name of their first member, and are spared a second opening."""
+    return head.startswith(_ZIP_STARTS) and not head.startswith(_PACKAGE_STARTS, _FIRST_NAME_OFFSET)
+
+
+def _plain_zip(stream: IO[bytes], head: bytes) -> ZipFile | None:
+    if not _may_be_plain_zip(head):
+        return None
+    try:
+        with damage_reported():
+            zipped = ZipFile(stream)
+            return None if package_format(zipped) else zipped
+    except UnreadableError as error:
+        raise UnreadableError(error.status, error.detail, error.format or "zip") from error
+
+
+def _spool(head: bytes, rest: IO[bytes]) -> tuple[IO[bytes], str]:
+    """A seekable copy of a member, and its SHA-256. A large one goes to a temporary file without a name."""
+    copy, digest, chunk = SpooledTemporaryFile(_IN_MEMORY), hashlib.sha256(), head  # noqa: SIM115
+    while chunk:
+        copy.write(chunk)
+        digest.update(chunk)
+        chunk = rest.read(MEGABYTE)
+    copy.seek(0)
+    return copy, digest.hexdigest()
+
+
+def _failure(error: UnreadableError, file: _File) -> Part:
+    return Part(error.format or "unknown", error.status, error.detail, digest=file.digest, size=file.size)
+
+
+def _in_role(part: Part, role: Role | None) -> Part:
+    """Make a part the page or attachment that its place in an export says it is."""
+    if role == WHOLE_DUMP:
+        return replace(part, page=replace(part.page, whole=True)) if part.page else part
+    if role is None or part.page:
+        return part
+    if part.member:
+        inner = WikiPage(role.wiki, role.space, role.id + MEMBER_SEPARATOR + part.member)
+        return replace(part, kind=Kind.ATTACHMENT, page=inner)
+    return replace(
+        part,
+        kind=Kind.PAGE if role.markup else Kind.ATTACHMENT,
+        page=WikiPage(role.wiki, role.space, role.id),
+        title=role.title or part.title,
+        author=part.author or role.author,
+        dated=part.dated or role.dated,
+    )
+
+
+def _unique(member: str, used: dict[str, int]) -> str:
+    name = member
+    while name in used:
+        used[member] += 1
+        name = f"{member} ({used[member]})"
+    used[name] = 1
+    return name

@@ -1,0 +1,75 @@
+"""Files that hold a whole wiki: recognising them, compressed or not, and reading them page by page."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+from dedup.errors import UnreadableError
+from dedup.model.documents import Part, Status
+from dedup.sources.containers.unpacking import Allowance, damage_reported
+from dedup.sources.containers.wikis import confluence_xml, mediawiki
+from dedup.sources.containers.wikis.pages import dumped_part
+from dedup.sources.containers.wikis.xml_stream import chunks_of, encoding_of
+
+_FORMATS = {"mediawiki": "mediawiki", "hibernate-generic": "confluence-xml"}  # by root element
+_READERS = {"mediawiki": mediawiki.pages, "confluence-xml": confluence_xml.pages}
+_ROOT = re.compile(r"\s*+(?:<[?!][^>]*+>\s*+)*+<([\w-]+)")
+_OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
+_START = 1024
+
+
+def plain_format(head: bytes) -> str | None:
+    """The format of a dump that is not compressed."""
+    root = _ROOT.match(head[:_START].decode(encoding_of(head), "replace"))
+    return _FORMATS.get(root[1]) if root else None
+
+
+def dump_format(stream: IO[bytes], head: bytes) -> str | None:
+    if head[:3] not in _OPENERS:
+        return plain_format(head)
+    try:
+        with damage_reported():
+            return plain_format(_unpacked(stream, head).read(_START))
+    except UnreadableError:
+        return None
+
+
+def may_be_dump(head: bytes) -> bool:
+    """Judged by the first bytes alone. bzip2 shows nothing before the end of its first block."""
+    return head.startswith(b"BZh") or dump_format(io.BytesIO(head), head) is not None
+
+
+def read_dump(stream: IO[bytes], head: bytes, format: str, allowance: Allowance) -> Iterator[tuple[Part, str]]:
+    """The current pages. Damage raises UnreadableError after the pages before it have been given."""
+    unpacked, counted = _unpacked(stream, head), 0
+
+    def chunks() -> Iterator[bytes]:
+        nonlocal counted
+        position = 0
+        with damage_reported():
+            for chunk in chunks_of(unpacked):
+                position += len(chunk)
+                allowance.take(max(0, position - counted))  # a second pass unpacks nothing new
+                counted = max(counted, position)
+                yield chunk
+
+    empty = True
+    try:
+        for page in _READERS[format](chunks):
+            empty = False
+            yield dumped_part(page, format)
+    except UnreadableError as error:
+        raise UnreadableError(error.status, error.detail, format) from error
+    if empty:
+        raise UnreadableError(Status.NO_TEXT, "The export holds no current pages.", format)
+
+
+def _unpacked(stream: IO[bytes], head: bytes) -> IO[bytes]:
+    stream.seek(0)
+    return _OPENERS[head[:3]](stream) if head[:3] in _OPENERS else stream

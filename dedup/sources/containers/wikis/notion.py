@@ -1,0 +1,102 @@
+"""Notion's HTML and Markdown exports: a file for each page, with the page's id in its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from dedup.files import printable
+from dedup.sources.containers.wikis.export import ORDINARY, Export, Folder, Page, Role
+from dedup.sources.containers.wikis.html_page import HtmlPage
+from dedup.text.dates import written_date
+
+WIKI = "notion"
+UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+PAGE_ID = r" [0-9a-f]{32}"
+
+_HAS_ID = re.compile(PAGE_ID)
+_NAMED = re.compile(r"(?P<title>.*) (?P<id>[0-9a-f]{32})(?:_all)?\.(?P<type>html|md|csv)", re.DOTALL)
+_MARKUPS = {"html": "notion-html", "md": "notion-markdown"}
+_PROPERTY = re.compile(r"([^:\n]{1,60}): (.*)")
+_DATES = ("last edited time", "last edited", "last updated", "updated", "created time", "created")
+_AUTHORS = ("last edited by", "created by")
+_TYPED_STAMPS = ("last edited time", "created time", *_AUTHORS)  # HTML gives a property's type, whatever its name
+
+
+def recognise(folder: Folder) -> Export | None:
+    top = _owners(folder.files)
+    has_index = "index.html" in folder.files and bool(top or "Private & Shared" in folder.folders)
+    has_index = has_index and b'id="id::' in folder.read("index.html")
+    if not (top or has_index):
+        return None
+
+    @cache
+    def names(path: str) -> frozenset[str]:
+        return frozenset(folder.names(path) if path else folder.files)
+
+    @cache
+    def owners(path: str) -> dict[str, str]:
+        return _owners(names(path))
+
+    def role(path: str) -> Role | None:
+        parent, _, name = path.rpartition("/")
+        if found := _NAMED.fullmatch(name):
+            title = printable(found["title"])
+            if found["type"] in _MARKUPS:
+                return Role(WIKI, "", found["id"], _MARKUPS[found["type"]], title)
+            is_view = f"{name.removesuffix('.csv')}_all.csv" in names(parent)  # some of the rows of that database
+            return None if is_view else Role(WIKI, "", f"{found['id']}/table", title=f"{title}.csv")
+        if not parent:
+            return ORDINARY
+        above, _, page = parent.rpartition("/")
+        return Role(WIKI, "", printable(f"{owners(above).get(page, page)}/{name}"), title=printable(name))
+
+    return Export(role, top, ("index.html",) if has_index else ())
+
+
+def _owners(names: Iterable[str]) -> dict[str, str]:
+    """The pages' ids, by the names that their folders may have: newer exports leave the id out, or shorten it."""
+    owners = {}
+    for name in sorted(filter(_HAS_ID.search, names)):
+        if found := _NAMED.fullmatch(name):
+            title, id = found["title"], found["id"]
+            owners.update(dict.fromkeys((title, f"{title} {id}", f"{title} {id[:4]}-{id[-4:]}"), id))
+    return owners
+
+
+def read_html(source: str) -> Page:
+    page = HtmlPage(source)
+    stamps = [(name, page.line(f".property-row-{name.replace(' ', '_')} td")) for name in _TYPED_STAMPS]
+    others = "header .properties tr" + "".join(
+        f":not(.property-row-{name.replace(' ', '_')})" for name in _TYPED_STAMPS
+    )
+    properties = [*zip(page.lines(f"{others} > th"), page.lines(f"{others} > td"), strict=False), *stamps]
+    title, description = page.line(".page-title") or page.line("title"), page.line(".page-description")
+    body = page.text(
+        ".page-body" if page.has(".page-body") else "body", ".table_of_contents, .breadcrumb, .icon, .katex-html"
+    )
+    return _page(title, properties, f"{description}\n\n{body}")
+
+
+def read_markdown(source: str) -> Page:
+    from dedup.extract.markdown import markdown_text
+
+    title, body = "", source.replace("\r\n", "\n")
+    if body.startswith("# "):
+        title, _, body = body[2:].partition("\n")
+    first, _, rest = body.lstrip("\n").partition("\n\n")
+    lines = [_PROPERTY.fullmatch(line) for line in first.splitlines()]
+    properties = [(line[1], line[2]) for line in lines if line]
+    if len(properties) == len(lines) and any(name.lower() in _DATES + _AUTHORS for name, _ in properties):
+        return _page(title.strip(), properties, markdown_text(rest))
+    return _page(title.strip(), [], markdown_text(body))
+
+
+def _page(title: str, properties: list[tuple[str, str]], body: str) -> Page:
+    """A page in a database has properties. Those that say when and by whom it was written are not its text."""
+    values = {name.lower(): value for name, value in properties if value}
+    dated = next(filter(None, (written_date(values[name]) for name in _DATES if name in values)), None)
+    author = next((values[name] for name in _AUTHORS if name in values), "")
+    shown = [f"{name}: {value}" for name, value in properties if value and name.lower() not in _DATES + _AUTHORS]
+    return Page("\n\n".join([*shown, body]), title, author, dated)

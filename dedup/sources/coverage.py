@@ -1,0 +1,122 @@
+"""The folders that protect: checking that each means something on the drive, and carrying them from scan to scan."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import filterfalse
+
+from msgspec import convert
+
+from dedup.errors import UsageError
+from dedup.files import printable, within
+from dedup.model.documents import holders_of, is_url
+from dedup.model.findings import Scan
+from dedup.settings.schema import Folders, Settings
+from dedup.sources.areas import Area, Place
+
+
+class Scanned:
+    """What a scan covers, for the named folders to be held against."""
+
+    def __init__(
+        self, scan: Scan, names: Iterable[str], denied: Iterable[str], other_sources: Iterable[str], settings_file: str
+    ) -> None:
+        """`other_sources` are those of the settings file and of the index's other scans."""
+        self._roots = [source for source in scan.sources if not is_url(source)]
+        self._links, self._names = scan.links, names
+        self._has_sites = any(map(is_url, scan.sources)) or bool(scan.settings.get("urls"))
+        self._settings_folder = os.path.dirname(settings_file) or os.getcwd()
+        self._linked = Area(stored_settings(scan).links.values())  # each has been turned into its folder
+        unmounted = (root for root in self._roots if not os.path.exists(root))
+        self._unseen = Area.of([*denied, *unmounted, *(fault.place for fault in scan.faults)], scan.links)
+        self._inside, self._elsewhere = Area([*scan.sources, *scan.links.values()]), Area.of(other_sources, {})
+
+    def check(self, kind: str, folders: Sequence[str]) -> list[str]:
+        """Raises UsageError for a folder that must be a mistake. Returns notices about those that may be."""
+        whole, notices = Area.of(folders, self._links), []
+        for folder in folders:
+            spellings = Area.of([folder], self._links).names
+            exists, is_inside = os.path.exists(folder), any(map(self._inside.holds, spellings))
+            is_out_of_sight = any(map(self._unseen.holds, spellings))
+            is_for_another_scan = not is_inside and any(map(self._elsewhere.holds, spellings))
+            if (exists and is_inside) or is_out_of_sight or is_for_another_scan or self._has_documents(spellings):
+                continue
+            if exists and self._is_beside_a_source(folder):
+                continue
+            meant = next((it for it in self._lookalikes(folder) if self._has_documents([it])), None)
+            subject = f"The {kind} {'address' if is_url(folder) else 'folder'} {printable(folder)}"
+            if meant and not whole.holds(meant):
+                raise UsageError(
+                    f"{subject} is not among what is scanned. Did you mean {printable(meant)}? Write that in the "
+                    "settings, where a relative path starts at the settings file."
+                )
+            if not (exists or is_url(folder)):
+                raise UsageError(
+                    f"{subject} does not exist. Correct it, or take it out of {kind} = […] in the settings."
+                )
+            if is_url(folder) and not self._has_sites and any(host == Place.of(folder).host for host, _ in self._paths):
+                raise UsageError(f"{subject} is that of no exported page. Name the export, or its folder, instead.")
+            if is_url(folder) and not self._linked.holds(folder):
+                notices.append(f"{subject} matches no page that was found. Check its spelling.")
+        return notices
+
+    def _is_beside_a_source(self, folder: str) -> bool:
+        """As in a scan of one department. Beside the settings file, it is more likely a relative path gone wrong."""
+        parent = os.path.dirname(folder)
+        return parent != self._settings_folder and any(within(root, [parent]) for root in self._roots)
+
+    def _has_documents(self, spellings: Sequence[str]) -> bool:
+        for name in spellings:
+            place = Place.of(name)
+            if place.parameters:
+                found = any(map(Area([name]).holds, self._listed))
+            else:  # or it lies in an archive that could not be opened, which is then a document itself
+                found = (place.host, place.path) in self._paths or not self._listed.isdisjoint(holders_of(name))
+            if found:
+                return True
+        return False
+
+    def _lookalikes(self, folder: str) -> Iterator[str]:
+        """The same path on another scanned host, or its last parts below a source."""
+        if is_url(folder):
+            path, hosts = Place.of(folder).path, {host for host, _ in self._paths if host}
+            if path and Place.of(folder).host not in hosts:
+                yield from (f"{folder.partition(':')[0]}://{host}{path}" for host in sorted(hosts))
+            return
+        parts = [part for part in re.split(r"[/\\]", folder) if part]
+        yield from (os.path.join(root, *parts[start:]) for start in range(len(parts)) for root in self._roots)
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return set(self._names)
+
+    @cached_property
+    def _paths(self) -> set[tuple[str, str]]:
+        """Of the documents, the sources and all folders above them."""
+        found: set[tuple[str, str]] = set()
+        for place in map(Place.of, (*self._roots, *self._listed)):
+            for path in place.upwards():
+                if (place.host, path) in found:
+                    break
+                found.add((place.host, path))
+        return found
+
+
+def stored_settings(scan: Scan) -> Settings:
+    """Those of a scan that say who may see and move what."""
+    return convert(
+        {key: scan.settings[key] for key in ("folders", "review", "wikis", "links") if key in scan.settings}, Settings
+    )
+
+
+def still_protected(scans: Iterable[Scan], folders_of: Callable[[Folders], Iterable[str]]) -> tuple[str, ...]:
+    """The folders that these scans name, the latest first, unless a later one covered the folder without naming it."""
+    kept: list[str] = []
+    covered: list[str] = []
+    for scan in scans:
+        kept += filterfalse(Area(covered).holds, folders_of(stored_settings(scan).folders))
+        covered += scan.sources
+    return tuple(dict.fromkeys(kept))

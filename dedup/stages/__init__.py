@@ -1,1 +1,0 @@
-"""The steps that the pipeline calls, each joining the index to the pure logic below it."""

@@ -1,0 +1,24 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dedup.actions.move_rules import relied_on
+from dedup.actions.plan import Case, Witness
+from dedup.model.documents import Document
+
+
+def moves_for(keepers):
+    copies = (Document("txt", name=f"/drive/{copy}", source="/drive") for copy in keepers)
+    witnesses = ([Witness(f"/drive/{keeper}", "")] for keeper in keepers.values())
+    return [(Case(None, copy, None), found) for copy, found in zip(copies, witnesses, strict=True)]
+
+
+def is_on_a_circle(copy, keepers):
+    reached = copy
+    return any((reached := keepers.get(reached)) == copy for _ in keepers)
+
+
+@given(st.dictionaries(st.integers(0, 7), st.integers(0, 9)))
+def test_exactly_the_keepers_wait_and_only_circles_are_called_so(keepers):
+    waiting = {list(keepers)[at]: reason for at, reason in relied_on(moves_for(keepers)).items()}
+    assert waiting.keys() == keepers.keys() & set(keepers.values())
+    assert all(("each other" in reason) == is_on_a_circle(copy, keepers) for copy, reason in waiting.items())

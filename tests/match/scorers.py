@@ -1,0 +1,54 @@
+"""What the tests of the methods share."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from dedup.analysis.scoring import check_method
+from dedup.errors import UsageError
+from dedup.match.methods import METHODS
+from dedup.match.scorer import Inputs
+from dedup.model.tasks import Job
+from dedup.settings import Matching
+
+
+@cache
+def _why_unavailable(method):
+    try:
+        return check_method(Matching(method=method), METHODS[method])
+    except UsageError as error:
+        return str(error)
+
+
+def skip_unless_available(method):
+    if reason := _why_unavailable(method):
+        pytest.skip(reason)
+
+
+def inputs_of(vectors=None, texts=()):
+    def derive(function, jobs, shape):
+        return [function(texts[job.texts[0]], *job.arguments) for job in jobs]
+
+    return Inputs(
+        vectors,
+        np.arange(0 if vectors is None else vectors.shape[1], dtype=np.uint32),
+        np.array([len(text.split()) for text in texts]),
+        lambda function, shared, blocks: [function(shared, block) for block in blocks],
+        derive,
+        lambda: [Job((row,), (b"", ())) for row in range(len(texts))],
+    )
+
+
+def assert_joins_find(space, scores, threshold, tolerance=1e-5):
+    """Within all rows and between two halves, the space gives just the pairs that a matrix of all scores does."""
+    rows = np.random.default_rng(0).permutation(len(scores))
+    left, right = np.array_split(rows, 2)
+    for found, wanted in (
+        (space.pairs(rows, None, threshold), [(a, b) for a in rows for b in rows if a < b]),
+        (space.pairs(left, right, threshold), [(min(a, b), max(a, b)) for a in left for b in right]),
+    ):
+        listed = {(min(a, b), max(a, b)): score for a, b, score in zip(*found, strict=True)}
+        assert len(listed) == found.a.size
+        assert {pair for pair in wanted if scores[pair] >= threshold + tolerance} <= listed.keys() <= set(wanted)
+        assert all(threshold <= score and abs(score - scores[pair]) <= tolerance for pair, score in listed.items())
