@@ -28,7 +28,7 @@ import dedup
 from dedup.extract import extract
 from dedup.match.dense import MeaningSpace
 from dedup.match.methods import METHODS
-from dedup.match.methods.semantic import STORED_AS
+from dedup.match.methods.sentence_model import STORED_AS
 from dedup.settings import Reading
 
 EDITED = {"numbers-changed", "small-edit", "extra-step"}  # the planted kinds that only a score can find

@@ -1,4 +1,4 @@
-"""The fields and sheets that people other than the owner may be shown. `visibility.py` decides for which documents."""
+"""The fields that people other than the owner may be shown. `visibility.py` decides for which documents."""
 
 from __future__ import annotations
 
@@ -53,7 +53,6 @@ FIELDS: dict[type, tuple[str, str]] = {
     decisions.Decision: ("choice reviewer approver progress number", ""),
     decisions.Reviewed: ("id name content digest guesses", ""),
 }
-SHEETS = frozenset({"Similar to", "Review", "Changes", "Folders", "Passages", "Not compared", "Web pages"})
 # With these, the reason is in dedup's own words. A reader's message about a damaged file may hold a scrap of it.
 _PLAIN_REASONS = frozenset(
     {Status.TOO_SHORT, Status.NO_TEXT, Status.ENCRYPTED, Status.UNSUPPORTED, Status.TOO_LARGE, Status.TIMED_OUT}

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
     from dedup.commands.compare import Comparison
     from dedup.pipeline import Outcome
-    from dedup.report.table import Table
     from dedup.settings import Settings
 
 Location = str | os.PathLike[str]
@@ -24,45 +23,44 @@ class ScanResult:
     """A finished scan. Its tables have the columns of the CSV exports and of the workbook's sheets."""
 
     def __init__(self, outcome: Outcome, settings: Settings) -> None:
-        from dedup.report.view import View
+        from dedup.report.view import Report, View
 
         self.report: Path = outcome.written.report
         self.summary: dict[str, Any] = json.loads(outcome.summary.read_bytes())
         self.exit_code: int = int(outcome.exit_code)
-        self._findings, self._view = outcome.written.findings, View.of(settings)
+        self._report = Report(outcome.written.findings, View.of(settings))
 
     def __repr__(self) -> str:
-        return f"<ScanResult: {len(self._findings.documents)} documents, {len(self._findings.pairs)} pairs>"
+        findings = self._report.findings
+        return f"<ScanResult: {len(findings.documents)} documents, {len(findings.pairs)} pairs>"
 
     @cached_property
     def documents(self) -> DataFrame:
-        from dedup.report.document_tables import documents_table
-
-        return _frame(documents_table(self._findings, self._view))
+        return self._frame("documents")
 
     @cached_property
     def pairs(self) -> DataFrame:
-        from dedup.report.document_tables import pairs_table
-
-        return _frame(pairs_table(self._findings, self._view))
+        return self._frame("pairs")
 
     @cached_property
     def review(self) -> DataFrame:
-        from dedup.report.review import review_table
-
-        return _frame(review_table(self._findings, self._view))
+        return self._frame("review")
 
     @cached_property
     def changes(self) -> DataFrame:
-        from dedup.report.overviews import changes_table
-
-        return _frame(changes_table(self._findings, self._view))
+        return self._frame("changes")
 
     @cached_property
     def passages(self) -> DataFrame:
-        from dedup.report.overviews import passages_table
+        return self._frame("passages")
 
-        return _frame(passages_table(self._findings, self._view))
+    def _frame(self, export: str) -> DataFrame:
+        import pandas
+
+        from dedup.report.sheets import export_tables
+
+        table = export_tables(self._report)[export]
+        return pandas.DataFrame(table.values(), columns=table.keys)
 
 
 def scan(
@@ -93,22 +91,22 @@ def check(
     """A row for each document in the index that matches one of the files. Empty if there is none."""
     import pandas
 
-    from dedup.commands import check
+    from dedup.commands.check import Match, check_files
     from dedup.files import printable
 
-    results = check.check(_names(files), _settings(config, settings), include_restricted)
+    results = check_files(_names(files), _settings(config, settings), include_restricted)
     rows = [(printable(result.document.name), *match) for result in results for match in result.matches]
-    frame = pandas.DataFrame(rows, columns=["file", *check.Match._fields]).astype({"relation": str})
+    frame = pandas.DataFrame(rows, columns=["file", *Match._fields]).astype({"relation": str})
     frame.attrs["statuses"] = {printable(result.document.name): str(result.document.status) for result in results}
     return frame
 
 
 def compare(a: Location, b: Location, *, config: Location | None = None, **settings: Any) -> Comparison:
     """The `similarity`, `relation` and `differences` of two documents, and which `weights` were used."""
-    from dedup.commands import compare
+    from dedup.commands.compare import compare_files
 
     first, second = _names([a, b])
-    return compare.compare(first, second, _settings(config, settings))
+    return compare_files(first, second, _settings(config, settings))
 
 
 def _names(given: Iterable[Location | Iterable[Location]]) -> list[str]:
@@ -131,9 +129,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return os.fspath(value) if isinstance(value, os.PathLike) else value
-
-
-def _frame(table: Table) -> DataFrame:
-    import pandas
-
-    return pandas.DataFrame(table.values(), columns=table.keys)

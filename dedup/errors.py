@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
+from dedup.files import printable
 from dedup.model.documents import Status
 
 
@@ -53,3 +54,7 @@ class UnreadableError(Exception):
 
 def missing_extra(extra: str, needed_for: str) -> UsageError:
     return UsageError(f"{needed_for} needs the '{extra}' extra. In dedup's folder, run: pip install \".[{extra}]\"")
+
+
+def missing_source(place: str, reason: str = "No such file or directory") -> UsageError:
+    return UsageError(f"Cannot read {printable(place)}: {reason}. Check the path, and that its share is connected.")

@@ -1,38 +1,14 @@
-"""Naming, reading and safely writing files."""
+"""Printing file names, and writing files safely."""
 
 from __future__ import annotations
 
 import os
-import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import unquote
 
-from dedup.model.documents import MEMBER_SEPARATOR, is_url
-
-_DEFAULT_PORT = re.compile(r"^(?:(http://[^/]*):80|(https://[^/]*):443)(?=/|$)")
-
-
-def within(name: str, places: Iterable[str]) -> bool:
-    """Is this document, folder or URL one of the places, or inside one?
-
-    Letter case counts only where it must. It does not in URLs, since many servers ignore it.
-    """
-    plain, boundaries = (_plain_url, "/?;#") if is_url(name) else (os.path.normcase, "/" + os.sep)
-    name = plain(name)
-    for place in places:
-        place = plain(place).rstrip("/" + os.sep)
-        if name.startswith(place):
-            rest = name[len(place) :]
-            if not rest or rest[0] in boundaries or rest.startswith(plain(MEMBER_SEPARATOR)):
-                return True
-    return False
-
-
-def _plain_url(url: str) -> str:
-    return _DEFAULT_PORT.sub(r"\1\2", unquote(url).lower())
+FileStamp = tuple[int, int]
 
 
 def printable(name: str) -> str:
@@ -67,3 +43,12 @@ def written_whole(target: Path, mode: int = 0o600) -> Iterator[Path]:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def file_stamp(path: Path) -> FileStamp | None:
+    """Size and date, or None if it is not there. Renaming a file leaves its stamp alone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns

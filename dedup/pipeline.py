@@ -2,50 +2,49 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from dedup.analysis.history import earlier_findings, with_renamed_merges
-from dedup.analysis.run import grouped, match_documents, with_changes
-from dedup.analysis.scoring import check_method, mark_too_few_characters, method_notices
-from dedup.commands.report import Written, write_outputs, write_summary, write_team_report
+from dedup.analysis.history import earlier_findings
+from dedup.analysis.run import grouped, mark_too_short, match_documents, with_changes
+from dedup.commands.report import Written, write_outputs, write_summary
 from dedup.errors import DamagedIndexError, ExitCode, UsageError
 from dedup.extract import check_reading
 from dedup.findings.keepers import Preferences
-from dedup.findings.pairs import mark_too_short
-from dedup.index import Index, damage, derived, has_index, open_index, scan_lock, scans, texts
+from dedup.index import Index, derived, open_index, scan_lock, scans
+from dedup.index.connection import check_index
 from dedup.index.copies import tidy_up
-from dedup.index.scopes import last_findings, scope_of, settings_as_stored
-from dedup.ingest.inventory import missing_source
-from dedup.ingest.run import Collection, Request, gather, purge, unknown_places, web_seeds
-from dedup.match.methods import Method, chosen_method
-from dedup.model.documents import Status, is_url
+from dedup.index.scopes import scope_of, settings_as_stored
+from dedup.ingest.run import Ingested, list_sources, purge, read_sources, unknown_places
+from dedup.match.methods import Method, check_method, chosen_method, method_notices
+from dedup.model.features import Background
 from dedup.model.findings import Findings, Scan
 from dedup.model.progress import Progress
 from dedup.protection import (
     check_folders,
-    checked_policy,
+    is_plain_folder,
     master_folders,
     names_of,
     with_earlier_protection,
 )
 from dedup.report.after_scan import run_after_scan
-from dedup.report.folders import prepare_folders, prepare_out, remove_unfinished
+from dedup.report.folders import own_files, prepare_folders, remove_unfinished
+from dedup.review import known_workbooks
 from dedup.review.audit_trail import read_ledger
 from dedup.review.index_repair import repair
+from dedup.review.keepers import with_renamed_merges
 from dedup.review.link_secrets import note_unlisted, revoke_removed
 from dedup.review.workbook_import import take_in_workbooks
 from dedup.settings import Settings
 from dedup.settings.durations import seconds_of
-from dedup.sources.areas import Area
+from dedup.site_audit.audit import SiteAudit
+from dedup.sources.protocol import ScanRequest, load_source, roots_by_type
 from dedup.version import __version__
-from dedup.visibility import Audience, Policy, check_not_renamed, former_secrets, kept_restrictions
+from dedup.visibility import Policy, check_not_renamed, former_secrets, kept_restrictions
+from dedup.workers import Runner
 from dedup.workers.runners import runner_for
 
 
@@ -70,142 +69,107 @@ def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Se
     method = _checked(settings)
     deadline = time.time() + seconds_of(settings.stop_after) if settings.stop_after else None
     prepare_folders(settings)
-    state, request = Path(settings.state), Request(full, deleted, deadline)
+    state, request = Path(settings.state), ScanRequest(full, deleted, deadline)
+    notices: list[str] = []  # for the owner alone; a second attempt keeps those of the first
     with scan_lock(state):
         remove_unfinished(settings)
-        notices = repair(state) if has_index(state) and damage.is_marked(state) else []
         try:
-            outcome = _scan_index(settings, method, request, progress, notices)
+            check_index(state, thoroughly=full)
+            outcome = _scan(settings, method, request, progress, notices)
         except DamagedIndexError:
-            outcome = _scan_index(settings, method, request, progress, repair(state) + notices)
+            outcome = _scan(settings, method, request, progress, repair(state) + notices)
     if settings.after_scan:
         return outcome._replace(hook_failure=run_after_scan(settings.after_scan, outcome.summary))
     return outcome
 
 
-def _scan_index(
-    settings: Settings, method: Method, request: Request, progress: Progress, notices: list[str]
-) -> Outcome:
+def _scan(settings: Settings, method: Method, request: ScanRequest, progress: Progress, notices: list[str]) -> Outcome:
     with open_index(Path(settings.state), create=True) as index:
-        if request.full and damage.is_damaged(index.path):
-            raise DamagedIndexError
-        return _scan(index, settings, method, request, progress, notices)
+        scope = scope_of(settings)
+        settings = with_earlier_protection(index, settings, scope)
+        stored = settings_as_stored(settings)
+        run = Scan([*scope.sources], time.time(), __version__, stored, method.scale, method.duplicate, method.similar)
 
-
-def _scan(
-    index: Index, settings: Settings, method: Method, request: Request, progress: Progress, notices: list[str]
-) -> Outcome:
-    scope = scope_of(settings)
-    settings = with_earlier_protection(index, settings, scope)
-    run = Scan(
-        list(scope.sources),
-        time.time(),
-        __version__,
-        settings_as_stored(settings),
-        method.scale,
-        method.duplicate,
-        method.similar,
-    )
-    with runner_for(settings) as runner:
         with _timed(run, "decisions"):
             notices += take_in_workbooks(index, settings)
-            ledger = read_ledger(index)
             revoke_removed(index, settings)
             note_unlisted(index, settings)
-        with _timed(run, "read"):
-            notices += kept_restrictions(settings) + unknown_places(index, request.deleted)
-            found = gather(index, runner, settings, run, request, progress)
-            documents = found.documents
-            notices += check_folders(index, settings, run, names_of(documents))
-            team = Policy(settings, run).team
-            mark_too_short(documents, method.min_words)
-            mark_too_few_characters(index, documents, method.min_characters)
-            texts.verify(index, [it.body for it in documents if it.status is Status.TOO_SHORT and it.body])
-        with _timed(run, "match"):
-            progress.begin("Comparing texts")
-            if request.full:
-                derived.forget_all(index)
-            earlier = earlier_findings(index, scope)
-            ledger = with_renamed_merges(index, ledger, earlier, documents)
-            preferences = _preferences(master_folders(settings, run), team, found, earlier, ledger.pinned(documents))
-            matched = match_documents(index, runner, documents, settings.match, method, preferences, team)
-        with _timed(run, "group"):
-            progress.begin("Forming groups")
-            _note(run, found, earlier)
-            run.notices += method_notices(settings.match, documents)
-            findings = grouped(run, documents, matched, preferences, earlier)
-            if earlier:
-                check_not_renamed(settings, earlier, findings, request.deleted)
-                run.former_secrets = former_secrets(earlier, findings)
-            if earlier and not earlier.scan.is_lost:
-                findings = with_changes(index, runner, findings, earlier, ledger, found.changed)
-            findings = _with_web_rows(index, findings, found, settings)
-            del earlier
-    with _timed(run, "report"):
-        progress.begin("Writing the report")
-        written = write_outputs(index, findings, settings, notices)
-    # Only now, so that a scan that dies before its report reports the same changes again.
-    with _timed(run, "store"):
-        with index.transaction():
-            scans.save(index, scope, findings, matched.background)
-            purge(index, found.gone, request.deleted, scope)
-        tidy_up(index, erasing=bool(request.deleted))
-    return Outcome(written, write_summary(findings, settings, written))
+        with runner_for(settings) as runner:
+            with _timed(run, "read"):
+                notices += kept_restrictions(settings) + unknown_places(index, request.deleted)
+                skip = [*own_files(settings), *map(str, known_workbooks.watched(index, settings))]
+                listed = list_sources(index, settings, request, skip, progress)
+                run.links, run.faults = listed.links, listed.faults
+                check_folders(index, settings, run, listed.paths, is_plain_folder)  # before hours of reading
+                found = read_sources(index, runner, listed, settings, request, progress)
+                run.faults, run.extracted, run.unread = found.faults, found.extracted, found.unread
+                notices += check_folders(index, settings, run, names_of(found.documents))
+                mark_too_short(index, found.documents, method)
+            findings, background = _find(index, runner, settings, method, run, found, request, progress)
+
+        with _timed(run, "report"):
+            progress.begin("Writing the report")
+            written = write_outputs(index, findings, settings, notices)
+        # Only now, so that a scan that dies before its report reports the same changes again.
+        with _timed(run, "store"):
+            with index.transaction():
+                scans.save(index, scope, findings, background)
+                purge(index, listed, request.deleted, scope)
+            tidy_up(index, erasing=bool(request.deleted))
+        return Outcome(written, write_summary(findings, settings, written))
 
 
-def report(settings: Settings, folder: str | None, top: int | None, target: Path | None) -> Path:
-    """The last scan's workbook, or a team's part of it."""
-    state = Path(settings.state)
-    with open_index(state) as index:
-        findings = last_findings(index, settings)
-        if folder or top or target:
-            return write_team_report(index, findings, settings, folder, top, target)
-        with scan_lock(state):  # a scan would be writing the same files
-            prepare_out(settings)
-            checked_policy(index, settings, findings)
-            return write_outputs(index, findings, replace(settings, publish="")).report
+def _find(
+    index: Index,
+    runner: Runner,
+    settings: Settings,
+    method: Method,
+    run: Scan,
+    found: Ingested,
+    request: ScanRequest,
+    progress: Progress,
+) -> tuple[Findings, Background]:
+    """Match the documents, group them under keepers, and compare that with the scan before."""
+    documents, team = found.documents, Policy(settings, run).team
+    with _timed(run, "match"):
+        progress.begin("Comparing texts")
+        if request.full:
+            derived.forget_all(index)
+        earlier = earlier_findings(index, scope_of(settings))
+        ledger = with_renamed_merges(index, read_ledger(index), earlier, documents)
+        audit = SiteAudit(found.pages, settings.web)
+        preferences = Preferences(
+            master=master_folders(settings, run),
+            chosen=ledger.pinned(documents),
+            incumbents={earlier.documents[group.keeper].id for group in earlier.groups} if earlier else (),
+            canonical=audit.canonical_scores,
+            is_hidden=team.hides(),
+        )
+        matched = match_documents(index, runner, documents, settings.match, method, preferences, team.may_quote)
+    with _timed(run, "group"):
+        progress.begin("Forming groups")
+        run.notices = found.notices + method_notices(method, settings.match, documents)
+        findings = grouped(run, documents, matched, preferences, earlier)
+        if earlier:
+            check_not_renamed(settings, earlier, findings, request.deleted)
+            run.previous, run.former_secrets = earlier.scan.started, former_secrets(earlier, findings)
+        if earlier and not earlier.scan.is_lost:
+            findings = with_changes(index, runner, findings, earlier, ledger.kept_both(), found.change_times)
+        return audit.added_to(findings), matched.background
 
 
 def _checked(settings: Settings) -> Method:
-    """All that can be refused before any work is done or any folder made."""
+    """Refuse all that can be refused before any work is done or any folder made. Returns the method."""
     if not (settings.sources or settings.urls):
         raise UsageError("Name a folder to scan, as in `dedup scan FOLDER`, or list sources in dedup.toml.")
     if settings.match.across and len(settings.sources) < 2 and not settings.urls:
         raise UsageError("--across reports matches between sources, so it needs at least two.")
-    web_seeds(settings)
     check_reading(settings.read)
-    if not has_index(Path(settings.state)):  # with one, a missing source may be a share that is down
-        for source in settings.sources:
-            if not is_url(source) and not os.path.exists(source):
-                raise missing_source(source)
+    for source_type, roots in roots_by_type(settings.sources).items():
+        load_source(source_type).check(roots, settings)
     method = chosen_method(settings.match)
-    check_method(settings.match, method)
+    check_method(method, settings.match)
     return method
-
-
-def _preferences(
-    masters: list[Area], team: Audience, found: Collection, earlier: Findings | None, chosen: dict[int, int]
-) -> Preferences:
-    incumbents = {earlier.documents[group.keeper].id for group in earlier.groups} if earlier else set()
-    canonical = {}
-    if found.web:
-        from dedup.sources.web.pages import preferences
-
-        canonical = preferences(found.web)
-    return Preferences(masters, chosen, incumbents, canonical, team.hides())
-
-
-def _note(run: Scan, found: Collection, earlier: Findings | None) -> None:
-    run.previous = earlier.scan.started if earlier else None
-    run.extracted, run.unread, run.notices = found.extracted, found.unread, found.notices
-
-
-def _with_web_rows(index: Index, findings: Findings, found: Collection, settings: Settings) -> Findings:
-    if found.web is None:
-        return findings
-    from dedup.sources.web.pages import with_web_rows
-
-    return with_web_rows(index, findings, found.web, settings)
 
 
 @contextmanager

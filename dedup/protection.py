@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from dedup.index import Index, scans
 from dedup.index.scopes import related_scans
-from dedup.model.documents import Document
+from dedup.model.documents import MEMBER_SEPARATOR, Document
 from dedup.model.findings import Findings, Scan
 from dedup.settings import Settings
 from dedup.sources.areas import Area
 from dedup.sources.coverage import Scanned, still_protected, stored_settings
+from dedup.sources.table import source_type_of
 from dedup.visibility import Policy, with_restrictions_of
 
 
@@ -57,3 +58,8 @@ def with_earlier_protection(index: Index, settings: Settings, scope: scans.Scope
         masters = still_protected(earlier, lambda folders: folders.master)
         settings = replace(settings, folders=replace(settings.folders, master=masters))
     return with_restrictions_of(settings, earlier)
+
+
+def is_plain_folder(folder: str) -> bool:
+    """Tell whether a listing of files can show this folder. One in an archive, or an address, needs them read."""
+    return source_type_of(folder).is_local and MEMBER_SEPARATOR not in folder

@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dedup.errors import UsageError
-from dedup.files import printable, within
+from dedup.files import printable
+from dedup.sources.names import within
 
 OWNER_ONLY = 0o600
 VOUCH = "if only the right people can open that folder, name it under private in [folders]"

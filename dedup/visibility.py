@@ -7,27 +7,23 @@ new field, record or sheet is hidden until it is listed.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from dedup.allow_list import SHEETS, allowed, allowed_findings
+from dedup.allow_list import allowed_findings
 from dedup.errors import UsageError
-from dedup.files import printable, within
+from dedup.files import printable
 from dedup.findings.arrangement import subset
-from dedup.model.decisions import NOBODY, WITHHELD, Decision, Standing, same_person
+from dedup.model.decisions import Decision
 from dedup.model.documents import Document, Kind
 from dedup.model.findings import Findings, Scan
 from dedup.model.web import WebRow
-from dedup.report.view import View
-from dedup.review.ledger import Ledger
-from dedup.review.notes import NoteScreen, SecretNames
-from dedup.review.redaction import with_standings
-from dedup.review.reopening import why_reopened
 from dedup.settings import Reviewer, Settings
 from dedup.sources.areas import Area, Place, real_name
 from dedup.sources.coverage import Scanned, still_protected, stored_settings
+from dedup.sources.names import within
 
 
 class Audience(NamedTuple):
@@ -91,16 +87,6 @@ class Policy:
     def _each_folder(self) -> list[Area]:
         return [Area.of([folder], self._links) for folder in self._restricted]
 
-    def explained(self, standing: Standing, ledger: Ledger, copy: Document, keeper: Document) -> Standing:
-        """For those who see a restricted keeper: the others decide against the best copy that they can see."""
-        entry = ledger.against_another_keeper(copy, keeper) if standing.flag else None
-        if entry is None or not self.team.hides()(keeper) or self.team.hidden.holds(entry.keeper.name):
-            return standing
-        if why_reopened(entry, copy, entry.keeper):  # the copy has changed too
-            return standing
-        stands = f"“{entry.choice}” was chosen against the keeper that the team sees, and stands while that one is."
-        return replace(standing, flag=standing.flag.replace(why_reopened(entry, copy, keeper), stands))
-
 
 def is_outsider(reviewer: Reviewer) -> bool:
     return not reviewer.restricted
@@ -146,10 +132,6 @@ def former_secrets(earlier: Findings, now: Findings) -> list[str]:
     return sorted(names.difference(document.name for document in now.documents)) if names else []
 
 
-def team_view(settings: Settings, identity: str = "", scope: str = "") -> View:
-    return View(settings.links, identity, scope, SHEETS)
-
-
 class Visible:
     """The findings as one audience may see them: as if the hidden documents did not exist."""
 
@@ -165,9 +147,6 @@ class Visible:
         has_secrets = audience.hidden or self._former
         shown = subset(whole, lambda it: self.shows(it.name)) if has_secrets else whole
         self.findings = allowed_findings(shown, audience.may_quote, self.shows)
-        secret_names = SecretNames(self._hidden_names, self._shown_names)
-        self._notes = NoteScreen(self._is_about_shown, secret_names)
-        self._person = cache(lambda name: WITHHELD if secret_names.are_added_to(name) else name)
 
     def shows(self, name: str) -> bool:
         """For any name: a document, one that is gone, a folder or a link's target."""
@@ -175,41 +154,15 @@ class Visible:
             return self._present[name]
         return not (self._audience.hidden.holds(name) or self._former.holds(name))
 
-    def with_standings(self, ledger: Ledger) -> Findings:
-        return with_standings(self.findings, ledger, self.standing)
-
-    def standing(self, ledger: Ledger, copy: Document, other: Document, reader: str = "") -> Standing:
-        """A reader who is known by name always sees what they wrote themselves."""
-        standing = ledger.standing(copy, other)
-        if standing == Standing():
-            return standing
-        note, flag = self._notes.shown(standing.note, ledger.notes, reader), standing.flag
-        for entry in ledger.open_problems(copy, other):  # these quote what was typed
-            is_own = bool(reader) and same_person(reader, entry.writer.name)
-            if not (is_own or self._notes.may_show(entry, entry.problem)):
-                flag = flag.replace(entry.problem, f"A conflict or an unknown value {WITHHELD}.")
-        for name in {entry.reviewer for entry in ledger.history(copy, other) if entry.reviewer} if flag else ():
-            flag = flag.replace(name, self._person(name))
-        decision = standing.decision and self.decision(standing.decision)
-        return allowed(standing, False, decision=decision, note=note, flag=flag)
-
-    def decision(self, entry: Decision) -> Decision:
-        approver = self._person(entry.approver)  # two placeholders would read as one person who signed twice
-        entry = replace(entry, reviewer=self._person(entry.reviewer), approver=approver.replace(WITHHELD, "(withheld)"))
-        if not self._is_about_shown(entry) or (entry.result and not self.shows(entry.result)):
-            return allowed(entry, False, copy=NOBODY, keeper=NOBODY)
-        copy, keeper = allowed(entry.copy, False), allowed(entry.keeper, False)
-        return allowed(entry, False, copy=copy, keeper=keeper, result=entry.result)
-
-    def _is_about_shown(self, entry: Decision) -> bool:
+    def shows_both_sides(self, entry: Decision) -> bool:
         return all(side.id not in self._hidden_ids and self.shows(side.name) for side in (entry.copy, entry.keeper))
 
-    def _hidden_names(self) -> Iterator[str]:
+    def hidden_names(self) -> Iterator[str]:
         yield from self._former.names
         yield from self._audience.hidden.names
         yield from _names_of(self._hidden)
 
-    def _shown_names(self) -> Iterator[str]:
+    def shown_names(self) -> Iterator[str]:
         return _names_of(self.findings.documents)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from dedup.files import printable, within, written_whole
+from dedup.files import printable, written_whole
+from dedup.sources.names import within
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,12 @@ from msgspec.structs import fields, replace
 import dedup
 from dedup import allow_list, pipeline
 from dedup.cli import run
+from dedup.commands.report import write_again
 from dedup.errors import UsageError
 from dedup.model.decisions import WITHHELD
 from dedup.model.findings import Findings
 from dedup.model.progress import Progress
-from dedup.report import workbook
+from dedup.report import sheets
 from dedup.report.table import Column, Table
 from dedup.review.notes import SecretNames
 from dedup.settings import Folders, Review, Reviewer, Settings
@@ -298,7 +299,8 @@ def test_a_new_field_or_sheet_is_hidden_until_it_is_listed(office_drive, monkeyp
 
     monkeypatch.setitem(allow_list.FIELDS, Grown, ("count", ""))
     assert allow_list.allowed(Grown(3, "secret"), quoted=True) == Grown(3, "")
-    monkeypatch.setattr(workbook, "folders_table", lambda *_: Table("New", [Column("Text")], lambda: [("secret",)]))
+    new = sheets.Sheet("New", "", lambda _: Table([Column("Text")], lambda: [("secret",)]))
+    monkeypatch.setattr(sheets, "SHEETS", [*sheets.SHEETS, new])
     office_drive.scan(publish="team")
     assert "secret" in every_byte(office_drive.report) and "secret" not in published(office_drive)
 
@@ -383,7 +385,7 @@ def test_no_marker_reaches_an_audience_that_may_not_read_it(drive, seed):
         corpus.change() if night == 0 else None
         office.scan()
         for folder in (None, str(drive.root / "Quoted")):
-            pipeline.report(
+            write_again(
                 replace(settings, folders=Folders(), origin=Origin(unstated=("restricted", "quote"))), folder, 50, None
             )
     in_the_app = (in_the_app + everything_shown_to(outsider)).casefold()

@@ -18,7 +18,7 @@ from typing import BinaryIO
 
 from dedup.actions.access import give_same_access
 from dedup.actions.plan import RefusedError
-from dedup.actions.safe_rename import put_back, remove_probe, rename_new, same_bytes, temporary
+from dedup.actions.safe_rename import files_are_equal, remove_probe, rename_new, restore_name, temporary
 from dedup.rights import OWNER_ONLY, VOUCH, takes_modes
 from dedup.sources.drive.disk import open_file, system_path
 
@@ -53,7 +53,7 @@ def move(origin: Path, target: Path, digest: str, token: str, confirm: Callable[
         _check_unchanged(target, digest)
         confirm()
     except (OSError, RefusedError):
-        put_back(target, origin, token)
+        restore_name(target, origin, token)
         raise
     sync_folder(target.parent)
 
@@ -63,10 +63,10 @@ def settle_move(origin: Path, target: Path, digest: str, token: str) -> bool:
     remove_probe(origin)
     remove_probe(target)
     temporary(target, token).unlink(missing_ok=True)
-    if same_bytes(aside := temporary(origin, token), origin):
+    if files_are_equal(aside := temporary(origin, token), origin):
         aside.unlink()
     elif aside.exists():
-        put_back(aside, origin, token)
+        restore_name(aside, origin, token)
     if not holds(origin, digest):  # whatever was saved there since, the target may be all there is of the old bytes
         return target.exists()
     if holds(target, digest):
@@ -92,7 +92,7 @@ def settle_creation(target: Path, token: str) -> bool:
     if not (part := temporary(target, token)).exists():
         return target.exists()
     remove_probe(target)
-    is_created = same_bytes(part, target)
+    is_created = files_are_equal(part, target)
     part.unlink()
     return is_created
 
@@ -154,7 +154,7 @@ def _move_across(origin: Path, target: Path, digest: str, token: str, confirm: C
         aside.unlink()
     except (OSError, RefusedError):
         if aside.exists():
-            put_back(aside, origin, token)
+            restore_name(aside, origin, token)
         if origin.exists():
             target.unlink()
         raise

@@ -23,7 +23,7 @@ def write_manifest(journal: Journal) -> None:
         Column("Applied by"),
         Column("Undone", Style.DATE),
     ]
-    write_csv(journal.folder / MANIFEST, Table("Manifest", columns, lambda: _manifest_rows(journal)))
+    write_csv(journal.folder / MANIFEST, Table(columns, lambda: _manifest_rows(journal)))
 
 
 def write_to_do(folder: Path, cases: Sequence[Case]) -> None:
@@ -32,7 +32,7 @@ def write_to_do(folder: Path, cases: Sequence[Case]) -> None:
         (it.choice, copy.name, copy.title, copy.link, keeper.name, it.reviewer, it.approver, it.note)
         for it, copy, keeper in cases
     ]
-    write_csv(folder / TO_DO, Table("To do", columns, lambda: rows))
+    write_csv(folder / TO_DO, Table(columns, lambda: rows))
 
 
 def _manifest_rows(journal: Journal) -> Iterator[Row]:

@@ -54,13 +54,11 @@ class MoveRules:
 
     def _container(self, keeper: Document) -> list[Witness]:
         """The archive or export that holds the keeper, which must be as the last scan read it."""
-        if keeper.is_web:
+        if not keeper.source_type.is_local:
             return []
         known = self._known_files.get(keeper.path)
-        if known and exists(keeper.path):
-            then, now = known.entry, restat(known.entry)
-            if (then.size, then.modified_ns, then.changed_ns) == (now.size, now.modified_ns, now.changed_ns):
-                return [Witness(keeper.path, self._checker.digest(keeper.path))]
+        if known and exists(keeper.path) and restat(known.entry).token == known.entry.token:
+            return [Witness(keeper.path, self._checker.digest(keeper.path))]
         raise RefusedError("The file that holds its keeper has changed or gone since the last scan. Scan again.")
 
     def _loose_stand_in(self, copy: Document) -> Witness:
@@ -87,7 +85,7 @@ class MoveRules:
         groups: dict[int, list[Document]] = {}
         for scan in reversed(self._scans):
             for group in scan.groups:
-                members = [scan.documents[at] for at in (group.keeper, *group.members)]
+                members = [scan.documents[at] for at in group.documents]
                 groups.update((member.id, members) for member in members)
         return groups
 

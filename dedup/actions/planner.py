@@ -13,7 +13,7 @@ from dedup.actions.file_moves import exists
 from dedup.actions.move_rules import MoveRules, relied_on
 from dedup.actions.plan import Case, Held, Merge, Move, Plan, RefusedError, Shortcut, Variants, Witness
 from dedup.actions.steps import reason_for
-from dedup.actions.targets import DRAFTS, Places, check_root, safe_name
+from dedup.actions.targets import DRAFTS, Places, check_root, draft_name, safe_name
 from dedup.index import Index, identities, scans
 from dedup.index.scopes import last_scan
 from dedup.model.decisions import MOVES, Choice, Decision, Progress, Reviewed
@@ -147,8 +147,7 @@ class _Planner:
             raise RefusedError("One of the two has no text to merge. Change the decision.")
         self._check_in_place(case)
         shelf = self._places.shelf(self._drafts, "")
-        name = safe_name(os.path.splitext(short_name(case.keeper))[0])
-        target = self._places.free(os.path.join(shelf.path, f"{name} (merge draft)"), ".docx")
+        target = self._places.free(os.path.join(shelf.path, draft_name(case.keeper)), ".docx")
         self.plan.merges.append(Merge(case, shelf, target, self._is_private(target)))
 
     def _add_variants(self, case: Case) -> None:
@@ -164,7 +163,7 @@ class _Planner:
 
     def _check_in_place(self, case: Case) -> None:
         for document in (case.copy, case.keeper):
-            if not (document.is_web or exists(document.path)) or (
+            if (document.source_type.is_local and not exists(document.path)) or (
                 document.is_loose_file and self._checker.digest(document.name) != document.digest
             ):
                 raise RefusedError(f"One of the two has changed or gone since it was reviewed. {REVIEW_AGAIN}")

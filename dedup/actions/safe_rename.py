@@ -33,7 +33,7 @@ def rename_new(origin: Path, target: Path, token: str) -> None:
     origin.rename(target)
 
 
-def put_back(file: Path, place: Path, token: str) -> None:
+def restore_name(file: Path, place: Path, token: str) -> None:
     """Give a file its name again, or a numbered one if someone has saved a file there in the meantime."""
     for name in numbered(place.stem, place.suffix):
         with suppress(FileExistsError):
@@ -56,7 +56,7 @@ def numbered(name: str, ending: str = "") -> Iterator[str]:
     yield from (f"{name} ({number}){ending}" for number in count(2))
 
 
-def same_bytes(one: Path, other: Path) -> bool:
+def files_are_equal(one: Path, other: Path) -> bool:
     filecmp.clear_cache()
     return one.is_file() and other.is_file() and filecmp.cmp(one, other, shallow=False)
 
@@ -98,10 +98,10 @@ def _remove_old_name(origin: Path, target: Path, token: str) -> None:
     try:
         origin.rename(aside)
     except OSError:
-        if same_bytes(origin, target):
+        if files_are_equal(origin, target):
             target.unlink()
         raise
-    if same_bytes(aside, target):
+    if files_are_equal(aside, target):
         aside.unlink()
     else:
-        put_back(aside, origin, token)
+        restore_name(aside, origin, token)

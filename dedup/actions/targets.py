@@ -12,15 +12,18 @@ from dedup.actions.journal import RUNS
 from dedup.actions.plan import Shelf
 from dedup.actions.safe_rename import numbered
 from dedup.errors import UsageError
-from dedup.files import printable, within
+from dedup.files import printable
 from dedup.index.codec import name_bytes
-from dedup.model.documents import is_url
+from dedup.model.documents import Document
+from dedup.report.view import short_name
 from dedup.sources.clutter import IGNORE_MARKER
 from dedup.sources.drive.disk import real_path
+from dedup.sources.names import within
+from dedup.sources.table import source_type_of
 
 DRAFTS = "Drafts"
 _MERGE_DRAFTS = "Merge drafts"
-_NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 _LONGEST_STEM = 200  # bytes, which leaves room for a number and an ending
 
 
@@ -60,10 +63,10 @@ def safe_name(title: str) -> str:
 
 def check_root(root: str, role: str, sources: Iterable[str]) -> None:
     name = printable(root)
-    if is_url(root) or not root or (exists(root) and not on_disk(root).is_dir()):
+    if not source_type_of(root).is_local or not root or (exists(root) and not on_disk(root).is_dir()):
         raise UsageError(f"The {role} “{name}” is not a folder. Name a folder, which need not exist yet.")
     for source in sources:
-        if not is_url(source) and within(real_path(source), [real_path(root)]):
+        if source_type_of(source).is_local and within(real_path(source), [real_path(root)]):
             raise UsageError(
                 f"The {role} {name} is, or holds, the scanned folder {printable(source)}. "
                 "Name a folder beside or inside that one."
@@ -78,3 +81,8 @@ def _is_ours(shelf: Shelf) -> bool:
     if marker.is_file():
         return marker.read_bytes() == marker_text(shelf)
     return not any(folder.iterdir())
+
+
+def draft_name(keeper: Document) -> str:
+    """The name of a merge draft, without its ending."""
+    return f"{safe_name(os.path.splitext(short_name(keeper))[0])} (merge draft)"

@@ -23,7 +23,7 @@ class Undone(Struct):
     held: list[Held] = []
 
 
-def put_back(journal: Journal, progress: Progress) -> Undone:
+def undo_run(journal: Journal, progress: Progress) -> Undone:
     undone, standing, routes = Undone(), journal.standing, Routes(journal)
     progress.begin("Putting back", len(standing))
     for done, (number, step) in enumerate(reversed(standing.items()), 1):

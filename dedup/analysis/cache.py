@@ -10,11 +10,11 @@ import msgspec
 import xxhash
 
 from dedup.index import Index, derived, texts
-from dedup.model.tasks import Job
+from dedup.match.scorer import Derive
+from dedup.model.tasks import CachedTask, Job, Result
 from dedup.text.packing import unpack, unpacked_size
 from dedup.workers import Runner
 
-DERIVED_VERSION = 1  # raised whenever a cached result would come out differently
 _FEW = 100  # jobs that take less time than starting a worker
 _LONG = 2_000_000  # bytes of text, from which a job needs a worker's limits on time and memory
 _KEEP_EVERY = 2_000
@@ -26,27 +26,27 @@ class Deriver:
     def __init__(self, index: Index | None, runner: Runner, unsaved: Mapping[int, bytes] | None = None) -> None:
         self._index, self._runner, self._unsaved = index, runner, unsaved or {}
 
-    def __call__(self, function: Callable[..., Any], jobs: Sequence[Job], shape: Any) -> list[Any]:
-        """`function(*texts, *arguments)` for each job, or None where that ran over the limits."""
-        topic, index = f"{function.__module__}.{function.__name__}", self._index
-        keys = [_key(job) for job in jobs]
+    def __call__(self, task: CachedTask[Result], jobs: Sequence[Job]) -> list[Result | None]:
+        """Give the task's result for each job, or None where it ran over the limits."""
+        topic, index = task.name, self._index
+        keys = [_key(job, task.version) for job in jobs]
         results = [derived.lookup(index, topic, key) if index else None for key in keys]
         missing = [at for at, result in enumerate(results) if result is None]
         fresh: list[tuple[derived.Key, bytes]] = []
-        for position, result in self._computed(function, [jobs[at] for at in missing]):
+        for position, result in self._computed(task.function, [jobs[at] for at in missing]):
             if isinstance(result, bytes):
                 results[missing[position]] = result
                 fresh.append((keys[missing[position]], result))
             if len(fresh) >= _KEEP_EVERY:
                 self._keep(topic, fresh)
         self._keep(topic, fresh)
-        decode = msgspec.msgpack.Decoder(shape).decode
+        decode = msgspec.msgpack.Decoder(task.result_type).decode
         return [None if result is None else decode(result) for result in results]
 
-    def by_row(self, bodies: Sequence[int]) -> Callable[[Callable[..., Any], Sequence[Job], Any], list[Any]]:
+    def by_row(self, bodies: Sequence[int]) -> Derive:
         """The same, for jobs that name texts by their position in `bodies`."""
-        return lambda function, jobs, shape: self(
-            function, [Job(tuple([bodies[row] for row in job.texts]), job.arguments) for job in jobs], shape
+        return lambda task, jobs: self(
+            task, [Job(tuple([bodies[row] for row in job.texts]), job.arguments) for job in jobs]
         )
 
     def _computed(self, function: Callable[..., Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
@@ -65,8 +65,8 @@ class Deriver:
         fresh.clear()
 
 
-def _key(job: Job) -> derived.Key:
-    basis = xxhash.xxh3_64_digest(msgspec.msgpack.encode(job.arguments), DERIVED_VERSION)
+def _key(job: Job, version: int) -> derived.Key:
+    basis = xxhash.xxh3_64_digest(msgspec.msgpack.encode(job.arguments), version)
     return derived.Key(job.texts[0], job.texts[1] if len(job.texts) > 1 else 0, basis)
 
 

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dedup.analysis.rewording import besides, by_wording
-from dedup.analysis.scoring import space_of
-from dedup.analysis.vectors import Trimmed, trim
-from dedup.findings.differences import difference
-from dedup.findings.pairs import TextMatch, Texts, relation_of
+from dedup.analysis.vectors import Trimmed, space_of, trim
+from dedup.findings.differences import DIFFERENCE
+from dedup.findings.pairs import TextMatch, Texts
+from dedup.findings.relations import Evidence, is_near_copy, is_same_form
 from dedup.index import Index
 from dedup.index.texts import features
 from dedup.match import containment, forms
 from dedup.match.boilerplate import find_boilerplate, fingerprints_of_ignored
 from dedup.match.corpus import Scored, corpus_of
+from dedup.match.cosine import cosines
 from dedup.match.crowds import join_with_crowds
 from dedup.match.kinship import Kinship, components, kinship_of
 from dedup.match.methods import Method
@@ -26,10 +27,9 @@ from dedup.match.scorer import Derive, Space, Spread
 from dedup.match.weights import Weights, fit_weights, unit_vectors
 from dedup.model.arrays import Flags, Integers
 from dedup.model.features import Background
-from dedup.model.findings import Difference, Overlap, Relation
 from dedup.model.tasks import Job
 from dedup.settings import Matching
-from dedup.text.overlap import overlap_of
+from dedup.text.overlap import OVERLAP
 from dedup.text.sets import among, distinct
 
 
@@ -85,11 +85,11 @@ def match_by_score(
     space = space_of(weighed.trimmed, vectors, settings, method, derive, spread)
     copies = np.array([len(holders) for holders in texts.holders], np.int64)
     scored, abridged, hubs = join_with_crowds(space, weighed.kinship.clans, copies, method.similar, best_first)
-    alike = explained(scored, abridged, texts.hashes, method, derive)
+    alike = explained(scored, abridged, texts.hashes, derive)
     alike += _copies_among_forms(space, alike, hubs, texts.hashes, method, derive)
     reworded: list[TextMatch] = []
     if method.by_meaning:
-        alike, reworded, scored = by_wording(alike, vectors, weighed.trimmed.corpus.words)
+        alike, reworded, scored = _by_wording(alike, vectors, weighed.trimmed.corpus.words)
     different = np.zeros(hubs.size, bool)
     different[np.unique(components(hubs.size, scored.a, scored.b), return_index=True)[1]] = True
     return ByScore(alike, reworded, hubs, different)
@@ -100,33 +100,47 @@ def with_containment(weighed: Weighed, by_score: ByScore, share: float, derive: 
     leads = by_score.hubs == np.arange(by_score.hubs.size)
     postings = weighed.postings if leads.all() else weighed.postings.of_rows(leads)
     inside = contained(weighed.trimmed, postings, by_score.alike, share, derive)
-    return by_score.alike + inside + besides(by_score.reworded, inside)
+    # A chapter that stands word for word in a manual is contained in it, and not reworded.
+    taken = {frozenset((match.a, match.b)) for match in inside}
+    return by_score.alike + inside + [it for it in by_score.reworded if frozenset((it.a, it.b)) not in taken]
+
+
+def _by_wording(
+    matches: Sequence[TextMatch], vectors: csr_matrix, words: Integers
+) -> tuple[list[TextMatch], list[TextMatch], Scored]:
+    """Split matches by meaning into near-copies and the rest, and give the near-copies' rows too."""
+    a, b = np.array([(match.a, match.b) for match in matches], np.int64).reshape(-1, 2).T
+    scores = cosines(vectors, a, b)
+    is_copy = np.fromiter(map(is_near_copy, scores.tolist(), np.minimum(words[a], words[b]).tolist()), bool)
+    measured = [
+        match._replace(evidence=match.evidence._replace(wording=score))
+        for match, score in zip(matches, scores.tolist(), strict=True)
+    ]
+    return list(compress(measured, is_copy)), list(compress(measured, ~is_copy)), Scored(a, b, scores).where(is_copy)
 
 
 def _copies_among_forms(
     space: Space, alike: Sequence[TextMatch], hubs: Integers, hashes: Sequence[str], method: Method, derive: Derive
 ) -> list[TextMatch]:
     """Forms make no group with their hub, so an invoice and its resent copy need a pair of their own."""
-    spokes = (match for match in alike if match.relation is Relation.SAME_FORM and hubs[match.a] == hubs[match.b])
+    spokes = (match for match in alike if is_same_form(match.evidence.difference) and hubs[match.a] == hubs[match.b])
     rows = sorted({match.b if hubs[match.a] == match.a else match.a for match in spokes})
-    bands = derive(forms.figures, [Job((row,)) for row in rows], list[int])
+    bands = derive(forms.FIGURES, [Job((row,)) for row in rows])
     pairs = forms.with_like_figures((row, int(hubs[row]), own or []) for row, own in zip(rows, bands, strict=True))
     a, b = np.array(pairs, np.int64).reshape(-1, 2).T
     scored = Scored(a, b, space.scores(a, b) if pairs else np.empty(0))
     scored = scored.where(scored.score >= method.similar)
-    found = explained(scored, np.zeros(scored.a.size, bool), hashes, method, derive)
-    return [match for match in found if match.relation is not Relation.SAME_FORM]
+    found = explained(scored, np.zeros(scored.a.size, bool), hashes, derive)
+    return [match for match in found if not is_same_form(match.evidence.difference)]
 
 
-def explained(
-    scored: Scored, abridged: Flags, hashes: Sequence[str], method: Method, derive: Derive
-) -> list[TextMatch]:
+def explained(scored: Scored, abridged: Flags, hashes: Sequence[str], derive: Derive) -> list[TextMatch]:
     # In the order of their hashes, so that a pair's cached difference is found whatever its files are called.
     rows = zip(scored.a.tolist(), scored.b.tolist(), strict=True)
     pairs = [(a, b) if hashes[a] < hashes[b] else (b, a) for a, b in rows]
-    differences = derive(difference, [Job(pair) for pair in pairs], Difference)
+    differences = derive(DIFFERENCE, [Job(pair) for pair in pairs])
     return [
-        TextMatch(a, b, relation_of(score, found, method.duplicate), score, found, None, crowd)
+        TextMatch(a, b, Evidence(score, found), crowd)
         for (a, b), score, found, crowd in zip(
             pairs, scored.score.tolist(), differences, abridged.tolist(), strict=True
         )
@@ -152,13 +166,14 @@ def contained(
     ]
     jobs = [Job((a, b), (trimmed.boilerplate_of(b), trimmed.ignored)) for a, b in pairs]
     best: dict[frozenset[int], TextMatch] = {}
-    for (a, b), overlap in zip(pairs, derive(overlap_of, jobs, Overlap), strict=True):
-        if overlap and overlap.share_of_b >= share and overlap.words >= containment.MIN_WORDS:
+    for (a, b), overlap in zip(pairs, derive(OVERLAP, jobs), strict=True):
+        if overlap and overlap.share_of_b >= share and overlap.words >= containment.MIN_CONTAINED_WORDS:
             other_way = best.get(frozenset((a, b)))
-            if other_way is None or overlap.share_of_b > other_way.score:
-                best[frozenset((a, b))] = TextMatch(a, b, Relation.CONTAINS, overlap.share_of_b, None, overlap, False)
+            if other_way is None or overlap.share_of_b > other_way.evidence.score:
+                best[frozenset((a, b))] = TextMatch(a, b, Evidence(overlap.share_of_b, overlap=overlap))
     # Where each holds most of the other, as two short letters do, what differs is the thing to know.
-    mutual = {key: it for key, it in best.items() if it.overlap and it.overlap.share_of_a >= share}
-    differences = derive(difference, [Job((it.a, it.b)) for it in mutual.values()], Difference)
-    best |= {key: it._replace(difference=found) for (key, it), found in zip(mutual.items(), differences, strict=True)}
+    mutual = {key: it for key, it in best.items() if it.evidence.overlap and it.evidence.overlap.share_of_a >= share}
+    differences = derive(DIFFERENCE, [Job((it.a, it.b)) for it in mutual.values()])
+    for (key, match), difference in zip(mutual.items(), differences, strict=True):
+        best[key] = match._replace(evidence=match.evidence._replace(difference=difference))
     return list(best.values())

@@ -32,10 +32,8 @@ def shared_passages(
     jobs = [Job(rows, (repeat.fingerprints.tobytes(),)) for rows, repeat in zip(sides, repeats, strict=True)]
     worded = [
         (wording.words * (repeat.rows.size - 1), wording, repeat, source)
-        for repeat, (source, _), wording in zip(
-            repeats, sides, derive(overlap.wording, jobs, overlap.Wording), strict=True
-        )
-        if wording and wording.words >= passages.MIN_WORDS
+        for repeat, (source, _), wording in zip(repeats, sides, derive(overlap.WORDING, jobs), strict=True)
+        if wording and wording.words >= passages.MIN_PASSAGE_WORDS
     ]
     worded.sort(key=lambda found: (-found[0], found[1].text))
     listed: list[tuple[Passage, set[int]]] = []

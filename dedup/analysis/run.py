@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +12,18 @@ from dedup.analysis.matches import match_by_score, weigh, with_containment
 from dedup.analysis.passages import shared_passages
 from dedup.findings.arrangement import arranged
 from dedup.findings.changes import with_changes_since
-from dedup.findings.differences import difference
+from dedup.findings.differences import DIFFERENCE
 from dedup.findings.keepers import Preferences, keeper_order, merits_of
 from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, keeper_first
 from dedup.index import Index
+from dedup.index.texts import text_of, verify
 from dedup.match.methods import Method
 from dedup.model.arrays import Integers
-from dedup.model.documents import Document
+from dedup.model.documents import Document, Status
 from dedup.model.features import Background
 from dedup.model.findings import Difference, Findings, Pair, Passage, Scan
 from dedup.model.tasks import Job
-from dedup.review.ledger import Ledger
 from dedup.settings import Matching
-from dedup.visibility import Audience
 from dedup.workers import Runner
 
 
@@ -34,6 +33,21 @@ class Matched(NamedTuple):
     background: Background
 
 
+def mark_too_short(index: Index, documents: Sequence[Document], method: Method) -> None:
+    """Give the status `too-short` to the documents that the method cannot score."""
+    characters = method.min_characters
+    for document in (it for it in documents if it.status is Status.OK):
+        if document.words < method.min_words:
+            least = f"{method.min_words} words"
+        elif document.words < characters and len(text_of(index, document.body)) < characters:
+            least = f"{characters} characters"
+        else:
+            continue
+        document.status = Status.TOO_SHORT
+        document.detail = f"Under {least} are too few to score. Exact copies of it are still found."
+    verify(index, [it.body for it in documents if it.status is Status.TOO_SHORT and it.body])
+
+
 def match_documents(
     index: Index,
     runner: Runner,
@@ -41,7 +55,7 @@ def match_documents(
     settings: Matching,
     method: Method,
     preferences: Preferences,
-    team: Audience,
+    may_quote: Callable[[str], bool],
 ) -> Matched:
     def best_first(positions: list[int]) -> list[int]:
         """For crowds, which would vanish from the team's report if they were listed against a restricted document."""
@@ -53,7 +67,7 @@ def match_documents(
         return np.array(list(dict.fromkeys(row_of[holder] for holder in best_first(list(row_of)))))
 
     def is_quotable(at: int) -> bool:
-        return team.may_quote(documents[at].name) and not preferences.is_hidden(documents[at])
+        return may_quote(documents[at].name) and not preferences.is_hidden(documents[at])
 
     texts = distinct_texts(documents)
     derive = Deriver(index, runner).by_row(texts.bodies)
@@ -61,7 +75,9 @@ def match_documents(
     by_score = match_by_score(weighed, texts, settings, method, derive, runner.spread, best_rows_first)
     matches = with_containment(weighed, by_score, settings.contains, derive)
     passages = shared_passages(weighed.trimmed, weighed.postings, by_score.different, texts, derive, is_quotable)
-    pairs = document_pairs(documents, texts, matches, by_score.hubs.tolist(), lambda among: best_first(among)[0])
+    pairs = document_pairs(
+        documents, texts, matches, method, by_score.hubs.tolist(), lambda among: best_first(among)[0]
+    )
     if settings.across:
         pairs = across_sources(documents, pairs)
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
@@ -77,17 +93,22 @@ def grouped(
 
 
 def with_changes(
-    index: Index, runner: Runner, findings: Findings, earlier: Findings, ledger: Ledger, changed: Mapping[str, int]
+    index: Index,
+    runner: Runner,
+    findings: Findings,
+    earlier: Findings,
+    kept_both: Collection[frozenset[int]],
+    changed: Mapping[str, int],
 ) -> Findings:
     """`changed` has each file's change time."""
 
     def differ(pairs: list[tuple[Document, Document]]) -> Sequence[Difference | None]:
         jobs = [Job((a.body, b.body)) for a, b in pairs if a.body and b.body]
-        found = iter(Deriver(index, runner)(difference, jobs, Difference))
+        found = iter(Deriver(index, runner)(DIFFERENCE, jobs))
         return [next(found) if a.body and b.body else None for a, b in pairs]
 
     # A page of an export that the last scan read, and left out, has not been added by anyone.
     listed = {it.name for it in earlier.documents} if earlier.scan.sources == findings.scan.sources else None
     pages = (it for it in findings.documents if it.page and listed is not None and it.path not in listed)
     old_pages = {it.id for it in pages if 0 < changed.get(it.path, 0) < earlier.scan.started * 1e9}
-    return with_changes_since(earlier, findings, ledger.kept_both(), differ, old_pages)
+    return with_changes_since(earlier, findings, kept_both, differ, old_pages)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from scipy.sparse import csr_matrix
 
 from dedup.match import boilerplate
 from dedup.match.corpus import Corpus
-from dedup.match.scorer import Derive
+from dedup.match.methods import Method
+from dedup.match.scorer import Derive, Inputs, Space, Spread
 from dedup.match.weights import Weights, unit_vectors
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.model.features import Background
@@ -18,7 +20,7 @@ from dedup.model.tasks import Job
 from dedup.settings import Matching
 from dedup.text.sets import among
 from dedup.text.stopwords import terms_of
-from dedup.text.trimming import own_counts
+from dedup.text.trimming import OWN_COUNTS
 
 
 class Trimmed(NamedTuple):
@@ -49,7 +51,7 @@ def trim(corpus: Corpus, common: Hashes, ignored: Sequence[str], stopwords: Sequ
     rows = np.flatnonzero(trimmed.worth_trimming).tolist()
     counts = corpus.counts
     jobs = [Job((row,), (trimmed.boilerplate_of(row), ignored)) for row in rows]
-    for row, own in zip(rows, derive(own_counts, jobs, bytes), strict=True):
+    for row, own in zip(rows, derive(OWN_COUNTS, jobs), strict=True):
         if own:
             counts.data[corpus.cells_of(row)] = np.frombuffer(own, np.uint16)
     if stopwords:
@@ -70,3 +72,18 @@ def plain_background(settings: Matching) -> Background:
     """For want of a scan: all terms weigh the same, and only the text that the user names is boilerplate."""
     named = boilerplate.fingerprints_of_ignored(settings.ignore_text).tobytes()
     return Background(boilerplate=named, ignored=settings.ignore_text, stopwords=settings.stopwords)
+
+
+def space_of(
+    trimmed: Trimmed, vectors: csr_matrix, settings: Matching, method: Method, derive: Derive, spread: Spread
+) -> Space:
+    corpus, text_jobs = trimmed.corpus, partial(_text_jobs, trimmed)
+    return method.module.build(Inputs(vectors, corpus.vocabulary, corpus.words, spread, derive, text_jobs, settings))
+
+
+def _text_jobs(trimmed: Trimmed) -> list[Job]:
+    """A little boilerplate stays in, as it does in the vectors. Results are cached by it, and would not last."""
+    return [
+        Job((row,), (trimmed.boilerplate_of(row) if much else b"", trimmed.ignored))
+        for row, much in enumerate(trimmed.worth_trimming.tolist())
+    ]

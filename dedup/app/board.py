@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from xxhash import xxh3_64_hexdigest
 
-from dedup.findings.descriptions import same_bytes
+from dedup.findings.relations import same_bytes
 from dedup.index.codec import name_bytes
 from dedup.model.arrays import Flags
 from dedup.model.decisions import VERDICTS, Decision, Progress, Reviewed, Standing, same_person
@@ -18,6 +18,7 @@ from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.edits import Seen
 from dedup.review.ledger import Ledger, pair_of
+from dedup.review.redaction import DecisionRedactor, explained
 from dedup.visibility import Audience, Policy, Visible
 
 
@@ -28,7 +29,7 @@ class Board:
         self.audience = audience
         self.edition = edition  # changes whenever the rows do: with a scan, or with a keeper
         self.visible, self._policy = Visible(findings, audience), policy
-        self.findings = self.visible.findings
+        self.findings, self.redactor = self.visible.findings, DecisionRedactor(self.visible)
         self.documents = self.findings.documents
         self.rows = list(self.findings.rows)
         self.groups = {group.number: group for group in self.findings.groups}
@@ -76,7 +77,7 @@ class Board:
 
     def standing(self, at: int, ledger: Ledger, reader: str = "") -> Standing:
         copy, other = self.sides(at)
-        return self._policy.explained(self.visible.standing(ledger, copy, other, reader), ledger, copy, other)
+        return explained(self._policy, self.redactor.standing(ledger, copy, other, reader), ledger, copy, other)
 
     def may_approve(self, at: int, name: str) -> bool:
         decision = self.rows[at].standing.decision

@@ -10,11 +10,13 @@ from rich.filesize import decimal
 
 from dedup.app.board import handle_of
 from dedup.files import printable
-from dedup.findings.descriptions import counted, describe, shown_score
+from dedup.findings.descriptions import counted, describe
 from dedup.model.decisions import Choice, Progress
 from dedup.model.findings import Advice, Pair
+from dedup.model.relations import shown_score
 from dedup.report.table import is_date
-from dedup.report.view import last_part, short_folder, short_name
+from dedup.report.view import short_folder, short_name
+from dedup.sources.names import last_part
 
 KEYS = {
     Choice.ARCHIVE: "a",

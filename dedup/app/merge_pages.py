@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -12,18 +11,17 @@ from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from dedup.actions.merge_draft.documents import write_draft
+from dedup.actions.targets import draft_name
 from dedup.app.board import Board
 from dedup.app.decision_forms import commit, revision_as_seen, row_as_seen, settle, typed_note
 from dedup.app.selection import has_files_in
 from dedup.app.visit import ORIGIN, Download, Visit, current_visit, paging, see_other
 from dedup.errors import DedupError
-from dedup.files import printable
-from dedup.findings.folders import parent
 from dedup.index.texts import text_of
 from dedup.model.decisions import Choice, Decision, Progress
-from dedup.report.view import short_name
 from dedup.review.audit_trail import advance
 from dedup.review.edits import Edit
+from dedup.sources.names import parent
 
 routes = Blueprint("merging", __name__)
 
@@ -118,7 +116,7 @@ def merge_in_force(board: Board, at: int) -> Decision | None:
 def merged_texts(visit: Visit) -> dict[str, set[str]]:
     """The texts that went into each merged file, by its name."""
     texts: defaultdict[str, set[str]] = defaultdict(set)
-    for merge in map(visit.board.visible.decision, visit.store.merged()):
+    for merge in map(visit.board.redactor.decision, visit.store.merged()):
         if merge.result:
             texts[merge.result].update((merge.copy.content, merge.keeper.content))
     return dict(texts)
@@ -139,9 +137,8 @@ def _advance(visit: Visit, merge: Decision, progress: Progress, result: str) -> 
 
 def _draft(visit: Visit, at: int) -> Download:
     copy, keeper = visit.board.sides(at)
-    stem = re.sub(r'[\x00-\x1f\x7f\\/:*?"<>|]', " ", printable(os.path.splitext(short_name(keeper))[0]))[:100]
     old, new = text_of(visit.index, keeper.body), text_of(visit.index, copy.body)
-    return Download.written(f"{stem} (merge draft).docx", lambda path: write_draft(path, keeper, old, copy, new))
+    return Download.written(f"{draft_name(keeper)}.docx", lambda path: write_draft(path, keeper, old, copy, new))
 
 
 def _merged_name(board: Board, at: int, typed: str) -> str | None:

@@ -18,8 +18,8 @@ from dedup.app.merge_pages import merge_in_force, merged_texts
 from dedup.app.visit import Visit, current_visit, paging, see_other
 from dedup.index.texts import TextGoneError, text_of
 from dedup.model.decisions import Choice
-from dedup.model.documents import Status, is_url
-from dedup.model.findings import Relation
+from dedup.model.documents import Status
+from dedup.model.relations import Relation
 from dedup.report.totals import band_meanings
 from dedup.report.view import View
 
@@ -93,7 +93,7 @@ def review(handle: str) -> str:
         left=int(queued.sum()),
         merge=merge_in_force(board, at),
         # A browser opens no file link from a web page.
-        addresses={name: address for name, address in addresses.items() if is_url(address)},
+        addresses={name: address for name, address in addresses.items() if not address.startswith("file:")},
         **_texts(visit, at),
     )
 

@@ -13,11 +13,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from dedup.app.board import Board, handle_of
-from dedup.files import within
-from dedup.findings.folders import parent
 from dedup.model.arrays import Flags
 from dedup.model.documents import Document
 from dedup.model.findings import ChangeKind, FolderPair
+from dedup.sources.names import parent, within
 
 PAGE_SIZE = 50
 SHOWN = {"": "Open", "flagged": "Conflicts and reopened", "settled": "Settled", "all": "All"}

@@ -14,10 +14,9 @@ from cheroot.wsgi import Server
 
 from dedup.app.access import Address, is_loopback, issue_passes, reviewers_of
 from dedup.app.site import create_app
+from dedup.app.store import Store
 from dedup.errors import DedupError, UsageError
 from dedup.index import open_index
-from dedup.index.scopes import last_findings
-from dedup.protection import checked_policy
 from dedup.rights import check_private
 from dedup.settings import Settings
 from dedup.sources.web.urls import normalise, origin_of
@@ -47,12 +46,14 @@ def serving(
     settings = load_settings()
     with open_index(Path(settings.state)) as index:
         check_private(Path(settings.state), "the reviewers' links", "--state", settings.folders.private)
-        checked_policy(index, settings, last_findings(index, settings)).check_reviewers(settings.review.reviewers)
-        passes = issue_passes(index, settings, reviewers_of(settings, added), renew)
+        store, reviewers = Store(), reviewers_of(settings, added)
+        store.board(index, settings, reviewers[0])  # loads the findings, and checks the folders against them
+        store.policy.check_reviewers(settings.review.reviewers)
+        passes = issue_passes(index, settings, reviewers, renew)
     server = _bound(listening)
     try:
         address = _address(listening, int(server.bind_addr[1]))
-        server.wsgi_app = create_app(load_settings, address, added)
+        server.wsgi_app = create_app(load_settings, address, added, store)
         yield Serving(server, {it.reviewer.name: f"{address.url}/enter?key={it.secret}" for it in passes})
     finally:
         server.stop()

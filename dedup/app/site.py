@@ -33,12 +33,14 @@ _HEADERS = {
 }
 
 
-def create_app(load_settings: Callable[[], Settings], address: Address, added: Sequence[str] = ()) -> Flask:
+def create_app(
+    load_settings: Callable[[], Settings], address: Address, added: Sequence[str] = (), store: Store | None = None
+) -> Flask:
     """The settings are loaded for each request, so that a reviewer who is taken out loses access at once."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MEGABYTE
     display.install(app.jinja_env)
-    door = _Door(load_settings, address, added)
+    door = _Door(load_settings, address, added, store or Store())
     app.before_request(door.admit)
     app.add_url_rule("/enter", "enter", door.enter)
     app.after_request(_with_headers)
@@ -52,10 +54,12 @@ def create_app(load_settings: Callable[[], Settings], address: Address, added: S
 
 
 class _Door:
-    def __init__(self, load_settings: Callable[[], Settings], address: Address, added: Sequence[str]) -> None:
+    def __init__(
+        self, load_settings: Callable[[], Settings], address: Address, added: Sequence[str], store: Store
+    ) -> None:
         self._load_settings, self._address, self._added = load_settings, address, added
         self.state = Path(load_settings().state)
-        self._store = Store()
+        self._store = store
         self._desks: defaultdict[tuple[str, tuple[str, ...]], Desk] = defaultdict(Desk)
         with open_index(self.state) as index:
             self._cookie = f"dedup-{index.identity[:8]}"  # browsers share cookies between the ports of a host

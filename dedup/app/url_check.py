@@ -6,25 +6,24 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
-import psutil
 from msgspec.structs import replace
 
 from dedup import pipeline
 from dedup.errors import DedupError, UsageError
 from dedup.index import open_index
 from dedup.index.scopes import last_findings
-from dedup.ingest.run import web_seeds
 from dedup.model.findings import Findings
 from dedup.model.progress import Progress
 from dedup.settings import Settings
 from dedup.sources.web.seeds import check_seed, named_host
+from dedup.sources.web.source import seeds_of
 from dedup.sources.web.urls import host_of, normalise
 from dedup.visibility import Audience, Visible
+from dedup.workers.process import kill_with_children
 
 MOST_URLS = 200
 SECONDS = 120
@@ -40,7 +39,7 @@ class Request(msgspec.Struct, frozen=True):
 
 
 def named_hosts(settings: Settings) -> set[str]:
-    return {named_host(entry) for entry in (*settings.web.hosts, *web_seeds(settings))}
+    return {named_host(entry) for entry in (*settings.web.hosts, *seeds_of(settings))}
 
 
 def accepted_urls(pasted: str, hosts: Collection[str] | None, audience: Audience) -> list[str]:
@@ -84,17 +83,10 @@ def _scan_in_time(settings: Settings, folder: str) -> None:
         try:
             reason, _ = process.communicate(msgspec.json.encode(settings), SECONDS)
         except subprocess.TimeoutExpired:
-            family = psutil.Process(process.pid)
-            _kill([*family.children(recursive=True), family])
+            kill_with_children(process)
             raise DedupError(f"The check was stopped after {SECONDS} seconds. Try it with fewer URLs.") from None
     if process.returncode:
         raise DedupError(reason.decode(errors="replace") or "The check failed. Whoever runs the app can see why.")
-
-
-def _kill(processes: Iterable[psutil.Process]) -> None:
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
 
 
 if __name__ == "__main__":

@@ -12,12 +12,12 @@ from dedup.app import url_check
 from dedup.app.visit import Download, Visit, current_visit, see_other
 from dedup.errors import DedupError, UsageError
 from dedup.match.methods import METHODS
-from dedup.model.findings import Findings, Relation, ReviewRow
+from dedup.model.findings import Findings, ReviewRow
+from dedup.model.relations import Relation
 from dedup.report.exports import write_csv
-from dedup.report.view import View
+from dedup.report.view import Report, team_view
 from dedup.report.web import web_table
 from dedup.settings import Settings
-from dedup.visibility import team_view
 
 routes = Blueprint("urls", __name__)
 
@@ -54,7 +54,9 @@ def export(ending: str) -> Response:
     findings = current_visit().desk.checked_urls or abort(404, "There is no result to export. Check the URLs again.")
     view = team_view(Settings())  # without the server's settings
     if ending == "csv":
-        return Download.written("web-pages.csv", lambda path: write_csv(path, web_table(findings, view))).response()
+        return Download.written(
+            "web-pages.csv", lambda path: write_csv(path, web_table(Report(findings, view)))
+        ).response()
     from dedup.report.pdf import write_pdf
 
     return Download.written("web-pages.pdf", lambda path: write_pdf(path, findings, view, [])).response()
@@ -99,7 +101,7 @@ def _page(visit: Visit, values: object) -> str:
 
 
 def _pages(findings: Findings) -> list[dict[str, object]]:
-    table = web_table(findings, View())
+    table = web_table(Report(findings))
     return [dict(zip(table.keys, row, strict=True)) for row in table.values()]
 
 

@@ -14,6 +14,7 @@ from dedup.cli import options
 from dedup.cli.output import plain, size
 from dedup.cli.progress import shown_progress
 from dedup.errors import ExitCode
+from dedup.sources.names import file_of
 
 if TYPE_CHECKING:
     from dedup.actions.plan import Case, Held, Move, Plan
@@ -39,12 +40,12 @@ def apply(archive: str, yes: bool, shortcuts: bool | None, **flags: Any) -> int:
       dedup apply --archive /srv/archive --yes
     """
     from dedup.actions.manifest import MANIFEST, TO_DO
-    from dedup.commands import apply
+    from dedup.commands.apply import apply_decisions
 
     flags["review.shortcuts"] = shortcuts
     settings = options.settings_from(**flags)
     with shown_progress() as progress:
-        plan, run, interrupted, notices = apply.apply(settings, options.absolute_names([archive])[0], yes, progress)
+        plan, run, interrupted, notices = apply_decisions(settings, options.absolute_names([archive])[0], yes, progress)
     for name in interrupted:
         notices.append(f"Run {name} was interrupted. " + ("It is in order now." if yes else "--yes will finish it."))
     for notice in notices:
@@ -78,11 +79,11 @@ def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> i
       dedup undo
       dedup undo 2026-03-14_093000 --archive /srv/archive
     """
-    from dedup.commands import apply
+    from dedup.commands.undo import undo_apply
 
     settings, folder = options.settings_from(**flags), options.absolute_names([archive])[0] if archive else None
     with shown_progress() as progress:
-        result = apply.undo(settings, folder, run, dry_run, progress)
+        result = undo_apply(settings, folder, run, dry_run, progress)
     if result is None:
         click.echo("There is no run to undo." + ("" if archive else " If the index is new, add --archive DIR."))
         return ExitCode.FINISHED
@@ -163,7 +164,7 @@ def _detail(label: str, text: str) -> str:
 
 def _namer(names: Sequence[str]) -> Namer:
     """Says once which folder the documents share, and from then on leaves it out."""
-    folders = {os.path.dirname(name.partition("!/")[0]) for name in names if os.path.isabs(name)}
+    folders = {os.path.dirname(file_of(name)) for name in names if os.path.isabs(name)}
     try:
         prefix = os.path.join(os.path.commonpath(folders), "")
     except ValueError:  # no files, or several drives

@@ -58,7 +58,7 @@ def _read(file: Path, settings: Settings) -> None:
     from dedup.report.calibration import range_label
     from dedup.review.calibration import Bands, confirmed_by_range, disagreeing, suggested, too_few
 
-    answers, name, method = read_sample(file, settings)
+    answers, method = read_sample(file, settings)
     given = answers.given
     click.echo(f"{counted(len(given), 'pair')} answered, {answers.empty:,} left empty. Scores: {method.scale}.\n")
     if given:
@@ -75,6 +75,6 @@ def _read(file: Path, settings: Settings) -> None:
     click.echo(
         f"These bands agree with {then} of the {len(given)} answers, and the scan's with {now}. For dedup.toml:\n"
     )
-    click.echo(f'[match]\nmethod = "{name}"\nsimilar = {bands.similar:.2f}')
+    click.echo(f'[match]\nmethod = "{method.name}"\nsimilar = {bands.similar:.2f}')
     if not method.by_meaning:
         click.echo(f"duplicate = {bands.duplicate:.2f}")

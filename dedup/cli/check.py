@@ -32,9 +32,9 @@ def check(files: tuple[str, ...], include_restricted: bool, as_json: bool, **fla
     Example:
       dedup check "New travel policy.docx"
     """
-    from dedup.commands import check
+    from dedup.commands.check import check_files
 
-    results = check.check(options.absolute_names(files), options.settings_from(**flags), include_restricted)
+    results = check_files(options.absolute_names(files), options.settings_from(**flags), include_restricted)
     for result in results:
         if as_json:
             print_json(result.as_dict())

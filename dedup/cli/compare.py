@@ -40,10 +40,10 @@ def compare(a: str, b: str, as_json: bool, merge_draft: Path | None, **flags: An
     Example:
       dedup compare policy.docx "policy (old).pdf" --merge-draft merged.docx
     """
-    from dedup.commands import compare
+    from dedup.commands.compare import compare_files
 
     first, second = options.absolute_names([a, b])
-    result = compare.compare(first, second, options.settings_from(**flags))
+    result = compare_files(first, second, options.settings_from(**flags))
     if merge_draft:
         from dedup.actions.merge_draft.documents import write_draft
 

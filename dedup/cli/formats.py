@@ -9,7 +9,8 @@ import click
 from dedup.cli import options
 from dedup.cli.output import print_table, size
 from dedup.cli.progress import shown_progress
-from dedup.model.documents import Status, is_url
+from dedup.model.documents import Status
+from dedup.sources.table import source_type_of
 
 
 @click.command(short_help="Count the documents per format, and which can be read.")
@@ -30,7 +31,9 @@ def formats(sources: tuple[str, ...], **flags: Any) -> None:
     from dedup.extract import READABLE
 
     settings = options.settings_from(**flags)
-    names = options.absolute_names(sources) or [source for source in settings.sources if not is_url(source)]
+    names = options.absolute_names(sources) or [
+        source for source in settings.sources if source_type_of(source).is_local
+    ]
     if not names:
         print_table(["Format", "Is"], READABLE.items())
         return

@@ -10,6 +10,7 @@ import click
 from dedup.cli import options
 from dedup.cli.output import plain, print_table, size
 from dedup.cli.progress import shown_progress
+from dedup.match.methods import METHODS
 
 if TYPE_CHECKING:
     from dedup.pipeline import Outcome
@@ -26,9 +27,7 @@ _ALLOCATIONS_PER_COLLECTION = 200_000  # a scan makes millions of lasting object
 @click.option("--export", multiple=True, metavar="csv,json,pdf", help="Write these beside the workbook.")
 @click.option("--include", multiple=True, metavar="PATTERN", help="Only files like this, such as '*.docx'.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="No files or folders like this, such as 'Old/'.")
-@click.option(
-    "--method", metavar="NAME", help="cosine (default), euclidean, manhattan, minhash, simhash, semantic or word2vec."
-)
+@click.option("--method", metavar="NAME", help=f"One of {', '.join(METHODS)}.  [default: cosine]")
 @click.option("--model", metavar="NAME", help="For --method semantic: a model's name on Hugging Face, or its folder.")
 @click.option("--duplicate", type=float, metavar="SCORE", help="The band 'duplicate' starts here.  [default: 0.95]")
 @click.option("--similar", type=float, metavar="SCORE", help="The band 'similar' starts here.  [default: 0.90]")

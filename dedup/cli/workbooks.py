@@ -29,10 +29,10 @@ def report(folder: str | None, top: int | None, target: Path | None, **flags: An
     Example:
       dedup report --folder /srv/share/Marketing --top 50
     """
-    from dedup import pipeline
+    from dedup.commands.report import write_again
 
     named = options.absolute_names([folder])[0] if folder else None
-    path = pipeline.report(options.settings_from(**flags), named, top, target)
+    path = write_again(options.settings_from(**flags), named, top, target)
     click.echo(f"Report: {plain(str(path))}")
 
 

@@ -13,19 +13,20 @@ import numpy as np
 
 from dedup.analysis.cache import Deriver
 from dedup.analysis.matches import weigh
-from dedup.analysis.scoring import check_method, space_of
+from dedup.analysis.vectors import space_of
 from dedup.errors import UsageError
 from dedup.files import printable
-from dedup.findings.differences import difference
+from dedup.findings.differences import DIFFERENCE
 from dedup.findings.pairs import Texts, distinct_texts
 from dedup.index import Index, open_index
 from dedup.index.scopes import last_findings
 from dedup.index.texts import TextGoneError, filters
 from dedup.match.corpus import Scored, joined
-from dedup.match.methods import METHODS, Method, chosen_method, method_of
+from dedup.match.methods import METHODS, Method, check_method, chosen_method, method_of
 from dedup.model.arrays import Integers
 from dedup.model.documents import Document
-from dedup.model.findings import Difference, Findings, Pair, Relation
+from dedup.model.findings import Findings, Pair
+from dedup.model.relations import Relation
 from dedup.model.tasks import Job
 from dedup.protection import checked_policy
 from dedup.report.calibration import RANGE_WIDTH, Sample, ScoreRange, range_of, write_calibration
@@ -46,7 +47,6 @@ _STEM = "calibration"
 
 class Answered(NamedTuple):
     answers: Answers
-    name: str  # of the method
     method: Method  # with the bands that the pairs were drawn under
 
 
@@ -73,7 +73,7 @@ def read_sample(path: Path, settings: Settings) -> Answered:
     name = names.get(answers.scale.casefold(), settings.match.method)
     method = chosen_method(settings.match) if name == settings.match.method else METHODS[name]
     bands = answers.bands or Bands(method.similar, method.duplicate)
-    return Answered(answers, name, method._replace(similar=bands.similar, duplicate=bands.duplicate))
+    return Answered(answers, method._replace(similar=bands.similar, duplicate=bands.duplicate))
 
 
 def _sample(index: Index, runner: Runner, findings: Findings, size: int, hides: Callable[[Document], bool]) -> Sample:
@@ -99,7 +99,7 @@ def _sample(index: Index, runner: Runner, findings: Findings, size: int, hides: 
     ]
     drawn = [pair for scores in ranges for pair in scores.drawn]
     jobs = [Job((documents[pair.a].body, documents[pair.b].body)) for pair in drawn]
-    for pair, found in zip(drawn, Deriver(index, runner)(difference, jobs, Difference), strict=True):
+    for pair, found in zip(drawn, Deriver(index, runner)(DIFFERENCE, jobs), strict=True):
         pair.difference = found
     return Sample(findings.scan, documents, ranges, rng.sample(drawn, len(drawn)), estimated=share < 1)
 
@@ -121,7 +121,7 @@ def _under_the_bands(
     texts, settings = distinct_texts(findings.documents), msgspec.convert(findings.scan.settings["match"], Matching)
     if sum(1 for _ in filters(index, texts.bodies)) < len(texts.bodies):
         raise TextGoneError
-    check_method(settings, method)
+    check_method(method, settings)
     derive = Deriver(index, runner).by_row(texts.bodies)
     weighed = weigh(index, texts, settings, derive)
     space = space_of(weighed.trimmed, weighed.vectors(), settings, method, derive, runner.spread)

@@ -13,9 +13,9 @@ from dedup.analysis.matches import contained
 from dedup.analysis.vectors import like_the_scan, plain_background
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable
-from dedup.findings.descriptions import describe, same_bytes, shown_score
+from dedup.findings.descriptions import describe
 from dedup.findings.differences import difference
-from dedup.findings.pairs import relation_of
+from dedup.findings.relations import Evidence, matching_pair
 from dedup.index import has_index, open_index, scans
 from dedup.index.scopes import last_scan
 from dedup.ingest.unstored import Sample, read_samples
@@ -24,8 +24,9 @@ from dedup.match.cosine import cosines
 from dedup.match.methods import cosine_bands
 from dedup.match.postings import postings_of
 from dedup.model.documents import Status
-from dedup.model.features import MIN_WORDS, Background, StoredText
-from dedup.model.findings import Pair, Relation
+from dedup.model.features import Background, StoredText
+from dedup.model.findings import Pair
+from dedup.model.relations import Relation, shown_score
 from dedup.settings import Settings
 from dedup.workers import Runner
 from dedup.workers.runners import runner_for
@@ -43,31 +44,25 @@ class Comparison(NamedTuple):
         return self._asdict() | {"a": printable(self.a.document.name), "b": printable(self.b.document.name)}
 
 
-def compare(first: str, second: str, settings: Settings) -> Comparison:
+def compare_files(first: str, second: str, settings: Settings) -> Comparison:
     with runner_for(settings) as runner:
         a, b = (_only_document(name, settings, runner) for name in (first, second))
-        background = _background(settings)
-        weights = "index" if background else "equal"
-        documents = [a.document, b.document]
-        if same_bytes(*documents) or (a.document.text_hash == b.document.text_hash and a.document.words >= MIN_WORDS):
-            return Comparison(
-                a, b, Relation.IDENTICAL, 1.0, describe(Pair(0, 1, Relation.IDENTICAL, 1.0), documents), weights
-            )
-        stored = [_stored(a), _stored(b)]
-        corpus = corpus_of([text.features.arrays for text in stored], [it.words for it in documents])
-        derive = Deriver(None, runner, {-1: stored[0].packed, -2: stored[1].packed}).by_row([-1, -2])
-        trimmed, vectors = like_the_scan(corpus, background or plain_background(settings.match), derive)
-        score = float(cosines(vectors, np.array([0]), np.array([1]))[0])
-        found, method = difference(a.text, b.text), cosine_bands(settings.match)
-        pair, relation = Pair(0, 1, Relation.SIMILAR, score, found), None
-        if score >= method.similar and min(corpus.words) >= MIN_WORDS:
-            relation = relation_of(score, found, method.duplicate)
-        elif inside := contained(trimmed, postings_of(corpus), [], settings.match.contains, derive):
-            relation, pair = (
-                Relation.CONTAINS,
-                Pair(inside[0].a, inside[0].b, Relation.CONTAINS, score, inside[0].difference, inside[0].overlap),
-            )
-        return Comparison(a, b, relation, shown_score(score, relation), describe(pair, documents, 1), weights)
+        documents, method, background = [a.document, b.document], cosine_bands(settings.match), _background(settings)
+        pair = matching_pair(documents, 0, 1, Evidence(), method)  # identical ones need no score, nor even a text
+        measured = Evidence(1.0)
+        if pair is None:
+            stored = [_stored(a), _stored(b)]
+            corpus = corpus_of([text.features.arrays for text in stored], [it.words for it in documents])
+            derive = Deriver(None, runner, {-1: stored[0].packed, -2: stored[1].packed}).by_row([-1, -2])
+            trimmed, vectors = like_the_scan(corpus, background or plain_background(settings.match), derive)
+            measured = Evidence(float(cosines(vectors, np.array([0]), np.array([1]))[0]), difference(a.text, b.text))
+            pair = matching_pair(documents, 0, 1, measured, method)
+            for match in [] if pair else contained(trimmed, postings_of(corpus), [], settings.match.contains, derive):
+                pair = matching_pair(documents, match.a, match.b, match.evidence, method)
+    relation = pair.relation if pair else None
+    differences = describe(pair or Pair(0, 1, Relation.SIMILAR, measured.score, measured.difference), documents, 1)
+    weights = "index" if background else "equal"
+    return Comparison(a, b, relation, shown_score(measured.score, relation), differences, weights)
 
 
 def _only_document(name: str, settings: Settings, runner: Runner) -> Sample:

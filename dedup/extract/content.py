@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Status, Traits
+from dedup.text.dates import DAY, iso_time
 
 _EARLIEST_DATE = datetime(1981, 1, 1, tzinfo=UTC).timestamp()  # programs write 1601, 1970 or 1980 for "unknown"
-_DAY = 86_400
 
 
 class Content(Struct, gc=False):
@@ -26,14 +26,10 @@ class Content(Struct, gc=False):
     traits: Traits | None = None
 
 
-def unix_time(iso_date: str | None) -> float | None:
-    """None for a date that is missing, malformed or impossible. Without a zone it is UTC, on every machine."""
-    try:
-        date = datetime.fromisoformat((iso_date or "").strip())
-        seconds = (date if date.tzinfo else date.replace(tzinfo=UTC)).timestamp()
-    except ValueError:
-        return None
-    return seconds if _EARLIEST_DATE < seconds < time.time() + _DAY else None
+def document_date(iso_date: str | None) -> float | None:
+    """Parse the date that a document gives for itself. None also for one that cannot be true."""
+    seconds = iso_time(iso_date)
+    return seconds if seconds and _EARLIEST_DATE < seconds < time.time() + DAY else None
 
 
 def traits_of(

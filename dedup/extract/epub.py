@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dedup.errors import UnreadableError
 from dedup.extract import xml
-from dedup.extract.content import Content, traits_of, unix_time
+from dedup.extract.content import Content, document_date, traits_of
 from dedup.extract.html import fragment_text
 from dedup.extract.html.tags import html_source
 from dedup.extract.package import Package, resolve
@@ -30,7 +30,7 @@ def read(package: Package, reading: Reading) -> Content:
         text,
         one_line(xml.first_text(book, "{*}title")),
         one_line(xml.first_text(book, "{*}creator")),
-        unix_time(date),
+        document_date(date),
         traits_of(pictures=package.checksums(*map(str.lower, pictures))),
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from zlib import crc32
 
 from dedup.extract import xml
-from dedup.extract.content import Content, traits_of, unix_time
+from dedup.extract.content import Content, document_date, traits_of
 from dedup.extract.paragraphs import one_line
 from dedup.model.documents import Traits
 from dedup.settings import Reading
@@ -55,5 +55,5 @@ def with_metadata(content: Content, packet: bytes) -> Content:
     root = xml.parse_optional(packet)
     content.title = one_line(root.findtext(f".//{_DUBLIN_CORE}title/*/*"))
     content.author = one_line(root.findtext(f".//{_DUBLIN_CORE}creator/*/*"))
-    content.dated = unix_time(xml.first_text(root, _XMP + "ModifyDate", _XMP + "CreateDate"))
+    content.dated = document_date(xml.first_text(root, _XMP + "ModifyDate", _XMP + "CreateDate"))
     return content

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import office_oxide
 
-from dedup.extract.content import Content, needs_password, traits_of, unix_time
+from dedup.extract.content import Content, document_date, needs_password, traits_of
 from dedup.extract.paragraphs import one_line, tidy
 from dedup.extract.sniff import file_format
 from dedup.settings import Reading
@@ -34,7 +34,7 @@ def read(data: bytes, reading: Reading) -> Content:
         text,
         one_line(properties.get("title")),
         one_line(properties.get("author") or properties.get("last_modified_by")),
-        unix_time(properties.get("modified") or properties.get("created")),
+        document_date(properties.get("modified") or properties.get("created")),
         traits_of(comments=len(shown) < len(elements)),
     )
 

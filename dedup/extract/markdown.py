@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from dedup.extract.content import Content, unix_time
+from dedup.extract.content import Content, document_date
 from dedup.extract.paragraphs import one_line
 from dedup.settings import Reading
 from dedup.text.decoding import decode
@@ -41,7 +41,7 @@ def read(data: bytes, reading: Reading) -> Content:
 def markdown_content(source: str) -> Content:
     front = _FRONT_MATTER.match(_unix_lines(source))
     values = {key.lower(): value.strip(" \t\"'") for key, value in _PROPERTY.findall(front[2] if front else "")}
-    dated = unix_time(values.get("lastmod") or values.get("updated") or values.get("date"))
+    dated = document_date(values.get("lastmod") or values.get("updated") or values.get("date"))
     return Content("md", markdown_text(source), one_line(values.get("title")), one_line(values.get("author")), dated)
 
 

@@ -6,7 +6,7 @@ import posixpath
 from typing import NamedTuple
 
 from dedup.extract import xml
-from dedup.extract.content import Content, traits_of, unix_time
+from dedup.extract.content import Content, document_date, traits_of
 from dedup.extract.package import Package, resolve
 from dedup.extract.paragraphs import one_line
 
@@ -75,5 +75,5 @@ def described(
     )
     values = xml.child_texts(package.parsed_optional("docProps/core.xml"))
     author = values.get("creator") or values.get("lastModifiedBy")
-    dated = unix_time(values.get("modified") or values.get("created"))
+    dated = document_date(values.get("modified") or values.get("created"))
     return Content(format, text, one_line(values.get("title")), one_line(author), dated, traits)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dedup.extract import xml
-from dedup.extract.content import Content, needs_password, traits_of, unix_time, with_margins
+from dedup.extract.content import Content, document_date, needs_password, traits_of, with_margins
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import one_line
 from dedup.settings import Reading
@@ -73,4 +73,8 @@ def described(
 def _properties(root: xml.Element) -> tuple[str, str, float | None]:
     values = xml.child_texts(root.find(_OFFICE + "meta"))
     author = values.get("initial-creator") or values.get("creator")
-    return one_line(values.get("title")), one_line(author), unix_time(values.get("date") or values.get("creation-date"))
+    return (
+        one_line(values.get("title")),
+        one_line(author),
+        document_date(values.get("date") or values.get("creation-date")),
+    )

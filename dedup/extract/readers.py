@@ -1,58 +1,16 @@
-"""The table of formats, and the one entrance to all their readers."""
+"""The one entrance to all readers, which turns every failure into a status."""
 
 from __future__ import annotations
 
 from importlib import import_module
-from typing import NamedTuple
 
 from dedup.errors import UnreadableError, missing_extra
 from dedup.extract import sniff
 from dedup.extract.content import Content, needs_password
+from dedup.extract.formats import format_named
 from dedup.model.documents import MEDIA_FORMATS, Status
 from dedup.settings import Reading
 
-READER_VERSION = (
-    1  # raise it whenever a reader gives another result for the same bytes: stored texts are then read anew
-)
-
-
-class Reader(NamedTuple):
-    label: str
-    module: str  # its `read` takes the bytes, or the Package of a format that is a ZIP file, and the settings
-
-
-_READERS = {
-    "docx": Reader("Word", "docx"),
-    "doc": Reader("Word 6 to 2003", "legacy_office"),
-    "rtf": Reader("Rich Text", "rtf"),
-    "odt": Reader("OpenDocument text", "opendocument"),
-    "pdf": Reader("PDF", "pdf"),
-    "html": Reader("Web page", "html"),
-    "mhtml": Reader("Web archive or e-mail", "mhtml"),
-    "idml": Reader("InDesign IDML", "idml"),
-    "icml": Reader("InCopy ICML", "icml"),
-    "tagged-text": Reader("InDesign tagged text", "tagged_text"),
-    "txt": Reader("Plain text", "txt"),
-    "md": Reader("Markdown", "markdown"),
-    "epub": Reader("EPUB", "epub"),
-    "pptx": Reader("PowerPoint", "pptx"),
-    "ppt": Reader("PowerPoint 97 to 2003", "legacy_office"),
-    "odp": Reader("OpenDocument presentation", "opendocument"),
-    "xlsx": Reader("Excel", "spreadsheet"),
-    "xls": Reader("Excel 97 to 2003", "spreadsheet"),
-    "ods": Reader("OpenDocument spreadsheet", "spreadsheet"),
-}
-READABLE = {format: reader.label for format, reader in _READERS.items()}
-
-_UNPACK = "It is an archive of a kind that is not read. Unpack it, or pack it as a ZIP file."
-_NO_DOCUMENT = "It is not a text document. Exclude such files to shorten this list."
-_UNREAD = {
-    "indd": "InDesign's own format cannot be read. In InDesign, export as IDML.",
-    "image": "It is a picture. If it is a scanned page, run with --ocr.",
-    "zip": "It is an archive. Scan it to compare the documents inside.",
-    **dict.fromkeys(("rar", "7z", "gzip", "bzip2", "xz", "tar"), _UNPACK),
-    **dict.fromkeys(("audio", "video", "program", "font", "database", "shortcut"), _NO_DOCUMENT),
-}
 _NO_READER = "There is no reader for this format. Save it as PDF or DOCX, or name a Tika server in read.tika_url."
 
 
@@ -67,8 +25,8 @@ def extract(data: bytes, reading: Reading, hint: str = "") -> Content:
 
             source = package = Package(data, reading)
             format = sniff.package_format(package.archive) or "zip"
-        if reader := _READERS.get(format):
-            content: Content = import_module(f"dedup.extract.{reader.module}").read(source, reading)
+        if reader := format_named(format).reader:
+            content: Content = import_module(f"dedup.extract.{reader}").read(source, reading)
         else:
             content = _read_other(data, format, reading)
         if not content.text:
@@ -109,11 +67,12 @@ def _read_other(data: bytes, format: str, reading: Reading) -> Content:
         from dedup.extract import ocr
 
         return ocr.read(data, reading)
-    if reading.tika_url and format not in _UNREAD:
+    remedy = format_named(format).remedy
+    if reading.tika_url and not remedy:
         from dedup.extract import tika
 
         return tika.read(data, format, reading)
-    raise UnreadableError(Status.UNSUPPORTED, _UNREAD.get(format, _NO_READER))
+    raise UnreadableError(Status.UNSUPPORTED, remedy or _NO_READER)
 
 
 def _why_no_text(content: Content, reading: Reading) -> str:

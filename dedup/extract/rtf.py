@@ -10,7 +10,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from dedup.extract.content import Content, traits_of, unix_time
+from dedup.extract.content import Content, document_date, traits_of
 from dedup.extract.paragraphs import one_line, tidy, with_pairs_joined
 from dedup.settings import Reading
 
@@ -90,7 +90,7 @@ def read(data: bytes, reading: Reading) -> Content:
     )
     text = tidy("\n".join(map(parser.text, (_BODY, "boxes", "footnote"))))
     return Content(
-        "rtf", text, one_line(parser.text("title")), one_line(parser.text("author")), unix_time(date), traits
+        "rtf", text, one_line(parser.text("title")), one_line(parser.text("author")), document_date(date), traits
     )
 
 

@@ -5,48 +5,27 @@ from __future__ import annotations
 import io
 import re
 import zipfile
+from collections.abc import Iterable
+
+from dedup.extract.formats import FORMATS
+from dedup.model.documents import MEDIA_FORMATS
 
 _HEAD = 4096
 
 
-def _signatures(**patterns: bytes) -> re.Pattern[bytes]:
-    groups = (b"(?P<%b>%b)" % (name.encode(), pattern) for name, pattern in patterns.items())
+def _signatures(names: Iterable[str]) -> re.Pattern[bytes]:
+    """Join these formats' patterns, each in a group that is named after its format."""
+    groups = (b"(?P<_%b>%b)" % (name.replace("-", "_").encode(), FORMATS[name].magic) for name in names)
     return re.compile(b"|".join(groups), re.DOTALL)
 
 
-# Signatures made of letters alone take in a following byte that no text has.
-_MEDIA = _signatures(
-    image=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|BM.{4}\0\0\0\0|RIFF.{4}WEBP|8BPS\0|\0\0[\x01\x02]\0[^\0]\0"
-    rb"|\0...ftyp(?:hei[cx]|mif1|msf1|avif|crx )|\0\0\0\x0c(?:jP  |JXL )|\xd7\xcd\xc6\x9a|\x01\0\0\0.{36} EMF|IIRO\x08"
-    rb"|IIU\0|gimp xcf |\xc5\xd0\xd3\xc6|%!PS-Adobe-... EPSF"
-    rb"|(?:\xef\xbb\xbf)?\s*(?:<[?!](?!DOCTYPE html)[^>]*>\s*)*<svg[\s>]",
-    audio=rb"ID3[\x02-\x04]|\xff[\xf1-\xf3\xf9-\xfb\xe3]|fLaC[\0\x80]|OggS\0|RIFF.{4}WAVE|FORM.{4}AIF[FC]|MThd\0|#!AMR"
-    rb"|\0...ftypM4[AB]",
-    video=rb"\0...(?:ftyp|moov|mdat|wide)|RIFF.{4}AVI |\x1a\x45\xdf\xa3|\x30\x26\xb2\x75\x8e\x66|\0\0\x01[\xba\xb3]"
-    rb"|FLV\x01|\x06\x0e\x2b\x34|(?:.{4})?G@\0[\x10-\x1f].{184}(?:.{4})?G",
-)
-_BINARY = _signatures(
-    zip=rb"PK(?:\x03\x04|\x05\x06)",
-    ole=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
-    pdf=rb"%PDF-",
-    rtf=rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
-    indd=rb"\x06\x06\xed\xf5\xd8\x1d\x46\xe5",
-    rar=rb"Rar!\x1a\x07",
-    _7z=rb"7z\xbc\xaf\x27\x1c",
-    gzip=rb"\x1f\x8b\x08",
-    bzip2=rb"BZh[1-9]1AY&SY",
-    xz=rb"\xfd7zXZ\0",
-    tar=rb".{257}ustar[\0 ]",
-    program=rb"MZ.{0,62}\0|\x7fELF|\xcf\xfa\xed\xfe|\xca\xfe\xba\xbe",
-    font=rb"OTTO\0|wOF[F2][\0O]|ttcf\0|\0\x01\0\0\0[\x01-\x40]",
-    database=rb"SQLite format 3\0|\0\x01\0\0Standard (?:Jet|ACE) DB",
-    pst=rb"!BDN.{4}SM",
-    onenote=rb"\xe4\x52\x5c\x7b\x8c\xd8",
-    wordperfect=rb"\xffWPC",
-    postscript=rb"%!PS",
-    shortcut=rb"L\0\0\0\x01\x14\x02\0",
-    dwg=rb"AC10\d\d\0",
-)
+_SIGNED = _signatures(name for name, format in FORMATS.items() if format.magic)
+_MEDIA = _signatures(name for name in FORMATS if name in MEDIA_FORMATS)
+_OLE_STREAMS = {stream: name for name, format in FORMATS.items() for stream in format.ole_streams}
+_MAIN_PARTS = {part: name for name, format in FORMATS.items() for part in format.zip_parts}
+_MEDIA_TYPES = {start: name for name, format in FORMATS.items() for start in format.zip_mimetypes}
+
+
 _LATE_PDF = re.compile(rb"%PDF-\d\.\d\s.*?\d+ \d+ obj", re.DOTALL)  # readers allow a kilobyte of junk before it
 _TAGGED_TEXT = re.compile(rb"<(?:ASCII|ANSI|UNICODE|SJIS|GB18030|BIG5|KSC5601)-(?:WIN|MAC)>")
 _MAIL_HEADERS = re.compile(rb"(?:[\w-]+:.*\r?\n(?:[ \t].*\n)*){2,}")
@@ -60,43 +39,12 @@ _HTML_TAG = re.compile(
 _MARKDOWN_LINE = re.compile(rb"^(?:#{1,6} \S|```)", re.MULTILINE)
 _NOT_IN_TEXT = bytes([*range(7), *range(14, 26), *range(28, 32)])
 
-_OLE_STREAMS = {
-    "encryptedpackage": "encrypted-office",
-    "worddocument": "doc",
-    "workbook": "xls",
-    "book": "xls",
-    "powerpoint document": "ppt",
-    "__properties_version1.0": "msg",
-    "visiodocument": "visio",
-    "quill": "publisher",
-}
-_MEDIA_TYPES = {
-    b"application/vnd.adobe.indesign-idml-package": "idml",
-    b"application/epub+zip": "epub",
-    b"application/vnd.oasis.opendocument.text": "odt",
-    b"application/vnd.oasis.opendocument.spreadsheet": "ods",
-    b"application/vnd.oasis.opendocument.presentation": "odp",
-    b"application/vnd.oasis.opendocument.": "opendocument",
-    b"application/vnd.sun.xml.": "opendocument",
-}
-_MAIN_PARTS = {
-    "word/document.xml": "docx",
-    "ppt/presentation.xml": "pptx",
-    "xl/workbook.xml": "xlsx",
-    "xl/workbook.bin": "xlsx",
-    "designmap.xml": "idml",
-    "visio/document.xml": "visio",
-    "FixedDocSeq.fdseq": "xps",
-    "FixedDocumentSequence.fdseq": "xps",
-    "Index/Document.iwa": "iwork",
-}
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 
 
 def media_format(head: bytes) -> str | None:
     """Is it an "image", "audio" or "video"? The first 4 KB are enough."""
-    found = _MEDIA.match(head, 0, _HEAD)
-    return found.lastgroup if found else None
+    return _format_by(_MEDIA, head)
 
 
 def package_format(archive: zipfile.ZipFile) -> str | None:
@@ -120,14 +68,16 @@ def file_format(data: bytes, hint: str = "") -> str:
     head = data[:_HEAD]
     if head and not head.strip(b"\0") and data.count(0) == len(data):
         raise ValueError("it holds only zero bytes")
-    if found := _BINARY.match(head):
-        format = str(found.lastgroup).lstrip("_")
+    if format := _format_by(_SIGNED, head):
         return _ole_format(data) if format == "ole" else format
-    if media := media_format(head):
-        return media
     if b"%PDF-" in head[:1024] and _LATE_PDF.search(head) and b"%%EOF" in data[-1024:]:
         return "pdf"
     return _text_format(data, hint)
+
+
+def _format_by(signatures: re.Pattern[bytes], head: bytes) -> str | None:
+    found = signatures.match(head, 0, _HEAD)
+    return str(found.lastgroup)[1:].replace("_", "-") if found else None
 
 
 def _ole_format(data: bytes) -> str:

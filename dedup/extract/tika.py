@@ -12,10 +12,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from dedup.errors import UnreadableError, UsageError, missing_extra
-from dedup.extract.content import Content, needs_password, unix_time
+from dedup.extract.content import Content, document_date, needs_password
 from dedup.extract.paragraphs import one_line
 from dedup.extract.txt import plain_text
-from dedup.model.documents import Status, is_url
+from dedup.model.documents import Status
 from dedup.settings import Reading
 
 PAUSES = (0.5, 2.0)  # seconds before the second and the third attempt
@@ -30,7 +30,7 @@ Record = dict[str, Any]
 def check(reading: Reading) -> None:
     if not find_spec("tika"):
         raise missing_extra("tika", "read.tika_url")
-    if not (is_url(reading.tika_url) and urlsplit(reading.tika_url).netloc):
+    if not ((url := urlsplit(reading.tika_url)).scheme in ("http", "https") and url.netloc):
         raise UsageError("read.tika_url is not a web address. Write it like http://localhost:9998.")
     if reading.tika_ca_file and not os.path.isfile(reading.tika_ca_file):
         raise UsageError(f"read.tika_ca_file names {reading.tika_ca_file}, which is not a file. Correct the path.")
@@ -62,7 +62,7 @@ def read(data: bytes, format: str, reading: Reading) -> Content:
     if not text and "EmptyParser" in body:
         raise _unsupported()
     title, author = one_line(_value(first, "dc:title")), one_line(_value(first, "dc:creator"))
-    return Content(format, text, title, author, unix_time(_value(first, "dcterms:modified", "dcterms:created")))
+    return Content(format, text, title, author, document_date(_value(first, "dcterms:modified", "dcterms:created")))
 
 
 def _ask_until_answered(data: bytes, reading: Reading) -> tuple[int, str]:

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dedup.findings.descriptions import same_bytes
+from dedup.extract.formats import format_named
 from dedup.findings.name_signs import naming_of
+from dedup.findings.relations import same_bytes
 from dedup.model.documents import Document, Traits
-from dedup.model.findings import Advice, Difference, Pair, Relation
-
-_MEDIUM = {
-    **dict.fromkeys(["docx", "doc", "odt", "rtf"], "word processor"),
-    **dict.fromkeys(["idml", "icml", "tagged-text"], "layout"),
-    **dict.fromkeys(["html", "mhtml"], "web"),
-}
+from dedup.model.findings import Advice, Difference, Pair
+from dedup.model.relations import Relation
 
 
 def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
     """For a member of a group, paired with its keeper."""
     copy, keeper = documents[member], documents[pair.a if member == pair.b else pair.b]
     if same_bytes(copy, keeper):
-        return Advice.KEEP_BOTH if _medium(copy) != _medium(keeper) and copy.is_web else Advice.REMOVE
+        return Advice.KEEP_BOTH if _medium(copy) != _medium(keeper) and copy.source_type.is_site else Advice.REMOVE
     difference = Difference() if pair.relation is Relation.IDENTICAL else pair.difference
     if difference is None or differs_in_facts(difference):
         return Advice.CHECK
@@ -44,9 +40,9 @@ def differs_in_facts(difference: Difference) -> bool:
 
 
 def _medium(document: Document) -> str:
-    if document.is_web:
+    if document.source_type.is_site:
         return "site"
-    return _MEDIUM.get(document.format, document.format)
+    return format_named(document.format).medium or document.format
 
 
 def _holds_more_than_text(copy: Document, keeper: Document) -> bool:

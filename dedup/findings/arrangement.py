@@ -10,7 +10,8 @@ from dedup.findings.folders import folder_pairs
 from dedup.findings.groups import form_groups, matches_by_document, number_groups, review_rows
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, Passage
-from dedup.site_audit import keeping_alternates, visible_rows
+from dedup.site_audit.advice import keeping_alternates
+from dedup.site_audit.visibility import visible_rows
 
 
 def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
@@ -31,7 +32,7 @@ def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
 def group_numbers(findings: Findings) -> dict[int, int]:
     """By document id."""
     documents = findings.documents
-    return {documents[at].id: group.number for group in findings.groups for at in (group.keeper, *group.members)}
+    return {documents[at].id: group.number for group in findings.groups for at in group.documents}
 
 
 def with_chosen_keepers(findings: Findings, chosen: Mapping[int, int]) -> Findings:

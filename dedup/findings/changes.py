@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Sequence, Set
 
 from msgspec.structs import replace
 
-from dedup.files import within
 from dedup.model.documents import Document, Status
-from dedup.model.findings import Change, ChangeKind, Difference, Findings, Relation, Tie
+from dedup.model.findings import Change, ChangeKind, Difference, Findings, Tie
+from dedup.model.relations import Relation
+from dedup.sources.names import within
 
 Ids = frozenset[int]
 Differ = Callable[[list[tuple[Document, Document]]], Sequence[Difference | None]]
@@ -60,7 +61,7 @@ def _in_dropped_sources(before: Findings, now: Findings) -> set[int]:
     """Documents that were not looked for this time are not gone."""
     if before.scan.sources == now.scan.sources:
         return set()
-    sites = {document.source for document in now.documents if document.is_web}
+    sites = {document.source for document in now.documents if document.source_type.is_site}
     return {it.id for it in before.documents if it.source not in sites and not within(it.name, now.scan.sources)}
 
 

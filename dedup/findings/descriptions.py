@@ -5,16 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from dedup.findings.relations import same_bytes
 from dedup.model.documents import Document, Traits
-from dedup.model.findings import Difference, Edits, Overlap, Pair, Relation
+from dedup.model.findings import Difference, Edits, Overlap, Pair
+from dedup.model.relations import Relation
 
 _SENTENCES_QUOTED = 2
 _TRAIT_NAMES = {"signature": "a signature", "comments": "comments", "tracked_changes": "tracked changes"}
-
-
-def shown_score(score: float, relation: Relation | None) -> float:
-    """Rounded down, so that no pair seems to be in a higher band, and 100% only for identical ones."""
-    return 1.0 if relation is Relation.IDENTICAL else min(math.floor(score * 10_000 + 1e-6) / 10_000, 0.9999)
 
 
 def describe(pair: Pair, documents: Sequence[Document], subject: int | None = None) -> str:
@@ -66,10 +63,6 @@ def unseen_differences(this: Document, other: Document) -> list[str]:
     if this.format == other.format and ours.margins != theirs.margins:
         found.append("other page headers or footers")
     return found
-
-
-def same_bytes(a: Document, b: Document) -> bool:
-    return bool(a.digest) and a.digest == b.digest
 
 
 def counted(number: int, noun: str) -> str:

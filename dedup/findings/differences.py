@@ -20,6 +20,7 @@ from dedup.findings.facts import (
 )
 from dedup.findings.labels import without_labels
 from dedup.model.findings import Difference, Edits
+from dedup.model.tasks import CachedTask
 from dedup.text.words import sentence_per_line, shortened, word_count
 
 EXAMPLES = 3
@@ -68,6 +69,9 @@ def difference(a: str, b: str) -> Difference:
         moved=moved.total(),
         number_share=min(numbers / max(word_count(a), word_count(b), 1), 1.0) if numbers else 0.0,
     )
+
+
+DIFFERENCE = CachedTask("difference", difference, Difference)
 
 
 def _examples(edits: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:

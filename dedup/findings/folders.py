@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from dedup.files import within
-from dedup.findings.groups import GROUPING
 from dedup.model.documents import MEDIA_FORMATS, Document
-from dedup.model.findings import FolderPair, Pair, Relation
+from dedup.model.findings import FolderPair, Pair
+from dedup.model.relations import Relation
+from dedup.sources.names import parent, within
 
 MIN_SHARE = 0.6  # of the documents in the smaller folder
 MIN_DOCUMENTS = 2
@@ -21,7 +20,7 @@ def folder_pairs(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[F
     """A copied tree is listed once, by its top."""
     links: defaultdict[Folders, list[tuple[int, int, bool]]] = defaultdict(list)
     for pair in pairs:
-        if pair.relation in GROUPING:
+        if pair.relation.forms_groups:
             identical = pair.relation is Relation.IDENTICAL
             for a, b in _counterparts(parent(documents[pair.a].name), parent(documents[pair.b].name)):
                 if a < b:
@@ -39,10 +38,6 @@ def folder_pairs(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[F
         if not any((min(above), max(above)) in found for above in list(_counterparts(*folders))[1:])
     ]
     return sorted(tops, key=lambda alike: (-alike.matched_b, alike.a, alike.b))
-
-
-def parent(name: str) -> str:
-    return name[: max(name.rfind("/"), name.rfind(os.sep), 0)]
 
 
 def _counterparts(a: str, b: str) -> Iterator[Folders]:

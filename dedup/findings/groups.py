@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 
 from dedup.findings.advice import advise
 from dedup.findings.keepers import keeper_order, reason
+from dedup.findings.relations import closeness
 from dedup.model.documents import Document
-from dedup.model.findings import CROWD, Advice, Group, Merit, Pair, Relation, ReviewRow
-
-GROUPING = frozenset({Relation.IDENTICAL, Relation.DUPLICATE, Relation.SIMILAR})
+from dedup.model.findings import CROWD, Advice, Group, Merit, Pair, ReviewRow
 
 Matches = dict[int, dict[int, Pair]]
 
@@ -20,11 +19,6 @@ def matches_by_document(pairs: Sequence[Pair]) -> Matches:
     for pair in pairs:
         matches[pair.a][pair.b] = matches[pair.b][pair.a] = pair
     return dict(matches)
-
-
-def closeness(pair: Pair) -> tuple[bool, bool, float]:
-    """A sort key. The share of a contained text is on another scale than a score, so it counts last."""
-    return pair.relation is Relation.IDENTICAL, pair.relation is not Relation.CONTAINS, pair.score
 
 
 def form_groups(documents: Sequence[Document], matches: Matches, merits: Mapping[int, Merit]) -> list[Group]:
@@ -38,7 +32,7 @@ def form_groups(documents: Sequence[Document], matches: Matches, merits: Mapping
         if keeper in taken:
             continue
         own = matches[keeper]
-        members = [at for at, pair in own.items() if pair.relation in GROUPING and at not in taken and at not in hubs]
+        members = [at for at, pair in own.items() if pair.relation.forms_groups and at not in taken and at not in hubs]
         if members:
             taken.update(members, [keeper])
             why = reason(documents, merits, keeper, max(members, key=order))
@@ -50,7 +44,7 @@ def number_groups(groups: list[Group], documents: Sequence[Document], earlier: M
     """Give each group the number that most of its documents had before, or a new one. Returns the highest so far."""
     claims = []
     for at, group in enumerate(groups):
-        votes = Counter(earlier.get(documents[member].id, 0) for member in (group.keeper, *group.members))
+        votes = Counter(earlier.get(documents[member].id, 0) for member in group.documents)
         keepers_number = earlier.get(documents[group.keeper].id)
         claims += [(-count, number != keepers_number, number, at) for number, count in votes.items() if number]
     used = set()
@@ -79,7 +73,7 @@ def review_rows(documents: Sequence[Document], matches: Matches, groups: list[Gr
 
 
 def _crowd_size(matches: Mapping[int, Pair]) -> int:
-    return sum(pair.crowd and pair.relation in GROUPING for pair in matches.values())
+    return sum(pair.crowd and pair.relation.forms_groups for pair in matches.values())
 
 
 def _worth(documents: Sequence[Document], members: list[int]) -> tuple[int, int]:

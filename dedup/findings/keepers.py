@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from dedup.extract.formats import format_named
 from dedup.findings.name_signs import Naming, naming_of
 from dedup.model.documents import Document
 from dedup.model.findings import Merit
@@ -12,10 +13,6 @@ from dedup.sources.areas import Area
 
 HEAD_START_MINUTES = 24 * 60  # how much newer a different text must be to replace last scan's keeper
 HEAD_START_ON_WEB = 0.999
-_EDITABLE = dict.fromkeys(["docx", "odt", "idml", "icml", "doc", "rtf", "pptx", "xlsx", "md"], 2) | {
-    "pdf": 0,
-    "image": 0,
-}
 _REASONS = {
     "chosen": "chosen by a reviewer",
     "master": "in a master folder",
@@ -47,7 +44,7 @@ def merits_of(documents: Sequence[Document], positions: Iterable[int], preferenc
     for at, merit in merits.items():
         if documents[at].id in preferences.incumbents:  # a fresh copy of the same text is no better than the keeper
             minute = newest[documents[at].content] + HEAD_START_MINUTES
-            canonical = merit.canonical + HEAD_START_ON_WEB * documents[at].is_web
+            canonical = merit.canonical + HEAD_START_ON_WEB * documents[at].source_type.is_site
             merits[at] = merit._replace(minute=minute, canonical=canonical, incumbent=True)
     return merits
 
@@ -62,7 +59,9 @@ def reason(documents: Sequence[Document], merits: Mapping[int, Merit], keeper: i
     ours, theirs = merits[keeper], merits[runner_up]
     if ours.incumbent:
         date = (documents[keeper].date or 0) // 60
-        ours = ours._replace(minute=date, canonical=ours.canonical - HEAD_START_ON_WEB * documents[keeper].is_web)
+        ours = ours._replace(
+            minute=date, canonical=ours.canonical - HEAD_START_ON_WEB * documents[keeper].source_type.is_site
+        )
     for field, text in _REASONS.items():
         lead = getattr(ours, field) - getattr(theirs, field)
         if abs(lead) > 1e-9:
@@ -72,7 +71,7 @@ def reason(documents: Sequence[Document], merits: Mapping[int, Merit], keeper: i
 
 def _merit(document: Document, preferences: Preferences) -> Merit:
     # On a site, "archive" or "people" in an address says nothing against a page. Its canonical tag and links do.
-    naming, master = Naming() if document.is_web else naming_of(document), preferences.master
+    naming, master = Naming() if document.source_type.is_site else naming_of(document), preferences.master
     return Merit(
         chosen=preferences.chosen.get(document.id, 0),
         master=next((len(master) - at for at, folder in enumerate(master) if folder.holds(document.name)), 0),
@@ -81,6 +80,6 @@ def _merit(document: Document, preferences: Preferences) -> Merit:
         final=-2 if naming.draft else -1 if naming.copy else int(naming.final),
         canonical=preferences.canonical.get(document.name, 0.0),
         minute=(document.date or 0) // 60,
-        editable=_EDITABLE.get(document.format, 1),
+        editable=int(format_named(document.format).editability),
         words=document.words,
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from dedup.model.documents import Document
+from dedup.text.words import letter_runs
 
 _WORDS_OF_SIGN = {
     "old": "archive archives archived archiv archivo archief archiwum архив old alt ancien backup backups bak obsolete "
@@ -26,7 +27,6 @@ _FILLERS = frozenset(
 )
 _SUBJECTS = frozenset(["archive", "archives", "backup", "backups", "trash"])  # "Data backup.docx" is about one
 _PHRASE_END = re.compile(r"[/_,.()\[\]–-]")
-_WORD = re.compile(r"[^\W\d_]+")
 _INNER_CAPITAL = re.compile(r"(?=[A-Z])(?<=[a-z])")
 _NUMBERED_COPY = re.compile(r"\(\d\d?\)$")
 _HOME = re.compile(r"(?:^|/)(?:(?:users|homes?|benutzer)/|my documents)", re.IGNORECASE)
@@ -56,7 +56,7 @@ def _signs(name: str, subjects: Collection[str] = ()) -> set[str]:
     for phrase in _PHRASE_END.split(
         normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower().replace("copy of", "copy,"))
     ):
-        words = [word for word in _WORD.findall(phrase) if word not in _FILLERS]
+        words = [word for word in letter_runs(phrase) if word not in _FILLERS]
         for word in _SIGN_OF_WORD.keys() & words:
             ends_phrase = word == words[-1] and (len(words) == 1 or word not in subjects)
             if ends_phrase or _SIGN_OF_WORD[word] in ("draft", "final"):

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
-from dedup.findings.descriptions import same_bytes
+from dedup.findings.relations import Evidence, matching_pair
+from dedup.match.methods import Method
 from dedup.model.documents import Document, Status
-from dedup.model.features import MIN_WORDS
-from dedup.model.findings import CROWD, Difference, Overlap, Pair, Relation
+from dedup.model.findings import CROWD, Difference, Pair
+from dedup.model.relations import Relation
 
-SAME_FORM_SHARE = 0.25
+_EQUAL = Evidence(1.0, Difference())
 
 
 class Texts(NamedTuple):
@@ -27,18 +28,8 @@ class Texts(NamedTuple):
 class TextMatch(NamedTuple):
     a: int
     b: int
-    relation: Relation
-    score: float
-    difference: Difference | None
-    overlap: Overlap | None
-    crowd: bool
-
-
-def mark_too_short(documents: Iterable[Document], min_words: int) -> None:
-    for document in documents:
-        if document.words < min_words and document.status is Status.OK:
-            document.status = Status.TOO_SHORT
-            document.detail = f"Under {min_words} words are too few to score. Exact copies of it are still found."
+    evidence: Evidence
+    crowd: bool = False
 
 
 def distinct_texts(documents: Sequence[Document]) -> Texts:
@@ -50,16 +41,11 @@ def distinct_texts(documents: Sequence[Document]) -> Texts:
     return Texts([it.body for it in firsts], list(holders), [it.words for it in firsts], list(holders.values()))
 
 
-def relation_of(score: float, difference: Difference | None, duplicate: float) -> Relation:
-    if difference and difference.number_share > SAME_FORM_SHARE:
-        return Relation.SAME_FORM
-    return Relation.DUPLICATE if score >= duplicate else Relation.SIMILAR
-
-
 def document_pairs(
     documents: Sequence[Document],
     texts: Texts,
     matches: Iterable[TextMatch],
+    method: Method,
     hubs: Sequence[int],
     best: Callable[[list[int]], int],
 ) -> list[Pair]:
@@ -68,15 +54,14 @@ def document_pairs(
     leads = {
         row: best(holders) for row, holders in enumerate(texts.holders) if len(holders) > CROWD or row in in_charge
     }
-    pairs = {_key(pair): pair for pair in _between_texts(texts, matches, hubs, leads)}
-    for row, holders in enumerate(texts.holders):
-        if len(holders) > 1:
-            for a, b in _among(holders, leads.get(row)):
-                pairs[min(a, b), max(a, b)] = _same_text(documents, a, b, row in leads)
-    for holders in _same_bytes_but_not_text(documents):
-        lead = best(holders) if len(holders) > CROWD else None
-        for a, b in _among(holders, lead):
-            pairs[min(a, b), max(a, b)] = Pair(a, b, Relation.IDENTICAL, 1.0, crowd=lead is not None)
+    copies = [(holders, leads.get(row)) for row, holders in enumerate(texts.holders) if len(holders) > 1]
+    copies += [(it, best(it) if len(it) > CROWD else None) for it in _same_bytes_but_not_text(documents)]
+    equal = ((a, b, _EQUAL, lead is not None) for holders, lead in copies for a, b in _among(holders, lead))
+    pairs = {
+        (a, b) if a < b else (b, a): pair
+        for a, b, evidence, crowd in chain(_between_texts(texts, matches, hubs, leads), equal)
+        if (pair := matching_pair(documents, a, b, evidence, method, crowd))
+    }
     return [pairs[key] for key in sorted(pairs)]
 
 
@@ -102,7 +87,7 @@ def keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object, ...
 
 def _between_texts(
     texts: Texts, matches: Iterable[TextMatch], hubs: Sequence[int], leads: Mapping[int, int]
-) -> Iterator[Pair]:
+) -> Iterator[tuple[int, int, Evidence, bool]]:
     for match in matches:
         # One copy stands for a crowded text, except towards its own hub, whose group all copies must join.
         sides = [
@@ -111,21 +96,11 @@ def _between_texts(
         ]
         crowd = match.crowd or match.a in leads or match.b in leads
         for a, b in product(*sides):
-            yield Pair(a, b, match.relation, match.score, match.difference, match.overlap, crowd)
-
-
-def _key(pair: Pair) -> tuple[int, int]:
-    return (pair.a, pair.b) if pair.a < pair.b else (pair.b, pair.a)
+            yield a, b, match.evidence, crowd
 
 
 def _among(holders: list[int], lead: int | None) -> Iterable[tuple[int, int]]:
     return combinations(holders, 2) if lead is None else ((lead, at) for at in holders if at != lead)
-
-
-def _same_text(documents: Sequence[Document], a: int, b: int, crowd: bool) -> Pair:
-    if documents[a].words >= MIN_WORDS or same_bytes(documents[a], documents[b]):
-        return Pair(a, b, Relation.IDENTICAL, 1.0, crowd=crowd)
-    return Pair(a, b, Relation.DUPLICATE, 1.0, Difference(), crowd=crowd)
 
 
 def _same_bytes_but_not_text(documents: Sequence[Document]) -> Iterator[list[int]]:

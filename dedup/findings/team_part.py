@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from dedup.files import within
 from dedup.findings.arrangement import subset
 from dedup.model.findings import Findings
+from dedup.sources.names import within
 
 
 def part(findings: Findings, folder: str | None, top: int | None) -> Findings:

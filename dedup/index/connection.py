@@ -87,6 +87,16 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
         raise
 
 
+def check_index(state: Path, thoroughly: bool) -> None:
+    """Raise DamagedIndexError if a command has met damage or, `thoroughly`, if any row shows some."""
+    if has_index(state) and damage.is_marked(state):
+        raise DamagedIndexError
+    if has_index(state) and thoroughly:
+        with open_index(state) as index:
+            if damage.is_damaged(index.path):
+                raise DamagedIndexError
+
+
 @cache
 def peek(path: Path) -> Index:
     """A worker's own connection, which lasts as long as the worker and never writes."""

@@ -10,8 +10,9 @@ from dedup.files import written_whole
 from dedup.index import scans
 from dedup.index.codec import encode
 from dedup.index.connection import SPARE_FILE, Index
+from dedup.text.dates import DAY
 
-_KEPT_SECONDS = 30 * 86_400
+_KEPT_SECONDS = 30 * DAY
 _IRREPLACEABLE = {
     "about": "",
     "decisions": "",

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from dedup.errors import DamagedIndexError
-from dedup.files import within
 from dedup.index.codec import decode, encode, name_bytes, name_text
 from dedup.index.connection import Index
 from dedup.model.documents import Entry, Part
+from dedup.sources.names import within
 
 
 class KnownFile(Struct, gc=False):

@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 from dedup.index.codec import name_bytes, name_text
 from dedup.index.connection import Index
 from dedup.index.damage import last_number
+from dedup.model.documents import Document
 
 _COLUMNS = "id, name, page, file_id, digest, modified, changed_ns, guesses, gone"
 
@@ -24,6 +25,12 @@ class Identity(Struct, gc=False):
     changed_ns: int = 0  # its file's change time
     guesses: int = 0
     gone: int = 0
+
+
+def identity_of(document: Document, changed_ns: int) -> Identity:
+    page = document.page
+    known_as = name_bytes("\0".join((page.wiki, page.space, page.id))) if page else b""
+    return Identity(0, document.name, known_as, document.file_id, document.digest, document.modified, changed_ns)
 
 
 def every(index: Index) -> list[Identity]:

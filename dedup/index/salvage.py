@@ -15,9 +15,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dedup.errors import DamagedIndexError
-from dedup.index import damage, scans
+from dedup.index import damage, identities, scans
 from dedup.index.codec import decode
 from dedup.index.connection import INDEX_FILE, SPARE_FILE, Index
+from dedup.index.identities import identity_of
 from dedup.index.migrations import STEPS, apply_steps, empty_index, version_of
 from dedup.model.decisions import Decision
 from dedup.model.features import Background
@@ -53,6 +54,7 @@ def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
                 with (index := Index(new, new_path)).transaction():
                     _drop_unsound(new, losses)
                     _fill_from_spare(index, state / SPARE_FILE, losses)
+                    _restore_identities(index)
                     yield index, losses
                 if losses.decisions:
                     losses.kept_as = time.strftime("index-damaged-%Y-%m-%d_%H%M%S.sqlite")
@@ -172,6 +174,14 @@ def _fill_from_spare(index: Index, path: Path, losses: Losses) -> None:
     if not new.execute("SELECT 1 FROM about").fetchone():
         new.execute("INSERT INTO about VALUES (lower(hex(randomblob(8))))")
     losses.decisions = damage.missing_decisions(new)
+
+
+def _restore_identities(index: Index) -> None:
+    """The latest scan knows the ids of its documents too."""
+    known = {identity.id for identity in identities.every(index)}
+    for stored in scans.every(index)[:1]:
+        lost = (it for it in scans.documents_of(index, stored.scope) if it.id not in known)
+        identities.put(index, [replace(identity_of(it, 0), id=it.id, guesses=it.guesses) for it in lost])
 
 
 def _take_spare_rows(index: Index, spare: sqlite3.Connection) -> None:

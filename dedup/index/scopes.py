@@ -7,10 +7,10 @@ from collections import Counter
 from msgspec import to_builtins
 
 from dedup.errors import UsageError
-from dedup.files import within
 from dedup.index import Index, scans
 from dedup.model.findings import Findings
 from dedup.settings import Settings
+from dedup.sources.names import within
 
 
 def scope_of(settings: Settings) -> scans.Scope:

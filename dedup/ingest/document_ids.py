@@ -13,11 +13,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from dedup.index import Index, identities
-from dedup.index.codec import name_bytes
-from dedup.index.identities import Identity
+from dedup.index.identities import Identity, identity_of
 from dedup.model.documents import Document, holders_of
-from dedup.report.view import last_part
 from dedup.sources.drive.birth import birth_time
+from dedup.sources.names import file_of, last_part
 
 
 class _Proves(Enum):
@@ -102,12 +101,6 @@ def _birth_time(identity: Identity, files: Mapping[str, int]) -> int:
     return birth_time(next((path for path in holders_of(identity.name) if path in files), identity.name))
 
 
-def identity_of(document: Document, changed_ns: int) -> Identity:
-    page = document.page
-    known_as = name_bytes("\0".join((page.wiki, page.space, page.id))) if page else b""
-    return Identity(0, document.name, known_as, document.file_id, document.digest, document.modified, changed_ns)
-
-
 def _unique(candidates: Iterable[Identity], clue: _Clue) -> dict[Hashable, Identity]:
     """A clue that fits two documents points to neither."""
     found: dict[Hashable, Identity | None] = {}
@@ -122,4 +115,4 @@ def _volume(identity: Identity) -> str:
 
 
 def _member(name: str) -> str:
-    return name.partition("!/")[2]
+    return name.removeprefix(file_of(name))

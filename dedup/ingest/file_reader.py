@@ -19,7 +19,8 @@ from dedup.model.progress import Progress
 from dedup.model.tasks import Failed
 from dedup.settings import Reading
 from dedup.sources.containers.wiki_versions import place
-from dedup.sources.signatures import concerns_of, reader_signature
+from dedup.sources.signatures import dependencies_of, reader_signature
+from dedup.sources.table import SourceType
 from dedup.workers import Runner
 from dedup.workers.local import Here
 
@@ -47,11 +48,16 @@ class Reader:
         self._stored_now: dict[str, int] = {}
 
     def read(
-        self, entries: Sequence[Entry], progress: Progress, deadline: float | None = None, remember: bool = True
+        self,
+        source_type: SourceType,
+        entries: Sequence[Entry],
+        progress: Progress,
+        deadline: float | None = None,
+        remember: bool = True,
     ) -> dict[str, int | Denied]:
         """Each path's reading, or why it could not be opened. Files not begun by the deadline are left out."""
         outcomes: dict[str, int | Denied] = {}
-        task = partial(read_file, self._orders)
+        task = partial(read_file, source_type, self._orders)
         for pause in (*RETRY_PAUSES, None):
             wanted = takewhile(lambda _: deadline is None or time.time() < deadline, entries)
             messages = self._runner.run(task if remember else Here(task), wanted, len(entries))
@@ -69,7 +75,7 @@ class Reader:
                         elif isinstance(message, Read | Failed):
                             file = underway.pop(position, None) or _Underway()
                             outcomes[entry.path] = self._finish(entry, file, message, remember)
-                            if isinstance(message, Read) and _stamp(message.entry) != _stamp(entry):
+                            if isinstance(message, Read) and message.entry.token != entry.token:
                                 again.append(replace(message.entry, file_id=entry.file_id and message.entry.file_id))
                 progress.reach(len(outcomes))
             if not again or pause is None:
@@ -78,9 +84,9 @@ class Reader:
             entries = again
         return outcomes
 
-    def documents(self, entries: list[Entry]) -> list[list[Document]]:
+    def read_downloads(self, source_type: SourceType, entries: list[Entry]) -> list[list[Document]]:
         """For files that will not stay, such as downloaded pages. Only this machine has them."""
-        outcomes = self.read(entries, Progress(), remember=False)
+        outcomes = self.read(source_type, entries, Progress(), remember=False)
         by_path: dict[str, list[Document]] = {entry.path: [] for entry in entries}
         for document in documents_of(self._index, [(entry, outcomes[entry.path]) for entry in entries]):
             by_path[document.path].append(document)
@@ -91,7 +97,7 @@ class Reader:
         body = texts.store(self._index, found.text, self._full) if isinstance(found.text, StoredText) else 0
         files.add_part(self._index, file.reading, file.parts, found.part, body)
         file.parts += 1
-        file.concerns |= concerns_of(found.part)
+        file.concerns |= dependencies_of(found.part)
         file.lasting &= found.part.status not in (Status.UNREACHABLE, Status.TIMED_OUT)
 
     def _finish(self, entry: Entry, file: _Underway, end: Read | Failed, remember: bool) -> int:
@@ -99,7 +105,7 @@ class Reader:
             self._add(file, Found(failed_part(entry, end.status, end.detail), ""))
             reading, settled = file.reading, False
         else:
-            lasting = file.lasting and _stamp(end.entry) == _stamp(entry)
+            lasting = file.lasting and end.entry.token == entry.token
             reading, settled = end.known or self._keep(file, end.key if lasting else None), lasting and end.settled
         if remember:
             files.record(self._index, entry, reading, settled)
@@ -119,7 +125,7 @@ class Reader:
 def is_unchanged(entry: Entry, known: files.KnownFile, reading: Reading) -> bool:
     return (
         known.settled
-        and _stamp(entry) == _stamp(known.entry)
+        and entry.token == known.entry.token
         and (entry.file_id, entry.hint) == (known.entry.file_id, known.entry.hint)
         and known.signature == reader_signature(reading, known.concerns)
     )
@@ -135,27 +141,6 @@ def documents_of(index: Index, outcomes: Sequence[tuple[Entry, int | Denied]]) -
     return documents
 
 
-def read_without_index(
-    entries: Sequence[Entry], runner: Runner, orders: Orders
-) -> Iterator[tuple[Document, StoredText | str]]:
-    """Each document as soon as it is read, for commands that store nothing."""
-    yield from ((cloud_document(entry), "") for entry in entries if entry.cloud_only)
-    entries = [entry for entry in entries if not entry.cloud_only]
-    for position, message in runner.run(Here(partial(read_file, orders)), entries, len(entries)):
-        entry = entries[position]
-        if isinstance(message, Found):
-            document = place(entry, message.part)
-            if isinstance(message.text, StoredText):
-                features = message.text.features
-                document.text_hash, document.words = features.text_hash, features.terms.words
-                document.language = features.language
-            yield document, message.text
-        elif isinstance(message, Denied):
-            yield denied_document(entry, message.reason), ""
-        elif isinstance(message, Failed):
-            yield place(entry, failed_part(entry, *message)), ""
-
-
 def failed_part(entry: Entry, status: Status, detail: str) -> Part:
     return Part("unknown", status, detail, size=entry.size)
 
@@ -168,10 +153,6 @@ def denied_document(entry: Entry, reason: str) -> Document:
 def cloud_document(entry: Entry) -> Document:
     detail = 'It is stored in the cloud only, and opening it would download it. Choose "Always keep on this device".'
     return place(entry, failed_part(entry, Status.CLOUD_ONLY, detail))
-
-
-def _stamp(entry: Entry) -> tuple[int, int, int]:
-    return entry.size, entry.modified_ns, entry.changed_ns
 
 
 def _batches(messages: Iterable[Any]) -> Iterator[list[Any]]:

@@ -1,50 +1,61 @@
-"""What the folders hold tonight, against what the index knows: what to read, what to keep, and what is gone."""
+"""What one type of source holds tonight, against what the index knows: what to read, to keep, and what is gone."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dedup.errors import UsageError
-from dedup.files import printable, within
+from dedup.errors import missing_source
 from dedup.index import Index, files, scans
+from dedup.index.scopes import scope_of
 from dedup.ingest.file_reader import Reader, cloud_document, denied_document, documents_of, failed_part, is_unchanged
 from dedup.ingest.read_task import Denied
 from dedup.model.documents import NOT_READ_YET, Document, Entry, Fault, Status
 from dedup.model.progress import Progress
-from dedup.report.folders import own_files
 from dedup.settings import Settings
 from dedup.sources.containers.wiki_versions import place
-from dedup.sources.drive.walk import Listing, walk
+from dedup.sources.names import within
+from dedup.sources.protocol import Listing, ScanRequest, Source, load_source
+from dedup.sources.table import SourceType, source_type_of
 
 _CONFIRM = "If its documents were really deleted, scan once with --confirm-deleted and this path"
 
 
 class Inventory(NamedTuple):
+    source_type: SourceType
+    roots: Sequence[str]
+    listing: Listing  # with the faults that count, and the links and notices that the index adds
     to_read: list[Entry]
     unchanged: list[tuple[Entry, int]]  # with their readings; files out of reach count as they last were
     unopened: list[Document]
     gone: list[str]
     spared: set[str]  # left out by this run's patterns, but in use by another scan
-    faults: list[Fault]
-    notices: list[str]
-    links: dict[str, str]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.to_read, *(entry for entry, _ in self.unchanged)]
 
 
 def take_inventory(
-    index: Index, roots: Sequence[str], scope: scans.Scope, settings: Settings, full: bool, deleted: Sequence[str]
+    index: Index,
+    source_type: SourceType,
+    roots: Sequence[str],
+    settings: Settings,
+    request: ScanRequest,
+    skip: Sequence[str],
 ) -> Inventory:
-    known = files.known_under(index, roots)
-    listing = walk(roots, settings.include, settings.exclude, own_files(index, settings))
-    faults = _faults(index, listing, roots, known, [*deleted, *settings.folders.always_denied])
+    source = load_source(source_type)
+    if request.deleted:  # first, or what is out of reach would stand as it last was
+        source.forget(index, request.deleted)
+    known, listing = files.known_under(index, roots), source.list_entries(roots, settings, skip)
+    faults = _faults(index, listing, roots, known, [*request.deleted, *settings.folders.always_denied])
     unopened = [denied_document(entry, reason) for entry, reason in listing.unreadable]
     to_read, unchanged = [], []
     for entry in listing.entries:
         earlier = known.pop(entry.path, None)
         if entry.cloud_only:
             unopened.append(cloud_document(entry))
-        elif earlier and not full and is_unchanged(entry, earlier, settings.read):
+        elif earlier and not request.full and is_unchanged(entry, earlier, settings.read):
             unchanged.append((entry, earlier.reading))
         else:
             to_read.append(entry)
@@ -54,18 +65,21 @@ def take_inventory(
     out_of_reach = [fault.place for fault in faults]
     kept = [known.pop(path) for path in list(known) if out_of_reach and within(path, out_of_reach)]
     unchanged += [(file.entry, file.reading) for file in kept]
-    elsewhere = [source for scan in scans.every(index) if scan.scope != scope for source in scan.scope.sources]
-    spared = {path for path in known if within(path, elsewhere) and os.path.isfile(path)}
-    gone = [*(known.keys() - spared), *(path for path in files.known_under(index, deleted) if not os.path.exists(path))]
-    notices, links = _notices(listing.entries, len(kept)), _links_within(index, out_of_reach) | listing.links
-    return Inventory(to_read, unchanged, unopened, gone, spared, faults, notices, links)
+    notices = [f"{len(kept):,} files out of reach are shown as the last scan saw them."] if kept else []
+    links = _links_within(index, out_of_reach) | listing.links
+    listing = listing._replace(faults=faults, links=links, notices=notices + listing.notices)
+
+    scope = scope_of(settings)
+    elsewhere = [root for scan in scans.every(index) if scan.scope != scope for root in scan.scope.sources]
+    spared = {path for path, file in known.items() if within(path, elsewhere) and _exists(source, file.entry)}
+    return Inventory(source_type, roots, listing, to_read, unchanged, unopened, [*known.keys() - spared], spared)
 
 
 def read_inventory(
     index: Index, inventory: Inventory, reader: Reader, progress: Progress, deadline: float | None
 ) -> tuple[list[Document], int]:
     """All documents in the folders, and how many files had to be left for the next scan."""
-    outcomes = reader.read(inventory.to_read, progress, deadline)
+    outcomes = reader.read(inventory.source_type, inventory.to_read, progress, deadline)
     read: list[tuple[Entry, int | Denied]] = [
         (entry, outcomes[entry.path]) for entry in inventory.to_read if entry.path in outcomes
     ]
@@ -75,10 +89,6 @@ def read_inventory(
         if entry.path not in outcomes
     ]
     return [*documents_of(index, [*inventory.unchanged, *read]), *inventory.unopened, *unread], len(unread)
-
-
-def missing_source(place: str, reason: str = "No such file or directory") -> UsageError:
-    return UsageError(f"Cannot read {printable(place)}: {reason}. Check the path, and that its share is connected.")
 
 
 def _faults(
@@ -99,7 +109,10 @@ def _faults(
     # The mount point of a share that is not mounted is an empty folder.
     emptied = {file.entry.source for file in known.values()} - {entry.source for entry in listing.entries}
     for root in sorted(emptied - {fault.place for fault in listing.faults}):
-        if not within(root, accepted) and not walk([root]).entries:
+        if (
+            not within(root, accepted)
+            and not load_source(source_type_of(root)).list_entries([root], Settings()).entries
+        ):
             faults.append(Fault(root, f"It is suddenly empty. {_CONFIRM}"))
     return faults
 
@@ -110,11 +123,9 @@ def _links_within(index: Index, places: Sequence[str]) -> dict[str, str]:
     return {link: real for scan in stored if scan for link, real in scan.links.items() if within(link, places)}
 
 
-def _notices(entries: list[Entry], kept: int) -> list[str]:
-    notices = [f"{kept:,} files out of reach are shown as the last scan saw them."] if kept else []
-    if weak := sum(not entry.changed_ns and not entry.file_id and not entry.cloud_only for entry in entries):
-        notices.append(
-            f"{weak:,} files are on a share that gives no change time or file id. An edit that keeps both size and "
-            "date is noticed there only by a scan with --full."
-        )
-    return notices
+def _exists(source: Source, entry: Entry) -> bool:
+    try:
+        source.restat(entry)
+    except OSError:
+        return False
+    return True

@@ -18,8 +18,9 @@ from dedup.model.documents import Entry, Part
 from dedup.model.features import FEATURES_VERSION, StoredText
 from dedup.settings import MEGABYTE, Reading
 from dedup.sources.containers.contents import HEAD_BYTES, read_parts, unread_part
-from dedup.sources.drive.walk import open_entry, restat
+from dedup.sources.protocol import load_source
 from dedup.sources.signatures import reader_signature
+from dedup.sources.table import SourceType
 from dedup.text.packing import pack
 
 _WHOLE_UP_TO = 32 * MEGABYTE
@@ -51,10 +52,10 @@ class Denied(NamedTuple):
     reason: str
 
 
-def read_file(orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied | None]:
-    key, known, began = None, 0, time.time_ns()
+def read_file(source_type: SourceType, orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied | None]:
+    source, key, known, began = load_source(source_type), None, 0, time.time_ns()
     try:
-        with open_entry(entry) as file:
+        with source.open_entry(entry) as file:
             head = file.read(HEAD_BYTES)
             if part := unread_part(entry, head, orders.reading):
                 yield Found(part, "")
@@ -64,7 +65,7 @@ def read_file(orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied | 
                 if not (known := _earlier_reading(orders, key)):
                     for part, text in read_parts(entry, content, digest, orders.reading):
                         yield Found(part, stored_text(text) if text and orders.features else text)
-        now = restat(entry)
+        now = source.restat(entry)
     except OSError as error:
         yield Denied(error.strerror or str(error))
     else:

@@ -1,107 +1,109 @@
-"""All documents of one scan, from folders and from the web, each with its lasting id."""
+"""All documents of one scan, from every type of source, each with its lasting id."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from operator import attrgetter
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from dedup.files import printable, within
+from msgspec import Struct
+
+from dedup.files import printable
 from dedup.index import Index, files, identities, scans, texts
-from dedup.index.scopes import scope_of
 from dedup.ingest.document_ids import assign_ids
 from dedup.ingest.file_reader import Reader
-from dedup.ingest.inventory import read_inventory, take_inventory
-from dedup.model.documents import MEMBER_SEPARATOR, Document, holders_of, is_url
-from dedup.model.findings import Scan
+from dedup.ingest.inventory import Inventory, read_inventory, take_inventory
+from dedup.model.documents import Document, Fault, holders_of
 from dedup.model.progress import Progress
-from dedup.protection import check_folders
+from dedup.model.web import Page
 from dedup.settings import Settings
 from dedup.sources.areas import Area
 from dedup.sources.containers.wiki_versions import current_documents
+from dedup.sources.names import within
+from dedup.sources.protocol import ScanRequest, roots_by_type
+from dedup.text.dates import DAY
 from dedup.workers import Runner
 
-if TYPE_CHECKING:
-    from dedup.sources.web.pages import Gathered
+_VARIANT_SECONDS = 30 * DAY  # for which a trial with other patterns or another method is remembered
 
 
-_VARIANT_SECONDS = 30 * 86_400  # for which a trial with other patterns or another method is remembered
+class Listed(NamedTuple):
+    """The inventories of all types of source, before anything is read."""
+
+    inventories: list[Inventory]
+
+    @property
+    def paths(self) -> Iterator[str]:
+        return (entry.path for it in self.inventories for entry in it.entries)
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [fault for it in self.inventories for fault in it.listing.faults]
+
+    @property
+    def links(self) -> dict[str, str]:
+        return {link: target for it in self.inventories for link, target in it.listing.links.items()}
 
 
-class Request(NamedTuple):
-    """What holds for one run only, and so is no setting."""
-
-    full: bool = False
-    deleted: Sequence[str] = ()  # places whose documents the user confirms are gone
-    deadline: float | None = None
-
-
-class Collection(NamedTuple):
-    documents: list[Document]
-    gone: list[str]
-    notices: list[str]
-    extracted: int
-    unread: int
-    changed: dict[str, int]  # each file's change time
-    web: Gathered | None
+class Ingested(Struct):
+    documents: list[Document] = []  # by name
+    faults: list[Fault] = []
+    notices: list[str] = []
+    extracted: int = 0
+    unread: int = 0
+    change_times: dict[str, int] = {}  # by path
+    pages: dict[str, Page] = {}
 
 
-def web_seeds(settings: Settings) -> list[str]:
-    seeds = [source for source in settings.sources if is_url(source)]
-    if seeds or settings.urls:
-        from dedup.sources.web.seeds import check_seed, read_url_file
-
-        seeds += read_url_file(Path(settings.urls)) if settings.urls else []
-        for seed in seeds:
-            check_seed(seed)
-    return seeds
-
-
-def gather(
-    index: Index, runner: Runner, settings: Settings, run: Scan, request: Request, progress: Progress
-) -> Collection:
-    """It notes in `run` the links that it met and the places that it could not reach."""
-    roots = [source for source in settings.sources if not is_url(source)]
+def list_sources(
+    index: Index, settings: Settings, request: ScanRequest, skip: Sequence[str], progress: Progress
+) -> Listed:
     progress.begin("Listing files")
-    inventory = take_inventory(index, roots, scope_of(settings), settings, request.full, request.deleted)
-    entries = [*inventory.to_read, *(entry for entry, _ in inventory.unchanged)]
-    run.links, run.faults = inventory.links, inventory.faults
-    # Before hours of reading. Folders inside an archive, and addresses, can only be checked afterwards.
-    paths = (entry.path for entry in entries)
-    check_folders(index, settings, run, paths, lambda folder: not is_url(folder) and MEMBER_SEPARATOR not in folder)
-    progress.begin("Reading files", len(inventory.to_read))
-    reader = Reader(index, runner, settings.read, request.full)
-    with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):
-        documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
-    documents, replaced = current_documents(documents, settings.wikis, settings.folders.whole_exports)
-    notices, web = inventory.notices, None
+    by_type = roots_by_type(settings.sources).items()
+    return Listed([take_inventory(index, kind, roots, settings, request, skip) for kind, roots in by_type])
+
+
+def read_sources(
+    index: Index, runner: Runner, listed: Listed, settings: Settings, request: ScanRequest, progress: Progress
+) -> Ingested:
+    """Read the entries that have changed, crawl the sources that have none, and give each document its id."""
+    reader, found = Reader(index, runner, settings.read, request.full), Ingested(faults=listed.faults)
+    for inventory in (it for it in listed.inventories if it.roots and not it.listing.crawl):
+        progress.begin("Reading files", len(inventory.to_read))
+        with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):
+            documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
+        found.documents += documents
+        found.notices += inventory.listing.notices
+        found.unread += unread
+        found.change_times |= {entry.path: entry.changed_ns for entry in inventory.entries}
+    found.documents, replaced = current_documents(found.documents, settings.wikis, settings.folders.whole_exports)
     if replaced:
-        notices.append(f"{replaced:,} pages and attachments of older wiki exports were left out for newer ones.")
-    if request.deleted:  # first, or the pages of a site that is down would stand as they last were
-        from dedup.sources.web.stored_visits import forget_deleted
+        found.notices.append(f"{replaced:,} pages and attachments of older wiki exports were left out for newer ones.")
+    for inventory in listed.inventories:
+        if crawl := inventory.listing.crawl:
+            crawled = crawl(index, partial(reader.read_downloads, inventory.source_type), request, progress)
+            found.documents += crawled.documents
+            found.faults += crawled.faults
+            found.notices += crawled.notices
+            found.unread += crawled.unread
+            found.pages |= crawled.pages
+    found.documents.sort(key=attrgetter("name"))
+    found.extracted = reader.extracted
+    assign_ids(index, found.documents, found.change_times, _was_looked_for(listed, request.deleted))
+    return found
 
-        forget_deleted(index, request.deleted)
-    if seeds := web_seeds(settings):
-        from dedup.sources.web.pages import gather_pages
 
-        progress.begin("Fetching pages")
-        web = gather_pages(index, seeds, settings, reader.documents, request.full, progress.reach, request.deadline)
-        unread += web.unread
-        documents, run.faults, notices = documents + web.documents, run.faults + web.faults, notices + web.notices
-    documents.sort(key=attrgetter("name"))
-
-    def was_looked_for(name: str) -> bool:
-        return within(name, [*roots, *request.deleted]) and inventory.spared.isdisjoint(holders_of(name))
-
-    changed = {entry.path: entry.changed_ns for entry in entries}
-    assign_ids(index, documents, changed, was_looked_for)
-    return Collection(documents, inventory.gone, notices, reader.extracted, unread, changed, web)
+def _was_looked_for(listed: Listed, deleted: Sequence[str]) -> Callable[[str], bool]:
+    """The test of whether the scan would have found a name. A crawl can miss a page that is still there."""
+    roots = [*deleted, *(root for it in listed.inventories if not it.listing.crawl for root in it.roots)]
+    spared = {path for it in listed.inventories for path in it.spared}
+    return lambda name: within(name, roots) and spared.isdisjoint(holders_of(name))
 
 
 def unknown_places(index: Index, deleted: Sequence[str]) -> list[str]:
@@ -116,10 +118,10 @@ def unknown_places(index: Index, deleted: Sequence[str]) -> list[str]:
     return [f"--confirm-deleted: the index holds nothing from {printable(it)}. Check its spelling." for it in unknown]
 
 
-def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scans.Scope) -> None:
+def purge(index: Index, listed: Listed, deleted: Sequence[str], scope: scans.Scope) -> None:
     """Erase the texts of documents that are gone, and other scans that are outdated or whose sources were deleted."""
     with index.transaction():
-        files.forget(index, gone)
+        files.forget(index, (path for it in listed.inventories for path in it.gone))
         for other, started in scans.every(index):
             outdated = other.sources == scope.sources and time.time() - started > _VARIANT_SECONDS
             void = all(within(source, deleted) and not os.path.exists(source) for source in other.sources)

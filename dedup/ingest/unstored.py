@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from dedup.errors import UsageError
+from dedup.errors import UsageError, missing_source
 from dedup.extract import check_reading
 from dedup.files import printable
-from dedup.ingest.file_reader import denied_document, read_without_index
-from dedup.ingest.inventory import missing_source
-from dedup.ingest.read_task import Orders
-from dedup.model.documents import Document, Entry, holders_of, is_url
+from dedup.ingest.file_reader import cloud_document, denied_document, failed_part
+from dedup.ingest.read_task import Denied, Found, Orders, read_file
+from dedup.model.documents import Document, Entry
 from dedup.model.features import StoredText
+from dedup.model.tasks import Failed
 from dedup.settings import Settings
+from dedup.sources.containers.wiki_versions import place
 from dedup.sources.drive.walk import walk
+from dedup.sources.names import file_of
+from dedup.sources.table import DRIVE, source_type_of
 from dedup.text.packing import unpack
 from dedup.workers import Runner
+from dedup.workers.local import Here
 
 
 class Sample(NamedTuple):
@@ -32,11 +36,11 @@ class Sample(NamedTuple):
 def read_samples(names: Sequence[str], settings: Settings, runner: Runner, features: bool = True) -> Iterator[Sample]:
     """Names are absolute paths of files or folders, or `PATH!/MEMBER`."""
     check_reading(settings.read)
-    if url := next(filter(is_url, names), None):
+    if url := next((name for name in names if not source_type_of(name).is_local), None):
         raise UsageError(
             f"{url.rpartition('@')[2]} is a URL, and only `dedup scan` fetches those. Save the page first."
         )
-    paths = {name: _file_of(name) for name in names}
+    paths = {name: file_of(name) for name in names}
     listing = walk(list(paths.values()), settings.include, settings.exclude)
     for fault in listing.faults:
         if fault.place in paths.values():
@@ -45,7 +49,7 @@ def read_samples(names: Sequence[str], settings: Settings, runner: Runner, featu
     yield from (Sample(denied_document(entry, reason), "") for entry, reason in listing.unreadable)
     members = {name for name, path in paths.items() if name != path}
     only_in_part = {paths[name] for name in members} - set(names)
-    for document, stored in read_without_index(listing.entries, runner, Orders(settings.read, features=features)):
+    for document, stored in _read_entries(listing.entries, runner, Orders(settings.read, features=features)):
         if document.name in members or document.path not in only_in_part:
             members.discard(document.name)
             yield Sample(document, stored)
@@ -53,5 +57,22 @@ def read_samples(names: Sequence[str], settings: Settings, runner: Runner, featu
         raise UsageError(f"There is no document {printable(min(members))}. `dedup extract` lists what a file holds.")
 
 
-def _file_of(name: str) -> str:
-    return name if os.path.lexists(name) else next(filter(os.path.isfile, holders_of(name)), name)
+def _read_entries(
+    entries: Sequence[Entry], runner: Runner, orders: Orders
+) -> Iterator[tuple[Document, StoredText | str]]:
+    """Each document as soon as it is read, for commands that store nothing."""
+    yield from ((cloud_document(entry), "") for entry in entries if entry.cloud_only)
+    entries = [entry for entry in entries if not entry.cloud_only]
+    for position, message in runner.run(Here(partial(read_file, DRIVE, orders)), entries, len(entries)):
+        entry = entries[position]
+        if isinstance(message, Found):
+            document = place(entry, message.part)
+            if isinstance(message.text, StoredText):
+                features = message.text.features
+                document.text_hash, document.words = features.text_hash, features.terms.words
+                document.language = features.language
+            yield document, message.text
+        elif isinstance(message, Denied):
+            yield denied_document(entry, message.reason), ""
+        elif isinstance(message, Failed):
+            yield place(entry, failed_part(entry, *message)), ""

@@ -12,7 +12,7 @@ from dedup.model.arrays import Flags, Integers
 from dedup.model.findings import CROWD
 from dedup.text.sets import among
 
-MIN_WORDS = 50
+MIN_CONTAINED_WORDS = 50
 MIN_FINGERPRINTS = 4  # 50 words in a row give at least five
 MAX_HOLDERS = 1_000  # a fingerprint in more texts than this finds no candidates, which keeps the cost linear
 # One changed word spoils eight runs, so a text has a smaller share of its fingerprints in common than of its words.
@@ -36,7 +36,7 @@ def candidates(corpus: Corpus, postings: Postings, is_boilerplate: Flags, share:
     arrays = np.ones(postings.rows.size, np.int32), postings.rows, np.append(postings.starts, postings.rows.size)
     holders = csr_matrix(arrays, shape=(postings.sizes.size, words.size))
     held = holders.T.tocsr()
-    inner = np.flatnonzero((np.diff(held.indptr) >= needed) & (words >= MIN_WORDS))
+    inner = np.flatnonzero((np.diff(held.indptr) >= needed) & (words >= MIN_CONTAINED_WORDS))
 
     def containers(block: slice) -> Scored:
         shared, rows = held[inner[block]] @ holders, inner[block]

@@ -16,7 +16,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Scored, blocks, joined, pair_blocks, row_blocks
-from dedup.match.scorer import SCORE_DECIMALS, Inputs, Spread
+from dedup.match.scorer import SCORE_DECIMALS, Spread
 from dedup.model.arrays import Floats, Integers
 
 ANGLE_SHARE = 0.9  # α as a share of 90° − θ: more means shorter prefixes, and a weaker first bound
@@ -61,10 +61,6 @@ class CosineSpace:
             for start in range(0, slabbed.size, size)
         ]
         return joined(self._spread(_join_tile, self._prefixes, tiles[::-1]))
-
-
-def build(inputs: Inputs) -> CosineSpace:
-    return CosineSpace(inputs.vectors, inputs.spread)
 
 
 def cosines(vectors: csr_matrix, a: Integers, b: Integers) -> Floats:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from heapq import nsmallest
 from itertools import combinations, pairwise
 
-from xxhash import xxh3_64_intdigest
+import numpy as np
+from xxhash import xxh32_intdigest
 
 from dedup.model.findings import CROWD
+from dedup.model.tasks import CachedTask
+from dedup.text.minhash import bands_of, signature_of
 
 _DIGITS = re.compile(r"\d+")
 _BANDS, _HASHES_PER_BAND = 8, 6  # forms with nine in ten of their figures in common agree in a band 97 times in 100
@@ -19,8 +21,11 @@ _BANDS, _HASHES_PER_BAND = 8, 6  # forms with nine in ten of their figures in co
 def figures(text: str) -> list[int]:
     """MinHash bands over the pairs of neighbouring numbers."""
     neighbours = {f"{one} {other}".encode() for one, other in pairwise(["", *_DIGITS.findall(text)])}
-    lowest = (nsmallest(_HASHES_PER_BAND, (xxh3_64_intdigest(it, band) for it in neighbours)) for band in range(_BANDS))
-    return [sum(hashes) % 2**63 for hashes in lowest]
+    hashes = np.fromiter(map(xxh32_intdigest, neighbours), np.uint32)
+    return bands_of(signature_of(hashes, _BANDS * _HASHES_PER_BAND), _HASHES_PER_BAND).tolist()
+
+
+FIGURES = CachedTask("figures", figures, list[int], version=2)
 
 
 def with_like_figures(forms: Iterable[tuple[int, int, list[int]]]) -> list[tuple[int, int]]:

@@ -14,7 +14,7 @@ from dedup.text.tokens import chained
 
 LISTED = 200
 _CANDIDATES = 300  # some turn out too short, or to be parts of others
-MIN_WORDS = 15
+MIN_PASSAGE_WORDS = 15
 _MIN_FINGERPRINTS = 2
 
 

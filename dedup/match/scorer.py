@@ -9,7 +9,8 @@ from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Scored
 from dedup.model.arrays import Floats, Hashes, Integers
-from dedup.model.tasks import Job
+from dedup.model.tasks import CachedTask, Job, Result
+from dedup.settings import Matching
 
 SCORE_DECIMALS = 6  # weights are single precision; rounding to this makes a tie at a threshold a tie
 
@@ -30,17 +31,12 @@ class Spread(Protocol):
 
 
 class Derive(Protocol):
-    def __call__(self, function: Callable[..., Any], jobs: Sequence[Job], shape: Any, /) -> list[Any]:
-        """`function(*texts, *arguments)` for each job, in the workers and cached. None where a job failed."""
-
-
-class WordVectors(NamedTuple):
-    terms: Hashes
-    vectors: Floats  # a row per term
+    def __call__(self, task: CachedTask[Result], jobs: Sequence[Job], /) -> list[Result | None]:
+        """Give the task's result for each job, from the cache or the workers. None where a job failed."""
 
 
 class Inputs(NamedTuple):
-    """What a method may build its space from. The callables stand for the index, the workers and models."""
+    """What a method may build its space from. The callables stand for the index and the workers."""
 
     vectors: csr_matrix  # TF-IDF of unit length, without stopwords and boilerplate
     terms: Hashes  # of the columns, ascending
@@ -48,5 +44,4 @@ class Inputs(NamedTuple):
     spread: Spread
     derive: Derive  # its jobs name texts by row
     text_jobs: Callable[[], list[Job]]  # one for each row, with the arguments of `own_text`
-    embeddings: Callable[[Sequence[Job], Derive], list[bytes | None]] | None = None
-    word_vectors: Callable[[], WordVectors] | None = None
+    settings: Matching = Matching()

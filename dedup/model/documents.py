@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from dedup.sources.table import SourceType, source_type_of
+
 MEMBER_SEPARATOR = "!/"
 MEDIA_FORMATS = frozenset({"image", "audio", "video"})  # counted, but neither hashed nor matched
 NOT_READ_YET = "Not read yet: the scan stopped at its time limit. The next scan goes on from here."
@@ -42,6 +44,11 @@ class Entry(Struct, gc=False):
     file_id: str = ""  # empty where the file system has none
     hint: str = ""  # all that the name and place add to the bytes when the file is read; nearly always empty
     cloud_only: bool = False
+
+    @property
+    def token(self) -> tuple[int, int, int]:
+        """Changes whenever the content does."""
+        return self.size, self.modified_ns, self.changed_ns
 
 
 class Fault(Struct, frozen=True):
@@ -113,22 +120,18 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
         return self.text_hash or self.digest
 
     @property
-    def is_web(self) -> bool:
-        return is_url(self.name)
+    def source_type(self) -> SourceType:
+        return source_type_of(self.name)
 
     @property
     def is_loose_file(self) -> bool:
         """True for a file of its own, which can be moved without breaking an archive, export or site."""
-        return not (self.member or self.page or self.is_web)
+        return self.source_type.is_movable and not (self.member or self.page)
 
     @property
     def path(self) -> str:
         """The file that holds it."""
         return self.name.removesuffix(MEMBER_SEPARATOR + self.member) if self.member else self.name
-
-
-def is_url(name: str) -> bool:
-    return name[:8].lower().startswith(("http://", "https://"))
 
 
 def holders_of(name: str) -> list[str]:

@@ -10,18 +10,10 @@ from msgspec.structs import replace
 
 from dedup.model.decisions import Standing
 from dedup.model.documents import Document, Fault
+from dedup.model.relations import Relation
 from dedup.model.web import WebRow
 
 CROWD = 50  # where more documents than this all match, each is listed against one of them only
-
-
-class Relation(StrEnum):
-    IDENTICAL = "identical"
-    SAME_FORM = "same-form"
-    DUPLICATE = "duplicate"
-    SIMILAR = "similar"
-    CONTAINS = "contains"
-    REWORDED = "reworded"
 
 
 class Advice(StrEnum):
@@ -118,6 +110,10 @@ class Group(Struct, gc=False):
     keeper: int
     members: list[int]  # without the keeper
     reason: str  # why this keeper
+
+    @property
+    def documents(self) -> tuple[int, ...]:
+        return self.keeper, *self.members
 
 
 class ReviewRow(Struct, gc=False):

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
 
 from dedup.model.documents import Status
+
+Result = TypeVar("Result")
 
 
 class Job(NamedTuple):
@@ -23,3 +26,12 @@ class Failed(NamedTuple):
 
     status: Status
     detail: str
+
+
+class CachedTask(NamedTuple, Generic[Result]):
+    """A function of one or two texts, whose results the index keeps."""
+
+    name: str  # the results are stored under it, so a new name needs a migration
+    function: Callable[..., Result]  # is given the job's texts, and then its arguments
+    result_type: type[Result]
+    version: int = 1  # raise it when a result would come out differently

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dedup.findings.descriptions import describe, shown_score
+from dedup.findings.descriptions import describe
 from dedup.model.documents import Document
 from dedup.model.findings import Pair, Scan
+from dedup.model.relations import shown_score
 from dedup.report import styles
 from dedup.report.document_tables import DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.styles import Formats
@@ -68,7 +69,7 @@ def write_calibration(path: Path, sample: Sample, view: View) -> None:
     with new_workbook(path) as book:
         formats = Formats(book)
         _write_overview(book, formats, sample)
-        write_table(book, formats, Table(SHEET, _COLUMNS, lambda: _rows(sample, view), frozen=1))
+        write_table(book, formats, SHEET, Table(_COLUMNS, lambda: _rows(sample, view), frozen=1))
         at = _COLUMNS.index(ANSWER)
         # People may type y, ja or x as well.
         choices = {"validate": "list", "source": ["yes", "no"], "show_error": False}

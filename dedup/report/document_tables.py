@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from heapq import nsmallest
+from heapq import nlargest
 
-from dedup.findings.descriptions import describe, shown_score
+from dedup.findings.descriptions import describe
+from dedup.findings.relations import closeness
 from dedup.model.documents import MEDIA_FORMATS, Document, Status
-from dedup.model.findings import Findings, Pair, Relation
+from dedup.model.findings import Findings, Pair
+from dedup.model.relations import Relation, shown_score
 from dedup.report.table import Column, Row, Style, Table
-from dedup.report.view import View, short_name
+from dedup.report.view import Report, View, short_name
 
 LISTED_MATCHES = 20
 NAMED = (Column("Name", Style.LINK, 42), Column("Folder", width=28))
@@ -38,11 +40,12 @@ NOT_COMPARED = {
 }
 
 
-def documents_table(findings: Findings, view: View) -> Table:
+def documents_table(report: Report) -> Table:
     """Every document found, compared or not."""
+    findings = report.findings
 
     def rows() -> Iterator[Row]:
-        groups = {member: group for group in findings.groups for member in (group.keeper, *group.members)}
+        groups = {member: group for group in findings.groups for member in group.documents}
         for position, document in enumerate(findings.documents):
             group = groups.get(position)
             yield (
@@ -72,10 +75,12 @@ def documents_table(findings: Findings, view: View) -> Table:
         Column("Date", Style.DATE),
         *map(Column, ("Title", "Detail", "SHA256")),
     ]
-    return Table("Documents", columns, rows)
+    return Table(columns, rows)
 
 
-def pairs_table(findings: Findings, view: View) -> Table:
+def pairs_table(report: Report) -> Table:
+    findings = report.findings
+
     def rows() -> Iterator[Row]:
         documents = findings.documents
         for pair in findings.pairs:
@@ -99,17 +104,19 @@ def pairs_table(findings: Findings, view: View) -> Table:
         Column("Share of b", Style.SCORE),
         Column("Crowd", Style.COUNT),
     ]
-    return Table("Pairs", columns, rows)
+    return Table(columns, rows)
 
 
-def similar_table(findings: Findings, view: View) -> Table:
+def similar_table(report: Report) -> Table:
+    findings, view = report.findings, report.view
+
     def rows() -> Iterator[Row]:
         matches: defaultdict[int, list[Pair]] = defaultdict(list)
         for pair in findings.pairs:
             matches[pair.a].append(pair)
             matches[pair.b].append(pair)
-        closest = {position: min(map(_distance, pairs)) for position, pairs in matches.items()}
-        for position in sorted(matches, key=lambda position: (closest[position], position)):
+        closest = {position: max(map(closeness, pairs)) for position, pairs in matches.items()}
+        for position in sorted(matches, key=lambda position: (closest[position], -position), reverse=True):
             if findings.documents[position].status is Status.OK:
                 yield _matched_row(findings, view, position, matches[position])
         for position, document in enumerate(findings.documents):
@@ -125,16 +132,11 @@ def similar_table(findings: Findings, view: View) -> Table:
         Column("Similar to", width=90),
         DOCUMENT,
     ]
-    return Table("Similar to", columns, rows, "Every compared document, and the documents that are like it.", frozen=1)
-
-
-def _distance(pair: Pair) -> tuple[bool, bool, float]:
-    """Whole matches come before parts, whose score is on another scale."""
-    return pair.relation is not Relation.IDENTICAL, pair.relation is Relation.CONTAINS, -pair.score
+    return Table(columns, rows, "Every compared document, and the documents that are like it.", frozen=1)
 
 
 def _matched_row(findings: Findings, view: View, position: int, pairs: list[Pair]) -> Row:
-    listed = nsmallest(LISTED_MATCHES, pairs, key=_distance)
+    listed = nlargest(LISTED_MATCHES, pairs, key=closeness)
     others = [findings.documents[pair.a + pair.b - position] for pair in listed]
     lines = [
         f"{other.name} ({_direction(pair, position)}{shown_score(pair.score, pair.relation):.2%})"
@@ -161,8 +163,9 @@ def _direction(pair: Pair, position: int) -> str:
     return "is inside this one, " if position == pair.a else "holds this one, "
 
 
-def not_compared_table(findings: Findings, view: View) -> Table:
+def not_compared_table(report: Report) -> Table:
     """Pictures, sound and video would drown the rest, so each kind gets one row with a count."""
+    findings, view = report.findings, report.view
 
     def rows() -> Iterator[Row]:
         skipped = [document for document in findings.documents if document.status is not Status.OK]
@@ -190,7 +193,7 @@ def not_compared_table(findings: Findings, view: View) -> Table:
         Column("Files", Style.COUNT, 8),
         DOCUMENT,
     ]
-    return Table("Not compared", columns, rows, "Every other document, with the reason and a remedy.", frozen=1)
+    return Table(columns, rows, "Every other document, with the reason and a remedy.", frozen=1)
 
 
 def _reason_and_remedy(document: Document) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""CSV and JSON."""
+"""The files beside the workbook: CSV, JSON and PDF."""
 
 from __future__ import annotations
 
@@ -8,31 +8,17 @@ from pathlib import Path
 
 import msgspec
 
-from dedup.model.decisions import Decision
+from dedup.files import FileStamp, file_stamp
+from dedup.index import Index, decisions, records
 from dedup.model.findings import Findings
-from dedup.report.document_tables import documents_table, pairs_table
-from dedup.report.output import output_file
-from dedup.report.overviews import changes_table, folders_table, passages_table
-from dedup.report.review import audit_table, review_table
+from dedup.report.output import output_file, writing
+from dedup.report.sheets import export_tables
 from dedup.report.table import Table, Value
-from dedup.report.view import View
-from dedup.report.web import web_table
+from dedup.report.view import Report, View
+from dedup.settings import Settings
 
+_EXPORTS = "exports"  # the topic under which the index remembers what was written
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
-
-
-def export_tables(findings: Findings, view: View, trail: Sequence[Decision]) -> dict[str, Table]:
-    """The tables by the name of their file, without its ending."""
-    tables = {
-        "documents": documents_table(findings, view),
-        "pairs": pairs_table(findings, view),
-        "review": review_table(findings, view),
-        "changes": changes_table(findings, view),
-        "folders": folders_table(findings, view),
-        "passages": passages_table(findings, view),
-        "decisions": audit_table(trail),
-    }
-    return {**tables, "web": web_table(findings, view)} if findings.web else tables
 
 
 def write_csv(path: Path, table: Table) -> None:
@@ -56,3 +42,33 @@ def write_json(path: Path, table: Table) -> None:
         for number, row in enumerate(table.values()):
             file.write((b",\n" if number else b"\n") + encode(dict(zip(keys, row, strict=True))))
         file.write(b"\n]\n")
+
+
+def write_exports(index: Index, findings: Findings, settings: Settings, out: Path) -> list[Path]:
+    view, trail = View.of(settings), decisions.trail(index) if settings.export else []
+    paths = []
+    for ending in dict.fromkeys(settings.export):
+        if ending == "pdf":
+            from dedup.report.pdf import write_pdf
+
+            paths.append(out / "report.pdf")
+            with writing(paths[-1]):
+                write_pdf(paths[-1], findings, view, trail)
+            continue
+        for name, table in export_tables(Report(findings, view, trail)).items():
+            paths.append(out / f"{name}.{ending}")
+            (write_csv if ending == "csv" else write_json)(paths[-1], table)
+    _remove_stale_exports(index, out, paths)
+    return paths
+
+
+def _remove_stale_exports(index: Index, out: Path, current: Sequence[Path]) -> None:
+    """An earlier run's export would pass for this one's. A file that someone has saved since is theirs, and stays."""
+    earlier = records.get(index, _EXPORTS, str(out), dict[str, FileStamp]) or {}
+    stamps = {path.name: file_stamp(path) for path in current}
+    for name in earlier.keys() - stamps.keys():
+        if file_stamp(out / name) == earlier[name]:
+            with writing(out / name):
+                (out / name).unlink()
+    if stamps != earlier:
+        records.put(index, _EXPORTS, str(out), {name: stamp for name, stamp in stamps.items() if stamp})

@@ -1,4 +1,4 @@
-"""Keeping dedup's own output and state out of its scans, wherever users put them."""
+"""The folders for the report and the index: making them private, and keeping their files out of scans."""
 
 from __future__ import annotations
 
@@ -8,17 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from dedup.files import private_folder
-from dedup.index import Index
 from dedup.report.output import writing
-from dedup.review import known_workbooks
+from dedup.report.sheets import SHEETS
 from dedup.rights import OWNER_ONLY, check_private
 from dedup.settings import Settings
 from dedup.sources.clutter import IGNORE_MARKER
 
-_OUTPUT = re.compile(
-    r"summary\.json|report\.pdf|(calibration|set-aside).*\.xlsx"
-    r"|(documents|pairs|review|changes|folders|passages|decisions|web)\.(csv|json)"
-)
+_EXPORTS = "|".join(sheet.export for sheet in SHEETS if sheet.export)
+_OUTPUT = re.compile(rf"summary\.json|report\.pdf|(calibration|set-aside).*\.xlsx|({_EXPORTS})\.(csv|json)")
 _STATE = re.compile(r"index.*\.sqlite.*|scan\.lock|links\.txt")
 
 
@@ -41,12 +38,10 @@ def _prepare(folder: Path, content: str, option: str, settings: Settings) -> Non
             (folder / IGNORE_MARKER).touch(mode=OWNER_ONLY)
 
 
-def own_files(index: Index, settings: Settings) -> list[str]:
-    """File by file, as a folder that we share may hold documents too."""
-    paths = [str(path) for path in known_workbooks.watched(index, settings)]
-    for folder, pattern in ((settings.out, _OUTPUT), (settings.state, _STATE)):
-        paths += [os.path.join(folder, name) for name in os.listdir(folder) if pattern.fullmatch(name)]
-    return paths
+def own_files(settings: Settings) -> list[str]:
+    """List our files one by one, as a folder that we share may hold documents too."""
+    folders = (settings.out, _OUTPUT), (settings.state, _STATE)
+    return [os.path.join(it, name) for it, pattern in folders for name in os.listdir(it) if pattern.fullmatch(name)]
 
 
 def remove_unfinished(settings: Settings) -> None:

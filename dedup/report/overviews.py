@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dedup.findings.descriptions import describe_difference, shown_score
-from dedup.model.documents import MEMBER_SEPARATOR, is_url
-from dedup.model.findings import Findings
+from dedup.findings.descriptions import describe_difference
+from dedup.model.relations import shown_score
 from dedup.report.document_tables import BAND, DOCUMENT, NAME, NAMED, OPEN, SCORE
 from dedup.report.table import Column, Link, Row, Style, Table
-from dedup.report.view import View, last_part
+from dedup.report.view import Report
+from dedup.sources.names import file_of, last_part
+from dedup.sources.table import source_type_of
 
 
-def changes_table(findings: Findings, view: View) -> Table:
+def changes_table(report: Report) -> Table:
+    findings, view = report.findings, report.view
+
     def rows() -> Iterator[Row]:
         named = {name for change in findings.changes for name in (change.a, change.b)}
         present = {document.name: document for document in findings.documents if document.name in named}
@@ -50,12 +53,15 @@ def changes_table(findings: Findings, view: View) -> Table:
     about = "New and resolved matches since the last scan, and copies that have drifted apart."
     if findings.scan.previous is None:
         about = "Empty after a first scan. Later: new and resolved matches, and copies that have drifted apart."
-    return Table("Changes", columns, rows, about, frozen=2)
+    return Table(columns, rows, about, frozen=2)
 
 
-def folders_table(findings: Findings, view: View) -> Table:
+def folders_table(report: Report) -> Table:
+    findings, view = report.findings, report.view
+
     def link(folder: str) -> Link:
-        return Link(folder, view.address(folder if is_url(folder) else (folder + "/").partition(MEMBER_SEPARATOR)[0]))
+        """A folder inside an archive opens the archive."""
+        return Link(folder, view.address(folder if source_type_of(folder).is_site else file_of(folder + "/")))
 
     def rows() -> Iterator[Row]:
         for pair in findings.folders:
@@ -77,11 +83,12 @@ def folders_table(findings: Findings, view: View) -> Table:
         *(Column(heading, Style.COUNT, 14) for heading in counts),
         Column("Redundant size", Style.BYTES, 13),
     ]
-    return Table("Folders", columns, rows, "Pairs of folders that are largely copies of each other.")
+    return Table(columns, rows, "Pairs of folders that are largely copies of each other.")
 
 
-def passages_table(findings: Findings, view: View) -> Table:
+def passages_table(report: Report) -> Table:
     """A row for each place, so that no list outgrows a cell. A passage's text and totals stand in its first row."""
+    findings, view = report.findings, report.view
 
     def rows() -> Iterator[Row]:
         for number, passage in enumerate(findings.passages, 1):
@@ -109,4 +116,4 @@ def passages_table(findings: Findings, view: View) -> Table:
         DOCUMENT,
     ]
     about = "Text that otherwise different documents share, and the words saved by keeping it in one place."
-    return Table("Passages", columns, rows, about, frozen=1)
+    return Table(columns, rows, about, frozen=1)

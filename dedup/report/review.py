@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from dedup.findings.descriptions import describe, shown_score
-from dedup.model.decisions import Decision, Progress, Standing
+from dedup.findings.descriptions import describe
+from dedup.model.decisions import Progress, Standing
 from dedup.model.findings import Findings, ReviewRow
+from dedup.model.relations import shown_score
 from dedup.report.document_tables import BAND, DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.row_key import write_key
 from dedup.report.table import Column, Row, Style, Table
-from dedup.report.view import View
+from dedup.report.view import Report, View
 
-SHEET = "Review"
 KEEPER = DOCUMENT._replace(heading="Keeper")
 KEY = Column("Row key", Style.HIDDEN, printed=False)
 INPUTS = (
@@ -44,14 +44,16 @@ REVIEW_COLUMNS = (
 )
 
 
-def review_table(findings: Findings, view: View) -> Table:
+def review_table(report: Report) -> Table:
+    findings, view = report.findings, report.view
+
     def rows() -> Iterator[Row]:
         reasons = {group.number: group.reason for group in findings.groups}
         for row in findings.rows:
             yield _review_row(findings, view, row, reasons.get(row.group, "No keeper: this is its closest match."))
 
     about = "Start here. Each copy against the document to keep, with the columns for your decision."
-    return Table(SHEET, REVIEW_COLUMNS, rows, about, frozen=2)
+    return Table(REVIEW_COLUMNS, rows, about, frozen=2)
 
 
 def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> Row:
@@ -97,11 +99,11 @@ def _status(standing: Standing) -> str:
     return "settled, approved" if decision.approved else "settled"
 
 
-def audit_table(trail: Sequence[Decision]) -> Table:
+def audit_table(report: Report) -> Table:
     """Who decided what, when and why, with the hashes of what they saw."""
 
     def rows() -> Iterator[Row]:
-        for entry in trail:
+        for entry in report.trail:
             yield (
                 entry.number,
                 entry.at,
@@ -128,9 +130,9 @@ def audit_table(trail: Sequence[Decision]) -> Table:
         *(Column(heading, width=22, printed=False) for heading in ("Origin", "Progress", "Result")),
         *(Column(heading, width=68, printed=False) for heading in ("Document SHA256", "Keeper SHA256")),
     ]
-    return Table("Decisions", columns, rows)
+    return Table(columns, rows)
 
 
-def other_decisions_table(entries: Sequence[Decision]) -> Table:
+def other_decisions_table(report: Report) -> Table:
     about = "Decisions and problems whose pair has no Review row now. They stay on record; edits here are not read."
-    return audit_table(entries)._replace(name="Other decisions", about=about)
+    return audit_table(report._replace(trail=report.other_decisions))._replace(about=about)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from dedup.model.findings import ChangeKind, Relation
+from dedup.model.findings import ChangeKind
+from dedup.model.relations import Relation
 from dedup.report.table import Style
 
 NAVY = "#1F3A5F"
@@ -14,17 +15,21 @@ INPUT_FILL = "#FFFBEA"
 WARNING = {"bg_color": "#FDE7E4", "font_color": "#912018"}
 SETTLED = {"bg_color": "#E3F4E8", "font_color": "#1B5E34"}
 
-# Each word's fill and ink. The word is always shown, so nothing depends on colour alone.
+# A coloured word is always shown, so nothing depends on colour alone.
+_FILL_AND_INK = {
+    "red": ("#FBD5D0", "#912018"),
+    "orange": ("#FDE2C2", "#8A4100"),
+    "yellow": ("#FCF1B8", "#6B5600"),
+    "green": ("#E3F4E8", "#1B5E34"),
+    "blue": ("#D5E6FA", "#17497F"),
+    "purple": ("#E7DDF7", "#53328F"),
+    "grey": ("#E4E7EC", "#344054"),
+}
 COLOURS: dict[str, tuple[str, str]] = {
-    Relation.IDENTICAL: ("#FBD5D0", "#912018"),
-    Relation.DUPLICATE: ("#FDE2C2", "#8A4100"),
-    Relation.SIMILAR: ("#FCF1B8", "#6B5600"),
-    Relation.SAME_FORM: ("#E4E7EC", "#344054"),
-    Relation.CONTAINS: ("#D5E6FA", "#17497F"),
-    Relation.REWORDED: ("#E7DDF7", "#53328F"),
-    ChangeKind.DRIFT: ("#FBD5D0", "#912018"),
-    ChangeKind.NEW: ("#FCF1B8", "#6B5600"),
-    ChangeKind.RESOLVED: ("#E3F4E8", "#1B5E34"),
+    **{relation: _FILL_AND_INK[relation.colour] for relation in Relation},
+    ChangeKind.DRIFT: _FILL_AND_INK["red"],
+    ChangeKind.NEW: _FILL_AND_INK["yellow"],
+    ChangeKind.RESOLVED: _FILL_AND_INK["green"],
 }
 TYPED_IN = (Style.INPUT, Style.CHOICE)
 BYTES_FORMAT = '[<1000000]0.0," kB";[<1000000000]0.0,," MB";#,##0.0,,," GB"'

@@ -9,15 +9,17 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from dedup.model.findings import Findings, Relation, Scan
+from dedup.model.findings import Findings, Scan
+from dedup.model.relations import Relation
 from dedup.report import styles
 from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fitted
+from dedup.report.sheets import SUMMARY
 from dedup.report.streamed_sheet import LINE_HEIGHT
 from dedup.report.styles import Formats
 from dedup.report.table import Style
 from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
 from dedup.report.view import View
-from dedup.report.worksheet import Sheet, set_up_page
+from dedup.report.worksheet import WrittenSheet, set_up_page
 from dedup.settings import Settings
 
 WIDTHS = (30, 13, 88)
@@ -67,8 +69,10 @@ class _Page:
             self.across(value, self.text, first=1)
 
 
-def write_summary_sheet(book: Any, formats: Formats, findings: Findings, view: View, sheets: Sequence[Sheet]) -> None:
-    page = _Page(book.get_worksheet_by_name("Summary"), formats)
+def write_summary_sheet(
+    book: Any, formats: Formats, findings: Findings, view: View, sheets: Sequence[WrittenSheet]
+) -> None:
+    page = _Page(book.get_worksheet_by_name(SUMMARY), formats)
     for at, width in enumerate(WIDTHS):
         page.sheet.set_column(at, at, width)
     page.sheet.hide_gridlines(2)
@@ -129,8 +133,8 @@ def _write_bands(book: Any, page: _Page, scan: Scan, counts: Totals) -> None:
     chart = book.add_chart({"type": "bar"})
     chart.add_series(
         {
-            "categories": ["Summary", first, 0, page.row - 1, 0],
-            "values": ["Summary", first, 1, page.row - 1, 1],
+            "categories": [SUMMARY, first, 0, page.row - 1, 0],
+            "values": [SUMMARY, first, 1, page.row - 1, 1],
             # Viewers that do not calculate draw the chart from these, which constant-memory mode cannot look up.
             "categories_data": [relation.value for relation in meanings],
             "values_data": [counts.pairs[relation] for relation in meanings],
@@ -149,7 +153,7 @@ def _write_bands(book: Any, page: _Page, scan: Scan, counts: Totals) -> None:
     page.row += CHART_ROWS - 1
 
 
-def _write_contents(page: _Page, sheets: Sequence[Sheet]) -> None:
+def _write_contents(page: _Page, sheets: Sequence[WrittenSheet]) -> None:
     page.section("Sheets and their rows")
     link = page.formats.unruled[Style.LINK]
     for sheet in sheets:
@@ -157,7 +161,7 @@ def _write_contents(page: _Page, sheets: Sequence[Sheet]) -> None:
         page.figure(sheet.name, sheet.rows, sheet.about, look=link)
 
 
-def _limits_met(sheets: Sequence[Sheet]) -> list[str]:
+def _limits_met(sheets: Sequence[WrittenSheet]) -> list[str]:
     return [
         f"Names without a link on “{sheet.name}”: {sheet.unlinked:,}. Excel allows {MAX_LINKS:,} links on a sheet, of "
         f"up to {MAX_LINK_LENGTH:,} characters. The Document column has every full name."

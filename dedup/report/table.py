@@ -57,7 +57,6 @@ class Column(NamedTuple):
 
 
 class Table(NamedTuple):
-    name: str
     columns: Sequence[Column]
     rows: Callable[[], Iterable[Row]]  # called for each pass, so that the rows are never all in memory
     about: str = ""  # one line for the workbook's list of sheets

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from dedup.match.methods import METHODS, method_of
+from dedup.match.methods import DEFAULT_METHOD, method_of
 from dedup.model.documents import Status
-from dedup.model.findings import CROWD, ChangeKind, Findings, Relation, Scan
+from dedup.model.findings import CROWD, ChangeKind, Findings, Scan
+from dedup.model.relations import Relation
 
 
 class Totals(NamedTuple):
@@ -88,19 +89,13 @@ def remarks(findings: Findings) -> list[str]:
 
 def band_meanings(scan: Scan) -> dict[Relation, str]:
     duplicate, similar = _score_bands(scan)
-    return {
-        Relation.IDENTICAL: "The same bytes, or the same text apart from letter case and spacing.",
-        Relation.DUPLICATE: duplicate,
-        Relation.SIMILAR: similar,
-        Relation.SAME_FORM: "The same form with other numbers, such as two invoices.",
-        Relation.CONTAINS: "Most of one document is also in the other. The score is that share.",
-        Relation.REWORDED: f"{scan.similar * 100:g}% or more: close in meaning, in other words. Read both to be sure.",
-    }
+    words = {"duplicate_band": duplicate, "similar_band": similar, "similar": f"{scan.similar * 100:g}%"}
+    return {relation: relation.meaning.format_map(words) for relation in Relation}
 
 
 def _score_bands(scan: Scan) -> tuple[str, str]:
     """What `duplicate` and `similar` mean under the scan's method."""
-    method, cosine = method_of(scan), METHODS["cosine"]
+    method, cosine = method_of(scan), DEFAULT_METHOD
     bands = cosine if method.by_meaning else method
     similar, duplicate = f"{bands.similar * 100:g}%", f"{bands.duplicate * 100:g}%"
     if method.by_meaning:

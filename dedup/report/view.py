@@ -1,56 +1,36 @@
-"""Who a report is for: how they reach the documents, and which sheets they get."""
+"""Who a report is for, how they reach the documents, and how the documents are named to them."""
 
 from __future__ import annotations
 
 import os
-import re
+from collections.abc import Sequence
 from functools import lru_cache
-from urllib.parse import quote
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from dedup.files import within
-from dedup.model.documents import MEMBER_SEPARATOR, Document, Kind, is_url
+from dedup.model.decisions import Decision
+from dedup.model.documents import MEMBER_SEPARATOR, Document, Kind
+from dedup.model.findings import Findings
 from dedup.report.table import Link
 from dedup.settings import Settings
-
-# Letters beyond ASCII stay as they are, as Excel does not read their escapes in a file link as UTF-8.
-_UNSAFE_IN_PATH = re.compile('[\x00-\x1f"#%<>?\\[\\]^`{}\x7f\ufffe\uffff\ud800-\udfff]')
-_UNSAFE_IN_URL = re.compile('[\x00-\x20"<>\x7f\ufffe\uffff\ud800-\udfff]')
+from dedup.sources.names import last_part
+from dedup.sources.protocol import link_to
 
 
 class View(Struct, frozen=True):
     links: dict[str, str] = {}
     identity: str = ""  # of the index, which gives the document ids in the Review sheet their meaning
     scope: str = ""  # says which part of the findings this is; empty for all of them
-    sheets: frozenset[str] | None = None  # those that the team may see; None for the account that scans
+    published: bool = False  # for the team, and not for the account that scans
 
     @classmethod
     def of(cls, settings: Settings, identity: str = "") -> View:
         return cls(settings.links, identity)
 
-    @property
-    def published(self) -> bool:
-        return self.sheets is not None
-
     def address(self, path: str) -> str:
         """The URL at which readers open a file, folder or web page."""
-        if is_url(path):
-            return _UNSAFE_IN_URL.sub(_escaped, path)
-        mount = (
-            max((mount for mount in self.links if within(path, (mount,))), key=len, default=None)
-            if self.links
-            else None
-        )
-        if mount is not None:
-            rest = path[len(mount.rstrip("/" + os.sep)) :]
-            base = self.links[mount].rstrip("/\\")
-            if is_url(base):
-                return self.address(base) + quote(os.fsencode(rest.replace(os.sep, "/")))
-            path = base + rest
-        if path.startswith("/") and not path.startswith("//"):
-            return "file://" + _quoted(path).replace("\\", "%5C")
-        return "file:///" + _quoted(path.replace("/", "\\"))  # as Excel itself writes links to shares and drives
+        return link_to(path, self.links)
 
     def link(self, document: Document, text: str) -> Link:
         """A member of an archive opens the archive, and a wiki page the live wiki where that is known."""
@@ -65,6 +45,19 @@ class View(Struct, frozen=True):
         return f"{short_name(document)}\nin {short_folder(document)}", self.link(document, "open")
 
 
+class Report(NamedTuple):
+    """All that the tables are made from."""
+
+    findings: Findings
+    view: View = View()
+    trail: Sequence[Decision] = ()
+    other_decisions: Sequence[Decision] = ()  # those that no Review row shows
+
+
+def team_view(settings: Settings, identity: str = "", scope: str = "") -> View:
+    return View(settings.links, identity, scope, published=True)
+
+
 def short_name(document: Document) -> str:
     """A page's title, or else the file's name. A file's title is part of its content, and often a leftover."""
     if document.title and document.kind is Kind.PAGE:
@@ -72,13 +65,9 @@ def short_name(document: Document) -> str:
     return last_part(document.name)
 
 
-def last_part(name: str) -> str:
-    return os.path.basename(name.rstrip("/")) or name
-
-
 def short_folder(document: Document) -> str:
     """The folder that holds it, from the source's own name on."""
-    if document.is_web:
+    if document.source_type.is_site:
         return document.name.partition("//")[2].rstrip("/").rsplit("/", 1)[0]
     name = document.name
     return _short_folder(name[: max(name.rfind("/"), name.rfind(os.sep)) + 1], document.source)
@@ -88,12 +77,3 @@ def short_folder(document: Document) -> str:
 def _short_folder(folder: str, source: str) -> str:
     folder = os.path.dirname(folder).removesuffix(MEMBER_SEPARATOR[0])
     return folder.removeprefix(os.path.dirname(source)).lstrip(os.sep) or last_part(folder)
-
-
-def _quoted(path: str) -> str:
-    """Spaces are the common case, and need no callback."""
-    return _UNSAFE_IN_PATH.sub(_escaped, path).replace(" ", "%20")
-
-
-def _escaped(match: re.Match[str]) -> str:
-    return quote(os.fsencode(match[0]), safe="")

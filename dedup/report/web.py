@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from html import escape
 
-from dedup.model.findings import Findings
 from dedup.model.web import Fix, Remedy, WebRow
 from dedup.report.table import Column, Link, Row, Style, Table
-from dedup.report.view import View
+from dedup.report.view import Report, View
 
-SHEET = "Web pages"
 LISTED_PAGES = 200  # a cell holds 253 line breaks
 WEB_COLUMNS = (
     Column("URL", Style.LINK, 48),
@@ -43,19 +41,17 @@ _WORDING = {
 }
 
 
-def web_table(findings: Findings, view: View) -> Table:
+def web_table(report: Report) -> Table:
+    findings, view = report.findings, report.view
+
     def rows() -> Iterator[Row]:
         # A copy for some readers has its own groups, without the pages that they may not see.
-        groups = {
-            findings.documents[at].name: group.number
-            for group in findings.groups
-            for at in (group.keeper, *group.members)
-        }
+        groups = {findings.documents[at].name: group.number for group in findings.groups for at in group.documents}
         for row in findings.web:
             yield _cells(row, groups.get(row.url), view)
 
     about = "Every URL with its status, the page that should stay, and the fix for each copy, redirect and tag."
-    return Table(SHEET, WEB_COLUMNS, rows, about, frozen=1)
+    return Table(WEB_COLUMNS, rows, about, frozen=1)
 
 
 def _describe(fix: Fix, url: str) -> str:

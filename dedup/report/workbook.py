@@ -14,15 +14,11 @@ from xlsxwriter.exceptions import FileCreateError
 
 from dedup.model.decisions import Decision
 from dedup.model.findings import Findings
-from dedup.report.document_tables import not_compared_table, similar_table
 from dedup.report.output import output_file
-from dedup.report.overviews import changes_table, folders_table, passages_table
-from dedup.report.review import other_decisions_table, review_table
+from dedup.report.sheets import SUMMARY, workbook_tables
 from dedup.report.styles import Formats
 from dedup.report.summary_sheet import write_summary_sheet
-from dedup.report.table import Table
-from dedup.report.view import View
-from dedup.report.web import web_table
+from dedup.report.view import Report, View
 from dedup.report.worksheet import write_table
 from dedup.rights import OWNER_ONLY
 
@@ -32,9 +28,9 @@ def write_workbook(
 ) -> None:
     with new_workbook(path, mode) as book:
         formats = Formats(book)
-        book.add_worksheet("Summary")  # first in the book but written last, as it tells what became of the others
-        tables = _sheet_tables(findings, view, other_decisions)
-        sheets = [sheet for table in tables for sheet in write_table(book, formats, table)]
+        book.add_worksheet(SUMMARY)  # first in the book but written last, as it tells what became of the others
+        tables = workbook_tables(Report(findings, view, other_decisions=other_decisions))
+        sheets = [sheet for name, table in tables.items() for sheet in write_table(book, formats, name, table)]
         write_summary_sheet(book, formats, findings, view, sheets)
         book.set_properties({"title": "Duplicate documents", "author": "dedup"})
 
@@ -55,13 +51,3 @@ def new_workbook(path: Path, mode: int = OWNER_ONLY) -> Iterator[Any]:
         except FileCreateError as error:
             raise error.args[0] from None
         shutil.copyfile(whole, temporary)
-
-
-def _sheet_tables(findings: Findings, view: View, other_decisions: Sequence[Decision]) -> list[Table]:
-    makers = [similar_table, review_table, changes_table, folders_table, passages_table, not_compared_table]
-    tables = [make(findings, view) for make in makers]
-    if findings.web:
-        tables.append(web_table(findings, view))
-    if other_decisions:
-        tables.append(other_decisions_table(other_decisions))
-    return [table for table in tables if view.sheets is None or table.name in view.sheets]

@@ -17,24 +17,24 @@ from dedup.report.table import Row, Style, Table
 A4 = 9
 
 
-class Sheet(NamedTuple):
+class WrittenSheet(NamedTuple):
     name: str
     about: str
     rows: int
     unlinked: int  # names that Excel's limits left without a link
 
 
-def write_table(book: Any, formats: Formats, table: Table) -> list[Sheet]:
+def write_table(book: Any, formats: Formats, name: str, table: Table) -> list[WrittenSheet]:
     rows = iter(table.rows())
-    sheets = [_write_sheet(book, formats, table, islice(rows, cells.MAX_ROWS - 1))]
+    sheets = [_write_sheet(book, formats, name, table, islice(rows, cells.MAX_ROWS - 1))]
     for first in rows:
-        more = table._replace(name=f"{table.name} ({len(sheets) + 1})", about="Continued, past Excel's limit of rows.")
-        sheets.append(_write_sheet(book, formats, more, chain([first], islice(rows, cells.MAX_ROWS - 2))))
+        more = f"{name} ({len(sheets) + 1})", table._replace(about="Continued, past Excel's limit of rows.")
+        sheets.append(_write_sheet(book, formats, *more, chain([first], islice(rows, cells.MAX_ROWS - 2))))
     return sheets
 
 
-def _write_sheet(book: Any, formats: Formats, table: Table, rows: Iterable[Row]) -> Sheet:
-    sheet = book.add_worksheet(table.name, StreamedSheet)
+def _write_sheet(book: Any, formats: Formats, name: str, table: Table, rows: Iterable[Row]) -> WrittenSheet:
+    sheet = book.add_worksheet(name, StreamedSheet)
     sheet.set_row(0, 32)
     for at, column in enumerate(table.columns):
         sheet.set_column(at, at, column.width, formats.cells[column.style], {"hidden": column.style is Style.HIDDEN})
@@ -53,7 +53,7 @@ def _write_sheet(book: Any, formats: Formats, table: Table, rows: Iterable[Row])
     sheet.repeat_rows(0)
     sheet.print_area(0, 0, count, sum(column.printed for column in table.columns) - 1)
     set_up_page(sheet)
-    return Sheet(table.name, table.about, count, sheet.unlinked)
+    return WrittenSheet(name, table.about, count, sheet.unlinked)
 
 
 def _add_rules(sheet: Any, formats: Formats, style: Style, at: int, count: int) -> None:

@@ -5,11 +5,8 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from dedup.index import Index, decisions, identities, scans
+from dedup.index import Index, decisions
 from dedup.index.salvage import Losses, rebuilt
-from dedup.ingest.document_ids import identity_of
 from dedup.model.decisions import MOVES, NOBODY, Decision
 from dedup.review.audit_trail import add_entry, read_ledger
 
@@ -25,21 +22,12 @@ _NOTICES = {
 def repair(state: Path) -> list[str]:
     """Returns notices for the owner."""
     with rebuilt(state) as (index, losses):
-        _restore_identities(index)
         may_lack_latest = losses.tables >= {"decisions", "about"}
         for number in losses.decisions:
             decisions.add(index, Decision(NOBODY, NOBODY, at=time.time(), origin=f"lost: {_ORIGIN}"), number)
         if losses.decisions or may_lack_latest:
             _hold_moves(index, None if may_lack_latest else max(losses.decisions))
     return [" ".join(_notices(losses, may_lack_latest))]
-
-
-def _restore_identities(index: Index) -> None:
-    """The latest scan knows the ids of its documents too."""
-    known = {identity.id for identity in identities.every(index)}
-    for stored in scans.every(index)[:1]:
-        lost = (it for it in scans.documents_of(index, stored.scope) if it.id not in known)
-        identities.put(index, [replace(identity_of(it, 0), id=it.id, guesses=it.guesses) for it in lost])
 
 
 def _hold_moves(index: Index, before: int | None) -> None:

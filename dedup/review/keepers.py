@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from dedup.findings.arrangement import with_chosen_keepers
+from dedup.index import Index
+from dedup.model.decisions import NOBODY, Choice, Decision, Reviewed
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
+from dedup.review.audit_trail import add_entry, read_ledger
 from dedup.review.ledger import Ledger
 from dedup.settings import Settings
 from dedup.visibility import Audience, Policy, Visible
@@ -47,3 +50,25 @@ class PresentKeepers:
 def _keepers(findings: Findings) -> dict[int, Document]:
     """By a document's id, the other side of its row."""
     return {findings.documents[row.document].id: findings.documents[row.other] for row in findings.rows}
+
+
+def with_renamed_merges(
+    index: Index, ledger: Ledger, earlier: Findings | None, documents: Sequence[Document]
+) -> Ledger:
+    """A merge names its file. Once that has another name, an entry of its own keeps it the keeper."""
+    merges = {merge.result: merge for merge in ledger.merged()}
+    if not (merges and earlier):
+        return ledger
+    keepers = (earlier.documents[group.keeper] for group in earlier.groups)
+    merged = {keeper.id: merges[keeper.name] for keeper in keepers if keeper.name in merges}
+    renamed = [it for it in documents if it.id in merged and it.name not in merges]
+    if not renamed:
+        return ledger
+    with index.transaction():
+        ledger = read_ledger(index)
+        for document in renamed:
+            last = ledger.own_entry(document, NOBODY)
+            if last is None or last.number <= merged[document.id].number:  # nobody has decided on it since
+                entry = Decision(Reviewed.of(document), NOBODY, Choice.KEEP_INSTEAD)
+                add_entry(index, ledger, entry, "dedup scan: the merged file was renamed")
+    return ledger

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from dedup.files import FileStamp, file_stamp
 from dedup.index import Index, records
 from dedup.settings import Settings
 
@@ -22,13 +23,11 @@ WORKBOOKS = "workbooks"
 ROWS_TAKEN = "rows taken in"
 _SEEN = "workbooks seen"  # by the digest of their bytes
 
-Stamp = tuple[int, int]
-
 
 class Known(Struct, frozen=True):
     """A workbook as it was last written or read."""
 
-    stamp: Stamp
+    stamp: FileStamp
     digests: tuple[str, ...]  # of every state that it has been seen in, oldest first
     saved: float = 0.0
     replaceable: bool = False  # dedup will write over it, once its edits are safe
@@ -37,18 +36,9 @@ class Known(Struct, frozen=True):
     is_unread: bool = False  # some of its edits could not be taken in
 
 
-def stamp(path: Path) -> Stamp | None:
-    """None if it is not there. Renaming a file leaves its stamp alone."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
-
-
 def as_written(path: Path, replaceable: bool) -> Known:
     digest = sha256(path.read_bytes()).hexdigest()
-    return Known(stamp(path) or (0, 0), (digest,), replaceable=replaceable)
+    return Known(file_stamp(path) or (0, 0), (digest,), replaceable=replaceable)
 
 
 def remember(index: Index, path: Path, known: Known) -> None:

@@ -13,8 +13,8 @@ from urllib.parse import unquote
 
 from dedup.model.decisions import WITHHELD, Decision, person_key
 from dedup.text.stopwords import ENGLISH
+from dedup.text.words import alphanumeric_runs
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")  # Chinese and Japanese have no spaces
 _BESIDE_A_SLASH = re.compile(r"\w+(?=[/\\])|(?<=[/\\])\w+")
 _SAYS_NOTHING = re.compile(r"\d{1,4}|[a-z]")  # a year, a day, a letter
 _FUNCTION_WORDS = frozenset(ENGLISH.split())
@@ -137,4 +137,4 @@ def _names(paths: Iterable[str]) -> Iterator[_Name]:
 def _words(text: str) -> list[str]:
     if not (text := unquote(text)).isascii():
         text = "".join(filterfalse(combining, normalize("NFKD", text)))
-    return _WORD.findall(text.casefold())
+    return alphanumeric_runs(text.casefold())

@@ -8,14 +8,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from dedup.files import file_stamp
 from dedup.index import Index, records
 from dedup.model.findings import Findings
 from dedup.report.output import writing
+from dedup.report.view import team_view
 from dedup.report.workbook import write_workbook
 from dedup.review import known_workbooks
 from dedup.review.ledger import Ledger
+from dedup.review.redaction import DecisionRedactor
 from dedup.settings import Settings
-from dedup.visibility import Policy, Visible, team_view
+from dedup.visibility import Policy, Visible
 
 TEAM_MODE = 0o664  # reviewers save their decisions in it; the folder's own rights say who gets that far
 _PUBLISHED = "published"
@@ -32,10 +35,10 @@ def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings
     view = team_view(settings, index.identity)
     series = "\n".join((str(folder), *sorted(findings.scan.sources)))
     team = Policy(settings, findings.scan).team
-    findings = Visible(findings, team).with_standings(ledger)
+    findings = DecisionRedactor(Visible(findings, team)).with_standings(ledger)
     fingerprint = _fingerprint(findings, (view.links, view.identity, team.quotable))
     last = records.get(index, _PUBLISHED, series, _Edition)
-    if last and last.fingerprint == fingerprint and known_workbooks.stamp(Path(last.path)):
+    if last and last.fingerprint == fingerprint and file_stamp(Path(last.path)):
         return None
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)

@@ -6,11 +6,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from dedup.errors import DedupError, UsageError
-from dedup.files import printable, private_folder
+from dedup.files import FileStamp, file_stamp, printable, private_folder
 from dedup.index import Index, records
 from dedup.report.output import output_file, writing
 from dedup.review import known_workbooks
-from dedup.review.known_workbooks import ROWS_TAKEN, WORKBOOKS, Known, Stamp
+from dedup.review.known_workbooks import ROWS_TAKEN, WORKBOOKS, Known
 from dedup.review.row_import import Intake, Order, Reading, Taken
 from dedup.review.workbook_reader import UnreadableWorkbookError, read_back
 from dedup.settings import Settings
@@ -22,9 +22,7 @@ NAMED_ROWS = 5
 def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
     """Read every workbook of ours that has been saved since it was last seen. Returns notices for the report."""
     report = Path(settings.out).absolute() / known_workbooks.REPORT
-    stamps = {
-        path: stamp for path in known_workbooks.watched(index, settings) if (stamp := known_workbooks.stamp(path))
-    }
+    stamps = {path: stamp for path in known_workbooks.watched(index, settings) if (stamp := file_stamp(path))}
     # Where two workbooks disagree, the first to be read stays in force, and that must not be the older one.
     newest_first = sorted(stamps, key=lambda path: (stamps[path][1], path), reverse=True)
     return [notice for path in newest_first for notice in take_in_workbook(index, path, replaceable=path == report)]
@@ -32,9 +30,7 @@ def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
 
 def unread_workbooks(index: Index, settings: Settings) -> list[str]:
     """After `take_in_workbooks`, the names of those that hold edits which could not be taken in."""
-    present = (
-        (path, stamp) for path in known_workbooks.watched(index, settings) if (stamp := known_workbooks.stamp(path))
-    )
+    present = ((path, stamp) for path in known_workbooks.watched(index, settings) if (stamp := file_stamp(path)))
     recalled = ((path, stamp, known_workbooks.recall(index, path)) for path, stamp in present)
     return sorted(
         path.name for path, stamp, it in recalled if not it or it.stamp != stamp or it.trouble or it.is_unread
@@ -43,7 +39,7 @@ def unread_workbooks(index: Index, settings: Settings) -> list[str]:
 
 def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
     """Afterwards, a replaceable workbook holds nothing that is not safe, for as long as its stamp is the known one."""
-    known, stamp = known_workbooks.recall(index, path), known_workbooks.stamp(path)
+    known, stamp = known_workbooks.recall(index, path), file_stamp(path)
     if stamp is None:
         return []
     if known and known.stamp == stamp and (known.replaceable or not replaceable):
@@ -91,7 +87,7 @@ def import_workbook(index: Index, path: Path) -> Intake:
         data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"Could not open {name}: {error.strerror}. Check the path.") from error
-    digest, stamp = sha256(data).hexdigest(), known_workbooks.stamp(path) or (0, 0)
+    digest, stamp = sha256(data).hexdigest(), file_stamp(path) or (0, 0)
     try:
         with index.transaction():
             return _read(index, path, data, digest, stamp, known_workbooks.recall(index, path))[0]
@@ -110,7 +106,7 @@ def unread_notice(name: str, intake: Intake) -> str:
 
 
 def _read(
-    index: Index, path: Path, data: bytes, digest: str, stamp: Stamp, known: Known | None
+    index: Index, path: Path, data: bytes, digest: str, stamp: FileStamp, known: Known | None
 ) -> tuple[Intake, list[str], float]:
     content = read_back(data)
     saved = content.saved or stamp[1] / 1e9

@@ -12,13 +12,13 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook
 
 from dedup.report.document_tables import DOCUMENT, NAME
-from dedup.report.review import INPUTS, KEEPER, KEY, REVIEW_COLUMNS, SHEET
+from dedup.report.review import INPUTS, KEEPER, KEY, REVIEW_COLUMNS
 from dedup.report.row_key import RowKey, for_any_audience, mark, read_key
+from dedup.report.sheets import REVIEW, SHEETS, SUMMARY
 from dedup.report.table import Column
 
-_OTHER_SHEETS = re.compile(
-    r"(Summary|Similar to|Changes|Folders|Passages|Web pages|Not compared|Other decisions)( \(\d+\))?"
-)
+_OTHER_SHEETS = {SUMMARY, *(sheet.name for sheet in SHEETS if sheet is not REVIEW)}
+_CONTINUATION = re.compile(r" \(\d+\)$")
 _SAVED = re.compile(rb":modified\b[^>]*>([^<]+)<")
 _COMMENTS = re.compile(r"xl/(threadedC|c)omments.*")
 _OWN_HEADINGS = {column.heading.casefold() for column in REVIEW_COLUMNS}
@@ -49,7 +49,7 @@ def read_back(data: bytes) -> ReadBack:
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
             for name in book.sheet_names:
-                if _OTHER_SHEETS.fullmatch(name):
+                if _CONTINUATION.sub("", name) in _OTHER_SHEETS:
                     continue
                 lines = sheet_lines(book, name)
                 headings = headings_with(_NEEDED, lines)
@@ -62,7 +62,7 @@ def read_back(data: bytes) -> ReadBack:
         raise UnreadableWorkbookError("it is damaged, has a password or is not a workbook") from error
     if not has_review:
         needed = ", ".join(f"“{column.heading}”" for column in _NEEDED)
-        raise UnreadableWorkbookError(f"it has no {SHEET} sheet with the columns {needed}")
+        raise UnreadableWorkbookError(f"it has no {REVIEW.name} sheet with the columns {needed}")
     saved, has_comments = _properties(data)
     return ReadBack(rows, saved, sorted(extras | {"comments"} if has_comments else extras))
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from dedup.errors import UsageError
+from dedup.text.dates import DAY
 
-_SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
+_SECONDS = {"d": DAY, "h": 3_600, "m": 60, "s": 1}
 _PART = r"\s*(\d+(?:[.,]\d+)?)\s*(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
 
 

@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from dedup.errors import UsageError
-from dedup.files import within
-from dedup.model.documents import is_url
+from dedup.files import printable
 from dedup.settings.base import Section
 from dedup.settings.schema import Folders, Settings
-from dedup.sources.areas import Area, Place
+from dedup.sources.areas import Area, Place, real_name
+from dedup.sources.names import within
+from dedup.sources.table import UNKNOWN, source_type_of
 
 S = TypeVar("S", bound=Section)
 _PATHS = {
@@ -33,7 +34,10 @@ def absolute(path: str | os.PathLike[str], base: str = "") -> str:
         raise UsageError("A path is empty. If it comes from a variable, check that the variable is set.")
     if any(character < " " for character in name) and not os.path.exists(os.path.join(base, name.replace("\0", ""))):
         raise UsageError(f"The path {name!r} holds a control character. Put Windows paths in single quotes: 'C:\\new'.")
-    return name if is_url(name) else os.path.abspath(os.path.join(base, os.path.expanduser(name)))
+    if (source_type := source_type_of(name)) is UNKNOWN:
+        scheme = printable(name.partition("://")[0])
+        raise UsageError(f"dedup cannot reach addresses that begin with {scheme}://. Mount it, and name its folder.")
+    return os.path.abspath(os.path.join(base, os.path.expanduser(name))) if source_type.is_local else name
 
 
 def with_absolute_paths(table: dict[str, Any], base: str) -> dict[str, Any]:
@@ -64,12 +68,12 @@ def with_source_spellings(settings: Settings) -> Settings:
 
     The folders that protect need more than this, and get it from `Area`.
     """
-    roots = {source: os.path.realpath(source) for source in settings.sources if not is_url(source)}
+    roots = {source: os.path.realpath(source) for source in settings.sources if source_type_of(source).is_local}
 
     def spellings(folders: Iterable[str]) -> tuple[str, ...]:
         found = []
         for folder in folders:
-            real = folder if is_url(folder) else os.path.realpath(folder)
+            real = real_name(folder, {})
             found.append(folder)
             for source, real_source in roots.items():
                 if within(real, [real_source]):
@@ -89,10 +93,10 @@ def with_linked_folders(settings: Settings) -> Settings:
         found = []
         for name in names:
             inside = []
-            for folder, address in settings.links.items():
-                if is_url(name) and Area([address]).holds(name):
+            for folder, address in () if source_type_of(name).is_local else settings.links.items():
+                if Area([address]).holds(name):
                     inside.append(os.path.normpath(folder + Place.of(name).path[len(Place.of(address).path) :]))
-                elif is_url(name) and Area([name]).holds(address):
+                elif Area([name]).holds(address):
                     inside.append(folder)
             found += [name, *inside]
         return tuple(found)

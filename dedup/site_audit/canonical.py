@@ -36,21 +36,22 @@ class Placing(Struct):
     group: int = 0
 
 
-def merits(graph: LinkGraph) -> dict[str, float]:
+def canonical_scores(graph: LinkGraph) -> dict[str, float]:
+    """Score each URL as the page that should stay. A lead of 1 or more is a clear one."""
     declared = {url: _declared(page, graph) for url, page in graph.pages.items()}
     named = {target for url, target in declared.items() if target != url}
-    merit = {}
+    scores = {}
     for url, page in graph.pages.items():
         links = min(_MOST_FOR_LINKS, _PER_DOUBLING_OF_LINKS * math.log2(1 + graph.inbound[url]))
         tags = _NAMED_BY_ANOTHER * (url in named)
         if declared[url]:
             tags += _NAMES_ITSELF if declared[url] == url else _NAMES_ANOTHER
         kind = _DIVERTED * (page.outcome is Outcome.DIVERTED) + _DOWNLOAD * (page.end.markup is None)
-        merit[url] = tags + links + _shape(url) + kind
-    return merit
+        scores[url] = tags + links + _shape(url) + kind
+    return scores
 
 
-def place_pages(findings: Findings, graph: LinkGraph, merit: Mapping[str, float]) -> dict[str, Placing]:
+def place_pages(findings: Findings, graph: LinkGraph, scores: Mapping[str, float]) -> dict[str, Placing]:
     placings = {
         document.name: Placing(_locale(document, graph), document.name, [document.name])
         for document in findings.documents
@@ -58,8 +59,8 @@ def place_pages(findings: Findings, graph: LinkGraph, merit: Mapping[str, float]
     }
     for group in findings.groups:
         keeper = findings.documents[group.keeper].name
-        urls = [name for at in (group.keeper, *group.members) if (name := findings.documents[at].name) in placings]
-        urls.sort(key=lambda url: (url != keeper, -merit[url], url))
+        urls = [name for at in group.documents if (name := findings.documents[at].name) in placings]
+        urls.sort(key=lambda url: (url != keeper, -scores[url], url))
         for copies in _by_locale(urls, placings):
             for url in copies:
                 placings[url] = Placing(placings[url].locale, copies[0], copies, group.number)

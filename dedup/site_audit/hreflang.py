@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from dedup.model.findings import Findings, Relation
+from dedup.model.findings import Findings
+from dedup.model.relations import Relation
 from dedup.model.web import Outcome
 from dedup.site_audit.canonical import Placing
 from dedup.site_audit.links import LinkGraph

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from statistics import fmean
 
-from dedup.findings.descriptions import shown_score
 from dedup.model.documents import Document, Status
 from dedup.model.findings import Findings
+from dedup.model.relations import shown_score
 from dedup.model.web import Fix, Flag, Outcome, Page, Remedy, WebRow
 from dedup.settings import Web
 from dedup.site_audit.canonical import Placing, is_disputed, tag_flags

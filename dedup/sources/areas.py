@@ -11,7 +11,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote, unquote_plus
 
-from dedup.model.documents import MEMBER_SEPARATOR, is_url
+from dedup.model.documents import MEMBER_SEPARATOR
+from dedup.sources.names import is_url
+from dedup.sources.table import source_type_of
 
 _URL = re.compile(r"\w+:[/\\]*(?:[^/\\?#]*@)?(?P<host>[^/\\?#]*)(?P<path>[^?#]*)\??(?P<query>[^#]*)")
 _USUAL_PORT = re.compile(r":(80|443|)$")
@@ -80,7 +82,7 @@ class Area:
 
 def real_name(name: str, links: Mapping[str, str]) -> str:
     """Without links. Those that a scan met count too, as their share may not be mounted now."""
-    if is_url(name):
+    if not source_type_of(name).is_local:
         return name
     for folder in (name, *(name[: found.start()] for found in reversed(list(re.finditer(r"[/\\]", name))))):
         if folder in links:

@@ -11,11 +11,13 @@ from itertools import filterfalse
 from msgspec import convert
 
 from dedup.errors import UsageError
-from dedup.files import printable, within
-from dedup.model.documents import holders_of, is_url
+from dedup.files import printable
+from dedup.model.documents import holders_of
 from dedup.model.findings import Scan
 from dedup.settings.schema import Folders, Settings
 from dedup.sources.areas import Area, Place
+from dedup.sources.names import is_url, within
+from dedup.sources.table import source_type_of
 
 
 class Scanned:
@@ -25,9 +27,9 @@ class Scanned:
         self, scan: Scan, names: Iterable[str], denied: Iterable[str], other_sources: Iterable[str], settings_file: str
     ) -> None:
         """`other_sources` are those of the settings file and of the index's other scans."""
-        self._roots = [source for source in scan.sources if not is_url(source)]
+        self._roots = [source for source in scan.sources if source_type_of(source).is_local]
         self._links, self._names = scan.links, names
-        self._has_sites = any(map(is_url, scan.sources)) or bool(scan.settings.get("urls"))
+        self._has_sites = len(self._roots) < len(scan.sources) or bool(scan.settings.get("urls"))
         self._settings_folder = os.path.dirname(settings_file) or os.getcwd()
         self._linked = Area(stored_settings(scan).links.values())  # each has been turned into its folder
         unmounted = (root for root in self._roots if not os.path.exists(root))
@@ -46,20 +48,21 @@ class Scanned:
                 continue
             if exists and self._is_beside_a_source(folder):
                 continue
+            is_address = not source_type_of(folder).is_local
             meant = next((it for it in self._lookalikes(folder) if self._has_documents([it])), None)
-            subject = f"The {kind} {'address' if is_url(folder) else 'folder'} {printable(folder)}"
+            subject = f"The {kind} {'address' if is_address else 'folder'} {printable(folder)}"
             if meant and not whole.holds(meant):
                 raise UsageError(
                     f"{subject} is not among what is scanned. Did you mean {printable(meant)}? Write that in the "
                     "settings, where a relative path starts at the settings file."
                 )
-            if not (exists or is_url(folder)):
+            if not (exists or is_address):
                 raise UsageError(
                     f"{subject} does not exist. Correct it, or take it out of {kind} = […] in the settings."
                 )
-            if is_url(folder) and not self._has_sites and any(host == Place.of(folder).host for host, _ in self._paths):
+            if is_address and not self._has_sites and any(host == Place.of(folder).host for host, _ in self._paths):
                 raise UsageError(f"{subject} is that of no exported page. Name the export, or its folder, instead.")
-            if is_url(folder) and not self._linked.holds(folder):
+            if is_address and not self._linked.holds(folder):
                 notices.append(f"{subject} matches no page that was found. Check its spelling.")
         return notices
 

@@ -1,4 +1,8 @@
-"""Telling whether a stored reading is still what the readers and settings of today would give."""
+"""Telling whether a stored extraction is still what today's readers and settings would give.
+
+An extraction records its dependencies: the formats of its documents, and the optional settings that could change it.
+Its signature is a digest of their versions and values, so a better PDF reader, or OCR, reads no Word file again.
+"""
 
 from __future__ import annotations
 
@@ -6,30 +10,38 @@ from functools import lru_cache
 
 import xxhash
 
-from dedup.extract import READABLE, READER_VERSION
+from dedup.extract import READABLE
+from dedup.extract.formats import format_named
 from dedup.model.documents import MEDIA_FORMATS, Part, Status
 from dedup.model.features import FEATURES_VERSION
 from dedup.settings import Reading
-from dedup.sources.containers.contents import SOURCES_VERSION
 
-_SETTINGS_OF_CONCERN = {"articles": ("articles",), "ocr": ("ocr", "ocr_languages"), "tika": ("tika_url",)}
-ALL_CONCERNS = " ".join(_SETTINGS_OF_CONCERN)
+SHARED_VERSION = 1  # raise it for a change to what all formats share: telling them apart, or tidying paragraphs
+CONTAINERS_VERSION = 1  # and this one for a change to how archives and exports are taken apart
+
+_OPTIONAL_SETTINGS = {"articles": ("articles",), "ocr": ("ocr", "ocr_languages"), "tika": ("tika_url",)}
+ALL_SETTINGS = " ".join(_OPTIONAL_SETTINGS)
 
 
-def concerns_of(part: Part) -> set[str]:
-    """The optional settings that could change this part, so that switching on OCR rereads no Word file."""
+def dependencies_of(part: Part) -> set[str]:
     failed = part.status is not Status.OK and part.format not in MEDIA_FORMATS
-    concerns = {
+    applying = {
+        part.format: True,
         "articles": part.format in ("html", "mhtml"),
         "ocr": part.format in ("pdf", "image") or failed,
         "tika": failed or not (part.format in READABLE or part.format in MEDIA_FORMATS or part.page),
     }
-    return {name for name, applies in concerns.items() if applies}
+    return {name for name, applies in applying.items() if applies}
 
 
-@lru_cache(maxsize=64)
-def reader_signature(reading: Reading, concerns: str = ALL_CONCERNS) -> str:
-    versions = READER_VERSION, SOURCES_VERSION, FEATURES_VERSION
+@lru_cache(maxsize=256)
+def reader_signature(reading: Reading, dependencies: str) -> str:
+    """`dependencies` are names with spaces between them."""
+    names = dependencies.split()
+    versions = SHARED_VERSION, CONTAINERS_VERSION, FEATURES_VERSION
     limits = [float(limit) for limit in (reading.file_mb, reading.export_mb, reading.unpacked_mb)]
-    optional = [getattr(reading, name) for concern in concerns.split() for name in _SETTINGS_OF_CONCERN[concern]]
-    return xxhash.xxh3_64_hexdigest(repr((versions, limits, reading.nesting, reading.members, optional)).encode())
+    optional = [getattr(reading, setting) for name in names for setting in _OPTIONAL_SETTINGS.get(name, ())]
+    raised = sorted({(name, version) for name in names if (version := format_named(name).version) > 1})
+    return xxhash.xxh3_64_hexdigest(
+        repr((versions, limits, reading.nesting, reading.members, optional + raised)).encode()
+    )

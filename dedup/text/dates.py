@@ -1,9 +1,11 @@
-"""Dates as archives and wiki exports write them. Those without a time zone are taken as UTC on every machine."""
+"""Dates as files, archives and sites write them. Those without a time zone are taken as UTC on every machine."""
 
 from __future__ import annotations
 
 import re
 from datetime import UTC, datetime
+
+DAY = 86_400  # seconds
 
 # How the months' names start in English, German, French, Spanish, Italian, Portuguese, Dutch, Polish and Russian.
 _MONTH_STARTS = (
@@ -28,6 +30,15 @@ _DATES = (
     r"\b(?P<month>[^\W\d]{3,10}|\d\d?(?=月))[.月]? (?P<day>\d\d?),? (?P<year>\d{4})",
     r"\b(?P<day>\d\d?)[.-] ?(?P<month>\d\d?)[.-] ?(?P<year>\d{4})",  # not with slashes, where the order is unknown
 )
+
+
+def iso_time(text: str | None) -> float | None:
+    """Unix time from ISO 8601, or None for a date that is missing or malformed."""
+    try:
+        date = datetime.fromisoformat((text or "").strip())
+    except ValueError:
+        return None
+    return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
 
 
 def calendar_time(year: int, month: int, day: int, hour: int, minute: int, second: int = 0) -> float | None:

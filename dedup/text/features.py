@@ -8,13 +8,13 @@ from dedup.model.arrays import Hashes, Integers
 from dedup.model.features import Features, Terms
 from dedup.text.bloom import bloom_filter
 from dedup.text.folding import fold, text_hash
+from dedup.text.minhash import bands_of, signature_of
 from dedup.text.runs import fingerprints, runs_of
 from dedup.text.sets import tallied
 from dedup.text.stopwords import find_stopwords
-from dedup.text.tokens import odd_constants, terms_in_order, tokenise
+from dedup.text.tokens import terms_in_order, tokenise
 
-SKETCH_BANDS, _HASHES_PER_BAND = 6, 3
-_SKETCH_FACTORS = odd_constants(SKETCH_BANDS * _HASHES_PER_BAND, "sketch").astype(np.uint32)[:, None]
+SKETCH_BANDS, _HASHES_PER_BAND = 6, 3  # texts that share 80% of their terms agree in a band 98 times in 100
 
 
 def features_of(text: str) -> Features:
@@ -27,7 +27,7 @@ def features_of(text: str) -> Features:
         language=language,
         terms=terms,
         passages=passages.tobytes(),
-        sketch=_sketch(hashes).tobytes(),
+        sketch=bands_of(signature_of(hashes, SKETCH_BANDS * _HASHES_PER_BAND), _HASHES_PER_BAND).tobytes(),
         bloom=bloom_filter(np.concatenate([hashes, passages])),
     )
 
@@ -42,9 +42,3 @@ def count_terms(sequence: Hashes, words: int) -> tuple[Terms, str]:
 
 def packed_counts(counts: Integers) -> bytes:
     return np.minimum(counts, 0xFFFF).astype(np.uint16).tobytes()
-
-
-def _sketch(terms: Hashes) -> Hashes:
-    """MinHash bands: texts that share 80% of their terms agree in at least one, 98 times in 100."""
-    lowest = (terms * _SKETCH_FACTORS).min(axis=1, initial=0xFFFFFFFF)
-    return (lowest * _SKETCH_FACTORS[:, 0]).reshape(SKETCH_BANDS, -1).sum(axis=1, dtype=np.uint32)

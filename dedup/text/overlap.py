@@ -10,6 +10,7 @@ import numpy as np
 
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.model.findings import Overlap
+from dedup.model.tasks import CachedTask
 from dedup.text.folding import fold
 from dedup.text.runs import RUN, Runs, covered, runs_of
 from dedup.text.sets import among
@@ -49,6 +50,9 @@ def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str
     )
 
 
+OVERLAP = CachedTask("overlap", overlap_of, Overlap)
+
+
 def wording(text: str, other: str, fingerprints: bytes) -> Wording:
     """The longest stretch of the text that has these fingerprints, out to where the other text parts from it."""
     layout = layout_of(text)
@@ -67,6 +71,9 @@ def wording(text: str, other: str, fingerprints: bytes) -> Wording:
     return Wording(
         " ".join(layout.sentences[lines[0] : lines[-1] + 1]), layout.tokens.words_in(inside), int(anchors[0])
     )
+
+
+WORDING = CachedTask("wording", wording, Wording)
 
 
 @lru_cache(maxsize=1)  # a manual is asked about several chapters in a row

@@ -10,6 +10,7 @@ import numpy as np
 
 from dedup.model.arrays import Flags
 from dedup.model.features import MIN_WORDS
+from dedup.model.tasks import CachedTask
 from dedup.text.features import count_terms, packed_counts
 from dedup.text.folding import fold
 from dedup.text.runs import RUN, Runs, covered, runs_of
@@ -37,8 +38,7 @@ def layout_of(text: str) -> Layout:
 def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
     """How often each of the text's terms occurs outside its boilerplate. Empty if too little would be left."""
     layout = layout_of(text)
-    own = own_tokens(layout, boilerplate, ignored)
-    if layout.tokens.words_in(own) < MIN_WORDS:
+    if (own := _enough_own_tokens(layout, boilerplate, ignored)) is None:
         return b""
     sequence = terms_in_order(layout.tokens)
     hashes = np.frombuffer(count_terms(sequence, layout.tokens.words)[0].hashes, np.uint32)
@@ -46,13 +46,15 @@ def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
     return packed_counts(np.bincount(positions[is_term], minlength=hashes.size))
 
 
+OWN_COUNTS = CachedTask("own counts", own_counts, bytes)
+
+
 def own_text(text: str, boilerplate: bytes, ignored: Sequence[str]) -> str:
     """Without the sentences that are mostly boilerplate, unless too little would be left."""
     if not (boilerplate or ignored):
         return text
     layout = layout_of(text)
-    own = own_tokens(layout, boilerplate, ignored)
-    if layout.tokens.words_in(own) < MIN_WORDS:
+    if (own := _enough_own_tokens(layout, boilerplate, ignored)) is None:
         return text
     balance = np.bincount(layout.tokens.lines, np.where(own, 1, -1), minlength=len(layout.sentences))
     return "\n".join(compress(layout.sentences, balance >= 0))
@@ -74,6 +76,11 @@ def whole_sentences(tokens: Tokens, marked: Flags) -> Flags:
     lengths, hits = np.bincount(tokens.lines), np.bincount(tokens.lines, marked)
     taken = (2 * hits >= lengths) | ((hits >= RUN // 2) & (lengths - hits < RUN))
     return np.where(lengths[tokens.lines] > _LONGEST_SENTENCE, marked, taken[tokens.lines])
+
+
+def _enough_own_tokens(layout: Layout, boilerplate: bytes, ignored: Sequence[str]) -> Flags | None:
+    own = own_tokens(layout, boilerplate, ignored)
+    return own if layout.tokens.words_in(own) >= MIN_WORDS else None
 
 
 def _occurrences(tokens: Tokens, phrase: Tokens) -> Flags:

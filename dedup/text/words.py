@@ -1,10 +1,10 @@
-"""Words and sentences as people read them, for showing and quoting a text."""
+"""What counts as a word, a number and a sentence. `tokens.py` does the same with arrays, for matching."""
 
 from __future__ import annotations
 
 import re
 
-from dedup.text.folding import UNSPACED
+from dedup.text.folding import IDEOGRAPHS, UNSPACED
 
 _COMBINING = (
     "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u200c\u200d"  # \w leaves out vowel signs
@@ -13,6 +13,8 @@ _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*[⁰¹²³⁴-⁹]*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
+_LETTER_RUN = re.compile(rf"{_LETTER}+|[{UNSPACED}]+")
+_ALPHANUMERIC_RUN = re.compile(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+")
 # A pattern for each mark that a sentence can end in, since one that starts with a fixed character is found far faster.
 _SENTENCE_ENDS = {
     mark: re.compile(rf"{re.escape(mark)} {'' if mark in '.!?…' else '(?<=[.!?…]. )'}(?![a-zß-ÿа-я\d])")
@@ -25,6 +27,16 @@ _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 def split_words(text: str) -> list[str]:
     """Words, numbers, marks and white space, which join back to the text. Unspaced scripts go by character."""
     return _PIECE.findall(text)
+
+
+def letter_runs(name: str) -> list[str]:
+    """The words of a file's name, in which digits, hyphens and apostrophes all stand between words."""
+    return _LETTER_RUN.findall(name)
+
+
+def alphanumeric_runs(name: str) -> list[str]:
+    """The same, with digits as part of a word, and with each ideograph by itself."""
+    return _ALPHANUMERIC_RUN.findall(name)
 
 
 def sentence_per_line(text: str) -> str:

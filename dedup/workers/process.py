@@ -74,13 +74,13 @@ class Worker:
             self._verdict = Failed(Status.TOO_LARGE, detail)
         else:
             return
-        _kill(process)
+        kill_with_children(process)
 
     def retire(self) -> None:
         """Ends the process for good. Safe while another thread is in `work`, which then returns."""
         self.is_retired = True
         if process := self._process:
-            _kill(process)
+            kill_with_children(process)
 
     def close(self) -> None:
         self.retire()
@@ -111,7 +111,7 @@ class Worker:
             return None
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(timeout=1)
-        _kill(process)
+        kill_with_children(process)
         for pipe in (process.stdin, process.stdout):
             with contextlib.suppress(OSError):
                 assert pipe
@@ -141,7 +141,7 @@ def _memory(pid: int) -> int:
     return 0
 
 
-def _kill(process: subprocess.Popen[bytes]) -> None:
+def kill_with_children(process: subprocess.Popen[bytes]) -> None:
     for member in _family(process.pid) if process.poll() is None else []:
         with contextlib.suppress(psutil.Error):
             member.kill()

@@ -12,7 +12,8 @@ import pytest
 from msgspec.structs import replace
 
 from dedup import pipeline
-from dedup.commands import apply
+from dedup.commands.apply import apply_decisions
+from dedup.commands.undo import undo_apply
 from dedup.ingest import document_ids
 from dedup.model.decisions import Choice
 from dedup.model.progress import Progress
@@ -215,7 +216,7 @@ class Story:
     def apply(self):
         before = {path: (file, path.read_bytes()) for path, file in self.files.items()}
         keepers = {path: self.keeper_of(path) for path in before}
-        apply.apply(self.office.settings, str(self.archive), True, Progress())
+        apply_decisions(self.office.settings, str(self.archive), True, Progress())
         moved = {path: self.files.pop(path) for path in before if not path.exists()}
         for path, file in moved.items():
             approval = self.approvals.pop(file)
@@ -223,7 +224,7 @@ class Story:
             assert approval.files == (before[path], before[keepers[path]]) and keepers[path].exists()
         self.moves += len(moved)
         if moved and self.rng.random() < 0.4:
-            apply.undo(self.office.settings, None, None, False, Progress())
+            undo_apply(self.office.settings, None, None, False, Progress())
             self.files |= moved
         assert {path: path.read_bytes() for path in self.files} == {path: before[path][1] for path in self.files}
 

@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from dedup.commands import apply
+from dedup.commands.apply import apply_decisions
+from dedup.commands.undo import undo_apply
 from dedup.model.decisions import Choice, Progress
 from dedup.model.progress import Progress as Quiet
 from tests.app.reviewing import FILES
@@ -67,8 +68,8 @@ def test_the_merged_file_stays_the_keeper_through_an_undone_archiving_and_a_rena
     office.scan()
     person.open("/merges").press("Archive the ticked")
     office.signed_in("second").open("/approvals").press("Approve all")
-    assert len(apply.apply(office.settings, str(tmp_path / "archive"), True, Quiet()).plan.moves) == 2
-    apply.undo(office.settings, None, None, False, Quiet())
+    assert len(apply_decisions(office.settings, str(tmp_path / "archive"), True, Quiet()).plan.moves) == 2
+    undo_apply(office.settings, None, None, False, Quiet())
     for name in ("guide merged.txt", "renamed.txt", "renamed again.txt"):
         merged = merged.rename(merged.with_name(name))
         office.scan()

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from dedup.findings.arrangement import arranged, subset, with_chosen_keepers
 from dedup.findings.differences import difference
-from dedup.findings.groups import GROUPING
 from dedup.findings.keepers import Preferences, merits_of
 from dedup.model.documents import Document, Traits
-from dedup.model.findings import Advice, Findings, Pair, Relation, Scan
+from dedup.model.findings import Advice, Findings, Pair, Scan
+from dedup.model.relations import Relation
 from dedup.sources.areas import Area
 from dedup.visibility import Audience
 
@@ -115,7 +115,7 @@ def test_groups_are_stars_and_every_match_has_a_row(graph):
     grouped = [at for group in findings.groups for at in (group.keeper, *group.members)]
     assert len(grouped) == len(set(grouped))
     for group in findings.groups:
-        assert all(graph[group.keeper, member] in GROUPING for member in group.members)
+        assert all(graph[group.keeper, member].forms_groups for member in group.members)
     keepers = [group.keeper for group in findings.groups]
     assert sorted([row.document for row in findings.rows] + keepers) == sorted({at for ends in graph for at in ends})
     assert all(row.advice is Advice.CHECK for row in findings.rows if not row.group)

@@ -5,9 +5,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from dedup.analysis.scoring import check_method
 from dedup.errors import UsageError
-from dedup.match.methods import METHODS
+from dedup.match.methods import METHODS, check_method
 from dedup.match.scorer import Inputs
 from dedup.model.tasks import Job
 from dedup.settings import Matching
@@ -16,7 +15,7 @@ from dedup.settings import Matching
 @cache
 def _why_unavailable(method):
     try:
-        return check_method(Matching(method=method), METHODS[method])
+        return check_method(METHODS[method], Matching(method=method))
     except UsageError as error:
         return str(error)
 
@@ -27,8 +26,8 @@ def skip_unless_available(method):
 
 
 def inputs_of(vectors=None, texts=()):
-    def derive(function, jobs, shape):
-        return [function(texts[job.texts[0]], *job.arguments) for job in jobs]
+    def derive(task, jobs):
+        return [task.function(texts[job.texts[0]], *job.arguments) for job in jobs]
 
     return Inputs(
         vectors,

@@ -8,7 +8,8 @@ import openpyxl
 
 from dedup.findings.keepers import Preferences, merits_of
 from dedup.model.documents import Document
-from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, Relation, ReviewRow, Scan
+from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, ReviewRow, Scan
+from dedup.model.relations import Relation
 from dedup.sources.areas import Area
 
 SHARE = Path("/srv/share").absolute()

@@ -4,9 +4,10 @@ import json
 import pytest
 
 from dedup.model.decisions import Choice, Decision, Reviewed
-from dedup.report.exports import export_tables, write_csv, write_json
+from dedup.report.exports import write_csv, write_json
+from dedup.report.sheets import export_tables
 from dedup.report.table import Column, Table
-from dedup.report.view import View
+from dedup.report.view import Report
 from tests.report.builders import document, findings
 
 
@@ -22,12 +23,12 @@ def as_json(table, folder):
 
 
 def of_text(text):
-    return Table("Notes", [Column("Note")], lambda: [[text]])
+    return Table([Column("Note")], lambda: [[text]])
 
 
 def test_documents_name_their_group_and_keeper(tmp_path):
     keeper = document(1)
-    tables = export_tables(findings([keeper, document(2)], others=[document(3)]), View(), [])
+    tables = export_tables(Report(findings([keeper, document(2)], others=[document(3)])))
     rows = as_csv(tables["documents"], tmp_path)
     assert list(rows[0])[:7] == ["document", "status", "format", "words", "language", "group", "keeper"]
     assert [(row["group"], row["keeper"]) for row in rows] == [("1", keeper.name), ("1", keeper.name), ("", "")]
@@ -35,7 +36,7 @@ def test_documents_name_their_group_and_keeper(tmp_path):
 
 def test_pairs_are_listed_once_with_numbers_as_numbers(tmp_path):
     a, b = document(1), document(2)
-    [row] = as_json(export_tables(findings([a, b], score=0.96789), View(), [])["pairs"], tmp_path)
+    [row] = as_json(export_tables(Report(findings([a, b], score=0.96789)))["pairs"], tmp_path)
     assert list(row.items())[:4] == [("a", a.name), ("b", b.name), ("relation", "duplicate"), ("similarity", 0.9678)]
     assert "4711 → 4712" in row["differences"]
 
@@ -43,7 +44,7 @@ def test_pairs_are_listed_once_with_numbers_as_numbers(tmp_path):
 def test_the_audit_trail_says_who_when_and_why(tmp_path):
     sides = Reviewed.of(document(1)), Reviewed.of(document(2))
     trail = [Decision(*sides, Choice.ARCHIVE, "Ana", "Ben", "outdated", at=86_400, number=1)]
-    [row] = as_csv(export_tables(findings(), View(), trail)["decisions"], tmp_path)
+    [row] = as_csv(export_tables(Report(findings(), trail=trail))["decisions"], tmp_path)
     assert [row[key] for key in ("decision", "reviewer", "approved_by", "note")] == [
         "Archive",
         "Ana",
@@ -65,6 +66,6 @@ def test_csv_is_marked_as_utf8_and_spells_out_undecodable_names(tmp_path):
 
 
 def test_an_empty_table_is_an_empty_array_and_the_row_key_is_not_exported(tmp_path):
-    table = export_tables(findings(), View(), [])["review"]
+    table = export_tables(Report(findings()))["review"]
     assert as_json(table, tmp_path) == []
     assert "row_key" not in table.keys

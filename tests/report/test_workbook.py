@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from dedup.allow_list import SHEETS
 from dedup.errors import DedupError
 from dedup.model.documents import Fault, Status
-from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, Place, Relation
+from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, Place
+from dedup.model.relations import Relation
 from dedup.model.web import WebRow
 from dedup.report import cells
 from dedup.report.view import View
@@ -28,7 +28,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX names, m
 def write(tmp_path):
     def write(found, published=False, quotable=(), **view):
         if published:
-            found, view = Visible(found, Audience(Area(), quotable)).findings, {"sheets": SHEETS}
+            found, view = Visible(found, Audience(Area(), quotable)).findings, {"published": True}
         write_workbook(tmp_path / "report.xlsx", found, View(**view))
         return tmp_path / "report.xlsx"
 

@@ -1,7 +1,7 @@
 import msgspec
 
 from dedup.model.web import Anchor, Fix, Remedy, WebRow
-from dedup.site_audit import visible_rows
+from dedup.site_audit.visibility import visible_rows
 
 OPEN, SECRET = "https://w.example/open", "https://w.example/secret/plan"
 

@@ -8,7 +8,8 @@ from xml.sax.saxutils import escape
 from dedup.settings import Reading
 from dedup.sources.containers.contents import read_parts, unread_part
 from dedup.sources.containers.wiki_versions import place
-from dedup.sources.drive.walk import open_entry, walk
+from dedup.sources.drive.disk import open_entry
+from dedup.sources.drive.walk import walk
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(40)
 

@@ -10,7 +10,7 @@ from dedup.actions.merge_draft import DraftSide, write_merge_draft
 from dedup.errors import DedupError
 from dedup.files import printable
 from dedup.model.documents import Document, Entry
-from dedup.sources.drive.walk import open_entry
+from dedup.sources.drive.disk import open_entry
 
 
 def write_draft(target: Path, a: Document, a_text: str, b: Document, b_text: str) -> None:
@@ -23,7 +23,7 @@ def write_draft(target: Path, a: Document, a_text: str, b: Document, b_text: str
 
 def _word_file(document: Document) -> bytes | None:
     """Only while it still holds the bytes that the text came from."""
-    if document.format == "docx" and not (document.member or document.is_web):
+    if document.format == "docx" and document.source_type.is_local and not document.member:
         with suppress(OSError), open_entry(Entry(document.path, document.source)) as file:
             data = file.read(document.size + 1)
             if hashlib.sha256(data).hexdigest() == document.digest:

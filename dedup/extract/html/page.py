@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from selectolax.lexbor import LexborHTMLParser
 
-from dedup.extract.content import Content, unix_time
+from dedup.extract.content import Content, document_date
 from dedup.extract.html.main_content import main_text
 from dedup.extract.html.tags import html_source
 from dedup.extract.paragraphs import one_line, tidy
@@ -27,7 +27,7 @@ def page_content(source: str, reading: Reading) -> Content:
             properties[name.lower()] = attributes.get("content") or ""
     title = next((node.text() for node in tree.tags("title")), "")
     author = next(filter(None, map(properties.get, _AUTHOR)), "")
-    dated = next(filter(None, (unix_time(properties[name]) for name in _CHANGED if name in properties)), None)
+    dated = next(filter(None, (document_date(properties[name]) for name in _CHANGED if name in properties)), None)
     text = _article_by_trafilatura(source) if reading.articles == "trafilatura" else ""
     if not text and tree.body:
         text = main_text(tree.body, properties)

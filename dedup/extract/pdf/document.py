@@ -12,7 +12,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from dedup.errors import UnreadableError
-from dedup.extract.content import Content, needs_password, traits_of, unix_time, with_margins
+from dedup.extract.content import Content, document_date, needs_password, traits_of, with_margins
 from dedup.extract.layout import Page, pages_text
 from dedup.extract.paragraphs import one_line
 from dedup.extract.pdf.annotations import add_annotations
@@ -99,7 +99,7 @@ def _date(text: str) -> float | None:
     if not found:
         return None
     day, time, hours, minutes = found.groups()
-    return unix_time(f"{day}T{time or '00'}{hours or '+00'}{minutes or '00'}")
+    return document_date(f"{day}T{time or '00'}{hours or '+00'}{minutes or '00'}")
 
 
 def _is_signed(document: pypdfium2.PdfDocument) -> bool:

@@ -1,17 +1,26 @@
-"""The methods of comparison. Each is a module with `build(inputs) -> Space`, imported only when it is chosen."""
+"""The table of methods of comparison.
+
+Each is a module here, imported only when it is chosen. It has `build(inputs) -> Space`. One that loads a model also has
+`check(settings)`, which refuses a wrong one before the scan starts, and may have `notices(settings, documents)`.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 from typing import NamedTuple
 
-from dedup.errors import UsageError
+from dedup.errors import UsageError, missing_extra
+from dedup.model.documents import Document
 from dedup.model.features import MIN_WORDS, SHINGLE_CHARACTERS
 from dedup.model.findings import Scan
 from dedup.settings import Matching
 
 
 class Method(NamedTuple):
-    module: str
+    name: str
     scale: str
     duplicate: float
     similar: float
@@ -22,25 +31,17 @@ class Method(NamedTuple):
     by_meaning: bool = False  # its matches are `reworded`, unless their words are nearly the same too
     packages: tuple[str, ...] = ()  # from the extra
 
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"{__name__}.{self.name}")
 
-METHODS = {
-    "cosine": Method("dedup.match.cosine", "TF-IDF cosine", duplicate=0.95, similar=0.90, floor=0.65),
-    "euclidean": Method(
-        "dedup.match.methods.euclidean",
-        "1 − Euclidean distance / √2, on TF-IDF",
-        duplicate=0.78,
-        similar=0.68,
-        floor=0.45,
-    ),
-    "manhattan": Method(
-        "dedup.match.methods.manhattan",
-        "1 − relative Manhattan distance, on TF-IDF",
-        duplicate=0.94,
-        similar=0.87,
-        floor=0.60,
-    ),
-    "minhash": Method(
-        "dedup.match.methods.minhash",
+
+_METHODS = [
+    Method("cosine", "TF-IDF cosine", duplicate=0.95, similar=0.90, floor=0.65),
+    Method("euclidean", "1 − Euclidean distance / √2, on TF-IDF", duplicate=0.78, similar=0.68, floor=0.45),
+    Method("manhattan", "1 − relative Manhattan distance, on TF-IDF", duplicate=0.94, similar=0.87, floor=0.60),
+    Method(
+        "minhash",
         "Jaccard similarity of shingles",
         duplicate=0.90,
         similar=0.70,
@@ -48,16 +49,16 @@ METHODS = {
         min_words=1,
         min_characters=SHINGLE_CHARACTERS,
     ),
-    "simhash": Method(
-        "dedup.match.methods.simhash",
+    Method(
+        "simhash",
         "SimHash: 1 − Hamming distance / 64",
         duplicate=0.95,
         similar=0.86,
         floor=0.75,
         rough=True,
     ),
-    "semantic": Method(
-        "dedup.match.methods.semantic",
+    Method(
+        "semantic",
         "cosine of sentence embeddings, squared for long texts",
         duplicate=1.0,
         similar=0.76,
@@ -66,8 +67,8 @@ METHODS = {
         by_meaning=True,
         packages=("onnxruntime", "tokenizers", "huggingface_hub"),
     ),
-    "word2vec": Method(
-        "dedup.match.methods.word2vec",
+    Method(
+        "word2vec",
         "cosine of averaged word vectors, squared for long texts",
         duplicate=1.0,
         similar=0.80,
@@ -76,7 +77,9 @@ METHODS = {
         by_meaning=True,
         packages=("gensim",),
     ),
-}
+]
+METHODS = {method.name: method for method in _METHODS}
+DEFAULT_METHOD = METHODS["cosine"]
 
 
 def chosen_method(settings: Matching) -> Method:
@@ -103,4 +106,16 @@ def method_name(scan: Scan) -> str:
 
 def cosine_bands(settings: Matching) -> Method:
     """For `check` and `compare`, which score by cosine whatever the scans use."""
-    return chosen_method(settings) if settings.method == "cosine" else METHODS["cosine"]
+    return chosen_method(settings) if settings.method == "cosine" else DEFAULT_METHOD
+
+
+def check_method(method: Method, settings: Matching) -> None:
+    """Refuse a missing extra, model or file. A model is downloaded here."""
+    if not all(map(find_spec, method.packages)):
+        raise missing_extra("semantic", f"The method {method.name}")
+    if hasattr(method.module, "check"):
+        method.module.check(settings)
+
+
+def method_notices(method: Method, settings: Matching, documents: Sequence[Document]) -> list[str]:
+    return method.module.notices(settings, documents) if hasattr(method.module, "notices") else []

@@ -8,21 +8,22 @@ that keep this under MISS at the threshold.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rensa import RMinHash
 from scipy.sparse import csr_matrix
 
 from dedup.match.buckets import sharing_a_bucket
-from dedup.match.corpus import Scored, blocks, joined, pair_blocks
+from dedup.match.corpus import Scored, joined, pair_blocks
 from dedup.match.scorer import SCORE_DECIMALS, Inputs
 from dedup.model.arrays import Flags, Floats, Integers
 from dedup.model.features import SHINGLE_CHARACTERS
+from dedup.model.tasks import CachedTask
 from dedup.text.folding import fold
+from dedup.text.minhash import bands_of, signature_of
 from dedup.text.sets import distinct
 from dedup.text.tokens import chained, tokenise, upper_halves
 from dedup.text.trimming import own_text
@@ -33,7 +34,6 @@ MISS = 0.001
 _PARTNER_OF_SHORT = 3 * SHORT  # up to here texts get both kinds of shingles, so that they can meet shorter ones
 _PERMUTATIONS = 128
 _SLACK = 0.25  # how far a signature's estimate may lie under the threshold: over five standard deviations
-_SIGNING_COST = 1_000  # of a row, in shingles: its signature passes through a list
 _COLUMNS = (1 << 31) - 1
 _SEPARATORS = re.compile(r"[\s!-/:-@\[-`{-~]+")
 
@@ -52,10 +52,8 @@ class ShingleSets:
         hashes, starts = np.frombuffer(b"".join(packed), np.int32), np.concatenate([[0], np.cumsum(self.sizes)])
         self._sets = csr_matrix((np.ones(hashes.size, bool), hashes, starts), shape=(len(packed), _COLUMNS))
         self._signatures = np.zeros((len(packed), _PERMUTATIONS), np.uint32)
-        for rows in blocks(self.sizes + _SIGNING_COST):
-            own = starts[rows.start : rows.stop + 1]
-            arrays = hashes[own[0] : own[-1]].astype(np.uint64), (own - own[0]).astype(np.uint64)
-            self._signatures[rows] = RMinHash.digest_matrix_from_flat_token_hashes(*arrays, _PERMUTATIONS, 1).to_rows()
+        for row in np.flatnonzero(self.sizes).tolist():
+            self._signatures[row] = signature_of(np.frombuffer(packed[row], np.uint32), _PERMUTATIONS)
 
     def scores(self, a: Integers, b: Integers) -> Floats:
         shared = np.zeros(len(a))
@@ -68,13 +66,9 @@ class ShingleSets:
             return (self._signatures[a] == self._signatures[b]).sum(axis=1) >= (threshold - _SLACK) * _PERMUTATIONS
 
         left, right = left[self.sizes[left] > 0], None if right is None else right[self.sizes[right] > 0]
-        a, b = sharing_a_bucket(self._bands(band_length(threshold)), left, right, likely)
+        a, b = sharing_a_bucket(bands_of(self._signatures, band_length(threshold)).T, left, right, likely)
         scores = self.scores(a, b)
         return Scored(a, b, scores).where(scores >= threshold)
-
-    def _bands(self, length: int) -> Iterator[Integers]:
-        for start in range(0, _PERMUTATIONS - length + 1, length):
-            yield reduce(chained, self._signatures[:, start : start + length].T.astype(np.uint64))
 
 
 class MinhashSpace:
@@ -96,7 +90,7 @@ class MinhashSpace:
 
 
 def build(inputs: Inputs) -> MinhashSpace:
-    found = inputs.derive(shingles_of, inputs.text_jobs(), Shingles)
+    found = inputs.derive(SHINGLES, inputs.text_jobs())
     return MinhashSpace([own or Shingles() for own in found])
 
 
@@ -116,6 +110,9 @@ def shingles_of(text: str, boilerplate: bytes, ignored: Sequence[str]) -> Shingl
     characters = np.frombuffer(line.encode("utf-32-le"), np.uint32).astype(np.uint64)
     short = tokens.words < SHORT
     return Shingles(b"" if short else _runs(tokens.hashes, SHINGLE_WORDS), _runs(characters, SHINGLE_CHARACTERS), short)
+
+
+SHINGLES = CachedTask("shingles", shingles_of, Shingles)
 
 
 def _runs(items: NDArray[np.uint64], length: int) -> bytes:

@@ -17,12 +17,11 @@ from tokenizers import Tokenizer
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.match.dense import unit_rows
-from dedup.match.methods.semantic import STORED_AS
-from dedup.match.scorer import Derive
 from dedup.model.arrays import Floats, Integers
-from dedup.model.tasks import Job
+from dedup.model.tasks import CachedTask
 from dedup.text.trimming import own_text
 
+STORED_AS = np.float16  # moves a score by less than 0.001
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _TOKENIZER = "tokenizer.json"
 _NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")  # the fastest first
@@ -34,9 +33,6 @@ class SentenceModel(NamedTuple):
     network: str
     tokenizer: str
     digest: str  # of both files, so that a replaced model's embeddings are not used again
-
-    def embeddings(self, jobs: Sequence[Job], derive: Derive) -> list[bytes | None]:
-        return derive(embedding, [Job(job.texts, (*job.arguments, self)) for job in jobs], bytes)
 
 
 def sentence_model(name: str) -> SentenceModel:
@@ -60,6 +56,9 @@ def sentence_model(name: str) -> SentenceModel:
 
 def embedding(text: str, boilerplate: bytes, ignored: Sequence[str], model: SentenceModel) -> bytes:
     return _encoder(model).encode(own_text(text, boilerplate, ignored)).astype(STORED_AS).tobytes()
+
+
+EMBEDDING = CachedTask("embedding", embedding, bytes)
 
 
 class _Encoder:

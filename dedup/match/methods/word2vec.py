@@ -5,26 +5,36 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from gensim.models import Word2Vec
 
 from dedup.match.dense import MeaningSpace, unit_rows
-from dedup.match.scorer import Inputs, WordVectors
+from dedup.match.methods.word_vector_file import WordVectors, read_word_vectors
+from dedup.match.scorer import Inputs
 from dedup.model.arrays import Floats
+from dedup.model.tasks import CachedTask
+from dedup.settings import Matching
 from dedup.text.folding import fold
 from dedup.text.sets import among, located
 from dedup.text.tokens import terms_in_order, tokenise
 from dedup.text.trimming import own_text
 
 DIMENSIONS = 200
+_TRIAL_WORDS = 100
 _TRAINING_TEXTS = 5_000  # and of each the first _TRAINING_TERMS, so that training time has a ceiling
 _TRAINING_TERMS = 1_000
 _LEAST_KNOWN = 0.25  # of a text's weight; an average of less would not stand for the text
 _ENOUGH_TERMS = 500  # to tell what all words have in common from what a few texts are about
 
 
+def check(settings: Matching) -> None:
+    if settings.word_vectors:
+        read_word_vectors(settings.word_vectors, _TRIAL_WORDS)
+
+
 def build(inputs: Inputs) -> MeaningSpace:
     if not inputs.vectors.nnz:
         return MeaningSpace(np.zeros((inputs.vectors.shape[0], 1)), inputs.words)
-    table = inputs.word_vectors() if inputs.word_vectors else _trained(inputs)
+    table = read_word_vectors(inputs.settings.word_vectors) if inputs.settings.word_vectors else _trained(inputs)
     columns, is_used = located(table.terms, inputs.terms)
     weights = inputs.vectors[:, columns[is_used]]
     known = np.asarray(weights.power(2).sum(axis=1)) >= _LEAST_KNOWN
@@ -35,14 +45,15 @@ def opening_terms(text: str, boilerplate: bytes, ignored: Sequence[str]) -> byte
     return terms_in_order(tokenise(fold(own_text(text, boilerplate, ignored))))[:_TRAINING_TERMS].tobytes()
 
 
+OPENING_TERMS = CachedTask("opening terms", opening_terms, bytes)
+
+
 def _trained(inputs: Inputs) -> WordVectors:
     """One thread, one seed and an order that file names have no part in: the same texts give the same vectors."""
-    from gensim.models import Word2Vec
-
     jobs = inputs.text_jobs()
     by_content = np.argsort(inputs.vectors @ inputs.terms.astype(np.float64), kind="stable")
     chosen = [jobs[row] for row in by_content[:: -(-len(jobs) // _TRAINING_TEXTS)]]
-    openings = (np.frombuffer(own or b"", np.uint32) for own in inputs.derive(opening_terms, chosen, bytes))
+    openings = (np.frombuffer(own or b"", np.uint32) for own in inputs.derive(OPENING_TERMS, chosen))
     sentences = [terms[among(terms, inputs.terms)].tolist() for terms in openings]
     if not any(sentences):
         return WordVectors(inputs.terms[:0], np.zeros((0, DIMENSIONS), np.float32))

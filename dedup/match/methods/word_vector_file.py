@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import NamedTuple
 
 import numpy as np
 from gensim import utils
@@ -10,13 +11,18 @@ from gensim.models import KeyedVectors
 
 from dedup.errors import UsageError
 from dedup.files import printable
-from dedup.match.scorer import WordVectors
+from dedup.model.arrays import Floats, Hashes
 from dedup.text.folding import fold
 from dedup.text.sets import firsts
 from dedup.text.tokens import DIGIT, IDEOGRAPH, LETTER, terms_in_order, tokenise
 
 MOST_WORDS = 1_000_000  # files list the most frequent first; the rest would cost gigabytes and add little
 _LONGEST_LINE = 1_000_000
+
+
+class WordVectors(NamedTuple):
+    terms: Hashes
+    vectors: Floats  # a row per term
 
 
 def read_word_vectors(path: str, limit: int = MOST_WORDS) -> WordVectors:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dedup.model.decisions import Decision
-from dedup.model.findings import Findings, Relation, Scan
+from dedup.model.findings import Findings, Scan
+from dedup.model.relations import Relation
 from dedup.report import styles
 from dedup.report.output import output_file
 from dedup.report.pdf import rows
@@ -15,7 +16,7 @@ from dedup.report.pdf.pages import Pages, Row, Text
 from dedup.report.review import audit_table, review_table
 from dedup.report.table import Style
 from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
-from dedup.report.view import View
+from dedup.report.view import Report, View
 from dedup.report.web import web_table
 
 TITLE = "Duplicate documents: audit report"
@@ -34,7 +35,11 @@ def write_pdf(path: Path, findings: Findings, view: View, trail: list[Decision])
         pages.paragraph(Text(f"{scanned} by dedup {scan.version}. {view.scope}", styles.GREY, size=9))
         _write_summary(pages, findings)
         _write_findings(pages, findings, view)
-        pages.table("Decisions", rows.DECISION_COLUMNS, rows.decision_rows(audit_table(trail)) if trail else _none())
+        pages.table(
+            "Decisions",
+            rows.DECISION_COLUMNS,
+            rows.decision_rows(audit_table(Report(findings, view, trail))) if trail else _none(),
+        )
         pages.table("Sources and settings", FACTS, _facts(scan, view))
         signers = [Row([[Text(f"\n{role}\n", bold=True)], [], [], []]) for role in ("Reviewed by", "Approved by")]
         pages.table("Approval", SIGNATURES, signers)
@@ -57,12 +62,12 @@ def _write_summary(pages: Pages, findings: Findings) -> None:
 
 
 def _write_findings(pages: Pages, findings: Findings, view: View) -> None:
-    review = review_table(findings, view)
+    review = review_table(Report(findings, view))
     pages.table("Groups", rows.GROUP_COLUMNS, rows.group_rows(review))
     pages.table("Matches outside groups", rows.MATCH_COLUMNS, rows.match_rows(review))
     if findings.web:
-        web = web_table(findings, view)
-        pages.table(web.name, rows.printed_columns(web), rows.printed_rows(web))
+        web = web_table(Report(findings, view))
+        pages.table("Web pages", rows.printed_columns(web), rows.printed_rows(web))
 
 
 def _totals(counts: Totals) -> Iterator[Row]:

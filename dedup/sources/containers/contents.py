@@ -22,7 +22,6 @@ from dedup.sources.containers.wikis import dumps
 from dedup.sources.containers.wikis.export import WHOLE_DUMP, Role
 from dedup.sources.containers.wikis.pages import lone_page, read_page
 
-SOURCES_VERSION = 1
 HEAD_BYTES = 4096
 
 _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import astuple
 
-from dedup.files import within
 from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Kind, Part, Status, WikiPage
 from dedup.sources.containers.wikis import dokuwiki
 from dedup.sources.containers.wikis.addresses import DUMP_FORMATS, export_of, export_of_dump, live_address
+from dedup.sources.names import within
 
 
 def place(entry: Entry, part: Part) -> Document:

@@ -88,7 +88,10 @@ def open_entry(entry: Entry) -> BinaryIO:
 
 def restat(entry: Entry) -> Entry:
     """The entry as it is now. Raises OSError if the file is gone."""
-    now = describe(entry.path, entry.source, entry.hint, os.stat(system_path(entry.path)))
+    status = os.stat(system_path(entry.path))
+    if stat.S_ISDIR(status.st_mode):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), entry.path)
+    now = describe(entry.path, entry.source, entry.hint, status)
     if not entry.file_id:  # the walk found that ids mean nothing here
         now.file_id = ""
     return now

@@ -11,23 +11,14 @@ from typing import BinaryIO, NamedTuple
 
 from msgspec import Struct
 
-from dedup.files import within
 from dedup.model.documents import Entry, Fault
 from dedup.sources.clutter import IGNORE_MARKER, is_clutter_file, is_clutter_folder
 from dedup.sources.containers.layout import Position, name_hint, survey
 from dedup.sources.containers.wikis.export import Folder
 from dedup.sources.drive import disk
-from dedup.sources.drive.disk import open_entry, restat
 from dedup.sources.drive.latency import call_each
-
-__all__ = ["Listing", "open_entry", "restat", "walk"]
-
-
-class Listing(NamedTuple):
-    entries: list[Entry]  # by path
-    faults: list[Fault]
-    unreadable: list[tuple[Entry, str]]
-    links: dict[str, str]  # each link that was met, with its real path
+from dedup.sources.names import within
+from dedup.sources.protocol import Listing
 
 
 class _Visit(NamedTuple):

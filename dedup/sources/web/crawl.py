@@ -37,7 +37,7 @@ class Memory(Struct, frozen=True):
     """What earlier scans learnt, and how far it may stand in for asking again."""
 
     recall: Callable[[str], Visit | None]
-    signature: str
+    signature_of: Callable[[Visit], str]  # that a visit would get today
     now: float
     full: bool = False
     resumed: float = math.inf  # when the crawl began that earlier scans had to leave unfinished
@@ -116,7 +116,9 @@ class Crawl:
         self._asked.add(step.url)
         if known := self._memory.recall(step.url):
             self.remembered[step.url] = known
-        trusted = known if known and known.signature == self._memory.signature and not self._memory.full else None
+        trusted = (
+            known if known and known.signature == self._memory.signature_of(known) and not self._memory.full else None
+        )
         if self._seconds_left() == 0:
             never: Future[Reply | None] = Future()
             return _Asked(step, never, trusted)
@@ -159,7 +161,7 @@ class Crawl:
         if reply:
             # A target keeps its other parameters even where links lose them: the server has just said they matter.
             visit.target = without_tracking(visit.target, self._web)
-            visit.checked, visit.signature = self._memory.now, self._memory.signature
+            visit.checked, visit.signature = self._memory.now, self._memory.signature_of(visit)
             if reply.body and (visit.sitemap or visit.documents or visit.target):
                 reply.body.unlink()
                 reply.body = None

@@ -1,4 +1,4 @@
-"""Web pages as a source: from the seeds to documents, and from the groups to the rows of the Web pages table."""
+"""From the seeds to documents: fetching pages, having them read, and remembering them for the next scan."""
 
 from __future__ import annotations
 
@@ -9,21 +9,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from dedup.index.connection import Index
 from dedup.index.texts import text_of
 from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Fault, Kind, Status
-from dedup.model.findings import Findings
+from dedup.model.progress import Progress
 from dedup.model.web import Outcome, Page, Visit
 from dedup.settings import MEGABYTE, Settings, Web
-from dedup.site_audit.advice import keeping_alternates
-from dedup.site_audit.canonical import merits, place_pages
-from dedup.site_audit.hreflang import alternate_sets
-from dedup.site_audit.links import LinkGraph
-from dedup.site_audit.rows import web_rows
-from dedup.sources.signatures import reader_signature
+from dedup.sources.protocol import Crawled, ReadEntries, ScanRequest
+from dedup.sources.signatures import ALL_SETTINGS, reader_signature
 from dedup.sources.web import stored_visits
 from dedup.sources.web.answers import hint_of
 from dedup.sources.web.crawl import Crawl, Memory
@@ -33,48 +28,33 @@ from dedup.sources.web.fetcher import Fetcher
 from dedup.sources.web.hosts import http_date
 from dedup.sources.web.logins import mark_logins
 from dedup.sources.web.redirects import pages_of
-from dedup.sources.web.seeds import check_seed, named_host
+from dedup.sources.web.seeds import named_host
 from dedup.sources.web.urls import host_of, normalise, origin_of
 from dedup.text.folding import fold
 
-Read = Callable[[list[Entry]], list[list[Document]]]
 _BATCH_FILES = 500
 _BATCH_BYTES = 200 * MEGABYTE
 
 
-class Gathered(Struct):
-    documents: list[Document]
-    faults: list[Fault]
-    notices: list[str]
-    graph: LinkGraph
-    unread: int  # URLs left for the next scan
-
-
-def gather_pages(
-    index: Index,
-    seeds: list[str],
-    settings: Settings,
-    read: Read,
-    full: bool,
-    progress: Callable[[int], None],
-    deadline: float | None = None,
-) -> Gathered:
-    """Fetch and read what the seeds lead to. `progress` is told how many URLs have been looked at so far."""
+def crawl_sites(
+    seeds: list[str], settings: Settings, index: Index, read: ReadEntries, request: ScanRequest, progress: Progress
+) -> Crawled:
+    """Fetch and read what the seeds lead to."""
+    progress.begin("Fetching pages")
     web = settings.web
-    for seed in seeds:
-        check_seed(seed)
     seeds = [normalise(seed) for seed in seeds]
     hosts = {*map(host_of, seeds), *map(named_host, web.hosts)}
-    signature = f"{reader_signature(settings.read)} {web.page_mb} {web.strip_tracking}"
     scope = [*sorted(seeds), str(web.crawl)]
     resumed = stored_visits.unfinished_since(index, scope)
-    memory = Memory(partial(stored_visits.recall, index), signature, time.time(), full, resumed)
+    memory = Memory(
+        partial(stored_visits.recall, index), partial(_signature, settings), time.time(), request.full, resumed
+    )
     with tempfile.TemporaryDirectory(prefix="dedup-web-") as spool:
         fetcher = Fetcher(hosts, settings, Path(spool))
-        crawl = Crawl(seeds, web, fetcher, memory, deadline)
+        crawl = Crawl(seeds, web, fetcher, memory, request.deadline)
         with crawl.running() as answers:
-            for batch in _batches(answers, progress):
-                _read_batch(index, batch, read)
+            for batch in _batches(answers, progress.reach):
+                _read_batch(index, batch, read, memory)
 
     down = failing_origins(crawl.visits.values()) | fetcher.down
     visits = _standing_visits(crawl, down)
@@ -90,25 +70,18 @@ def gather_pages(
         unexplored = origins | set(map(origin_of, crawl.postponed))
         unfinished = min(resumed, memory.now) if crawl.postponed else None
         stored_visits.record_reach(index, scope, crawl.visits, unexplored, memory.now, unfinished)
-    return Gathered(
+    return Crawled(
         documents=[document for page in pages.values() for document in _documents(page, web)],
         faults=[Fault(place, reason) for place, reason in unreached.items()],
         notices=list(_notices(crawl, pages, web)),
-        graph=LinkGraph(pages, web),
+        pages=pages,
         unread=len(crawl.postponed),
     )
 
 
-def preferences(gathered: Gathered) -> dict[str, float]:
-    """Each URL's merit as a canonical page. A lead of 1 or more is a clear one."""
-    return merits(gathered.graph)
-
-
-def with_web_rows(index: Index, findings: Findings, gathered: Gathered, settings: Settings) -> Findings:
-    places = place_pages(findings, gathered.graph, preferences(gathered))
-    alternates = alternate_sets(findings, gathered.graph, places)
-    rows = web_rows(findings, gathered.graph, places, alternates, settings.web)
-    return keeping_alternates(replace(findings, web=rows))
+def _signature(settings: Settings, visit: Visit) -> str:
+    dependencies = " ".join([ALL_SETTINGS, *{document.format for document in visit.documents}])
+    return f"{reader_signature(settings.read, dependencies)} {settings.web.page_mb} {settings.web.strip_tracking}"
 
 
 def _batches(
@@ -127,7 +100,7 @@ def _batches(
         yield batch
 
 
-def _read_batch(index: Index, batch: list[tuple[Visit, Reply]], read: Read) -> None:
+def _read_batch(index: Index, batch: list[tuple[Visit, Reply]], read: ReadEntries, memory: Memory) -> None:
     entries = [_entry(reply.body, hint_of(visit.url, reply)) for visit, reply in batch if reply.body]
     for (visit, reply), documents in zip(batch, read(entries), strict=True):
         modified = http_date(reply.headers.get("last-modified", ""))
@@ -135,8 +108,8 @@ def _read_batch(index: Index, batch: list[tuple[Visit, Reply]], read: Read) -> N
         if document := visit.document:
             document.digest, document.size = reply.digest, reply.size  # as served, not as recoded
             _fingerprint(visit, text_of(index, document.body))
-        if any(document.status in (Status.TIMED_OUT, Status.UNREACHABLE) for document in documents):
-            visit.signature = ""  # worth reading again, whether it changes or not
+        may_pass = any(document.status in (Status.TIMED_OUT, Status.UNREACHABLE) for document in documents)
+        visit.signature = "" if may_pass else memory.signature_of(visit)  # without one, it is read again
     for entry in entries:
         Path(entry.path).unlink()
 

@@ -6,8 +6,8 @@ import zlib
 
 from dedup.model.web import Outcome, Revisit, Visit
 from dedup.settings import Web
+from dedup.text.dates import DAY
 
-DAY = 86_400
 _NEARLY_A_DAY = 20 * 3_600  # a nightly scan does not start at the same second each night
 _DAILY_AFTER = 2 * DAY
 _ROTATION_AFTER = 14 * DAY

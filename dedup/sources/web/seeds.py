@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from dedup.errors import UsageError
-from dedup.model.documents import is_url
+from dedup.sources.names import is_url
 from dedup.sources.web.urls import host_of, normalise
 from dedup.text.decoding import decode
 

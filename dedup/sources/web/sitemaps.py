@@ -6,15 +6,16 @@ import gzip
 import io
 import re
 import zlib
-from datetime import datetime
 from pathlib import Path
 
 from lxml import etree
 
 from dedup.errors import UnreadableError
-from dedup.model.documents import Status, is_url
+from dedup.model.documents import Status
 from dedup.model.web import Sitemap
+from dedup.sources.names import is_url
 from dedup.sources.web.urls import resolve
+from dedup.text.dates import iso_time
 from dedup.text.decoding import decode
 
 LARGEST_SITEMAP = 50 * 2**20  # the sitemap protocol's own limit, unpacked
@@ -65,15 +66,8 @@ def _from_xml(data: bytes, url: str) -> Sitemap:
                 if etree.QName(entry).localname == "sitemap":
                     sitemap.sitemaps.append(target)
                 else:
-                    sitemap.pages[target] = _moment(entry.findtext("{*}lastmod", ""))
+                    sitemap.pages[target] = iso_time(entry.findtext("{*}lastmod")) or 0.0
             entry.clear()
     except etree.XMLSyntaxError as error:
         raise UnreadableError(Status.CORRUPT, f"The sitemap is not valid XML at line {error.lineno}.") from error
     return sitemap
-
-
-def _moment(text: str) -> float:
-    try:
-        return datetime.fromisoformat(text.strip()).timestamp()
-    except (ValueError, OverflowError, OSError):
-        return 0.0

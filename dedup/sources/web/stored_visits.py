@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from dedup.index import records, scans, texts
 from dedup.index.connection import Index
-from dedup.model.documents import is_url
 from dedup.model.web import Visit
 from dedup.sources.areas import Area
-from dedup.sources.web.revisits import DAY
+from dedup.sources.names import is_url
 from dedup.sources.web.urls import host_of, normalise, origin_of
+from dedup.text.dates import DAY
 
 _VISITS = "web-visits"
 _REACHES = "web-reaches"
@@ -60,7 +60,7 @@ def forget_deleted(index: Index, deleted: Sequence[str]) -> None:
             others = {host_of(url) for it in stored.scope.sources if it not in confirmed and (url := normalise(it))}
             is_of_web = (is_url(it) or it == _url_file(index, stored.scope) for it in confirmed)
             pages = scans.documents_of(index, stored.scope) if any(is_of_web) else []
-            gone |= {host_of(page.name) for page in pages if page.is_web} - others
+            gone |= {host_of(page.name) for page in pages if is_url(page.name)} - others
     forget(index, [url for url in records.keys(index, _VISITS) if named.holds(url) or host_of(url) in gone])
 
 

@@ -8,8 +8,8 @@ from urllib.parse import urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
-from dedup.model.documents import is_url
 from dedup.settings import Web
+from dedup.sources.names import is_url
 
 LONGEST_URL = 8_000
 _DEFAULT_PORTS = {"http": 80, "https": 443}

@@ -84,12 +84,12 @@ def test_the_default_scan_imports_no_other_method(drive):
     drive.put("a.txt", prose(1))
     prelude = "import atexit, sys; atexit.register(lambda: print(*sys.modules))"
     imported = set(drive.run("scan", drive.root, prelude=prelude).stdout.split())
-    assert imported & {it.module for it in METHODS.values()} == {"dedup.match.cosine"}
-    assert not imported & {"rensa", "gensim", "onnxruntime", "tokenizers", "huggingface_hub"}
+    assert imported & {f"dedup.match.methods.{name}" for name in METHODS} == {"dedup.match.methods.cosine"}
+    assert not imported & {"gensim", "onnxruntime", "tokenizers", "huggingface_hub"}
 
 
 def test_a_missing_extra_is_named_before_the_scan_starts(drive, monkeypatch):
-    monkeypatch.setattr("dedup.analysis.scoring.find_spec", lambda name: None)
+    monkeypatch.setattr("dedup.match.methods.find_spec", lambda name: None)
     with pytest.raises(UsageError, match="word2vec needs the 'semantic' extra"):
         drive.scan(method="word2vec")
     assert not (drive.home / ".dedup").exists()

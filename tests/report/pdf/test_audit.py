@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from dedup.errors import DedupError
 from dedup.model.decisions import Choice, Decision, Reviewed, Standing
 from dedup.model.documents import Document, Fault
-from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, Relation, ReviewRow, Scan
+from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, ReviewRow, Scan
+from dedup.model.relations import Relation
 from dedup.model.web import WebRow
 from dedup.report.pdf import write_pdf
-from dedup.report.view import View
+from dedup.report.view import View, team_view
 from dedup.settings import Settings
-from dedup.visibility import Policy, Visible, team_view
+from dedup.visibility import Policy, Visible
 
 NAMES = ["/drive/Policies/Travel.docx", "/drive/Old/Командировки.docx", "/drive/Manual.pdf", "/drive/Chapter.docx"]
 DECISION = Decision(

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from dedup.sources.drive import disk
+from dedup.sources.drive.disk import open_entry, restat
 from dedup.sources.drive.latency import call_each
-from dedup.sources.drive.walk import open_entry, restat, walk
+from dedup.sources.drive.walk import walk
 from dedup.sources.drive.windows import extended_path, ordinary_path
 from tests.sources.builders import write
 

@@ -9,8 +9,10 @@ from dedup.extract.readers import extract
 from dedup.index import texts
 from dedup.model.documents import Document
 from dedup.model.features import StoredText
+from dedup.model.progress import Progress
 from dedup.settings import Settings
-from dedup.sources.web.pages import gather_pages
+from dedup.sources.protocol import ScanRequest
+from dedup.sources.web.pages import crawl_sites
 from dedup.text.features import features_of
 from dedup.text.packing import pack
 
@@ -23,8 +25,13 @@ class Gatherer:
     def __call__(self, *seeds, full=False, read=None, **web):
         settings = msgspec.convert({"web": web, "read": read or {}}, Settings)
         self.files_read = 0
-        gathered = gather_pages(
-            self.index, list(seeds), settings, lambda batch: [[self._read(e, settings)] for e in batch], full, id
+        gathered = crawl_sites(
+            list(seeds),
+            settings,
+            self.index,
+            lambda batch: [[self._read(e, settings)] for e in batch],
+            ScanRequest(full),
+            Progress(),
         )
         texts.purge(self.index)
         return gathered

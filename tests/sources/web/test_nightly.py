@@ -5,7 +5,7 @@ import pytest
 
 from dedup.index.texts import TextGoneError, text_of
 from dedup.sources.web import pages
-from dedup.sources.web.revisits import DAY
+from dedup.text.dates import DAY
 from tests.sources.web.server import answer, hang_up, page, prose, redirect, sitemap
 from tests.sources.web.support import by_path, statuses
 

@@ -5,7 +5,8 @@ import pytest
 from dedup.model.web import Revisit, Visit
 from dedup.settings import Web
 from dedup.sources.web.hosts import retry_after
-from dedup.sources.web.revisits import DAY, is_due, revisit_of
+from dedup.sources.web.revisits import is_due, revisit_of
+from dedup.text.dates import DAY
 
 NOW = 1_800_000_000
 

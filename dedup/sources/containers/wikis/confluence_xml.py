@@ -9,7 +9,7 @@ from functools import cache
 from msgspec import Struct
 
 from dedup.errors import UnreadableError
-from dedup.extract.content import unix_time
+from dedup.extract.content import document_date
 from dedup.sources.containers.wikis.export import ORDINARY, WHOLE_DUMP, DumpedPage, Export, Folder, Role
 from dedup.sources.containers.wikis.xml_stream import Chunks, Element, chunks_of, records
 
@@ -54,7 +54,7 @@ class _Catalogue:
         if kind in ("Page", "BlogPost", "Attachment"):
             if content := _current(_properties(element)):
                 (self.attachments if kind == "Attachment" else self.pages)[_id(element)] = content
-                self.exported = self.exported or unix_time(element.getroottree().getroot().get("datetime", ""))
+                self.exported = self.exported or document_date(element.getroottree().getroot().get("datetime", ""))
         elif kind == "Space":
             self.spaces[_id(element)] = _properties(element).get("key", "")
         elif kind == "ConfluenceUserImpl":
@@ -132,7 +132,7 @@ def _current(properties: dict[str, str]) -> _Content | None:
         first("containerContent", "content", "space"),
         first("fileName", "title"),
         first("lastModifier", "lastModifierName", "creator", "creatorName"),
-        unix_time(first("lastModificationDate", "creationDate")),
+        document_date(first("lastModificationDate", "creationDate")),
         first("attachmentVersion", "version"),
     )
 

@@ -1,0 +1,77 @@
+"""The one rule that gives a pair of documents its relation, for `scan`, `check` and `compare` alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dedup.match.methods import DEFAULT_METHOD, Method
+from dedup.model.documents import Document
+from dedup.model.features import MIN_WORDS
+from dedup.model.findings import Difference, Overlap, Pair
+from dedup.model.relations import Relation
+
+SAME_FORM_SHARE = 0.25  # of the words; with more numbers that differ, two texts are instances of one form
+
+
+class Evidence(NamedTuple):
+    """What was measured of two different texts."""
+
+    score: float = 0.0
+    difference: Difference | None = None
+    overlap: Overlap | None = None  # only where the first holds the second
+    wording: float | None = None  # their TF-IDF cosine, where the method scores meaning
+
+
+def relation_of(a: Document, b: Document, evidence: Evidence, method: Method) -> Relation | None:
+    """Give the relation of two documents, or None if they do not match."""
+    words = min(a.words, b.words)
+    if same_bytes(a, b):
+        return Relation.IDENTICAL
+    if words < method.min_words:
+        return None
+    if a.text_hash == b.text_hash:  # a few words are often equal by chance, and say little about the files
+        return Relation.IDENTICAL if words >= MIN_WORDS else Relation.DUPLICATE
+    if evidence.overlap:
+        return Relation.CONTAINS
+    if evidence.score < method.similar:
+        return None
+    score, bands = evidence.score, method
+    if evidence.wording is not None:
+        if not is_near_copy(evidence.wording, words):
+            return Relation.REWORDED
+        score, bands = evidence.wording, DEFAULT_METHOD
+    if is_same_form(evidence.difference):
+        return Relation.SAME_FORM
+    return Relation.DUPLICATE if score >= bands.duplicate else Relation.SIMILAR
+
+
+def matching_pair(
+    documents: Sequence[Document], a: int, b: int, evidence: Evidence, method: Method, crowd: bool = False
+) -> Pair | None:
+    """Make the pair of the documents at two positions, or None if they do not match."""
+    relation = relation_of(documents[a], documents[b], evidence, method)
+    if relation is None:
+        return None
+    if relation is Relation.IDENTICAL:
+        return Pair(a, b, relation, 1.0, crowd=crowd)
+    return Pair(a, b, relation, evidence.score, evidence.difference, evidence.overlap, crowd)
+
+
+def same_bytes(a: Document, b: Document) -> bool:
+    """Empty files are no copies of each other."""
+    return bool(a.digest and a.size) and a.digest == b.digest
+
+
+def is_same_form(difference: Difference | None) -> bool:
+    return difference is not None and difference.number_share > SAME_FORM_SHARE
+
+
+def is_near_copy(wording: float, words: int) -> bool:
+    """Tell whether the default method would match two texts too, given the words of the shorter one."""
+    return wording >= DEFAULT_METHOD.similar and words >= DEFAULT_METHOD.min_words
+
+
+def closeness(pair: Pair) -> tuple[bool, bool, float]:
+    """A sort key. The share of a contained text is on another scale than a score, so it counts last."""
+    return pair.relation is Relation.IDENTICAL, pair.relation is not Relation.CONTAINS, pair.score

@@ -1,0 +1,34 @@
+"""The table of relations between two documents. `findings/relations.py` says which of them a pair has."""
+
+from __future__ import annotations
+
+import math
+from enum import StrEnum
+
+
+class Relation(StrEnum):
+    """Each row gives the label, the colour, whether such pairs form groups, and the meaning that readers are told.
+
+    `report/totals.py` fills in the meanings that depend on the scan's method.
+    """
+
+    IDENTICAL = "identical", "red", True, "The same bytes, or the same text apart from letter case and spacing."
+    DUPLICATE = "duplicate", "orange", True, "{duplicate_band}"
+    SIMILAR = "similar", "yellow", True, "{similar_band}"
+    SAME_FORM = "same-form", "grey", False, "The same form with other numbers, such as two invoices."
+    CONTAINS = "contains", "blue", False, "Most of one document is also in the other. The score is that share."
+    REWORDED = "reworded", "purple", False, "{similar} or more: close in meaning, in other words. Read both to be sure."
+
+    colour: str
+    forms_groups: bool
+    meaning: str
+
+    def __new__(cls, label: str, colour: str, forms_groups: bool, meaning: str) -> Relation:
+        row = str.__new__(cls, label)
+        row._value_, row.colour, row.forms_groups, row.meaning = label, colour, forms_groups, meaning
+        return row
+
+
+def shown_score(score: float, relation: Relation | None) -> float:
+    """Rounded down, so that no pair seems to be in a higher band, and 100% only for identical ones."""
+    return 1.0 if relation is Relation.IDENTICAL else min(math.floor(score * 10_000 + 1e-6) / 10_000, 0.9999)

@@ -1,0 +1,29 @@
+"""The two places where a scan asks about sites. Without pages, neither has anything to say."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from dedup.model.findings import Findings
+from dedup.model.web import Page
+from dedup.settings import Web
+from dedup.site_audit.advice import keeping_alternates
+from dedup.site_audit.canonical import canonical_scores, place_pages
+from dedup.site_audit.hreflang import alternate_sets
+from dedup.site_audit.links import LinkGraph
+from dedup.site_audit.rows import web_rows
+
+
+class SiteAudit:
+    def __init__(self, pages: dict[str, Page], settings: Web) -> None:
+        self._graph, self._settings = LinkGraph(pages, settings), settings
+        self.canonical_scores = canonical_scores(self._graph)
+
+    def added_to(self, findings: Findings) -> Findings:
+        """Add a row for each URL, and advise keeping the pages that are alternates of each other."""
+        if not self._graph.pages:
+            return findings
+        places = place_pages(findings, self._graph, self.canonical_scores)
+        alternates = alternate_sets(findings, self._graph, places)
+        rows = web_rows(findings, self._graph, places, alternates, self._settings)
+        return keeping_alternates(replace(findings, web=rows))
