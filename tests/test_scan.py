@@ -1,20 +1,18 @@
 """A first scan, from files to findings."""
 
-import json
-import lzma
 import os
 import stat
 import sys
-from pathlib import Path
 
 import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.extract.builders import BUILDERS
+from tests.languages import NOTICES
+from tests.outside import multilingual_prose, needs_prose
 from tests.prose import letter, prose, sentences
 
-MULTILINGUAL = Path(__file__).parents[2] / "shared/data/prose-multilingual.jsonl.xz"
 DISCLAIMER = prose("disclaimer", 420)
 
 
@@ -92,10 +90,13 @@ def test_one_text_in_every_format_forms_one_group(drive):
     one_group_per_text(drive, {"en": [" ".join(sentences(n, 5)) for n in range(6)]})
 
 
-@pytest.mark.skipif(not MULTILINGUAL.exists(), reason="needs the multilingual prose")
+def test_a_notice_in_any_script_forms_one_group(drive):
+    one_group_per_text(drive, NOTICES)
+
+
+@needs_prose
 def test_in_other_languages_too(drive):
-    with lzma.open(MULTILINGUAL, "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
+    rows = multilingual_prose()
     one_group_per_text(
         drive, {f"{row['lang']}-{at}": row["text"].split("\n\n") for at, row in enumerate(rows) if at % 50 == 0}
     )

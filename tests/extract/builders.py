@@ -113,6 +113,15 @@ def doc(paragraphs):
     return compound_file({"WordDocument": bytes(block) + text, "1Table": pieces})
 
 
+def word_6(paragraphs):
+    """One run of text in Windows-1252, straight after the file information block."""
+    text, text_at = "".join(paragraph + "\r" for paragraph in paragraphs).encode("cp1252"), 768
+    block = bytearray(text_at)
+    struct.pack_into("<7H", block, 0, 0xA5DC, 101, 0, 0x409, 0, 0, 101)
+    struct.pack_into("<III16xI", block, 0x18, text_at, text_at + len(text), text_at + len(text), len(text))
+    return compound_file({"WordDocument": bytes(block) + text})
+
+
 def rtf(paragraphs):
     def spelled(text):
         units = struct.iter_unpack("<h", text.encode("utf-16-le"))
@@ -327,6 +336,44 @@ def workbook(rows):
 
 def xlsx(paragraphs):
     return workbook([[paragraph] for paragraph in paragraphs])
+
+
+def binary_workbook(sheets):
+    """XLSB, from {name: rows} of texts and numbers."""
+
+    def record(kind, body=b""):
+        assert len(body) < 128, "a longer record needs a second byte for its size"
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
+
+    def string(text):
+        units = text.encode("utf-16-le")
+        return struct.pack("<I", len(units) // 2) + units
+
+    def cell(column, value):
+        place = struct.pack("<II", column, 0)
+        return (
+            record(6, place + string(value)) if isinstance(value, str) else record(5, place + struct.pack("<d", value))
+        )
+
+    def sheet(rows):
+        extent = record(148, struct.pack("<4I", 0, len(rows) - 1, 0, max(map(len, rows)) - 1))
+        cells = b"".join(
+            record(0, struct.pack("<IIH7x", number, 0, 300)) + b"".join(cell(*it) for it in enumerate(row))
+            for number, row in enumerate(rows)
+        )
+        return record(129) + extent + record(145) + cells + record(146) + record(130)
+
+    parts = {f"worksheets/sheet{number}.bin": sheet(rows) for number, rows in enumerate(sheets.values(), 1)}
+    listing = b"".join(
+        record(156, struct.pack("<II", 0, number + 1) + string(f"r{number}") + string(name))
+        for number, name in enumerate(sheets)
+    )
+    main = {
+        "_rels/.rels": relationships(("officeDocument", "xl/workbook.bin")),
+        "xl/workbook.bin": record(131) + record(143) + listing + record(144) + record(157, bytes(26)) + record(132),
+        "xl/_rels/workbook.bin.rels": relationships(*(("worksheet", name) for name in parts)),
+    }
+    return zipped(main | {f"xl/{name}": data for name, data in parts.items()})
 
 
 def epub(paragraphs, parts=None):

@@ -15,7 +15,7 @@ from tests.extract.outcomes import content, refusal
 TEXT = ["Travel", "Claims must reach the finance team within thirty days. " * 4, "Счёт 请求"]
 
 
-@pytest.mark.parametrize("format", ["docx", "odt", "idml", "pptx", "xlsx", "ods", "epub"])
+@pytest.mark.parametrize("format", ["docx", "odt", "odp", "idml", "pptx", "xlsx", "ods", "epub"])
 def test_packages_are_refused_past_their_limits(format):
     data = BUILDERS[format](["word " * 6000])
     for limit, setting in (({"unpacked_mb": 0.02}, "read.unpacked_mb"), ({"members": 1}, "read.members")):

@@ -1,28 +1,28 @@
 """Public test files with awkward features, and the phrases that each must and must not give."""
 
-import json
 import unicodedata
-from pathlib import Path
 
 import pytest
 
 from dedup.errors import UnreadableError
 from dedup.extract import extract
 from dedup.settings import Reading
+from tests.outside import FILES, FORMATS, WIKI_EXPORTS, expectations, needs_files
 
-FORMATS = Path(__file__).parents[3] / "shared" / "formats"
-WIKI_EXPORTS = ("confluence-", "mediawiki", "notion", "dokuwiki")
-CASES = json.loads((FORMATS / "expected.json").read_bytes()) if FORMATS.is_dir() else []
+pytestmark = needs_files
 
 
 def folded(text):
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-@pytest.mark.parametrize(
-    "case", [case for case in CASES if not case["file"].startswith(WIKI_EXPORTS)], ids=lambda case: case["file"]
-)
-def test_a_file_gives_its_expected_status_and_phrases_without_its_name(case):
+def test_no_public_file_is_left_out():
+    assert sorted(expectations()) == FILES, "Bring tests/outside.txt up to date."
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name not in WIKI_EXPORTS])
+def test_a_file_gives_its_expected_status_and_phrases_without_its_name(name):
+    case = expectations()[name]
     try:
         content = extract((FORMATS / case["file"]).read_bytes(), Reading())
     except UnreadableError as error:

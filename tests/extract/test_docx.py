@@ -64,6 +64,21 @@ def imported(data):
     return word_package('<w:altChunk r:id="r0"/>' + paragraph(run("After")), parts)
 
 
+def test_content_controls_equations_and_diagrams_are_text_and_ruby_is_not():
+    math = "http://schemas.openxmlformats.org/officeDocument/2006/math"
+    body = (
+        f"<w:sdt><w:sdtPr><w:alias w:val='Name'/></w:sdtPr><w:sdtContent>{paragraph(run('Zoë'))}</w:sdtContent></w:sdt>"
+        + paragraph(f"<w:r><w:ruby><w:rt>{run('あさ')}</w:rt><w:rubyBase>{run('朝')}</w:rubyBase></w:ruby></w:r>")
+        + paragraph(f'<m:oMath xmlns:m="{math}"><m:r><m:t>x=1</m:t></m:r></m:oMath>')
+        + paragraph('<w:r><w:drawing><relIds r:dm="r0"/></w:drawing></w:r>')
+    )
+    parts = {
+        "word/_rels/document.xml.rels": relationships(("diagramData", "diagram.xml")),
+        "word/diagram.xml": f'<model xmlns:a="{builders.DRAWING}"><a:p><a:r><a:t>Grind</a:t></a:r></a:p></model>',
+    }
+    assert paragraphs(word_package(body, parts)) == ["Zoë", "朝", "x=1", "Grind"]
+
+
 def test_imported_documents_are_read_in_place_within_the_nesting_limit():
     data = imported(imported(builders.rtf(["One", "Two"])))
     assert paragraphs(data) == ["One", "Two", "After", "After"]

@@ -40,7 +40,7 @@ def scanned(printed, kind, turn=0.4):
 
 
 @needs_tesseract
-@pytest.mark.parametrize("kind", ["PDF", "TIFF"])
+@pytest.mark.parametrize("kind", ["PDF", "TIFF", "PNG", "JPEG", "BMP", "GIF", "WEBP"])
 def test_a_scanned_page_gives_the_text_of_its_word_original(printed, kind):
     assert paragraphs(scanned(printed, kind), ocr=True) == paragraphs(builders.docx(TEXT))
 

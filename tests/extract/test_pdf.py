@@ -148,6 +148,18 @@ def test_a_form_value_follows_its_label():
     assert content(drawn(draw)).text.split() == ["Name:", "Alice", "Town:"]
 
 
+def test_words_whose_letters_are_set_wide_apart_stay_whole():
+    sentence = "Claims must reach the finance team within thirty days"
+
+    def draw(canvas):
+        left = 72
+        for letter in sentence:
+            canvas.drawString(left, 500, letter)
+            left += canvas.stringWidth(letter) + 3
+
+    assert paragraphs(drawn(draw)) == [sentence]
+
+
 def test_only_a_password_to_open_keeps_a_file_from_being_read():
     def locked(password):
         return drawn(

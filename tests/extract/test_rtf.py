@@ -21,6 +21,19 @@ def test_text_is_read_as_word_shows_it(source, wanted):
     assert paragraphs(rf"{{\rtf1\ansi {source}}}") == wanted
 
 
+@pytest.mark.parametrize(
+    ("source", "wanted"),
+    [
+        (r"\ansi\ansicpg1250 \'a3\'f3d\'9f", "Łódź"),
+        (r"\ansi\ansicpg932 \'92\'a9", "朝"),
+        (r"\mac caf\'8e", "café"),
+        (r"\ansi\deff1{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}\'ff\f0\'e9\plain\'ff", "яéя"),
+    ],
+)
+def test_bytes_are_read_in_the_code_page_of_the_file_or_its_default_font(source, wanted):
+    assert paragraphs(rf"{{\rtf1{source}}}") == [wanted]
+
+
 def test_properties_are_reported_but_are_not_text():
     found = content(r"{\rtf1{\info{\title Leave}{\author HR}{\company Acme}{\revtim\yr2020\mo1\dy1}}Text}")
     assert (found.text, found.title, found.author, found.dated) == ("Text", "Leave", "HR", 1577836800)

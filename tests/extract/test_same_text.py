@@ -1,9 +1,5 @@
 """One text gives the same paragraphs, whatever it is saved as."""
 
-import json
-import lzma
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,8 +8,9 @@ from dedup.extract import extract
 from dedup.extract.paragraphs import tidy
 from dedup.settings import Reading
 from tests.extract.builders import BUILDERS
+from tests.languages import NOTICES
+from tests.outside import multilingual_prose, needs_prose
 
-PROSE = Path(__file__).parents[3] / "shared" / "data" / "prose-multilingual.jsonl.xz"
 TEXTS = {
     "English": [
         "Travel & <expenses>",
@@ -43,13 +40,24 @@ def test_marks_that_mean_something_in_a_format_stay_text(format, paragraphs):
     assert extract(BUILDERS[format](paragraphs), Reading()).text.split() == " ".join(paragraphs).split()
 
 
-@pytest.mark.skipif(not PROSE.exists(), reason="needs the shared data")
+def assert_keeps_characters(format, language, paragraphs):
+    texts = extract(BUILDERS[format](paragraphs), Reading()).text, tidy("\n".join(paragraphs))
+    # No page shows whether a line of Chinese was wrapped at a space.
+    joint = "" if format == "pdf" and language in ("zh", "ja", "th") else " "
+    found, wanted = (joint.join(text.split()) for text in texts)
+    assert found == wanted, language
+
+
+@pytest.mark.parametrize("format", BUILDERS)
+@pytest.mark.parametrize("language", NOTICES)
+def test_a_notice_keeps_its_characters(format, language):
+    assert_keeps_characters(format, language, NOTICES[language])
+
+
+@needs_prose
 @pytest.mark.parametrize("format", BUILDERS)
 def test_real_prose_keeps_its_characters_in_every_language(format):
-    with lzma.open(PROSE, "rt", encoding="utf-8") as lines:
-        by_language = {record["lang"]: record["text"].split("\n\n")[:40] for record in map(json.loads, lines)}
+    by_language = {record["lang"]: record["text"].split("\n\n")[:40] for record in multilingual_prose()}
+    assert by_language
     for language, paragraphs in by_language.items():
-        texts = extract(BUILDERS[format](paragraphs), Reading()).text, tidy("\n".join(paragraphs))
-        # No page shows whether a line of Chinese was wrapped at a space.
-        joint = "" if format == "pdf" and language in ("zh", "ja", "th") else " "
-        assert len({joint.join(text.split()) for text in texts}) == 1, language
+        assert_keeps_characters(format, language, paragraphs)

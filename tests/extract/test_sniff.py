@@ -59,6 +59,7 @@ def test_a_pdf_may_follow_some_junk():
         (compound_file({"EncryptedPackage": b""}), "encrypted-office", "encrypted", "without the password"),
         (random.Random(1).randbytes(5000), "unknown", "unsupported", "PDF or DOCX"),
         (BUILDERS["docx"](["Text"])[:-40], "zip", "corrupt", "backup"),
+        (b'<?xml version="1.0"?><stock><item>Beans</item></stock>', "xml", "unsupported", "Tika"),
         (bytes(5000), "unknown", "corrupt", "backup"),
         (b"", "txt", "no-text", "no text"),
     ],

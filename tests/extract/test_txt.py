@@ -3,7 +3,10 @@ import textwrap
 import pytest
 
 from tests.extract.outcomes import content, paragraphs
+from tests.languages import NOTICES
 
+RUSSIAN = "Заявление о возмещении расходов нужно подать в бухгалтерию в течение месяца после возвращения из поездки."
+TRADITIONAL_CHINESE = "出差的費用應當在返回之後一個月內申請，並且附上所有的收據。經理簽名以後，會計部門會在月底付款。"
 PROSE = "Die Anträge müssen spätestens dreißig Tage nach der Rückkehr bei der Buchhaltung sein. " * 4 + "Danke."
 
 
@@ -12,6 +15,23 @@ PROSE = "Die Anträge müssen spätestens dreißig Tage nach der Rückkehr bei d
 def test_wrapped_text_gives_its_paragraphs_however_it_is_saved(encoding, line_end):
     text = f"Reisen\n\n{textwrap.fill(PROSE, 72)}\n\n- eins\n- zwei\n".replace("\n", line_end)
     assert paragraphs(text.encode(encoding)) == ["Reisen", PROSE, "- eins", "- zwei"]
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding"),
+    [
+        *[("de", "cp1252"), ("fr", "cp1252"), ("fr", "mac-roman"), ("pl", "cp1250"), ("pl", "iso-8859-2")],
+        *[("ru", "cp1251"), ("ja", "shift-jis"), ("ja", "euc-jp"), ("zh", "gb18030"), ("ko", "euc-kr")],
+        *[("th", "cp874"), ("ja", "utf-16-be"), ("ru", "utf-16-be")],
+    ],
+)
+def test_an_encoding_that_nothing_declares_is_recognised(language, encoding):
+    assert paragraphs("\n\n".join(NOTICES[language]).encode(encoding)) == NOTICES[language]
+
+
+@pytest.mark.parametrize(("encoding", "text"), [("cp866", RUSSIAN), ("koi8-r", RUSSIAN), ("big5", TRADITIONAL_CHINESE)])
+def test_so_is_one_with_fewer_characters(encoding, text):
+    assert paragraphs(text.encode(encoding)) == [text]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
-import json
+import io
 import zipfile
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,8 +10,9 @@ from dedup.extract import extract
 from dedup.extract.paragraphs import tidy
 from dedup.settings import Reading
 from tests.actions.merge_draft.drafts import Draft, box, control, field, link, p, r, side, table, word_file
+from tests.extract.samples import WORD_FILES
+from tests.outside import FILES, FORMATS, expectations, needs_files
 
-FORMATS = Path(__file__).parents[4] / "shared" / "formats"
 PHRASES = st.lists(st.sampled_from(["the", "pump", "val", "12", " ", " ", "."]), min_size=1, max_size=5).map("".join)
 PIECES = st.one_of(
     *(PHRASES.map(kind) for kind in (r, link, field, control)),
@@ -153,17 +153,26 @@ def test_a_file_that_does_not_hold_the_text_gives_a_text_only_draft(tmp_path, da
     assert (result.is_text_only, result.rejected, result.accepted) == (True, "one", "two")
 
 
-def real_word_files():
-    entries = json.loads((FORMATS / "expected.json").read_bytes()) if FORMATS.exists() else []
-    return [entry["file"] for entry in entries if entry["file"].startswith("docx/") and entry["status"] == "ok"]
-
-
-@pytest.mark.parametrize("name", real_word_files())
-def test_real_documents_keep_their_pictures_and_lose_their_macros(tmp_path, name):
-    a = side((FORMATS / name).read_bytes())
-    result = Draft(tmp_path, a, f"A new opening.\n{a.text}")
+def assert_keeps_pictures_and_loses_macros(folder, data):
+    a = side(data)
+    result = Draft(folder, a, f"A new opening.\n{a.text}")
     assert extract(result.path.read_bytes(), Reading()).text == f"A new opening.\n{a.text}"
-    with zipfile.ZipFile(FORMATS / name) as original, zipfile.ZipFile(result.path) as written:
+    with zipfile.ZipFile(io.BytesIO(data)) as original, zipfile.ZipFile(result.path) as written:
         assert result.is_text_only == (b"</w:p>" not in original.read("word/document.xml"))
         assert {part for part in original.namelist() if "media/image" in part} <= set(written.namelist())
         assert not any("vba" in part for part in written.namelist())
+
+
+@pytest.mark.parametrize("name", WORD_FILES)
+def test_every_kind_of_word_file_keeps_its_pictures_and_loses_its_macros(tmp_path, name):
+    assert_keeps_pictures_and_loses_macros(tmp_path, WORD_FILES[name])
+
+
+UNREADABLE = ("docx/empty.docx", "docx/testWORD_protected_passtika.docx", "docx/testWORD_truncated.docx")
+
+
+@needs_files
+@pytest.mark.parametrize("name", [name for name in FILES if name.startswith("docx/") and name not in UNREADABLE])
+def test_real_documents_keep_their_pictures_and_lose_their_macros(tmp_path, name):
+    assert expectations()[name]["status"] == "ok"
+    assert_keeps_pictures_and_loses_macros(tmp_path, (FORMATS / name).read_bytes())

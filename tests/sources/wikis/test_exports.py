@@ -1,17 +1,16 @@
 import bz2
 import gzip
-import json
 import lzma
 import unicodedata
 import zipfile
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Kind, Status
 from dedup.sources.wikis.xml_stream import records
+from tests.outside import FORMATS, WIKI_EXPORTS, expectations, needs_files
 from tests.sources import builders
 from tests.sources.builders import (
     EXPORTS,
@@ -24,9 +23,6 @@ from tests.sources.builders import (
     zipped,
 )
 
-FORMATS = Path(__file__).parents[4] / "shared" / "formats"
-WIKI_FOLDERS = ("confluence-html", "confluence-xml", "dokuwiki", "mediawiki", "notion")
-CASES = json.loads((FORMATS / "expected.json").read_text("utf-8")) if FORMATS.exists() else []
 PAGES = {11: ("Boiler care", "Close the valve."), 12: ("Pump", "Prime the pump.")}
 EDITED = datetime(2024, 2, 3, 10, tzinfo=UTC).timestamp()
 
@@ -45,10 +41,10 @@ def read_export(request, tmp_path):
     return lambda files: read(write(tmp_path, {"export.zip": zipped(files)} if request.param == "zipped" else files))
 
 
-@pytest.mark.parametrize(
-    "case", [case for case in CASES if case["file"].startswith(WIKI_FOLDERS)], ids=lambda case: case["file"]
-)
-def test_real_exports_read_as_expected_zipped_or_not(case, tmp_path):
+@needs_files
+@pytest.mark.parametrize("name", WIKI_EXPORTS)
+def test_real_exports_read_as_expected_zipped_or_not(name, tmp_path):
+    case = expectations()[name]
     found = read(FORMATS / case["file"])
     text = folded(" ".join(text for _, text in found))
     assert [phrase for phrase in case["contains"] if folded(phrase) not in text] == []
@@ -58,6 +54,39 @@ def test_real_exports_read_as_expected_zipped_or_not(case, tmp_path):
         with zipfile.ZipFile(FORMATS / case["file"]) as archive:
             archive.extractall(tmp_path)
         assert facts(read(tmp_path)) == facts(found)
+
+
+HTML_PAGE = (
+    "<h2>Café</h2><p>Ask <a href='rota.html'>Zoë</a> <b>first</b> &amp; wait.</p><ul><li>Свежий хлеб</li></ul>"
+    "<table><tr><th>Drink</th><th>Price</th></tr><tr><td>抹茶</td><td>€4</td></tr></table>"
+)
+ONE_PAGE = {
+    "confluence-xml": HTML_PAGE.replace(
+        "<a href='rota.html'>Zoë</a>", '<ac:link><ri:page ri:content-title="Zoë"/></ac:link>'
+    ),
+    "confluence-html": HTML_PAGE,
+    "mediawiki": "== Café ==\nAsk [[Rota|Zoë]] '''first''' &amp; wait.\n* Свежий хлеб\n"
+    "{|\n! Drink !! Price\n|-\n| 抹茶 || €4\n|}\n[[Category:Kitchen]]",
+    "notion-html": HTML_PAGE,
+    "notion-markdown": "## Café\n\nAsk [Zoë](Rota.md) **first** & wait.\n\n- Свежий хлеб\n\n"
+    "| Drink | Price |\n|---|---|\n| 抹茶 | €4 |",
+    "dokuwiki": "===== Café =====\nAsk [[rota|Zoë]] **first** & wait.\n\n  * Свежий хлеб\n\n"
+    "^ Drink ^ Price ^\n| 抹茶 | €4 |",
+}
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+def test_one_page_reads_alike_from_every_wiki(kind, read_export):
+    ((document, text),) = read_export(EXPORTS[kind]({11: ("Frühstück", ONE_PAGE[kind])}))
+    heading = ["Frühstück"] if kind == "dokuwiki" else []  # there the title is the text's first heading
+    wanted = [*heading, "Café", "Ask Zoë first & wait.", "Свежий хлеб", "Drink", "Price", "抹茶", "€4"]
+    assert (document.kind, document.title, text.split("\n")) == (Kind.PAGE, "Frühstück", wanted)
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+def test_an_export_may_be_the_source_itself(kind, tmp_path):
+    found = read(write(tmp_path, {"export.zip": zipped(EXPORTS[kind](PAGES))}) / "export.zip")
+    assert {doc.title: text.splitlines()[-1] for doc, text in found} == dict(PAGES.values())
 
 
 @pytest.mark.parametrize("kind", EXPORTS)
