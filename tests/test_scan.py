@@ -237,11 +237,18 @@ def test_very_short_notes_on_a_very_long_template_do_not_match(drive):
     assert drive.scan().pairs.empty
 
 
-@pytest.mark.parametrize("words, original", [(480, True), (2_400, False)])
-def test_many_variants_of_an_original_or_of_a_long_text_are_no_boilerplate(drive, words, original):
+@pytest.mark.parametrize("original", [True, False], ids=["with the original", "without it"])
+@pytest.mark.parametrize("words", [120, 240, 480, 960, 2_400])
+def test_many_variants_of_an_original_or_of_a_long_text_are_no_boilerplate(drive, request, words, original):
+    if not original and words <= 960:
+        reason = "Without their original, variants of all but a long text are taken for notes on a template, and missed"
+        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
     for n in range(12):
         drive.put(f"{n}.txt", prose("policy", words) + f"\n{prose(n, 24)}" * (n > 0 or not original))
-    assert drive.scan().documents.group.tolist() == [1] * 12
+    result = drive.scan()
+    assert len(result.pairs) == 12 * 11 // 2
+    if words / (words + 24) >= 0.9:  # variants that share less only contain each other, which makes no group
+        assert result.documents.group.tolist() == [1] * 12
 
 
 def test_two_short_letters_that_hold_each_other_say_what_differs(drive):
