@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from dedup.index import scan_lock
-from dedup.ingest import file_reader, inventory
+from dedup.ingest import file_reader
 from dedup.sources.drive import walk as walking
 from tests.prose import prose
 
@@ -178,7 +178,7 @@ def test_a_cloud_placeholder_is_listed_and_never_opened(drive, monkeypatch):
         return listing
 
     path = drive.put("a.txt", prose(1))
-    monkeypatch.setattr(inventory, "walk", walk)
+    monkeypatch.setattr("dedup.sources.drive.source.walk", walk)
     assert drive.statuses(drive.scan()) == {"a.txt": "cloud-only"}
 
 

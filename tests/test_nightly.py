@@ -25,9 +25,9 @@ def opened(monkeypatch):
     """The names of the files that scans hand to the workers."""
     names, read = [], file_reader.Reader.read
 
-    def watched(self, entries, *arguments, **keywords):
+    def watched(self, source_type, entries, *arguments, **keywords):
         names.extend(Path(entry.path).name for entry in entries)
-        return read(self, entries, *arguments, **keywords)
+        return read(self, source_type, entries, *arguments, **keywords)
 
     monkeypatch.setattr(file_reader.Reader, "read", watched)
     return names

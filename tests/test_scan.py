@@ -1,20 +1,18 @@
 """A first scan, from files to findings."""
 
-import json
-import lzma
 import os
 import stat
 import sys
-from pathlib import Path
 
 import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.extract.builders import BUILDERS
+from tests.languages import NOTICES
+from tests.outside import multilingual_prose, needs_prose
 from tests.prose import letter, prose, sentences
 
-MULTILINGUAL = Path(__file__).parents[2] / "shared/data/prose-multilingual.jsonl.xz"
 DISCLAIMER = prose("disclaimer", 420)
 
 
@@ -92,10 +90,13 @@ def test_one_text_in_every_format_forms_one_group(drive):
     one_group_per_text(drive, {"en": [" ".join(sentences(n, 5)) for n in range(6)]})
 
 
-@pytest.mark.skipif(not MULTILINGUAL.exists(), reason="needs the multilingual prose")
+def test_a_notice_in_any_script_forms_one_group(drive):
+    one_group_per_text(drive, NOTICES)
+
+
+@needs_prose
 def test_in_other_languages_too(drive):
-    with lzma.open(MULTILINGUAL, "rt", encoding="utf-8") as lines:
-        rows = [json.loads(line) for line in lines]
+    rows = multilingual_prose()
     one_group_per_text(
         drive, {f"{row['lang']}-{at}": row["text"].split("\n\n") for at, row in enumerate(rows) if at % 50 == 0}
     )
@@ -236,11 +237,18 @@ def test_very_short_notes_on_a_very_long_template_do_not_match(drive):
     assert drive.scan().pairs.empty
 
 
-@pytest.mark.parametrize("words, original", [(480, True), (2_400, False)])
-def test_many_variants_of_an_original_or_of_a_long_text_are_no_boilerplate(drive, words, original):
+@pytest.mark.parametrize("original", [True, False], ids=["with the original", "without it"])
+@pytest.mark.parametrize("words", [120, 240, 480, 960, 2_400])
+def test_many_variants_of_an_original_or_of_a_long_text_are_no_boilerplate(drive, request, words, original):
+    if not original and words <= 960:
+        reason = "Without their original, variants of all but a long text are taken for notes on a template, and missed"
+        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
     for n in range(12):
         drive.put(f"{n}.txt", prose("policy", words) + f"\n{prose(n, 24)}" * (n > 0 or not original))
-    assert drive.scan().documents.group.tolist() == [1] * 12
+    result = drive.scan()
+    assert len(result.pairs) == 12 * 11 // 2
+    if words / (words + 24) >= 0.9:  # variants that share less only contain each other, which makes no group
+        assert result.documents.group.tolist() == [1] * 12
 
 
 def test_two_short_letters_that_hold_each_other_say_what_differs(drive):

@@ -5,12 +5,12 @@ from zipfile import ZipFile
 
 import pytest
 
-from dedup.commands import report
 from dedup.commands.report import write_summary, write_team_report
 from dedup.errors import DedupError, UsageError
 from dedup.index import open_index
 from dedup.model.documents import Fault, Status
 from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, Place
+from dedup.review import report_file
 from dedup.settings import Folders
 from tests.report.builders import document, findings, on_share, scan, sheet_rows
 from tests.review.office import COPY, KEEPER, THIRD, Office, fill
@@ -90,17 +90,17 @@ def test_a_report_that_the_system_will_not_replace_gets_a_sibling(office, monkey
     assert written.report.name in written.findings.scan.notices[0]
 
 
-@pytest.mark.parametrize("saves", [1, report.ATTEMPTS])
+@pytest.mark.parametrize("saves", [1, report_file.ATTEMPTS])
 def test_a_save_while_the_new_report_is_written_is_not_lost(office, monkeypatch, saves):
     office.scan()
-    write, notes = report.write_workbook, [f"note {number}" for number in range(saves)]
+    write, notes = report_file.write_workbook, [f"note {number}" for number in range(saves)]
 
     def write_while_someone_saves(*arguments):
         write(*arguments)
         if notes:
             fill(office.report, note=notes.pop())
 
-    monkeypatch.setattr(report, "write_workbook", write_while_someone_saves)
+    monkeypatch.setattr(report_file, "write_workbook", write_while_someone_saves)
     assert (office.scan().report == office.report) is (saves == 1)
     assert office.row()["Note"] == "note 0"
 

@@ -17,7 +17,7 @@ TEXT = "Staff book through the portal. They may claim 12 days. Every receipt is 
 
 def document(name, **fields):
     defaults = {"format": name.rpartition(".")[2], "digest": name, "text_hash": name, "modified": 1e9, "words": 100}
-    return Document(name=f"/home/share/{name}", source="/home/share", **defaults | fields)
+    return Document(size=1000, name=f"/home/share/{name}", source="/home/share", **defaults | fields)
 
 
 def findings_of(documents, pairs=None, earlier=None, master=(), restricted=(), **preferences):
