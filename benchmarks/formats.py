@@ -17,7 +17,7 @@ from statistics import median
 
 from dedup.errors import UnreadableError
 from dedup.extract import READABLE, extract
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from tests.extract.builders import BUILDERS
 
 PARAGRAPH = (
@@ -34,11 +34,11 @@ def documents(folders: list[Path]) -> Iterator[bytes]:
         yield from (path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file())
 
 
-def best_seconds(data: bytes, reading: Reading, repeats: int) -> float:
+def best_seconds(data: bytes, settings: ReadSettings, repeats: int) -> float:
     times = []
     for _ in range(repeats):
         started = time.perf_counter()
-        extract(data, reading)
+        extract(data, settings)
         times.append(time.perf_counter() - started)
     return min(times)
 
@@ -50,14 +50,14 @@ def main() -> None:
     parser.add_argument("--ocr", action="store_true")
     arguments = parser.parse_args()
 
-    reading = Reading(ocr=arguments.ocr)
+    settings = ReadSettings(ocr=arguments.ocr)
     results = defaultdict(list)
     for data in documents(arguments.folders):
         try:
-            content = extract(data, reading)  # also loads the reader, which is not timed
+            content = extract(data, settings)  # also loads the reader, which is not timed
         except UnreadableError:
             continue
-        results[content.format].append((best_seconds(data, reading, arguments.repeats), len(content.text.split())))
+        results[content.format].append((best_seconds(data, settings, arguments.repeats), len(content.text.split())))
     print("| Format | Documents | Words | ms per document |\n|---|--:|--:|--:|")
     for format in (*READABLE, "image"):
         if format in results:

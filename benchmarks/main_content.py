@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import fmean
 
 from dedup.extract import html
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 SHINGLE = 4
 
@@ -39,7 +39,7 @@ def main() -> None:
     precisions, recalls = [], []
     for name, page in pages.items():
         data = gzip.decompress((arguments.folder / "html" / f"{name}.html.gz").read_bytes())
-        found = shingles(html.read(data, Reading(articles=arguments.articles)).text)
+        found = shingles(html.read(data, ReadSettings(articles=arguments.articles)).text)
         wanted = shingles(page["articleBody"])
         right = (found & wanted).total()
         if found:

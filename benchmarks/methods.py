@@ -26,10 +26,10 @@ from scipy.stats import spearmanr
 
 import dedup
 from dedup.extract import extract
-from dedup.match.dense import MeaningSpace
+from dedup.match.dense import DenseScorer
 from dedup.match.methods import METHODS
 from dedup.match.methods.sentence_model import STORED_AS
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 EDITED = {"numbers-changed", "small-edit", "extra-step"}  # the planted kinds that only a score can find
 SCORED = {"duplicate", "similar", "reworded"}
@@ -78,7 +78,7 @@ def on_drive(folder: Path, method: str, step: int) -> list[str]:
     pairs, seconds = scanned(files, method)
     unplanted = [pair for pair, relation in pairs.items() if pair not in kinds and relation in SCORED]
     words = {
-        name: re.findall("[a-z]+", extract(files[name].read_bytes(), Reading()).text.lower())
+        name: re.findall("[a-z]+", extract(files[name].read_bytes(), ReadSettings()).text.lower())
         for name in frozenset().union(*unplanted)
     }
     return [
@@ -119,7 +119,7 @@ def print_sentence_figures(data: Path) -> None:
     sentences = [*TITLES, *(it[side] for it in rated for side in "ab")]
     vectors = [np.frombuffer(embedding(sentence, b"", (), model), STORED_AS) for sentence in sentences]
     rows, words = np.arange(0, len(sentences), 2), np.array([len(it.split()) for it in sentences])
-    titles, *scores = MeaningSpace(np.array(vectors, np.float32), words).scores(rows, rows + 1)
+    titles, *scores = DenseScorer(np.array(vectors, np.float32), words).scores(rows, rows + 1)
     print(f"\nSpearman on {len(rated)} STS pairs: {spearmanr(scores, [it['score'] for it in rated]).statistic:.3f}")
     print(f"{' / '.join(TITLES)}: {titles:.3f}, {'paired' if _pairs_titles() else 'not paired'} by a scan")
 

@@ -29,7 +29,7 @@ from dedup.match.methods import chosen_method
 from dedup.model.documents import Document
 from dedup.model.features import StoredText
 from dedup.model.findings import Scan
-from dedup.settings import Reading, Settings
+from dedup.settings import ReadSettings, Settings
 from dedup.version import __version__
 from dedup.visibility import Policy
 from dedup.workers.local import LocalRunner
@@ -63,7 +63,7 @@ def generate(state: Path, count: int) -> None:
     from benchmarks.million import one_round  # by a name that the workers can import
 
     rounds = range(count // 13_500 + 1)
-    with open_index(state, create=True) as index, closing(LocalRunner(Reading())) as runner:
+    with open_index(state, create=True) as index, closing(LocalRunner(ReadSettings())) as runner:
         messages = (message for _, message in runner.run(one_round, rounds, 1_000) if isinstance(message, StoredText))
         for start in range(0, count, 5_000):
             with index.transaction():
@@ -92,12 +92,12 @@ def compare(folder: Path, nightly: bool) -> None:
                 source="/share",
                 modified=1.6e9 + at,
                 id=at,
-                body=body,
+                text_id=text_id,
                 text_hash=text_hash,
                 words=words,
                 language=language,
             )
-            for at, (holder, body, text_hash, words, language) in enumerate(index.connection.execute(query), 1)
+            for at, (holder, text_id, text_hash, words, language) in enumerate(index.connection.execute(query), 1)
         ]
         lap(f"Listing {len(documents):,} documents")
         matched = match_documents(
@@ -109,7 +109,7 @@ def compare(folder: Path, nightly: bool) -> None:
         lap(f"Groups ({len(findings.groups):,})")
         write_outputs(index, findings, settings)
         lap("Workbook")
-        scans.save(index, scans.Scope(("/share",)), findings, matched.background)
+        scans.save(index, scans.Scope(("/share",)), findings, matched.corpus_model)
         lap("Storing the findings")
 
 

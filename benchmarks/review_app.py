@@ -22,12 +22,12 @@ from statistics import median
 import psutil
 from flask.testing import FlaskClient
 
-from dedup.app.access import Address, issue_passes
+from dedup.app.access import Address, issue_links
 from dedup.app.site import create_app
 from dedup.index import open_index
 from dedup.index.connection import INDEX_FILE
 from dedup.model.decisions import Choice
-from dedup.settings import MEGABYTE, Review, Reviewer, Settings
+from dedup.settings import MEGABYTE, Reviewer, ReviewSettings, Settings
 
 REPEATS = 9
 REVIEWERS = (Reviewer("deciding"), Reviewer("approving"))
@@ -70,7 +70,7 @@ class Browser:
 
 def measure(settings: Settings) -> None:
     with open_index(Path(settings.state)) as index:
-        passes = issue_passes(index, settings, REVIEWERS)
+        passes = issue_links(index, settings, REVIEWERS)
     app = create_app(lambda: settings, Address("http://localhost"))
     deciding, approving = Browser(app.test_client()), Browser(app.test_client())
     print(f"{'milliseconds':42}{'first':>10}{'median':>10}")
@@ -92,7 +92,7 @@ def main() -> None:
     with open_index(parser.parse_args().state) as index, tempfile.TemporaryDirectory() as folder:
         with closing(sqlite3.connect(Path(folder, INDEX_FILE))) as copy:
             index.connection.backup(copy)
-        measure(Settings(state=folder, review=Review(reviewers=REVIEWERS)))
+        measure(Settings(state=folder, review=ReviewSettings(reviewers=REVIEWERS)))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from sparse_dot_topn import sp_matmul_topn
 from benchmarks.measuring import DEDUP, SHARED, measure
 from dedup.index import open_index, scans, texts
 from dedup.match.corpus import corpus_of
-from dedup.match.cosine import CosineSpace
+from dedup.match.cosine import CosineScorer
 from dedup.match.kinship import kinship_of
 from dedup.match.weights import fit_weights, unit_vectors
 
@@ -77,12 +77,12 @@ def summary(home: Path) -> dict[str, object]:
 def joins(state: Path) -> tuple[float, float]:
     """Ours and sparse_dot_topn on the same vectors, which must give the same pairs."""
     with open_index(state) as index:
-        bodies = np.frombuffer(scans.background_of(index, scans.every(index)[0].scope).bodies, np.int64).tolist()
-        corpus = corpus_of(texts.features(index, bodies), [0] * len(bodies))
+        text_ids = np.frombuffer(scans.corpus_model_of(index, scans.every(index)[0].scope).text_ids, np.int64).tolist()
+        corpus = corpus_of(texts.features(index, text_ids), [0] * len(text_ids))
     vectors = unit_vectors(corpus.counts, fit_weights(corpus, kinship_of(corpus).families).idf)
     began = time.process_time()
-    space = CosineSpace(vectors, lambda function, shared, blocks: [function(shared, block) for block in blocks])
-    found = space.pairs(np.arange(corpus.size), None, 0.9)
+    scorer = CosineScorer(vectors, lambda function, shared, blocks: [function(shared, block) for block in blocks])
+    found = scorer.pairs(np.arange(corpus.size), None, 0.9)
     between = time.process_time()
     top = sp_matmul_topn(vectors, vectors.T.tocsr(), top_n=100, threshold=0.9, n_threads=os.cpu_count()).tocoo()
     ended = time.process_time()

@@ -19,15 +19,15 @@ T = TypeVar("T", bound=Struct)
 
 # For each record: the fields that anyone may see, and those that need leave to quote its documents.
 FIELDS: dict[type, tuple[str, str]] = {
-    findings.Findings: ("merits last_group groups folders", ""),
+    findings.Findings: ("ranks last_group groups folders", ""),
     findings.Scan: ("started version scale duplicate similar previous unread faults notices", ""),
     documents.Fault: ("place reason", ""),
     documents.Document: (
         "name source member kind format status size words language dated modified link traits page "
-        "id guesses body digest text_hash",
+        "id guesses text_id digest text_hash",
         "title author detail",
     ),
-    documents.Traits: ("signature comments tracked_changes pictures margins", ""),
+    documents.Traits: ("signature comments tracked_changes pictures headers_footers", ""),
     documents.WikiPage: ("wiki space id", ""),
     findings.Pair: ("a b relation score crowd difference overlap", ""),
     findings.Difference: (
@@ -41,7 +41,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     findings.FolderPair: ("a b documents_a documents_b matched_a matched_b identical redundant_bytes", ""),
     findings.Change: ("kind a b relation score cause difference", ""),
     findings.Passage: ("words places words_saved boilerplate", "text"),
-    findings.Place: ("document first_word", ""),
+    findings.PassageLocation: ("document first_word", ""),
     web.WebRow: (
         "url final_url status code words fingerprint canonical_tags group similarity canonical_page fixes flags hops "
         "inbound update_on hreflang revisit checked",
@@ -49,15 +49,21 @@ FIELDS: dict[type, tuple[str, str]] = {
     ),
     web.Fix: ("remedy target", ""),
     web.Anchor: ("count", "text"),
-    decisions.Standing: ("revision", ""),
+    decisions.RowStatus: ("revision", ""),
     decisions.Decision: ("choice reviewer approver progress number", ""),
     decisions.Reviewed: ("id name content digest guesses", ""),
 }
 # With these, the reason is in dedup's own words. A reader's message about a damaged file may hold a scrap of it.
 _PLAIN_REASONS = frozenset(
     {Status.TOO_SHORT, Status.NO_TEXT, Status.ENCRYPTED, Status.UNSUPPORTED, Status.TOO_LARGE, Status.TIMED_OUT}
-    | {Status.UNREACHABLE, Status.CLOUD_ONLY, web.Outcome.LOOP, web.Outcome.TOO_MANY_REDIRECTS, web.Outcome.BLOCKED}
-    | {web.Outcome.OFF_SITE, web.Outcome.LOGIN, web.Outcome.FAILED}
+    | {
+        Status.UNREACHABLE,
+        Status.CLOUD_ONLY,
+        web.FetchOutcome.LOOP,
+        web.FetchOutcome.TOO_MANY_REDIRECTS,
+        web.FetchOutcome.BLOCKED,
+    }
+    | {web.FetchOutcome.OFF_SITE, web.FetchOutcome.LOGIN, web.FetchOutcome.FAILED}
 )
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from dedup.commands.compare import Comparison
-    from dedup.pipeline import Outcome
+    from dedup.pipeline import ScanOutcome
     from dedup.settings import Settings
 
 Location = str | os.PathLike[str]
@@ -22,7 +22,7 @@ Location = str | os.PathLike[str]
 class ScanResult:
     """A finished scan. Its tables have the columns of the CSV exports and of the workbook's sheets."""
 
-    def __init__(self, outcome: Outcome, settings: Settings) -> None:
+    def __init__(self, outcome: ScanOutcome, settings: Settings) -> None:
         from dedup.report.view import Report, View
 
         self.report: Path = outcome.written.report
@@ -116,10 +116,12 @@ def _names(given: Iterable[Location | Iterable[Location]]) -> list[str]:
 
 
 def _settings(config: Location | None, keywords: Mapping[str, Any]) -> Settings:
-    from dedup.settings import Matching
+    from dedup.settings import MatchSettings
     from dedup.settings.loading import load_settings
 
-    flags = {f"match.{key}" if key in Matching.__struct_fields__ else key: _plain(it) for key, it in keywords.items()}
+    flags = {
+        f"match.{key}" if key in MatchSettings.__struct_fields__ else key: _plain(it) for key, it in keywords.items()
+    }
     return load_settings(Path(config) if config else None, flags)
 
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from dedup.analysis.history import earlier_findings
 from dedup.analysis.run import grouped, mark_too_short, match_documents, with_changes
-from dedup.commands.report import Written, write_outputs, write_summary
+from dedup.commands.report import WrittenOutputs, write_outputs, write_summary
 from dedup.errors import DamagedIndexError, ExitCode, UsageError
-from dedup.extract import check_reading
+from dedup.extract.readers import check_read_settings
 from dedup.findings.keepers import Preferences
 from dedup.index import Index, derived, open_index, scan_lock, scans
 from dedup.index.connection import check_index
@@ -20,7 +20,7 @@ from dedup.index.copies import tidy_up
 from dedup.index.scopes import scope_of, settings_as_stored
 from dedup.ingest.run import Ingested, list_sources, purge, read_sources, unknown_places
 from dedup.match.methods import Method, check_method, chosen_method, method_notices
-from dedup.model.features import Background
+from dedup.model.features import CorpusModel
 from dedup.model.findings import Findings, Scan
 from dedup.model.progress import Progress
 from dedup.protection import (
@@ -37,7 +37,7 @@ from dedup.review.audit_trail import read_ledger
 from dedup.review.index_repair import repair
 from dedup.review.keepers import with_renamed_merges
 from dedup.review.link_secrets import note_unlisted, revoke_removed
-from dedup.review.workbook_import import take_in_workbooks
+from dedup.review.workbook_import import import_saved_workbooks
 from dedup.settings import Settings
 from dedup.settings.durations import seconds_of
 from dedup.site_audit.audit import SiteAudit
@@ -48,8 +48,8 @@ from dedup.workers import Runner
 from dedup.workers.runners import runner_for
 
 
-class Outcome(NamedTuple):
-    written: Written
+class ScanOutcome(NamedTuple):
+    written: WrittenOutputs
     summary: Path
     hook_failure: str = ""
 
@@ -65,7 +65,7 @@ class Outcome(NamedTuple):
         return ExitCode.FAILED if self.failures else ExitCode.FINISHED
 
 
-def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Sequence[str] = ()) -> Outcome:
+def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Sequence[str] = ()) -> ScanOutcome:
     method = _checked(settings)
     deadline = time.time() + seconds_of(settings.stop_after) if settings.stop_after else None
     prepare_folders(settings)
@@ -83,7 +83,9 @@ def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Se
     return outcome
 
 
-def _scan(settings: Settings, method: Method, request: ScanRequest, progress: Progress, notices: list[str]) -> Outcome:
+def _scan(
+    settings: Settings, method: Method, request: ScanRequest, progress: Progress, notices: list[str]
+) -> ScanOutcome:
     with open_index(Path(settings.state), create=True) as index:
         scope = scope_of(settings)
         settings = with_earlier_protection(index, settings, scope)
@@ -91,7 +93,7 @@ def _scan(settings: Settings, method: Method, request: ScanRequest, progress: Pr
         run = Scan([*scope.sources], time.time(), __version__, stored, method.scale, method.duplicate, method.similar)
 
         with _timed(run, "decisions"):
-            notices += take_in_workbooks(index, settings)
+            notices += import_saved_workbooks(index, settings)
             revoke_removed(index, settings)
             note_unlisted(index, settings)
         with runner_for(settings) as runner:
@@ -105,7 +107,7 @@ def _scan(settings: Settings, method: Method, request: ScanRequest, progress: Pr
                 run.faults, run.extracted, run.unread = found.faults, found.extracted, found.unread
                 notices += check_folders(index, settings, run, names_of(found.documents))
                 mark_too_short(index, found.documents, method)
-            findings, background = _find(index, runner, settings, method, run, found, request, progress)
+            findings, corpus_model = _find(index, runner, settings, method, run, found, request, progress)
 
         with _timed(run, "report"):
             progress.begin("Writing the report")
@@ -113,10 +115,10 @@ def _scan(settings: Settings, method: Method, request: ScanRequest, progress: Pr
         # Only now, so that a scan that dies before its report reports the same changes again.
         with _timed(run, "store"):
             with index.transaction():
-                scans.save(index, scope, findings, background)
+                scans.save(index, scope, findings, corpus_model)
                 purge(index, listed, request.deleted, scope)
             tidy_up(index, erasing=bool(request.deleted))
-        return Outcome(written, write_summary(findings, settings, written))
+        return ScanOutcome(written, write_summary(findings, settings, written))
 
 
 def _find(
@@ -128,7 +130,7 @@ def _find(
     found: Ingested,
     request: ScanRequest,
     progress: Progress,
-) -> tuple[Findings, Background]:
+) -> tuple[Findings, CorpusModel]:
     """Match the documents, group them under keepers, and compare that with the scan before."""
     documents, team = found.documents, Policy(settings, run).team
     with _timed(run, "match"):
@@ -155,7 +157,7 @@ def _find(
             run.previous, run.former_secrets = earlier.scan.started, former_secrets(earlier, findings)
         if earlier and not earlier.scan.is_lost:
             findings = with_changes(index, runner, findings, earlier, ledger.kept_both(), found.change_times)
-        return audit.added_to(findings), matched.background
+        return audit.added_to(findings), matched.corpus_model
 
 
 def _checked(settings: Settings) -> Method:
@@ -164,7 +166,7 @@ def _checked(settings: Settings) -> Method:
         raise UsageError("Name a folder to scan, as in `dedup scan FOLDER`, or list sources in dedup.toml.")
     if settings.match.across and len(settings.sources) < 2 and not settings.urls:
         raise UsageError("--across reports matches between sources, so it needs at least two.")
-    check_reading(settings.read)
+    check_read_settings(settings.read)
     for source_type, roots in roots_by_type(settings.sources).items():
         load_source(source_type).check(roots, settings)
     method = chosen_method(settings.match)

@@ -12,7 +12,7 @@ from dedup.model.documents import MEMBER_SEPARATOR, Document
 from dedup.model.findings import Findings, Scan
 from dedup.settings import Settings
 from dedup.sources.areas import Area
-from dedup.sources.coverage import Scanned, still_protected, stored_settings
+from dedup.sources.coverage import ScanCoverage, still_protected, stored_settings
 from dedup.sources.table import source_type_of
 from dedup.visibility import Policy, with_restrictions_of
 
@@ -32,7 +32,7 @@ def check_folders(
     """
     others = [*settings.origin.sources, *(source for it in scans.every(index) for source in it.scope.sources)]
     denied = [*settings.folders.always_denied, *stored_settings(scan).folders.always_denied]
-    scanned = Scanned(scan, names, denied, others, settings.origin.file)
+    scanned = ScanCoverage(scan, names, denied, others, settings.origin.file)
     return Policy(settings, scan).check(scanned, among) + scanned.check(
         "master", [*filter(among, settings.folders.master)]
     )

@@ -21,8 +21,8 @@ from dedup.model.documents import Document, Kind
 from dedup.model.findings import Findings, Scan
 from dedup.model.web import WebRow
 from dedup.settings import Reviewer, Settings
-from dedup.sources.areas import Area, Place, real_name
-from dedup.sources.coverage import Scanned, still_protected, stored_settings
+from dedup.sources.areas import Area, FoldedName, real_name
+from dedup.sources.coverage import ScanCoverage, still_protected, stored_settings
 from dedup.sources.names import within
 
 
@@ -55,7 +55,7 @@ class Policy:
         self.team = Audience(Area.of(self._restricted, self._links), quotable)
         self.outsider = Audience(self.team.hidden, None)  # a reviewer who is named for no restricted folder
 
-    def check(self, scanned: Scanned, among: Callable[[str], bool] = bool) -> list[str]:
+    def check(self, scanned: ScanCoverage, among: Callable[[str], bool] = bool) -> list[str]:
         """A restriction either holds, or stops the command. Returns notices for the owner."""
         return scanned.check("restricted", [*filter(among, self._to_check)])
 
@@ -70,8 +70,8 @@ class Policy:
 
     def reviewer(self, reviewer: Reviewer) -> Audience:
         """Being named for a folder does not open a restricted folder inside it."""
-        own = {Place.of(real_name(folder, self._links)) for folder in reviewer.restricted}
-        hidden = (folder for folder in self._restricted if Place.of(real_name(folder, self._links)) not in own)
+        own = {FoldedName.of(real_name(folder, self._links)) for folder in reviewer.restricted}
+        hidden = (folder for folder in self._restricted if FoldedName.of(real_name(folder, self._links)) not in own)
         return Audience(Area.of(hidden, self._links), None, Area.of(reviewer.restricted, self._links))
 
     def audiences(self) -> list[Audience]:

@@ -23,13 +23,13 @@ from tests.sources.builders import confluence_xml, zipped
 @pytest.fixture
 def opened(monkeypatch):
     """The names of the files that scans hand to the workers."""
-    names, read = [], file_reader.Reader.read
+    names, read = [], file_reader.FileReader.read
 
     def watched(self, source_type, entries, *arguments, **keywords):
         names.extend(Path(entry.path).name for entry in entries)
         return read(self, source_type, entries, *arguments, **keywords)
 
-    monkeypatch.setattr(file_reader.Reader, "read", watched)
+    monkeypatch.setattr(file_reader.FileReader, "read", watched)
     return names
 
 
@@ -102,7 +102,7 @@ def test_a_new_setting_or_reader_renews_what_it_affects(drive, opened):
     assert (drive.scan(read={"articles": "trafilatura"}).summary["extracted"], opened) == (1, ["b.html"])
     opened.clear()
     with closing(sqlite3.connect(".dedup/index.sqlite")) as index, index:
-        index.execute("UPDATE readings SET signature = 'of an earlier reader'")
+        index.execute("UPDATE extractions SET signature = 'of an earlier reader'")
     assert (drive.scan().summary["extracted"], opened) == (2, ["a.docx", "b.html"])
 
 
@@ -133,7 +133,9 @@ def test_the_text_of_a_deleted_document_is_purged_everywhere(drive):
     assert "xylophone" in drive.scan().pairs.differences[0]
     file = drive.home / ".dedup/index.sqlite"
     with closing(sqlite3.connect(file)) as index:
-        (packed,) = (it for (it,) in index.execute("SELECT packed FROM bodies") if "xylophone" in unpack(unsealed(it)))
+        (packed,) = (
+            it for (it,) in index.execute("SELECT packed FROM packed_texts") if "xylophone" in unpack(unsealed(it))
+        )
     secret.unlink()
     drive.scan()
     stored = b"".join(path.read_bytes() for path in file.parent.iterdir())

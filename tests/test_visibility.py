@@ -22,8 +22,8 @@ from dedup.model.progress import Progress
 from dedup.report import sheets
 from dedup.report.table import Column, Table
 from dedup.review.notes import SecretNames
-from dedup.settings import Folders, Review, Reviewer, Settings
-from dedup.settings.schema import Origin
+from dedup.settings import Reviewer, ReviewSettings, Settings
+from dedup.settings.schema import FolderSettings, Origin
 from dedup.sources.areas import Area
 from tests.actions.test_authorisation import Row
 from tests.app.reviewing import Office, make_drive, placed
@@ -368,8 +368,8 @@ def test_no_marker_reaches_an_audience_that_may_not_read_it(drive, seed):
     for folder in [corpus.vault, "Closed", "Quoted"] * 9:
         corpus.write(folder)
     vault = (str(drive.root / corpus.vault),)
-    folders = Folders(restricted=vault, quote=(str(drive.root / "Quoted"),), master=vault[: seed % 2])
-    review = Review(reviewers=(Reviewer("first"), Reviewer("hr", vault)))
+    folders = FolderSettings(restricted=vault, quote=(str(drive.root / "Quoted"),), master=vault[: seed % 2])
+    review = ReviewSettings(reviewers=(Reviewer("first"), Reviewer("hr", vault)))
     settings = Settings((str(drive.root),), workers=1, publish=str(drive.home / "team"), folders=folders, review=review)
     pipeline.scan(settings := placed(settings, drive.home), Progress())
     office = Office(settings)
@@ -386,7 +386,10 @@ def test_no_marker_reaches_an_audience_that_may_not_read_it(drive, seed):
         office.scan()
         for folder in (None, str(drive.root / "Quoted")):
             write_again(
-                replace(settings, folders=Folders(), origin=Origin(unstated=("restricted", "quote"))), folder, 50, None
+                replace(settings, folders=FolderSettings(), origin=Origin(unstated=("restricted", "quote"))),
+                folder,
+                50,
+                None,
             )
     in_the_app = (in_the_app + everything_shown_to(outsider)).casefold()
     workbooks = "".join(map(every_byte, drive.home.glob("*/duplicates-*.xlsx")))

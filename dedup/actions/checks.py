@@ -6,14 +6,14 @@ import os
 from collections.abc import Sequence
 
 from dedup.actions.file_moves import digest_of, on_disk
-from dedup.actions.plan import RefusedError, Witness
+from dedup.actions.plan import RefusedError, RequiredFile
 from dedup.model.documents import Entry
 from dedup.sources.drive.disk import real_path, restat
 
 REVIEW_AGAIN = "Scan, and review it again."
 
 
-class Checker:
+class FileChecker:
     """A keeper of a thousand copies is hashed once, for as long as its id, size and dates stay the same."""
 
     def __init__(self) -> None:
@@ -29,17 +29,17 @@ class Checker:
             self._hashed[path] = now, digest_of(path)
         return self._hashed[path][1]
 
-    def check_move(self, path: str, digest: str, witnesses: Sequence[Witness]) -> None:
+    def check_move(self, path: str, digest: str, required_files: Sequence[RequiredFile]) -> None:
         if on_disk(path).is_symlink():
             raise RefusedError("It is a link, and moving it could break it. Remove the link by hand.")
         self._check("It", path, digest)
-        self.check_witnesses(witnesses)
-        if any(_is_one_file(path, witness.path) for witness in witnesses):
+        self.check_required_files(required_files)
+        if any(_is_one_file(path, required.path) for required in required_files):
             raise RefusedError("It and its keeper are one file under two names. Remove the link by hand.")
 
-    def check_witnesses(self, witnesses: Sequence[Witness]) -> None:
-        for witness in witnesses:
-            self._check("Its keeper", *witness)
+    def check_required_files(self, required_files: Sequence[RequiredFile]) -> None:
+        for required in required_files:
+            self._check("Its keeper", *required)
 
     def _check(self, subject: str, path: str, digest: str) -> None:
         try:

@@ -10,10 +10,20 @@ from urllib.parse import quote
 
 from dedup.actions import steps
 from dedup.actions.access import make_folder_like, reach
-from dedup.actions.checks import Checker
+from dedup.actions.checks import FileChecker
 from dedup.actions.file_moves import exists, on_disk
-from dedup.actions.journal import Journal, Kind, Step
-from dedup.actions.plan import Case, Held, Merge, Move, Plan, RefusedError, Shelf, Shortcut, Variants
+from dedup.actions.journal import Journal, Step, StepKind
+from dedup.actions.plan import (
+    ArchiveFolder,
+    DecidedPair,
+    HeldBack,
+    Merge,
+    Move,
+    Plan,
+    RefusedError,
+    Shortcut,
+    VariantLinks,
+)
 from dedup.actions.rehearsal import Routes
 from dedup.actions.targets import marker_text
 from dedup.model.progress import Progress
@@ -25,43 +35,43 @@ _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;="
 
 
 def carry_out(
-    plan: Plan, journal: Journal, checker: Checker, draft_of: Callable[[Case], bytes], progress: Progress
+    plan: Plan, journal: Journal, checker: FileChecker, draft_of: Callable[[DecidedPair], bytes], progress: Progress
 ) -> Plan:
     """Returns the plan as it turned out: what failed is among the held."""
     run, outcome = _Run(journal, checker, draft_of), Plan(plan.archive, to_do=plan.to_do, held=list(plan.held))
     progress.begin("Applying", len(plan.merges) + len(plan.moves) + len(plan.variants))
 
-    def succeeds(action: Callable[[], None], case: Case, preface: str = "") -> bool:
+    def succeeds(action: Callable[[], None], decided: DecidedPair, preface: str = "") -> bool:
         try:
             action()
         except (OSError, RefusedError) as error:
-            outcome.held.append(Held(case.copy.name, preface + steps.reason_for(error)))
+            outcome.held.append(HeldBack(decided.copy.name, preface + steps.reason_for(error)))
             return False
         return True
 
-    moves = [move for move in plan.moves if succeeds(partial(run.rehearse, move), move.case)]
+    moves = [move for move in plan.moves if succeeds(partial(run.rehearse, move), move.decided)]
     # Merges come first, as a draft is built on its keeper's file, which may be about to move.
-    work: list[Merge | Move | Variants] = [*plan.merges, *moves, *plan.variants]
+    work: list[Merge | Move | VariantLinks] = [*plan.merges, *moves, *plan.variants]
     for attempts, item in enumerate(work, 1):
         if isinstance(item, Merge):
-            outcome.merges += [item] * succeeds(partial(run.merge, item), item.case)
-        elif isinstance(item, Variants):
-            outcome.variants += [item] * succeeds(partial(run.link, item), item.case)
-        elif succeeds(partial(run.move, item), item.case):
-            linked = succeeds(partial(run.leave_shortcut, item), item.case, "It was moved, but got no shortcut: ")
+            outcome.merges += [item] * succeeds(partial(run.merge, item), item.decided)
+        elif isinstance(item, VariantLinks):
+            outcome.variants += [item] * succeeds(partial(run.link, item), item.decided)
+        elif succeeds(partial(run.move, item), item.decided):
+            linked = succeeds(partial(run.leave_shortcut, item), item.decided, "It was moved, but got no shortcut: ")
             outcome.moves.append(item if linked else item._replace(shortcut=None))
         progress.reach(attempts)
     return outcome
 
 
 class _Run:
-    def __init__(self, journal: Journal, checker: Checker, draft_of: Callable[[Case], bytes]) -> None:
+    def __init__(self, journal: Journal, checker: FileChecker, draft_of: Callable[[DecidedPair], bytes]) -> None:
         self._journal, self._checker, self._draft_of = journal, checker, draft_of
         self._routes, self._has_gone_wrong = Routes(journal), False
 
     def rehearse(self, move: Move) -> None:
         """Refuse a move that the file systems cannot make safely."""
-        route = self._routes.between(move.case.copy.name, move.target)
+        route = self._routes.between(move.decided.copy.name, move.target)
         if not route.is_verifiable:
             raise RefusedError(
                 "The archive is on another file system, which shows neither a file's true rights nor whether a copy "
@@ -82,49 +92,51 @@ class _Run:
     def move(self, move: Move) -> None:
         if self._has_gone_wrong:
             raise RefusedError("It was not tried, as an earlier move went wrong. Look at that one, and apply again.")
-        decision, copy, _ = move.case
+        decision, copy, _ = move.decided
         folder, original_folder = os.path.dirname(move.target), os.path.dirname(copy.name)
-        self._prepare(move.shelf)
+        self._prepare(move.archive_folder)
         self._make_folders(folder, original_folder)
         if reach(on_disk(folder)) > reach(on_disk(original_folder)):
             raise RefusedError("Its new folder is open to more people than its own. Restrict that folder first.")
-        self._checker.check_move(copy.name, decision.copy.digest, move.witnesses)
-        step = Step(Kind.MOVE, move.target, decision.copy.digest, copy.name, move.shelf.source, decision)
+        self._checker.check_move(copy.name, decision.copy.digest, move.required_files)
+        step = Step(StepKind.MOVE, move.target, decision.copy.digest, copy.name, move.archive_folder.source, decision)
         try:
-            steps.move(self._journal, step, partial(self._checker.check_witnesses, move.witnesses))
+            steps.move(self._journal, step, partial(self._checker.check_required_files, move.required_files))
         except steps.UnsafeMoveError:
             self._has_gone_wrong = True
             raise
 
     def leave_shortcut(self, move: Move) -> None:
         if move.shortcut:
-            self._shortcut(move.shortcut, move.case, stat.S_IMODE(on_disk(move.target).stat().st_mode) & _READABLE)
+            self._shortcut(move.shortcut, move.decided, stat.S_IMODE(on_disk(move.target).stat().st_mode) & _READABLE)
 
     def merge(self, merge: Merge) -> None:
-        content = self._draft_of(merge.case)
-        self._prepare(merge.shelf)
-        step = Step(Kind.MERGE_DRAFT, merge.target, decision=merge.case.decision)
+        content = self._draft_of(merge.decided)
+        self._prepare(merge.archive_folder)
+        step = Step(StepKind.MERGE_DRAFT, merge.target, decision=merge.decided.decision)
         steps.create(self._journal, step, content, OWNER_ONLY, secret=not merge.target_is_private)
 
-    def link(self, variants: Variants) -> None:
+    def link(self, variants: VariantLinks) -> None:
         for shortcut in variants.shortcuts:
-            self._shortcut(shortcut, variants.case, _READABLE)
+            self._shortcut(shortcut, variants.decided, _READABLE)
 
-    def _shortcut(self, shortcut: Shortcut, case: Case, mode: int) -> None:
+    def _shortcut(self, shortcut: Shortcut, decided: DecidedPair, mode: int) -> None:
         content = f"[InternetShortcut]\r\nURL={quote(shortcut.address, _URL_CHARACTERS, errors='surrogateescape')}\r\n"
-        steps.create(self._journal, Step(Kind.SHORTCUT, shortcut.path, decision=case.decision), content.encode(), mode)
+        steps.create(
+            self._journal, Step(StepKind.SHORTCUT, shortcut.path, decision=decided.decision), content.encode(), mode
+        )
 
-    def _prepare(self, shelf: Shelf) -> None:
-        marker = os.path.join(shelf.path, IGNORE_MARKER)
+    def _prepare(self, archive_folder: ArchiveFolder) -> None:
+        marker = os.path.join(archive_folder.path, IGNORE_MARKER)
         if not exists(marker):
-            self._make_root(os.path.dirname(shelf.path))
-            self._make_folders(shelf.path, shelf.source)
-            steps.create(self._journal, Step(Kind.MARKER, marker), marker_text(shelf), _READABLE)
+            self._make_root(os.path.dirname(archive_folder.path))
+            self._make_folders(archive_folder.path, archive_folder.source)
+            steps.create(self._journal, Step(StepKind.MARKER, marker), marker_text(archive_folder), _READABLE)
 
     def _make_root(self, root: str) -> None:
         """As open as any new folder, since each shelf in it guards itself."""
         if not exists(root):
-            steps.take(self._journal, Step(Kind.FOLDER, root), lambda _: on_disk(root).mkdir(parents=True))
+            steps.take(self._journal, Step(StepKind.FOLDER, root), lambda _: on_disk(root).mkdir(parents=True))
 
     def _make_folders(self, folder: str, model: str) -> None:
         """Each like its counterpart on the drive, or owner-only without one."""
@@ -132,4 +144,4 @@ class _Run:
             self._make_folders(os.path.dirname(folder), os.path.dirname(model))
             path = on_disk(folder)
             make = partial(make_folder_like, on_disk(model), path) if model else partial(path.mkdir, 0o700)
-            steps.take(self._journal, Step(Kind.FOLDER, folder), lambda _: make())
+            steps.take(self._journal, Step(StepKind.FOLDER, folder), lambda _: make())

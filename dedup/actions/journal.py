@@ -32,7 +32,7 @@ _FILE = "journal.jsonl"
 _LOST_INDEX = "lost"  # no index has this identity, and unlike a copy the journal can be added to
 
 
-class Kind(StrEnum):
+class StepKind(StrEnum):
     MOVE = "move"
     MERGE_DRAFT = "merge draft"
     SHORTCUT = "shortcut"
@@ -49,7 +49,7 @@ class Header(Struct, frozen=True, tag="run"):
 
 
 class Step(Struct, frozen=True, omit_defaults=True, tag="step"):
-    kind: Kind
+    kind: StepKind
     path: str  # what it makes, or where it moves a file to
     digest: str = ""
     origin: str = ""  # where it moves a file from
@@ -71,7 +71,7 @@ class Closed(Struct, frozen=True, tag="closed"):
     """The manifest and the index know of all steps above."""
 
 
-Entry = Header | Step | End | Closed
+JournalLine = Header | Step | End | Closed
 
 
 class Journal:
@@ -144,7 +144,7 @@ class Journal:
                 write_new(copy, _line(replace(self.header, index="")) + self._moves(), OWNER_ONLY)
 
     def _moves(self) -> bytes:
-        steps = (it for it in self.standing.values() if it.kind in (Kind.MOVE, Kind.FOLDER, Kind.MARKER))
+        steps = (it for it in self.in_effect.values() if it.kind in (StepKind.MOVE, StepKind.FOLDER, StepKind.MARKER))
         lines = (_line(replace(step, decision=None)) + _line(End(True)) for step in steps)
         return b"".join(lines) + _line(Closed())
 
@@ -154,7 +154,7 @@ class Journal:
         return {step.undoes: step for step in self.taken if step.undoes is not None}
 
     @property
-    def standing(self) -> dict[int, Step]:
+    def in_effect(self) -> dict[int, Step]:
         """The run's steps that have not been undone, by number."""
         undone = self.undone
         return {at: step for at, step in enumerate(self.taken) if step.undoes is None and at not in undone}
@@ -192,6 +192,6 @@ def _runs_folder(parent: Path) -> Path:
     return runs
 
 
-def _line(entry: Entry) -> bytes:
+def _line(entry: JournalLine) -> bytes:
     """Only the standard library's JSON can escape a name that is not valid UTF-8."""
     return json.dumps(msgspec.to_builtins(entry)).encode() + b"\n"

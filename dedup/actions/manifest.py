@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from dedup.actions.journal import Journal
-from dedup.actions.plan import Case
+from dedup.actions.plan import DecidedPair
 from dedup.report.exports import write_csv
 from dedup.report.table import Column, Row, Style, Table
 
@@ -26,11 +26,11 @@ def write_manifest(journal: Journal) -> None:
     write_csv(journal.folder / MANIFEST, Table(columns, lambda: _manifest_rows(journal)))
 
 
-def write_to_do(folder: Path, cases: Sequence[Case]) -> None:
+def write_to_do(folder: Path, decided_pairs: Sequence[DecidedPair]) -> None:
     columns = [*map(Column, ("Decision", "Document", "Title", "Link", "Keeper")), *_PEOPLE]
     rows = [
         (it.choice, copy.name, copy.title, copy.link, keeper.name, it.reviewer, it.approver, it.note)
-        for it, copy, keeper in cases
+        for it, copy, keeper in decided_pairs
     ]
     write_csv(folder / TO_DO, Table(columns, lambda: rows))
 

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from dedup.actions.checks import Checker
+from dedup.actions.checks import FileChecker
 from dedup.actions.file_moves import exists
-from dedup.actions.plan import Case, RefusedError, Witness
+from dedup.actions.plan import DecidedPair, RefusedError, RequiredFile
 from dedup.index import Index, files
 from dedup.model.decisions import Decision
 from dedup.model.documents import Document
@@ -22,7 +22,7 @@ _OR_SWITCH_OFF = "or set four_eyes = false under [review] in the settings."
 
 class MoveRules:
     def __init__(
-        self, index: Index, settings: Settings, scans: Sequence[Findings], leaving: set[int], checker: Checker
+        self, index: Index, settings: Settings, scans: Sequence[Findings], leaving: set[int], checker: FileChecker
     ) -> None:
         """`leaving` holds the ids of all documents that are marked to be moved."""
         self._index, self._scans, self._leaving, self._checker = index, scans, leaving, checker
@@ -30,20 +30,20 @@ class MoveRules:
         self._masters = master_folders(settings, *(found.scan for found in scans))
         self._stand_ins: dict[int, Document | None] = {}
 
-    def witnesses(self, case: Case) -> list[Witness]:
+    def required_files(self, decided: DecidedPair) -> list[RequiredFile]:
         """The files that make it safe to take the copy away. Raises RefusedError if it is not."""
-        decision, copy, keeper = case
+        decision, copy, keeper = decided
         if any(master.holds(name) for master in self._masters for name in (copy.name, real_path(copy.path))):
             raise RefusedError("It is in a master folder, from which nothing is moved. Change the decision.")
         self._check_approval(decision)
-        witnesses = [Witness(keeper.name, keeper.digest)] if keeper.is_loose_file else self._container(keeper)
+        required_files = [RequiredFile(keeper.name, keeper.digest)] if keeper.is_loose_file else self._container(keeper)
         if not copy.is_loose_file:
-            self._checker.check_witnesses(witnesses)
-            return witnesses
+            self._checker.check_required_files(required_files)
+            return required_files
         if not keeper.is_loose_file:
-            witnesses.append(self._loose_stand_in(copy))
-        self._checker.check_move(copy.name, decision.copy.digest, witnesses)
-        return witnesses
+            required_files.append(self._loose_stand_in(copy))
+        self._checker.check_move(copy.name, decision.copy.digest, required_files)
+        return required_files
 
     def _check_approval(self, decision: Decision) -> None:
         if not self._four_eyes or decision.approved:
@@ -52,16 +52,16 @@ class MoveRules:
             raise RefusedError(f"Its reviewer also approved it. Have a second person approve it, {_OR_SWITCH_OFF}")
         raise RefusedError(f"It needs a “Reviewer” and a different “Approved by”. Fill them in, {_OR_SWITCH_OFF}")
 
-    def _container(self, keeper: Document) -> list[Witness]:
+    def _container(self, keeper: Document) -> list[RequiredFile]:
         """The archive or export that holds the keeper, which must be as the last scan read it."""
         if not keeper.source_type.is_local:
             return []
         known = self._known_files.get(keeper.path)
         if known and exists(keeper.path) and restat(known.entry).token == known.entry.token:
-            return [Witness(keeper.path, self._checker.digest(keeper.path))]
+            return [RequiredFile(keeper.path, self._checker.digest(keeper.path))]
         raise RefusedError("The file that holds its keeper has changed or gone since the last scan. Scan again.")
 
-    def _loose_stand_in(self, copy: Document) -> Witness:
+    def _loose_stand_in(self, copy: Document) -> RequiredFile:
         """Another loose file of the group, which stays. If all are marked to go, the first one does."""
         group = self._groups.get(copy.id, [copy])
         if group[0].id not in self._stand_ins:
@@ -74,7 +74,7 @@ class MoveRules:
             raise RefusedError(
                 "It is the last loose copy, and its keeper is in an archive, export or web site. Change the decision."
             )
-        return Witness(stand_in.name, stand_in.digest)
+        return RequiredFile(stand_in.name, stand_in.digest)
 
     @cached_property
     def _known_files(self) -> dict[str, files.KnownFile]:
@@ -90,9 +90,9 @@ class MoveRules:
         return groups
 
 
-def relied_on(moves: Sequence[tuple[Case, list[Witness]]]) -> dict[int, str]:
+def relied_on(moves: Sequence[tuple[DecidedPair, list[RequiredFile]]]) -> dict[int, str]:
     """By position, the moves that would take away what another one relies on, and why each has to wait."""
-    position = {real_path(case.copy.path): at for at, (case, _) in enumerate(moves) if case.copy.is_loose_file}
+    position = {real_path(decided.copy.path): at for at, (decided, _) in enumerate(moves) if decided.copy.is_loose_file}
     needs = [[position[path] for it in found if (path := real_path(it.path)) in position] for _, found in moves]
     waiting = Counter(at for needed in needs for at in needed)
     reasons = dict.fromkeys(waiting, "It is the keeper of another copy that is marked to go. Apply again afterwards.")

@@ -14,7 +14,7 @@ class RefusedError(Exception):
     """Why one action is not carried out, and what to do about it. The run goes on."""
 
 
-class Case(NamedTuple):
+class DecidedPair(NamedTuple):
     """A decision with its two documents as the last scan saw them."""
 
     decision: Decision
@@ -22,14 +22,14 @@ class Case(NamedTuple):
     keeper: Document
 
 
-class Witness(NamedTuple):
+class RequiredFile(NamedTuple):
     """A file that must stay as it is for a move to be safe."""
 
     path: str
     digest: str
 
 
-class Shelf(NamedTuple):
+class ArchiveFolder(NamedTuple):
     """A folder of dedup's own in the archive or the drafts folder. Scans leave it out."""
 
     path: str
@@ -42,9 +42,9 @@ class Shortcut(NamedTuple):
 
 
 class Move(NamedTuple):
-    case: Case
-    witnesses: list[Witness]
-    shelf: Shelf
+    decided: DecidedPair
+    required_files: list[RequiredFile]
+    archive_folder: ArchiveFolder
     target: str
     shortcut: Shortcut | None
     is_restricted: bool
@@ -52,18 +52,18 @@ class Move(NamedTuple):
 
 
 class Merge(NamedTuple):
-    case: Case
-    shelf: Shelf
+    decided: DecidedPair
+    archive_folder: ArchiveFolder
     target: str
     target_is_private: bool
 
 
-class Variants(NamedTuple):
-    case: Case
+class VariantLinks(NamedTuple):
+    decided: DecidedPair
     shortcuts: list[Shortcut]
 
 
-class Held(NamedTuple):
+class HeldBack(NamedTuple):
     name: str
     reason: str
 
@@ -72,9 +72,9 @@ class Plan(Struct):
     archive: str
     moves: list[Move] = []
     merges: list[Merge] = []
-    variants: list[Variants] = []
-    to_do: list[Case] = []  # wiki pages, archive members and URLs
-    held: list[Held] = []
+    variants: list[VariantLinks] = []
+    to_do: list[DecidedPair] = []  # wiki pages, archive members and URLs
+    held: list[HeldBack] = []
 
     @property
     def has_work(self) -> bool:

@@ -8,15 +8,25 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from dedup.actions.checks import REVIEW_AGAIN, Checker
+from dedup.actions.checks import REVIEW_AGAIN, FileChecker
 from dedup.actions.file_moves import exists
 from dedup.actions.move_rules import MoveRules, relied_on
-from dedup.actions.plan import Case, Held, Merge, Move, Plan, RefusedError, Shortcut, Variants, Witness
+from dedup.actions.plan import (
+    DecidedPair,
+    HeldBack,
+    Merge,
+    Move,
+    Plan,
+    RefusedError,
+    RequiredFile,
+    Shortcut,
+    VariantLinks,
+)
 from dedup.actions.steps import reason_for
-from dedup.actions.targets import DRAFTS, Places, check_root, draft_name, safe_name
+from dedup.actions.targets import DRAFTS, TargetNames, check_root, draft_name, safe_name
 from dedup.index import Index, identities, scans
 from dedup.index.scopes import last_scan
-from dedup.model.decisions import MOVES, Choice, Decision, Progress, Reviewed
+from dedup.model.decisions import MOVES, ActionProgress, Choice, Decision, Reviewed
 from dedup.model.documents import Document
 from dedup.protection import checked_policy
 from dedup.report.view import View, short_name
@@ -32,22 +42,24 @@ from dedup.visibility import Policy
 _DISPUTED = "Its row has a conflict or an unknown value. Answer what the Status column says."
 
 
-def plan_for(index: Index, settings: Settings, archive: str, checker: Checker, done: Collection[int]) -> Plan:
+def plan_for(index: Index, settings: Settings, archive: str, checker: FileChecker, done: Collection[int]) -> Plan:
     """`done` numbers the decisions that an interrupted run carried out without telling the index."""
     ledger = read_ledger(index)
     planner = _Planner(index, settings, ledger, archive, checker)
     planner.add_all([it for it in ledger.actions() if it.number not in done and _calls_for_work(it, settings)])
-    planner.plan.held += [Held(it.copy.name, _DISPUTED) for it in ledger.disputed() if _calls_for_work(it, settings)]
+    planner.plan.held += [
+        HeldBack(it.copy.name, _DISPUTED) for it in ledger.disputed() if _calls_for_work(it, settings)
+    ]
     return planner.plan
 
 
 def _calls_for_work(decision: Decision, settings: Settings) -> bool:
     wanted = decision.choice is not Choice.KEEP_BOTH or settings.review.shortcuts
-    return wanted and decision.progress is Progress.PENDING
+    return wanted and decision.progress is ActionProgress.PENDING
 
 
 class _Planner:
-    def __init__(self, index: Index, settings: Settings, ledger: Ledger, archive: str, checker: Checker) -> None:
+    def __init__(self, index: Index, settings: Settings, ledger: Ledger, archive: str, checker: FileChecker) -> None:
         self.plan = Plan(archive)
         self._index, self._settings, self._checker = index, settings, checker
         self._drafts = settings.review.drafts or os.path.join(archive, DRAFTS)
@@ -61,31 +73,33 @@ class _Planner:
         check_root(self._drafts, "drafts folder", sources)
         self._documents = {it.id: it for found in reversed(self._scans) for it in found.documents}
         self._policy = Policy(settings, *(found.scan for found in self._scans))
-        self._places, self._view = Places(archive), View(links=settings.links)
+        self._targets, self._view = TargetNames(archive), View(links=settings.links)
 
     def add_all(self, decisions: list[Decision]) -> None:
-        cases = []
+        decided_pairs = []
         for decision in decisions:
             with self._holding(decision.copy.name):
-                cases.append(self._case(decision))
-        cases.sort(key=lambda case: case.copy.name)
-        self._add_moves([case for case in cases if case.decision.choice in MOVES])
-        leaving = {move.case.copy.id for move in self.plan.moves}
-        for case in cases:
-            with self._holding(case.copy.name):
-                if case.decision.choice is Choice.MERGE:
-                    self._add_merge(case)
-                elif case.decision.choice is Choice.KEEP_BOTH and leaving.isdisjoint((case.copy.id, case.keeper.id)):
-                    self._add_variants(case)
+                decided_pairs.append(self._decided_pair(decision))
+        decided_pairs.sort(key=lambda decided: decided.copy.name)
+        self._add_moves([decided for decided in decided_pairs if decided.decision.choice in MOVES])
+        leaving = {move.decided.copy.id for move in self.plan.moves}
+        for decided in decided_pairs:
+            with self._holding(decided.copy.name):
+                if decided.decision.choice is Choice.MERGE:
+                    self._add_merge(decided)
+                elif decided.decision.choice is Choice.KEEP_BOTH and leaving.isdisjoint(
+                    (decided.copy.id, decided.keeper.id)
+                ):
+                    self._add_variants(decided)
 
     @contextmanager
     def _holding(self, name: str) -> Iterator[None]:
         try:
             yield
         except (OSError, RefusedError) as error:
-            self.plan.held.append(Held(name, reason_for(error)))
+            self.plan.held.append(HeldBack(name, reason_for(error)))
 
-    def _case(self, decision: Decision) -> Case:
+    def _decided_pair(self, decision: Decision) -> DecidedPair:
         copy, keeper = self._current("It", decision.copy), self._current("Its keeper", decision.keeper)
         if decision.choice is not Choice.KEEP_BOTH:
             if reopened := why_reopened(decision, copy, keeper):
@@ -93,7 +107,7 @@ class _Planner:
             if not self._keepers.is_keeper(keeper, copy):
                 raise RefusedError("It was decided against a document that is no longer its keeper. Decide again.")
         named = replace(decision, copy=replace(decision.copy, name=copy.name), keeper=Reviewed.of(keeper))
-        return Case(named, copy, keeper)
+        return DecidedPair(named, copy, keeper)
 
     def _current(self, subject: str, reviewed: Reviewed) -> Document:
         identity, document = identities.get(self._index, reviewed.id), self._documents.get(reviewed.id)
@@ -105,64 +119,66 @@ class _Planner:
             raise RefusedError(f"{subject} has changed since it was reviewed. {REVIEW_AGAIN}")
         return document
 
-    def _add_moves(self, cases: list[Case]) -> None:
+    def _add_moves(self, decided_pairs: list[DecidedPair]) -> None:
         if unread := unread_workbooks(self._index, self._settings):
             reason = (
                 f"Edits in {', '.join(unread)} could not be read, and one may withdraw it. "
                 "Mend or remove that workbook, and scan."
             )
-            self.plan.held += [Held(case.copy.name, reason) for case in cases]
+            self.plan.held += [HeldBack(decided.copy.name, reason) for decided in decided_pairs]
             return
-        rules = MoveRules(self._index, self._settings, self._scans, {it.copy.id for it in cases}, self._checker)
+        rules = MoveRules(self._index, self._settings, self._scans, {it.copy.id for it in decided_pairs}, self._checker)
         safe = []
-        for case in cases:
-            with self._holding(case.copy.name):
-                safe.append((case, rules.witnesses(case)))
+        for decided in decided_pairs:
+            with self._holding(decided.copy.name):
+                safe.append((decided, rules.required_files(decided)))
         waiting = relied_on(safe)
-        for at, (case, witnesses) in enumerate(safe):
-            with self._holding(case.copy.name):
+        for at, (decided, required_files) in enumerate(safe):
+            with self._holding(decided.copy.name):
                 if at in waiting:
                     raise RefusedError(waiting[at])
-                if case.copy.is_loose_file:
-                    self.plan.moves.append(self._move(case, witnesses))
+                if decided.copy.is_loose_file:
+                    self.plan.moves.append(self._move(decided, required_files))
                 else:
-                    self.plan.to_do.append(case)
+                    self.plan.to_do.append(decided)
 
-    def _move(self, case: Case, witnesses: list[Witness]) -> Move:
-        decision, copy, keeper = case
+    def _move(self, decided: DecidedPair, required_files: list[RequiredFile]) -> Move:
+        decision, copy, keeper = decided
         is_archived = decision.choice is Choice.ARCHIVE
         source = os.path.dirname(copy.source) if copy.source == copy.name else copy.source
-        shelf = self._places.shelf(self.plan.archive if is_archived else self._drafts, source)
-        target = self._places.free(*os.path.splitext(os.path.join(shelf.path, os.path.relpath(copy.name, source))))
+        archive_folder = self._targets.archive_folder(self.plan.archive if is_archived else self._drafts, source)
+        target = self._targets.free_name(
+            *os.path.splitext(os.path.join(archive_folder.path, os.path.relpath(copy.name, source)))
+        )
         wanted = is_archived and self._settings.review.shortcuts
         shortcut = self._shortcut(copy, copy.name, keeper) if wanted else None
         is_restricted = self._policy.team.hides()(copy)
-        return Move(case, witnesses, shelf, target, shortcut, is_restricted, self._is_private(target))
+        return Move(decided, required_files, archive_folder, target, shortcut, is_restricted, self._is_private(target))
 
     def _is_private(self, path: str) -> bool:
         return is_vouched_for(path, self._settings.folders.private)
 
-    def _add_merge(self, case: Case) -> None:
-        if not (case.copy.body and case.keeper.body):
+    def _add_merge(self, decided: DecidedPair) -> None:
+        if not (decided.copy.text_id and decided.keeper.text_id):
             raise RefusedError("One of the two has no text to merge. Change the decision.")
-        self._check_in_place(case)
-        shelf = self._places.shelf(self._drafts, "")
-        target = self._places.free(os.path.join(shelf.path, draft_name(case.keeper)), ".docx")
-        self.plan.merges.append(Merge(case, shelf, target, self._is_private(target)))
+        self._check_in_place(decided)
+        archive_folder = self._targets.archive_folder(self._drafts, "")
+        target = self._targets.free_name(os.path.join(archive_folder.path, draft_name(decided.keeper)), ".docx")
+        self.plan.merges.append(Merge(decided, archive_folder, target, self._is_private(target)))
 
-    def _add_variants(self, case: Case) -> None:
-        self._check_in_place(case)
+    def _add_variants(self, decided: DecidedPair) -> None:
+        self._check_in_place(decided)
         shortcuts = []
-        for here, there in ((case.copy, case.keeper), (case.keeper, case.copy)):
+        for here, there in ((decided.copy, decided.keeper), (decided.keeper, decided.copy)):
             folder = os.path.dirname(here.name)
             if here.is_loose_file and folder != os.path.dirname(there.name):
                 stem = os.path.join(folder, f"See also {safe_name(short_name(there))}")
                 shortcuts.append(self._shortcut(here, stem, there))
         if any(shortcuts):
-            self.plan.variants.append(Variants(case, list(filter(None, shortcuts))))
+            self.plan.variants.append(VariantLinks(decided, list(filter(None, shortcuts))))
 
-    def _check_in_place(self, case: Case) -> None:
-        for document in (case.copy, case.keeper):
+    def _check_in_place(self, decided: DecidedPair) -> None:
+        for document in (decided.copy, decided.keeper):
             if (document.source_type.is_local and not exists(document.path)) or (
                 document.is_loose_file and self._checker.digest(document.name) != document.digest
             ):
@@ -172,4 +188,4 @@ class _Planner:
         """None where it would give away a name from a restricted folder."""
         if not self._policy.may_name(target, beside):
             return None
-        return Shortcut(self._places.free(stem, ".url"), self._view.address(target.link or target.path))
+        return Shortcut(self._targets.free_name(stem, ".url"), self._view.address(target.link or target.path))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dedup.actions.file_moves import clear_scratch, exists, holds, move, on_disk, scratch_files, write_new
-from dedup.actions.journal import End, Journal, Kind, Step
+from dedup.actions.journal import End, Journal, Step, StepKind
 from dedup.actions.plan import RefusedError
 from dedup.actions.safe_rename import rename_new
 from dedup.rights import OWNER_ONLY, takes_modes
@@ -43,7 +43,7 @@ class Routes:
         start, end = _nearest_folder(origin), _nearest_folder(target)
         devices = on_disk(start).stat().st_dev, on_disk(end).stat().st_dev
         if devices not in self._tried:
-            step = Step(Kind.REHEARSAL, end, origin=start, token=secrets.token_hex(8))
+            step = Step(StepKind.REHEARSAL, end, origin=start, token=secrets.token_hex(8))
             self._journal.add(step)
             try:
                 self._tried[devices] = _rehearse(on_disk(start), on_disk(end), step.token)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from dedup.actions import steps
-from dedup.actions.journal import Closed, Journal, Kind, Step, journals_in
+from dedup.actions.journal import Closed, Journal, Step, StepKind, journals_in
 from dedup.actions.manifest import write_manifest
 from dedup.index import Index, identities, records
 from dedup.model import decisions
 from dedup.model.decisions import MOVES, Choice, Decision
 from dedup.review.audit_trail import read_ledger, record_progress, take_back
-from dedup.review.edits import Seen
+from dedup.review.edits import SeenRow
 from dedup.review.ledger import Ledger
 
 ARCHIVES = "archives"  # the topic under which the index remembers where the journals are
@@ -59,7 +59,7 @@ def close_run(journal: Journal, index: Index | None) -> None:
     if index and belongs_to(journal, index):
         fresh = journal.taken[journal.reported :]
         with index.transaction():
-            _record_done(index, [step for at, step in journal.standing.items() if at >= journal.reported])
+            _record_done(index, [step for at, step in journal.in_effect.items() if at >= journal.reported])
             _record_undone(index, [journal.taken[step.undoes] for step in fresh if step.undoes is not None])
     journal.leave_copy()
     journal.add(Closed())
@@ -70,10 +70,12 @@ def _record_done(index: Index, taken: list[Step]) -> None:
     results = _results(taken)
     present = _in_force(read_ledger(index), results)
     known = {entry.result for entry in present}
-    merged = {it.copy.id for it in present if it.choice is Choice.MERGE and it.progress is decisions.Progress.DONE}
+    merged = {
+        it.copy.id for it in present if it.choice is Choice.MERGE and it.progress is decisions.ActionProgress.DONE
+    }
     fresh = [(it, path) for it, path in results.items() if path not in known and it.copy.id not in merged]
-    for progress in (decisions.Progress.DRAFTED, decisions.Progress.DONE):
-        drafted = progress is decisions.Progress.DRAFTED
+    for progress in (decisions.ActionProgress.DRAFTED, decisions.ActionProgress.DONE):
+        drafted = progress is decisions.ActionProgress.DRAFTED
         done = [(it, path) for it, path in fresh if (it.choice is Choice.MERGE) == drafted]
         record_progress(index, done, progress, origin="dedup apply")
     # Otherwise the next scan could take a new copy for this document, moved, and give it this decision.
@@ -85,21 +87,23 @@ def _record_undone(index: Index, undone: list[Step]) -> None:
     paths = {step.path for step in undone}
     ledger = read_ledger(index)
     entries, finished_merges = _in_force(ledger, _results(undone)), ledger.merged()
-    moves = [Seen(it.copy, it.keeper, ledger.revision) for it in entries if it.choice in MOVES]
+    moves = [SeenRow(it.copy, it.keeper, ledger.revision) for it in entries if it.choice in MOVES]
     take_back(index, moves, reviewer=steps.account(), origin="dedup undo")
     identities.set_gone(index, [move.copy.id for move in moves], False)
     others = [(it, "") for it in entries if it.choice not in MOVES and it.result in paths and it not in finished_merges]
-    record_progress(index, others, decisions.Progress.PENDING, origin="dedup undo")
+    record_progress(index, others, decisions.ActionProgress.PENDING, origin="dedup undo")
 
 
 def _results(taken: list[Step]) -> dict[Decision, str]:
     """The shortcut that a move leaves behind is not its result."""
     return {
-        it: step.path for step in taken if (it := step.decision) and (step.kind is Kind.MOVE or it.choice not in MOVES)
+        it: step.path
+        for step in taken
+        if (it := step.decision) and (step.kind is StepKind.MOVE or it.choice not in MOVES)
     }
 
 
 def _in_force(ledger: Ledger, carried_out: dict[Decision, str]) -> list[Decision]:
     """The present entries of those decisions that nobody has changed since."""
-    present = ((it, ledger.standing(it.copy, it.keeper).decision) for it in carried_out)
+    present = ((it, ledger.status(it.copy, it.keeper).decision) for it in carried_out)
     return [entry for it, entry in present if entry and entry.choice is it.choice]

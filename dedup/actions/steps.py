@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from dedup.actions import file_moves
 from dedup.actions.file_moves import exists, holds, on_disk
-from dedup.actions.journal import End, Journal, Kind, Step
+from dedup.actions.journal import End, Journal, Step, StepKind
 from dedup.actions.plan import RefusedError
 from dedup.files import printable
 
@@ -30,7 +30,7 @@ def take(journal: Journal, step: Step, action: Callable[[str], object]) -> None:
         action(step.token)
     except (OSError, RefusedError):
         # A move that could not even be rolled back must stay on record, so that undo finds the file.
-        stranded = step.kind is Kind.MOVE and not exists(step.origin)
+        stranded = step.kind is StepKind.MOVE and not exists(step.origin)
         journal.add(End(stranded and _settled(step)))
         raise
     journal.add(End(True))
@@ -96,10 +96,10 @@ def _whereabouts(step: Step) -> str:
 
 
 def _settled(step: Step) -> bool:
-    if step.kind is Kind.REHEARSAL:
+    if step.kind is StepKind.REHEARSAL:
         file_moves.clear_scratch(on_disk(step.origin), on_disk(step.path), step.token)
         return False
-    if step.kind is Kind.MOVE:
+    if step.kind is StepKind.MOVE:
         return file_moves.settle_move(on_disk(step.origin), on_disk(step.path), step.digest, step.token)
     if step.undoes is not None:
         return not exists(step.path)

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from dedup.actions.file_moves import exists, on_disk
 from dedup.actions.journal import RUNS
-from dedup.actions.plan import Shelf
+from dedup.actions.plan import ArchiveFolder
 from dedup.actions.safe_rename import numbered
 from dedup.errors import UsageError
 from dedup.files import printable
@@ -27,21 +27,23 @@ _NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*]')
 _LONGEST_STEM = 200  # bytes, which leaves room for a number and an ending
 
 
-class Places:
+class TargetNames:
     def __init__(self, archive: str) -> None:
         self._claimed = {os.path.join(archive, name).casefold() for name in (RUNS, DRAFTS)}
-        self._shelves: dict[tuple[str, str], Shelf] = {}
+        self._archive_folders: dict[tuple[str, str], ArchiveFolder] = {}
         self._names: dict[tuple[str, str], Iterator[str]] = {}
 
-    def shelf(self, root: str, source: str) -> Shelf:
+    def archive_folder(self, root: str, source: str) -> ArchiveFolder:
         """Named after the source. One that holds other people's files, or another source's, is passed over."""
-        if (root, source) not in self._shelves:
+        if (root, source) not in self._archive_folders:
             name = safe_name(PurePath(source).name or source) if source else _MERGE_DRAFTS
-            shelves = (Shelf(path, source) for path in numbered(os.path.join(root, name)))
-            self._shelves[root, source] = next(it for it in shelves if _is_ours(it) and self._claim(it.path))
-        return self._shelves[root, source]
+            archive_folders = (ArchiveFolder(path, source) for path in numbered(os.path.join(root, name)))
+            self._archive_folders[root, source] = next(
+                it for it in archive_folders if _is_ours(it) and self._claim(it.path)
+            )
+        return self._archive_folders[root, source]
 
-    def free(self, stem: str, ending: str) -> str:
+    def free_name(self, stem: str, ending: str) -> str:
         names = self._names.setdefault((stem, ending), numbered(stem, ending))
         return next(path for path in names if not exists(path) and self._claim(path))
 
@@ -52,8 +54,8 @@ class Places:
         return is_new
 
 
-def marker_text(shelf: Shelf) -> bytes:
-    return b"Scans leave this folder out. It holds: " + name_bytes(shelf.source or "merge drafts") + b"\n"
+def marker_text(archive_folder: ArchiveFolder) -> bytes:
+    return b"Scans leave this folder out. It holds: " + name_bytes(archive_folder.source or "merge drafts") + b"\n"
 
 
 def safe_name(title: str) -> str:
@@ -73,13 +75,13 @@ def check_root(root: str, role: str, sources: Iterable[str]) -> None:
             )
 
 
-def _is_ours(shelf: Shelf) -> bool:
-    folder = on_disk(shelf.path)
+def _is_ours(archive_folder: ArchiveFolder) -> bool:
+    folder = on_disk(archive_folder.path)
     if folder.is_symlink() or not folder.is_dir():
-        return not exists(shelf.path)
+        return not exists(archive_folder.path)
     marker = folder / IGNORE_MARKER
     if marker.is_file():
-        return marker.read_bytes() == marker_text(shelf)
+        return marker.read_bytes() == marker_text(archive_folder)
     return not any(folder.iterdir())
 
 

@@ -9,8 +9,8 @@ from msgspec import Struct
 from dedup.actions import steps
 from dedup.actions.access import make_folder_like
 from dedup.actions.file_moves import digest_of, exists, holds, on_disk
-from dedup.actions.journal import Journal, Kind, Step
-from dedup.actions.plan import Held, RefusedError
+from dedup.actions.journal import Journal, Step, StepKind
+from dedup.actions.plan import HeldBack, RefusedError
 from dedup.actions.rehearsal import Routes
 from dedup.model.progress import Progress
 
@@ -20,15 +20,15 @@ class Undone(Struct):
     removed: list[str] = []  # shortcuts and merge drafts
     kept: list[str] = []  # those of them that someone has edited
     copied: list[str] = []  # files in the archive that stay, as their copy on a share cannot be verified
-    held: list[Held] = []
+    held: list[HeldBack] = []
 
 
 def undo_run(journal: Journal, progress: Progress) -> Undone:
-    undone, standing, routes = Undone(), journal.standing, Routes(journal)
-    progress.begin("Putting back", len(standing))
-    for done, (number, step) in enumerate(reversed(standing.items()), 1):
+    undone, in_effect, routes = Undone(), journal.in_effect, Routes(journal)
+    progress.begin("Putting back", len(in_effect))
+    for done, (number, step) in enumerate(reversed(in_effect.items()), 1):
         try:
-            if step.kind is Kind.MOVE:
+            if step.kind is StepKind.MOVE:
                 _restore(journal, routes, number, step, undone)
                 undone.restored.append(step.origin)
             elif step.decision:
@@ -36,7 +36,7 @@ def undo_run(journal: Journal, progress: Progress) -> Undone:
             else:
                 _clear_away(journal, number, step)
         except (OSError, RefusedError) as error:
-            undone.held.append(Held(step.origin or step.path, steps.reason_for(error)))
+            undone.held.append(HeldBack(step.origin or step.path, steps.reason_for(error)))
             if isinstance(error, steps.UnsafeMoveError):
                 break
         progress.reach(done)
@@ -45,15 +45,15 @@ def undo_run(journal: Journal, progress: Progress) -> Undone:
 
 def preview(journal: Journal) -> Undone:
     undone = Undone()
-    for step in reversed(journal.standing.values()):
+    for step in reversed(journal.in_effect.values()):
         try:
-            if step.kind is Kind.MOVE:
+            if step.kind is StepKind.MOVE:
                 _check_restorable(step)
                 undone.restored.append(step.origin)
             elif step.decision and exists(step.path):
                 (undone.removed if holds(on_disk(step.path), step.digest) else undone.kept).append(step.path)
         except (OSError, RefusedError) as error:
-            undone.held.append(Held(step.origin or step.path, steps.reason_for(error)))
+            undone.held.append(HeldBack(step.origin or step.path, steps.reason_for(error)))
     return undone
 
 
@@ -61,11 +61,11 @@ def _restore(journal: Journal, routes: Routes, number: int, step: Step, undone: 
     """As the file is now: someone may have worked on a draft."""
     _check_restorable(step)
     if not exists(step.path):  # someone has put it back by hand
-        steps.take(journal, Step(Kind.MOVE, step.origin, step.digest, step.path, undoes=number), lambda _: None)
+        steps.take(journal, Step(StepKind.MOVE, step.origin, step.digest, step.path, undoes=number), lambda _: None)
         return
     route = routes.between(step.path, step.origin)
     _remake_folders(os.path.dirname(step.origin), os.path.dirname(step.path))
-    back = Step(Kind.MOVE, step.origin, digest_of(step.path), step.path, undoes=number)
+    back = Step(StepKind.MOVE, step.origin, digest_of(step.path), step.path, undoes=number)
     if route.is_verifiable:
         steps.move(journal, back)
     else:
@@ -101,7 +101,7 @@ def _remove_file(journal: Journal, number: int, step: Step, undone: Undone) -> N
 def _clear_away(journal: Journal, number: int, step: Step) -> None:
     """A folder and its marker stay for as long as anything else is in it."""
     path, undoing = on_disk(step.path), Step(step.kind, step.path, undoes=number)
-    if step.kind is Kind.MARKER and path.exists() and os.listdir(path.parent) == [path.name]:
+    if step.kind is StepKind.MARKER and path.exists() and os.listdir(path.parent) == [path.name]:
         steps.take(journal, undoing, lambda _: path.unlink())
-    elif step.kind is Kind.FOLDER and path.is_dir() and not os.listdir(path):
+    elif step.kind is StepKind.FOLDER and path.is_dir() and not os.listdir(path):
         steps.take(journal, undoing, lambda _: path.rmdir())

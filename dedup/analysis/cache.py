@@ -10,7 +10,7 @@ import msgspec
 import xxhash
 
 from dedup.index import Index, derived, texts
-from dedup.match.scorer import Derive
+from dedup.match.scorer import Compute
 from dedup.model.tasks import CachedTask, Job, Result
 from dedup.text.packing import unpack, unpacked_size
 from dedup.workers import Runner
@@ -20,7 +20,7 @@ _LONG = 2_000_000  # bytes of text, from which a job needs a worker's limits on 
 _KEEP_EVERY = 2_000
 
 
-class Deriver:
+class ResultCache:
     """`unsaved` holds packed texts that are not in the index, under negative numbers. With any, nothing is stored."""
 
     def __init__(self, index: Index | None, runner: Runner, unsaved: Mapping[int, bytes] | None = None) -> None:
@@ -43,21 +43,23 @@ class Deriver:
         decode = msgspec.msgpack.Decoder(task.result_type).decode
         return [None if result is None else decode(result) for result in results]
 
-    def by_row(self, bodies: Sequence[int]) -> Derive:
+    def by_row(self, text_ids: Sequence[int]) -> Compute:
         """The same, for jobs that name texts by their position in `bodies`."""
         return lambda task, jobs: self(
-            task, [Job(tuple([bodies[row] for row in job.texts]), job.arguments) for job in jobs]
+            task, [Job(tuple([text_ids[row] for row in job.texts]), job.arguments) for job in jobs]
         )
 
     def _computed(self, function: Callable[..., Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
         task = partial(_apply, function)
-        items = (([self._packed(body) for body in job.texts], job.arguments) for job in jobs)
-        if len(jobs) > _FEW or any(unpacked_size(self._packed(body)) > _LONG for job in jobs for body in job.texts):
+        items = (([self._packed(text_id) for text_id in job.texts], job.arguments) for job in jobs)
+        if len(jobs) > _FEW or any(
+            unpacked_size(self._packed(text_id)) > _LONG for job in jobs for text_id in job.texts
+        ):
             return self._runner.run(task, items, len(jobs))
         return enumerate(next(task(item)) for item in items)
 
-    def _packed(self, body: int) -> bytes:
-        return texts.packed_text(self._index, body) if self._index and body > 0 else self._unsaved[body]
+    def _packed(self, text_id: int) -> bytes:
+        return texts.packed_text(self._index, text_id) if self._index and text_id > 0 else self._unsaved[text_id]
 
     def _keep(self, topic: str, fresh: list[tuple[derived.Key, bytes]]) -> None:
         if fresh and self._index and not self._unsaved:

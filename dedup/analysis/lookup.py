@@ -8,9 +8,9 @@ from itertools import chain
 
 import numpy as np
 
-from dedup.analysis.cache import Deriver
-from dedup.analysis.matches import contained, explained
-from dedup.analysis.vectors import like_the_scan
+from dedup.analysis.cache import ResultCache
+from dedup.analysis.matches import contained, with_differences
+from dedup.analysis.vectors import vectors_by_model
 from dedup.findings.pairs import TextMatch
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.index import Index, scans, texts
@@ -18,27 +18,27 @@ from dedup.match.corpus import Scored, corpus_of
 from dedup.match.cosine import cosines
 from dedup.match.methods import cosine_bands
 from dedup.match.postings import postings_of
-from dedup.match.prefilter import Query, screen, shelved
+from dedup.match.prefilter import Query, batched_filters, candidates_for
 from dedup.model.documents import Document, Status
 from dedup.model.features import StoredText
 from dedup.model.findings import CROWD, Pair
-from dedup.settings import Matching
+from dedup.settings import MatchSettings
 from dedup.workers import Runner
 
 _NEW = -1  # the text id of the document that is looked up
 
 
 class Lookup:
-    def __init__(self, index: Index, runner: Runner, scope: scans.Scope, settings: Matching) -> None:
+    def __init__(self, index: Index, runner: Runner, scope: scans.Scope, settings: MatchSettings) -> None:
         self.documents = scans.documents_of(index, scope)
         self._index, self._runner = index, runner
         self._method, self._share = cosine_bands(settings), settings.contains
-        self._background = scans.background_of(index, scope)
-        self._bodies = np.frombuffer(self._background.bodies, np.int64)
-        self._shelves = shelved(texts.filters(index, self._bodies.tolist()))
+        self._corpus_model = scans.corpus_model_of(index, scope)
+        self._text_ids = np.frombuffer(self._corpus_model.text_ids, np.int64)
+        self._filters = batched_filters(texts.filters(index, self._text_ids.tolist()))
         self._by_text: defaultdict[str, list[int]] = defaultdict(list)
         self._by_digest: defaultdict[str, list[int]] = defaultdict(list)
-        self._by_body = {document.body: document for document in self.documents}
+        self._by_text_id = {document.text_id: document for document in self.documents}
         for at, document in enumerate(self.documents):
             if document.digest:
                 self._by_digest[document.digest].append(at)
@@ -58,27 +58,27 @@ class Lookup:
     def _near(self, new: StoredText) -> Iterator[tuple[str, TextMatch]]:
         """Give the matches of the new text, each with the hash of the stored one."""
         similar, share = self._method.similar, self._share
-        deriver = Deriver(self._index, self._runner, {_NEW: new.packed})
+        cache = ResultCache(self._index, self._runner, {_NEW: new.packed})
         alone = corpus_of([new.features.arrays], [new.features.terms.words])
-        trimmed, vector = like_the_scan(alone, self._background, deriver.by_row([_NEW]))
+        trimmed, vector = vectors_by_model(alone, self._corpus_model, cache.by_row([_NEW]))
         query = Query(alone.vocabulary[vector.indices], vector.data, alone.passages[~trimmed.is_boilerplate])
-        own_fingerprints = np.frombuffer(self._background.own_fingerprints, np.int64)
-        bodies = self._bodies[screen(self._shelves, query, own_fingerprints, similar, share)].tolist()
+        own_fingerprints = np.frombuffer(self._corpus_model.own_fingerprints, np.int64)
+        text_ids = self._text_ids[candidates_for(self._filters, query, own_fingerprints, similar, share)].tolist()
 
-        held = [self._by_body[body] for body in bodies]
-        arrays = chain([new.features.arrays], texts.features(self._index, bodies))
+        held = [self._by_text_id[text_id] for text_id in text_ids]
+        arrays = chain([new.features.arrays], texts.features(self._index, text_ids))
         corpus = corpus_of(arrays, [new.features.terms.words, *(document.words for document in held)])
-        derive, hashes = deriver.by_row([_NEW, *bodies]), ["", *(document.text_hash for document in held)]
-        trimmed, vectors = like_the_scan(corpus, self._background, derive)
+        compute, hashes = cache.by_row([_NEW, *text_ids]), ["", *(document.text_hash for document in held)]
+        trimmed, vectors = vectors_by_model(corpus, self._corpus_model, compute)
         rows = np.arange(1, corpus.size)
         scored = Scored(rows * 0, rows, cosines(vectors, rows * 0, rows))
         scored = scored.where(scored.score >= similar)
         closest = scored.where(np.argsort(-scored.score, kind="stable")[: CROWD + 1])
-        alike = explained(closest, np.zeros(closest.a.size, bool), hashes, derive)
+        alike = with_differences(closest, np.zeros(closest.a.size, bool), hashes, compute)
 
         unlike = np.ones(corpus.size, bool)
         unlike[scored.b] = False
         shared = postings_of(corpus).of_rows(unlike)
         with_new = shared.of_fingerprints(shared.rows[shared.starts] == 0)
-        for match in alike + contained(trimmed, with_new, [], share, derive, involving=[0]):
+        for match in alike + contained(trimmed, with_new, [], share, compute, involving=[0]):
             yield hashes[match.a or match.b], match._replace(a=int(match.a == 0), b=int(match.b == 0))

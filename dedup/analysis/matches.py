@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dedup.analysis.vectors import Trimmed, space_of, trim
+from dedup.analysis.vectors import TrimmedCorpus, scorer_for, trim
 from dedup.findings.differences import DIFFERENCE
-from dedup.findings.pairs import TextMatch, Texts
+from dedup.findings.pairs import DistinctTexts, TextMatch
 from dedup.findings.relations import Evidence, is_near_copy, is_same_form
 from dedup.index import Index
 from dedup.index.texts import features
@@ -23,83 +23,85 @@ from dedup.match.crowds import join_with_crowds
 from dedup.match.kinship import Kinship, components, kinship_of
 from dedup.match.methods import Method
 from dedup.match.postings import Postings, postings_of
-from dedup.match.scorer import Derive, Space, Spread
+from dedup.match.scorer import Compute, ParallelMap, Scorer
 from dedup.match.weights import Weights, fit_weights, unit_vectors
 from dedup.model.arrays import Flags, Integers
-from dedup.model.features import Background
+from dedup.model.features import CorpusModel
 from dedup.model.tasks import Job
-from dedup.settings import Matching
+from dedup.settings import MatchSettings
 from dedup.text.overlap import OVERLAP
 from dedup.text.sets import among, distinct
 
 
-class Weighed(NamedTuple):
-    trimmed: Trimmed
+class WeightedCorpus(NamedTuple):
+    trimmed: TrimmedCorpus
     kinship: Kinship
     postings: Postings
     weights: Weights
-    background: Background
+    corpus_model: CorpusModel
 
     def vectors(self) -> csr_matrix:
         """Made on demand and not kept, as they take a gigabyte at a million texts and only the join needs them."""
         return unit_vectors(self.trimmed.corpus.counts, self.weights.idf)
 
 
-class ByScore(NamedTuple):
+class ScoreMatches(NamedTuple):
     alike: list[TextMatch]
     reworded: list[TextMatch]
     hubs: Integers
     different: Flags  # one text of each set of near-copies
 
 
-def weigh(index: Index, texts: Texts, settings: Matching, derive: Derive) -> Weighed:
+def weigh(index: Index, texts: DistinctTexts, settings: MatchSettings, compute: Compute) -> WeightedCorpus:
     """Work out what depends on the corpus as a whole."""
-    corpus = corpus_of(features(index, texts.bodies), texts.words)
+    corpus = corpus_of(features(index, texts.text_ids), texts.words)
     kinship, postings = kinship_of(corpus), postings_of(corpus)
     found = find_boilerplate(postings, kinship, settings.boilerplate_documents)
     boilerplate = distinct(np.concatenate([found, fingerprints_of_ignored(settings.ignore_text)]))
-    trimmed = trim(corpus, boilerplate, settings.ignore_text, settings.stopwords, derive)
+    trimmed = trim(corpus, boilerplate, settings.ignore_text, settings.stopwords, compute)
     weights = fit_weights(corpus, kinship.families)
-    background = Background(
+    corpus_model = CorpusModel(
         terms=weights.terms.tobytes(),
         idf=weights.idf.tobytes(),
         boilerplate=boilerplate.tobytes(),
-        bodies=np.array(texts.bodies, np.int64).tobytes(),
+        text_ids=np.array(texts.text_ids, np.int64).tobytes(),
         own_fingerprints=trimmed.own_fingerprints.astype(np.int64).tobytes(),
         ignored=settings.ignore_text,
         stopwords=settings.stopwords,
     )
-    return Weighed(trimmed, kinship, postings, weights, background)
+    return WeightedCorpus(trimmed, kinship, postings, weights, corpus_model)
 
 
 def match_by_score(
-    weighed: Weighed,
-    texts: Texts,
-    settings: Matching,
+    weighted: WeightedCorpus,
+    texts: DistinctTexts,
+    settings: MatchSettings,
     method: Method,
-    derive: Derive,
-    spread: Spread,
+    compute: Compute,
+    parallel_map: ParallelMap,
     best_first: Callable[[Integers], Integers],
-) -> ByScore:
-    vectors = weighed.vectors()
-    space = space_of(weighed.trimmed, vectors, settings, method, derive, spread)
+) -> ScoreMatches:
+    vectors = weighted.vectors()
+    scorer = scorer_for(weighted.trimmed, vectors, settings, method, compute, parallel_map)
     copies = np.array([len(holders) for holders in texts.holders], np.int64)
-    scored, abridged, hubs = join_with_crowds(space, weighed.kinship.clans, copies, method.similar, best_first)
-    alike = explained(scored, abridged, texts.hashes, derive)
-    alike += _copies_among_forms(space, alike, hubs, texts.hashes, method, derive)
+    scored, abridged, hubs = join_with_crowds(scorer, weighted.kinship.clans, copies, method.similar, best_first)
+    alike = with_differences(scored, abridged, texts.hashes, compute)
+    alike += _copies_among_forms(scorer, alike, hubs, texts.hashes, method, compute)
     reworded: list[TextMatch] = []
     if method.by_meaning:
-        alike, reworded, scored = _by_wording(alike, vectors, weighed.trimmed.corpus.words)
+        alike, reworded, scored = _by_wording(alike, vectors, weighted.trimmed.corpus.words)
     different = np.zeros(hubs.size, bool)
     different[np.unique(components(hubs.size, scored.a, scored.b), return_index=True)[1]] = True
-    return ByScore(alike, reworded, hubs, different)
+    return ScoreMatches(alike, reworded, hubs, different)
 
 
-def with_containment(weighed: Weighed, by_score: ByScore, share: float, derive: Derive) -> list[TextMatch]:
+def with_containment(
+    weighted: WeightedCorpus, by_score: ScoreMatches, share: float, compute: Compute
+) -> list[TextMatch]:
     """All matches. Of a crowd, only the hub is looked for in other texts."""
     leads = by_score.hubs == np.arange(by_score.hubs.size)
-    postings = weighed.postings if leads.all() else weighed.postings.of_rows(leads)
-    inside = contained(weighed.trimmed, postings, by_score.alike, share, derive)
+    postings = weighted.postings if leads.all() else weighted.postings.of_rows(leads)
+    inside = contained(weighted.trimmed, postings, by_score.alike, share, compute)
     # A chapter that stands word for word in a manual is contained in it, and not reworded.
     taken = {frozenset((match.a, match.b)) for match in inside}
     return by_score.alike + inside + [it for it in by_score.reworded if frozenset((it.a, it.b)) not in taken]
@@ -120,25 +122,25 @@ def _by_wording(
 
 
 def _copies_among_forms(
-    space: Space, alike: Sequence[TextMatch], hubs: Integers, hashes: Sequence[str], method: Method, derive: Derive
+    scorer: Scorer, alike: Sequence[TextMatch], hubs: Integers, hashes: Sequence[str], method: Method, compute: Compute
 ) -> list[TextMatch]:
     """Forms make no group with their hub, so an invoice and its resent copy need a pair of their own."""
     spokes = (match for match in alike if is_same_form(match.evidence.difference) and hubs[match.a] == hubs[match.b])
     rows = sorted({match.b if hubs[match.a] == match.a else match.a for match in spokes})
-    bands = derive(forms.FIGURES, [Job((row,)) for row in rows])
+    bands = compute(forms.FIGURES, [Job((row,)) for row in rows])
     pairs = forms.with_like_figures((row, int(hubs[row]), own or []) for row, own in zip(rows, bands, strict=True))
     a, b = np.array(pairs, np.int64).reshape(-1, 2).T
-    scored = Scored(a, b, space.scores(a, b) if pairs else np.empty(0))
+    scored = Scored(a, b, scorer.scores(a, b) if pairs else np.empty(0))
     scored = scored.where(scored.score >= method.similar)
-    found = explained(scored, np.zeros(scored.a.size, bool), hashes, derive)
+    found = with_differences(scored, np.zeros(scored.a.size, bool), hashes, compute)
     return [match for match in found if not is_same_form(match.evidence.difference)]
 
 
-def explained(scored: Scored, abridged: Flags, hashes: Sequence[str], derive: Derive) -> list[TextMatch]:
+def with_differences(scored: Scored, abridged: Flags, hashes: Sequence[str], compute: Compute) -> list[TextMatch]:
     # In the order of their hashes, so that a pair's cached difference is found whatever its files are called.
     rows = zip(scored.a.tolist(), scored.b.tolist(), strict=True)
     pairs = [(a, b) if hashes[a] < hashes[b] else (b, a) for a, b in rows]
-    differences = derive(DIFFERENCE, [Job(pair) for pair in pairs])
+    differences = compute(DIFFERENCE, [Job(pair) for pair in pairs])
     return [
         TextMatch(a, b, Evidence(score, found), crowd)
         for (a, b), score, found, crowd in zip(
@@ -148,11 +150,11 @@ def explained(scored: Scored, abridged: Flags, hashes: Sequence[str], derive: De
 
 
 def contained(
-    trimmed: Trimmed,
+    trimmed: TrimmedCorpus,
     postings: Postings,
     alike: Sequence[TextMatch],
     share: float,
-    derive: Derive,
+    compute: Compute,
     involving: Collection[int] | None = None,
 ) -> list[TextMatch]:
     """Pairs of texts, other than those already alike, of which one holds the other."""
@@ -166,14 +168,14 @@ def contained(
     ]
     jobs = [Job((a, b), (trimmed.boilerplate_of(b), trimmed.ignored)) for a, b in pairs]
     best: dict[frozenset[int], TextMatch] = {}
-    for (a, b), overlap in zip(pairs, derive(OVERLAP, jobs), strict=True):
+    for (a, b), overlap in zip(pairs, compute(OVERLAP, jobs), strict=True):
         if overlap and overlap.share_of_b >= share and overlap.words >= containment.MIN_CONTAINED_WORDS:
             other_way = best.get(frozenset((a, b)))
             if other_way is None or overlap.share_of_b > other_way.evidence.score:
                 best[frozenset((a, b))] = TextMatch(a, b, Evidence(overlap.share_of_b, overlap=overlap))
     # Where each holds most of the other, as two short letters do, what differs is the thing to know.
     mutual = {key: it for key, it in best.items() if it.evidence.overlap and it.evidence.overlap.share_of_a >= share}
-    differences = derive(DIFFERENCE, [Job((it.a, it.b)) for it in mutual.values()])
+    differences = compute(DIFFERENCE, [Job((it.a, it.b)) for it in mutual.values()])
     for (key, match), difference in zip(mutual.items(), differences, strict=True):
         best[key] = match._replace(evidence=match.evidence._replace(difference=difference))
     return list(best.values())

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from dedup.analysis.vectors import Trimmed
-from dedup.findings.pairs import Texts
+from dedup.analysis.vectors import TrimmedCorpus
+from dedup.findings.pairs import DistinctTexts
 from dedup.match import passages
 from dedup.match.postings import Postings
-from dedup.match.scorer import Derive
+from dedup.match.scorer import Compute
 from dedup.model.arrays import Flags
-from dedup.model.findings import Passage, Place
+from dedup.model.findings import Passage, PassageLocation
 from dedup.model.tasks import Job
 from dedup.text import overlap
 from dedup.text.sets import among
 
 
 def shared_passages(
-    trimmed: Trimmed,
+    trimmed: TrimmedCorpus,
     postings: Postings,
     different: Flags,
-    texts: Texts,
-    derive: Derive,
+    texts: DistinctTexts,
+    compute: Compute,
     is_quotable: Callable[[int], bool],
 ) -> list[Passage]:
     """Each is worded after one of its texts: where possible, one that the team may be quoted."""
@@ -32,7 +32,7 @@ def shared_passages(
     jobs = [Job(rows, (repeat.fingerprints.tobytes(),)) for rows, repeat in zip(sides, repeats, strict=True)]
     worded = [
         (wording.words * (repeat.rows.size - 1), wording, repeat, source)
-        for repeat, (source, _), wording in zip(repeats, sides, derive(overlap.WORDING, jobs), strict=True)
+        for repeat, (source, _), wording in zip(repeats, sides, compute(overlap.WORDING, jobs), strict=True)
         if wording and wording.words >= passages.MIN_PASSAGE_WORDS
     ]
     worded.sort(key=lambda found: (-found[0], found[1].text))
@@ -44,7 +44,9 @@ def shared_passages(
             continue
         first_words = passages.places(trimmed.corpus, postings, starts, repeat, wording.fingerprint)
         places = [
-            Place(holder, word, row == source) for row, word in first_words.items() for holder in texts.holders[row]
+            PassageLocation(holder, word, row == source)
+            for row, word in first_words.items()
+            for holder in texts.holders[row]
         ]
         is_boilerplate = bool(among(repeat.fingerprints, trimmed.boilerplate).mean() > 0.5)
         listed.append((Passage(wording.text, wording.words, places, saved, is_boilerplate), rows))

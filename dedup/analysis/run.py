@@ -7,30 +7,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dedup.analysis.cache import Deriver
+from dedup.analysis.cache import ResultCache
 from dedup.analysis.matches import match_by_score, weigh, with_containment
 from dedup.analysis.passages import shared_passages
 from dedup.findings.arrangement import arranged
 from dedup.findings.changes import with_changes_since
 from dedup.findings.differences import DIFFERENCE
-from dedup.findings.keepers import Preferences, keeper_order, merits_of
+from dedup.findings.keepers import Preferences, keeper_order, keeper_ranks
 from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, keeper_first
 from dedup.index import Index
 from dedup.index.texts import text_of, verify
 from dedup.match.methods import Method
 from dedup.model.arrays import Integers
 from dedup.model.documents import Document, Status
-from dedup.model.features import Background
+from dedup.model.features import CorpusModel
 from dedup.model.findings import Difference, Findings, Pair, Passage, Scan
 from dedup.model.tasks import Job
-from dedup.settings import Matching
+from dedup.settings import MatchSettings
 from dedup.workers import Runner
 
 
-class Matched(NamedTuple):
+class MatchResult(NamedTuple):
     pairs: list[Pair]
     passages: list[Passage]
-    background: Background
+    corpus_model: CorpusModel
 
 
 def mark_too_short(index: Index, documents: Sequence[Document], method: Method) -> None:
@@ -39,27 +39,27 @@ def mark_too_short(index: Index, documents: Sequence[Document], method: Method) 
     for document in (it for it in documents if it.status is Status.OK):
         if document.words < method.min_words:
             least = f"{method.min_words} words"
-        elif document.words < characters and len(text_of(index, document.body)) < characters:
+        elif document.words < characters and len(text_of(index, document.text_id)) < characters:
             least = f"{characters} characters"
         else:
             continue
         document.status = Status.TOO_SHORT
         document.detail = f"Under {least} are too few to score. Exact copies of it are still found."
-    verify(index, [it.body for it in documents if it.status is Status.TOO_SHORT and it.body])
+    verify(index, [it.text_id for it in documents if it.status is Status.TOO_SHORT and it.text_id])
 
 
 def match_documents(
     index: Index,
     runner: Runner,
     documents: list[Document],
-    settings: Matching,
+    settings: MatchSettings,
     method: Method,
     preferences: Preferences,
     may_quote: Callable[[str], bool],
-) -> Matched:
+) -> MatchResult:
     def best_first(positions: list[int]) -> list[int]:
         """For crowds, which would vanish from the team's report if they were listed against a restricted document."""
-        order = keeper_order(documents, merits_of(documents, positions, preferences))
+        order = keeper_order(documents, keeper_ranks(documents, positions, preferences))
         return sorted(positions, key=lambda at: (not preferences.is_hidden(documents[at]), order(at)), reverse=True)
 
     def best_rows_first(rows: Integers) -> Integers:
@@ -70,26 +70,26 @@ def match_documents(
         return may_quote(documents[at].name) and not preferences.is_hidden(documents[at])
 
     texts = distinct_texts(documents)
-    derive = Deriver(index, runner).by_row(texts.bodies)
-    weighed = weigh(index, texts, settings, derive)
-    by_score = match_by_score(weighed, texts, settings, method, derive, runner.spread, best_rows_first)
-    matches = with_containment(weighed, by_score, settings.contains, derive)
-    passages = shared_passages(weighed.trimmed, weighed.postings, by_score.different, texts, derive, is_quotable)
+    compute = ResultCache(index, runner).by_row(texts.text_ids)
+    weighted = weigh(index, texts, settings, compute)
+    by_score = match_by_score(weighted, texts, settings, method, compute, runner.parallel_map, best_rows_first)
+    matches = with_containment(weighted, by_score, settings.contains, compute)
+    passages = shared_passages(weighted.trimmed, weighted.postings, by_score.different, texts, compute, is_quotable)
     pairs = document_pairs(
         documents, texts, matches, method, by_score.hubs.tolist(), lambda among: best_first(among)[0]
     )
     if settings.across:
         pairs = across_sources(documents, pairs)
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
-    return Matched(pairs, passages, weighed.background)
+    return MatchResult(pairs, passages, weighted.corpus_model)
 
 
 def grouped(
-    scan: Scan, documents: list[Document], matched: Matched, preferences: Preferences, earlier: Findings | None
+    scan: Scan, documents: list[Document], matched: MatchResult, preferences: Preferences, earlier: Findings | None
 ) -> Findings:
-    merits = merits_of(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
-    keeper_first(matched.pairs, keeper_order(documents, merits))
-    return arranged(Findings(scan, documents, matched.pairs, merits, passages=matched.passages), earlier)
+    ranks = keeper_ranks(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
+    keeper_first(matched.pairs, keeper_order(documents, ranks))
+    return arranged(Findings(scan, documents, matched.pairs, ranks, passages=matched.passages), earlier)
 
 
 def with_changes(
@@ -103,9 +103,9 @@ def with_changes(
     """`changed` has each file's change time."""
 
     def differ(pairs: list[tuple[Document, Document]]) -> Sequence[Difference | None]:
-        jobs = [Job((a.body, b.body)) for a, b in pairs if a.body and b.body]
-        found = iter(Deriver(index, runner)(DIFFERENCE, jobs))
-        return [next(found) if a.body and b.body else None for a, b in pairs]
+        jobs = [Job((a.text_id, b.text_id)) for a, b in pairs if a.text_id and b.text_id]
+        found = iter(ResultCache(index, runner)(DIFFERENCE, jobs))
+        return [next(found) if a.text_id and b.text_id else None for a, b in pairs]
 
     # A page of an export that the last scan read, and left out, has not been added by anyone.
     listed = {it.name for it in earlier.documents} if earlier.scan.sources == findings.scan.sources else None

@@ -12,18 +12,18 @@ from scipy.sparse import csr_matrix
 from dedup.match import boilerplate
 from dedup.match.corpus import Corpus
 from dedup.match.methods import Method
-from dedup.match.scorer import Derive, Inputs, Space, Spread
+from dedup.match.scorer import Compute, ParallelMap, Scorer, ScorerInputs
 from dedup.match.weights import Weights, unit_vectors
 from dedup.model.arrays import Flags, Hashes, Integers
-from dedup.model.features import Background
+from dedup.model.features import CorpusModel
 from dedup.model.tasks import Job
-from dedup.settings import Matching
+from dedup.settings import MatchSettings
 from dedup.text.sets import among
 from dedup.text.stopwords import terms_of
 from dedup.text.trimming import OWN_COUNTS
 
 
-class Trimmed(NamedTuple):
+class TrimmedCorpus(NamedTuple):
     """A corpus whose counts are those of each text's own words."""
 
     corpus: Corpus
@@ -43,15 +43,17 @@ class Trimmed(NamedTuple):
         return self.corpus.passages_of(row)[self.is_boilerplate[starts[row] : starts[row + 1]]].tobytes()
 
 
-def trim(corpus: Corpus, common: Hashes, ignored: Sequence[str], stopwords: Sequence[str], derive: Derive) -> Trimmed:
+def trim(
+    corpus: Corpus, common: Hashes, ignored: Sequence[str], stopwords: Sequence[str], compute: Compute
+) -> TrimmedCorpus:
     """Changes the corpus's counts in place."""
     flags, totals = boilerplate.flag_boilerplate(corpus, common), np.diff(corpus.passage_starts)
     held = boilerplate.count_per_text(corpus, flags)
-    trimmed = Trimmed(corpus, common, flags, totals - held, ignored)
+    trimmed = TrimmedCorpus(corpus, common, flags, totals - held, ignored)
     rows = np.flatnonzero(trimmed.worth_trimming).tolist()
     counts = corpus.counts
     jobs = [Job((row,), (trimmed.boilerplate_of(row), ignored)) for row in rows]
-    for row, own in zip(rows, derive(OWN_COUNTS, jobs), strict=True):
+    for row, own in zip(rows, compute(OWN_COUNTS, jobs), strict=True):
         if own:
             counts.data[corpus.cells_of(row)] = np.frombuffer(own, np.uint16)
     if stopwords:
@@ -60,28 +62,35 @@ def trim(corpus: Corpus, common: Hashes, ignored: Sequence[str], stopwords: Sequ
     return trimmed
 
 
-def like_the_scan(corpus: Corpus, background: Background, derive: Derive) -> tuple[Trimmed, csr_matrix]:
+def vectors_by_model(corpus: Corpus, corpus_model: CorpusModel, compute: Compute) -> tuple[TrimmedCorpus, csr_matrix]:
     """Treat a few texts as an earlier scan would have."""
-    common = np.frombuffer(background.boilerplate, np.uint32)
-    trimmed = trim(corpus, common, background.ignored, background.stopwords, derive)
-    weights = Weights(np.frombuffer(background.terms, np.uint32), np.frombuffer(background.idf, np.float32))
+    common = np.frombuffer(corpus_model.boilerplate, np.uint32)
+    trimmed = trim(corpus, common, corpus_model.ignored, corpus_model.stopwords, compute)
+    weights = Weights(np.frombuffer(corpus_model.terms, np.uint32), np.frombuffer(corpus_model.idf, np.float32))
     return trimmed, unit_vectors(corpus.counts, weights.of(corpus.vocabulary))
 
 
-def plain_background(settings: Matching) -> Background:
+def default_corpus_model(settings: MatchSettings) -> CorpusModel:
     """For want of a scan: all terms weigh the same, and only the text that the user names is boilerplate."""
     named = boilerplate.fingerprints_of_ignored(settings.ignore_text).tobytes()
-    return Background(boilerplate=named, ignored=settings.ignore_text, stopwords=settings.stopwords)
+    return CorpusModel(boilerplate=named, ignored=settings.ignore_text, stopwords=settings.stopwords)
 
 
-def space_of(
-    trimmed: Trimmed, vectors: csr_matrix, settings: Matching, method: Method, derive: Derive, spread: Spread
-) -> Space:
+def scorer_for(
+    trimmed: TrimmedCorpus,
+    vectors: csr_matrix,
+    settings: MatchSettings,
+    method: Method,
+    compute: Compute,
+    parallel_map: ParallelMap,
+) -> Scorer:
     corpus, text_jobs = trimmed.corpus, partial(_text_jobs, trimmed)
-    return method.module.build(Inputs(vectors, corpus.vocabulary, corpus.words, spread, derive, text_jobs, settings))
+    return method.module.build(
+        ScorerInputs(vectors, corpus.vocabulary, corpus.words, parallel_map, compute, text_jobs, settings)
+    )
 
 
-def _text_jobs(trimmed: Trimmed) -> list[Job]:
+def _text_jobs(trimmed: TrimmedCorpus) -> list[Job]:
     """A little boilerplate stays in, as it does in the vectors. Results are cached by it, and would not last."""
     return [
         Job((row,), (trimmed.boilerplate_of(row) if much else b"", trimmed.ignored))

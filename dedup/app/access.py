@@ -34,7 +34,7 @@ class Address(NamedTuple):
         return name == urlsplit(self.url).hostname or is_loopback(name)
 
 
-class Pass(NamedTuple):
+class AccessLink(NamedTuple):
     """The cookie and the form token are derived from the link's secret, so renewing it ends every session."""
 
     reviewer: Reviewer
@@ -70,18 +70,18 @@ def reviewers_of(settings: Settings, added: Sequence[str]) -> list[Reviewer]:
     return list(people.values())
 
 
-def issue_passes(
+def issue_links(
     index: Index, settings: Settings, reviewers: Sequence[Reviewer], renew: Sequence[str] = ()
-) -> list[Pass]:
+) -> list[AccessLink]:
     for name in renew:
         if not any(same_person(name, reviewer.name) for reviewer in reviewers):
             known = ", ".join(reviewer.name for reviewer in reviewers)
             raise UsageError(f"There is no reviewer '{name}' whose link could be renewed. The reviewers are: {known}.")
     link_secrets.issue(index, settings, [reviewer.name for reviewer in reviewers], renew)
-    return passes_of(index, settings, reviewers)
+    return links_of(index, settings, reviewers)
 
 
-def passes_of(index: Index, settings: Settings, reviewers: Sequence[Reviewer]) -> list[Pass]:
+def links_of(index: Index, settings: Settings, reviewers: Sequence[Reviewer]) -> list[AccessLink]:
     link_secrets.revoke_removed(index, settings)
     stored = link_secrets.secrets_of(index)
-    return [Pass(it, stored[person_key(it.name)]) for it in reviewers if person_key(it.name) in stored]
+    return [AccessLink(it, stored[person_key(it.name)]) for it in reviewers if person_key(it.name) in stored]

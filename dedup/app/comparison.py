@@ -28,7 +28,7 @@ class Piece(NamedTuple):
         return _NUMBER.split(self.text.rstrip())
 
 
-class Line(NamedTuple):
+class DiffLine(NamedTuple):
     a: list[Piece]
     b: list[Piece]
 
@@ -45,7 +45,7 @@ class Line(NamedTuple):
 
 class Block(NamedTuple):
     start: int  # the number of its first line
-    lines: Sequence[Line]
+    lines: Sequence[DiffLine]
     folded: bool = False
 
     @property
@@ -53,41 +53,41 @@ class Block(NamedTuple):
         return sum(len("".join(piece.text for piece in line.a or line.b).split()) for line in self.lines)
 
 
-class Comparison(NamedTuple):
+class SideBySide(NamedTuple):
     blocks: list[Block]
     rest: int | None  # the line at which the next page starts
     whole: bool  # short enough for the page to hold its folded lines too
 
 
-def compared(a: str, b: str, start: int = 0, unfolded: bool = False) -> Comparison:
+def compared(a: str, b: str, start: int = 0, unfolded: bool = False) -> SideBySide:
     lines = lines_of(a, b)
     whole = len(a) + len(b) <= PAGE_CHARACTERS
     blocks: list[Block] = []
     room = PAGE_CHARACTERS
     for block in _blocks(lines, start, unfolded):
         if room <= 0:
-            return Comparison(blocks, block.start, whole)
+            return SideBySide(blocks, block.start, whole)
         blocks.append(block)
         room -= 0 if block.folded else block.lines[0].size
-    return Comparison(blocks, None, whole)
+    return SideBySide(blocks, None, whole)
 
 
 @lru_cache(maxsize=4)
-def lines_of(a: str, b: str) -> list[Line]:
+def lines_of(a: str, b: str) -> list[DiffLine]:
     """The pieces of each side join back to its text."""
-    lines = [Line([], [])]
+    lines = [DiffLine([], [])]
     for stretch in stretches(a, b):
         parts = _level_parts(stretch) if stretch.equal else _changed_parts(stretch)
         for number, texts in enumerate(parts):
             if number or lines[-1].size > 2 * _LINE or _is_ended(lines[-1]):
-                lines.append(Line([], []))
+                lines.append(DiffLine([], []))
             for side, text in zip(lines[-1], texts, strict=True):
                 if text:
                     side.append(Piece(text, not stretch.equal))
     return [line for line in lines if line.size]
 
 
-def _is_ended(line: Line) -> bool:
+def _is_ended(line: DiffLine) -> bool:
     return all(side[-1].text.endswith("\n") for side in line if side)
 
 
@@ -131,7 +131,7 @@ def _letters(text: str) -> int:
     return sum(map(len, text.split()))
 
 
-def _blocks(lines: list[Line], start: int, unfolded: bool) -> Iterator[Block]:
+def _blocks(lines: list[DiffLine], start: int, unfolded: bool) -> Iterator[Block]:
     """A block is one line that shows, or a run of folded lines."""
     at = start
     for (kind, _), run in groupby(lines[start:], key=lambda line: (line.kind, bool(line.a))):

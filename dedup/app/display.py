@@ -8,10 +8,10 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 from rich.filesize import decimal
 
-from dedup.app.board import handle_of
+from dedup.app.worklist import handle_of
 from dedup.files import printable
 from dedup.findings.descriptions import counted, describe
-from dedup.model.decisions import Choice, Progress
+from dedup.model.decisions import ActionProgress, Choice
 from dedup.model.findings import Advice, Pair
 from dedup.model.relations import shown_score
 from dedup.report.table import is_date
@@ -38,7 +38,9 @@ ADVISED = {
 def install(templates: Environment) -> None:
     templates.undefined, templates.finalize = StrictUndefined, _encodable
     templates.trim_blocks = templates.lstrip_blocks = True
-    templates.globals.update(KEYS=KEYS, Choice=Choice, Progress=Progress, counted=counted, describe=describe)
+    templates.globals.update(
+        KEYS=KEYS, Choice=Choice, ActionProgress=ActionProgress, counted=counted, describe=describe
+    )
     templates.filters.update(
         count="{:,}".format,
         date=_date,

@@ -10,12 +10,12 @@ from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from dedup.app import selection
-from dedup.app.board import Board
 from dedup.app.comparison import compared
+from dedup.app.context import PageContext, current_context, paging, see_other
 from dedup.app.decision_forms import rows_to_approve
 from dedup.app.display import ADVISED
 from dedup.app.merge_pages import merge_in_force, merged_texts
-from dedup.app.visit import Visit, current_visit, paging, see_other
+from dedup.app.worklist import Worklist
 from dedup.index.texts import TextGoneError, text_of
 from dedup.model.decisions import Choice
 from dedup.model.documents import Status
@@ -26,7 +26,7 @@ from dedup.report.view import View
 routes = Blueprint("pages", __name__)
 
 
-class Case(NamedTuple):
+class QueueItem(NamedTuple):
     first: int  # the first of its rows that passes the filters
     rows: int
     open: int
@@ -34,31 +34,31 @@ class Case(NamedTuple):
 
 @routes.get("/")
 def overview() -> str:
-    board = current_visit().board
-    bands = Counter(row.pair.relation for row in board.rows)
-    open_bands = Counter(board.rows[at].pair.relation for at in np.flatnonzero(board.open).tolist())
-    meanings = band_meanings(board.findings.scan)
+    worklist = current_context().worklist
+    bands = Counter(row.pair.relation for row in worklist.rows)
+    open_bands = Counter(worklist.rows[at].pair.relation for at in np.flatnonzero(worklist.open).tolist())
+    meanings = band_meanings(worklist.findings.scan)
     return render_template(
         "overview.html",
         bands=[(band, meaning, open_bands[band], bands[band]) for band, meaning in meanings.items() if bands[band]],
-        compared=sum(document.status is Status.OK for document in board.documents),
-        redundant=sum(board.sides(at)[0].size for at in np.flatnonzero(board.exact & board.open).tolist()),
+        compared=sum(document.status is Status.OK for document in worklist.documents),
+        redundant=sum(worklist.sides(at)[0].size for at in np.flatnonzero(worklist.exact & worklist.open).tolist()),
     )
 
 
 @routes.get("/queue")
 def queue() -> str:
-    visit = current_visit()
-    board = visit.board
-    rows = np.flatnonzero(selection.selected(board, visit.filters))
-    firsts = rows[np.diff(board.case_of[rows], prepend=-1) != 0]
+    context = current_context()
+    worklist = context.worklist
+    rows = np.flatnonzero(selection.selected(worklist, context.filters))
+    firsts = rows[np.diff(worklist.case_of[rows], prepend=-1) != 0]
     page = paging(len(firsts))
     return render_template(
         "queue.html",
-        cases=[_case(board, at) for at in firsts[page.items].tolist()],
+        cases=[_case(worklist, at) for at in firsts[page.items].tolist()],
         page=page,
         pairs=len(rows),
-        sources=sorted({document.source for document in board.documents}),
+        sources=sorted({document.source for document in worklist.documents}),
         bands=list(Relation),
         states=selection.SHOWN,
     )
@@ -66,67 +66,67 @@ def queue() -> str:
 
 @routes.get("/start")
 def start() -> Response:
-    visit = current_visit()
-    return see_other(visit.row_link(selection.following(selection.selected(visit.board, visit.filters), -1)))
+    context = current_context()
+    return see_other(context.row_link(selection.following(selection.selected(context.worklist, context.filters), -1)))
 
 
 @routes.get("/review/<handle>")
 def review(handle: str) -> str:
-    visit = current_visit()
-    board, at = visit.board, visit.row(handle)
-    case, queued = board.case(at), selection.selected(board, visit.filters)
+    context = current_context()
+    worklist, at = context.worklist, context.row(handle)
+    case, queued = worklist.case(at), selection.selected(worklist, context.filters)
     page = paging(case.stop - case.start, default=(at - case.start) // selection.PAGE_SIZE + 1)
-    copy, keeper = board.sides(at)
-    was_merged = copy.content in merged_texts(visit).get(keeper.name, ())
-    addresses = {it.name: View.of(visit.settings).link(it, "").target for it in (copy, keeper)}
+    copy, keeper = worklist.sides(at)
+    was_merged = copy.content in merged_texts(context).get(keeper.name, ())
+    addresses = {it.name: View.of(context.settings).link(it, "").target for it in (copy, keeper)}
     return render_template(
         "review.html",
         at=at,
-        advice="archive, as it was merged into the keeper" if was_merged else board.rows[at].advice,
-        advised=Choice.ARCHIVE if was_merged else ADVISED.get(board.rows[at].advice),
+        advice="archive, as it was merged into the keeper" if was_merged else worklist.rows[at].advice,
+        advised=Choice.ARCHIVE if was_merged else ADVISED.get(worklist.rows[at].advice),
         members=range(case.start, case.stop)[page.items],
         page=page,
         place=at - case.start + 1,
-        exact=len(selection.exact_copies_in_case(board, at)),
+        exact=len(selection.exact_copies_in_case(worklist, at)),
         previous=selection.following(queued, at, -1),
         next=selection.following(queued, at),
         left=int(queued.sum()),
-        merge=merge_in_force(board, at),
+        merge=merge_in_force(worklist, at),
         # A browser opens no file link from a web page.
         addresses={name: address for name, address in addresses.items() if not address.startswith("file:")},
-        **_texts(visit, at),
+        **_texts(context, at),
     )
 
 
 @routes.get("/folders")
 def folders() -> str:
-    board = current_visit().board
-    page = paging(len(board.findings.folders))
+    worklist = current_context().worklist
+    page = paging(len(worklist.findings.folders))
     pairs = [
-        (number, pair, len(selection.exact_copies_in_folders(board, pair)))
-        for number, pair in enumerate(board.findings.folders[page.items], page.items.start)
+        (number, pair, len(selection.exact_copies_in_folders(worklist, pair)))
+        for number, pair in enumerate(worklist.findings.folders[page.items], page.items.start)
     ]
     return render_template("folders.html", pairs=pairs, page=page)
 
 
 @routes.get("/approvals")
 def approvals() -> str:
-    visit = current_visit()
-    rows = rows_to_approve(visit)
+    context = current_context()
+    rows = rows_to_approve(context)
     page = paging(len(rows))
-    own = int(visit.board.unapproved.sum()) - visit.board.count_to_approve(visit.name)
+    own = int(context.worklist.unapproved.sum()) - context.worklist.count_to_approve(context.name)
     return render_template("approvals.html", rows=rows[page.items], page=page, own=own)
 
 
-def _case(board: Board, at: int) -> Case:
-    rows = board.open[board.case(at)]
-    return Case(at, len(rows), int(rows.sum()))
+def _case(worklist: Worklist, at: int) -> QueueItem:
+    rows = worklist.open[worklist.case(at)]
+    return QueueItem(at, len(rows), int(rows.sum()))
 
 
-def _texts(visit: Visit, at: int) -> dict[str, object]:
+def _texts(context: PageContext, at: int) -> dict[str, object]:
     start, unfolded = max(0, request.args.get("line", 0, int)), "unfolded" in request.args
     try:
-        copy, keeper = (text_of(visit.index, side.body) for side in visit.board.sides(at))
+        copy, keeper = (text_of(context.index, side.text_id) for side in context.worklist.sides(at))
     except TextGoneError:
         return {"comparison": None}
     return {"comparison": compared(keeper, copy, start, unfolded), "start": start, "unfolded": unfolded}

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from dedup.app.board import Board, handle_of
+from dedup.app.worklist import Worklist, handle_of
 from dedup.model.arrays import Flags
 from dedup.model.documents import Document
 from dedup.model.findings import ChangeKind, FolderPair
@@ -61,10 +61,14 @@ class Paging(NamedTuple):
 class _Search:
     """A board's names, prepared once. Results are kept, as every decision asks for the next row under its filters."""
 
-    def __init__(self, board: Board) -> None:
-        self._documents, self._rows, self._changes = board.documents, board.findings.rows, board.findings.changes
+    def __init__(self, worklist: Worklist) -> None:
+        self._documents, self._rows, self._changes = (
+            worklist.documents,
+            worklist.findings.rows,
+            worklist.findings.changes,
+        )
         self._names = [
-            _plain(f"{document.name}\n{document.title * bool(document.page)}") for document in board.documents
+            _plain(f"{document.name}\n{document.title * bool(document.page)}") for document in worklist.documents
         ]
         self._sides = np.array([(row.document, row.other) for row in self._rows], dtype=np.int64).reshape(-1, 2)
         self.rows = lru_cache(maxsize=32)(self._matching)
@@ -93,16 +97,16 @@ class _Search:
         return passed[self._sides[:, 0]] | passed[self._sides[:, 1]]
 
 
-_searches: WeakKeyDictionary[Board, _Search] = WeakKeyDictionary()
+_searches: WeakKeyDictionary[Worklist, _Search] = WeakKeyDictionary()
 
 
-def selected(board: Board, filters: Filters) -> Flags:
-    states = {"flagged": board.flagged, "settled": ~board.open, "all": np.ones_like(board.open)}
-    found = states.get(filters.show, board.open).copy()
+def selected(worklist: Worklist, filters: Filters) -> Flags:
+    states = {"flagged": worklist.flagged, "settled": ~worklist.open, "all": np.ones_like(worklist.open)}
+    found = states.get(filters.show, worklist.open).copy()
     if any(criteria := filters._replace(show="")):
-        if board not in _searches:
-            _searches[board] = _Search(board)
-        found &= _searches[board].rows(criteria)
+        if worklist not in _searches:
+            _searches[worklist] = _Search(worklist)
+        found &= _searches[worklist].rows(criteria)
     return found
 
 
@@ -115,30 +119,34 @@ def following(rows: Flags, at: int, step: int = 1) -> int | None:
     return int(others[(np.searchsorted(others, at) - (step < 0)) % len(others)])
 
 
-def exact_copies_in_case(board: Board, at: int) -> list[int]:
+def exact_copies_in_case(worklist: Worklist, at: int) -> list[int]:
     """The open rows whose copy has its keeper's bytes. A row with a conflict needs a look of its own."""
-    case = board.case(at)
-    if not board.rows[at].group:
+    case = worklist.case(at)
+    if not worklist.rows[at].group:
         return []
-    return (np.flatnonzero(board.exact[case] & board.open[case] & ~board.flagged[case]) + case.start).tolist()
+    return (np.flatnonzero(worklist.exact[case] & worklist.open[case] & ~worklist.flagged[case]) + case.start).tolist()
 
 
-def exact_copies_in_folders(board: Board, folders: FolderPair) -> list[int]:
+def exact_copies_in_folders(worklist: Worklist, folders: FolderPair) -> list[int]:
     """The same for the files whose bytes are in both folders, wherever their keeper is."""
-    in_b = _documents_in(board, folders.b)
-    in_a = [document for document in _documents_in(board, folders.a) if not within(document.name, [folders.b])]
+    in_b = _documents_in(worklist, folders.b)
+    in_a = [document for document in _documents_in(worklist, folders.a) if not within(document.name, [folders.b])]
     in_both = {document.digest for document in in_a} & {document.digest for document in in_b}
-    rows = {board.row_named.get(document.name, -1) for document in in_a + in_b if document.digest in in_both} - {-1}
-    return sorted(at for at in rows if board.rows[at].group and board.exact[at] & board.open[at] & ~board.flagged[at])
+    rows = {worklist.row_named.get(document.name, -1) for document in in_a + in_b if document.digest in in_both} - {-1}
+    return sorted(
+        at for at in rows if worklist.rows[at].group and worklist.exact[at] & worklist.open[at] & ~worklist.flagged[at]
+    )
 
 
-def has_files_in(board: Board, folder: str) -> bool:
-    return any(it.is_loose_file and parent(it.name) == folder for it in _documents_in(board, folder))
+def has_files_in(worklist: Worklist, folder: str) -> bool:
+    return any(it.is_loose_file and parent(it.name) == folder for it in _documents_in(worklist, folder))
 
 
-def _documents_in(board: Board, folder: str) -> list[Document]:
-    start, stop = (bisect_left(board.documents, end, key=attrgetter("name")) for end in (folder, folder + "\U0010ffff"))
-    return [document for document in board.documents[start:stop] if within(document.name, [folder])]
+def _documents_in(worklist: Worklist, folder: str) -> list[Document]:
+    start, stop = (
+        bisect_left(worklist.documents, end, key=attrgetter("name")) for end in (folder, folder + "\U0010ffff")
+    )
+    return [document for document in worklist.documents[start:stop] if within(document.name, [folder])]
 
 
 def _plain(text: str) -> str:

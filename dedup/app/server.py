@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 from cheroot.wsgi import Server
 
-from dedup.app.access import Address, is_loopback, issue_passes, reviewers_of
+from dedup.app.access import Address, is_loopback, issue_links, reviewers_of
 from dedup.app.site import create_app
 from dedup.app.store import Store
 from dedup.errors import DedupError, UsageError
@@ -47,14 +47,14 @@ def serving(
     with open_index(Path(settings.state)) as index:
         check_private(Path(settings.state), "the reviewers' links", "--state", settings.folders.private)
         store, reviewers = Store(), reviewers_of(settings, added)
-        store.board(index, settings, reviewers[0])  # loads the findings, and checks the folders against them
+        store.worklist(index, settings, reviewers[0])  # loads the findings, and checks the folders against them
         store.policy.check_reviewers(settings.review.reviewers)
-        passes = issue_passes(index, settings, reviewers, renew)
+        links = issue_links(index, settings, reviewers, renew)
     server = _bound(listening)
     try:
         address = _address(listening, int(server.bind_addr[1]))
         server.wsgi_app = create_app(load_settings, address, added, store)
-        yield Serving(server, {it.reviewer.name: f"{address.url}/enter?key={it.secret}" for it in passes})
+        yield Serving(server, {it.reviewer.name: f"{address.url}/enter?key={it.secret}" for it in links})
     finally:
         server.stop()
 

@@ -6,11 +6,11 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from dedup.app.board import Board, handle_of
+from dedup.app.worklist import Worklist, handle_of
 from dedup.findings.arrangement import with_chosen_keepers
 from dedup.index import Index, decisions, scans
 from dedup.index.scopes import last_findings, last_scan
-from dedup.model.decisions import Choice, Decision, Progress, Standing
+from dedup.model.decisions import ActionProgress, Choice, Decision, RowStatus
 from dedup.model.findings import Findings
 from dedup.protection import checked_policy
 from dedup.review.ledger import Ledger
@@ -24,40 +24,40 @@ class Store:
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._writer = threading.Lock()
-        self._scan: scans.Stored | None = None
+        self._scan: scans.StoredScan | None = None
         self._findings: Findings
         self._ledger = Ledger()
         self._pins: dict[int, int] | None = None  # None until the findings have their chosen keepers
-        self._boards: dict[object, Board] = {}
+        self._worklists: dict[object, Worklist] = {}
         self._rules: object = None  # what the policy was made from
         self._audiences: dict[Reviewer, Audience] = {}
         self.policy: Policy
 
-    def board(self, index: Index, settings: Settings, reviewer: Reviewer) -> Board:
+    def worklist(self, index: Index, settings: Settings, reviewer: Reviewer) -> Worklist:
         with self._lock:
             with index.transaction(writing=False):
                 self._catch_up(index)
                 if (latest := last_scan(index, settings)) != self._scan:
                     self._findings, self._scan = last_findings(index, settings), latest
-                    self._pins, self._boards = None, {}
+                    self._pins, self._worklists = None, {}
             if self._pins is None:
                 self._pins = self._ledger.pinned(self._findings.documents)
                 self._findings = with_chosen_keepers(self._findings, self._pins)
             if (rules := (latest, settings.folders, settings.origin)) != self._rules:
                 self.policy = checked_policy(index, settings, self._findings)
-                self._rules, self._audiences, self._boards = rules, {}, {}
+                self._rules, self._audiences, self._worklists = rules, {}, {}
             if reviewer not in self._audiences:
                 self._audiences[reviewer] = self.policy.reviewer(reviewer)
             audience = self._audiences[reviewer]
-            if (rights := (audience.hidden.names, audience.opened.names)) not in self._boards:
+            if (rights := (audience.hidden.names, audience.opened.names)) not in self._worklists:
                 edition = handle_of(repr((latest.started, self._pins, rights)))
-                self._boards[rights] = Board(self._findings, self._ledger, self.policy, audience, edition)
-            return self._boards[rights]
+                self._worklists[rights] = Worklist(self._findings, self._ledger, self.policy, audience, edition)
+            return self._worklists[rights]
 
-    def standing(self, board: Board, at: int, reader: str) -> Standing:
+    def status(self, worklist: Worklist, at: int, reader: str) -> RowStatus:
         """A row's standing with what this reader wrote, even where that is withheld from the board's others."""
         with self._lock:
-            return board.standing(at, self._ledger, reader)
+            return worklist.status(at, self._ledger, reader)
 
     def merged(self) -> list[Decision]:
         with self._lock:
@@ -75,7 +75,7 @@ class Store:
                     self._spread(decisions.trail(index, after=known))
             except BaseException:
                 with self._lock:  # the ledger may hold entries that were rolled back
-                    self._ledger, self._pins, self._boards = Ledger(), None, {}
+                    self._ledger, self._pins, self._worklists = Ledger(), None, {}
                 raise
 
     def _catch_up(self, index: Index) -> None:
@@ -89,10 +89,12 @@ class Store:
             return
         related = (earlier for entry in entries for earlier in self._ledger.history(entry.copy, entry.keeper))
         if any(map(_names_a_keeper, related)) and self._ledger.pinned(self._findings.documents) != self._pins:
-            self._pins, self._boards = None, {}
-        for board in self._boards.values():
-            board.take_in(entries, self._ledger)
+            self._pins, self._worklists = None, {}
+        for worklist in self._worklists.values():
+            worklist.take_in(entries, self._ledger)
 
 
 def _names_a_keeper(entry: Decision) -> bool:
-    return entry.choice is Choice.KEEP_INSTEAD or (entry.choice is Choice.MERGE and entry.progress is Progress.DONE)
+    return entry.choice is Choice.KEEP_INSTEAD or (
+        entry.choice is Choice.MERGE and entry.progress is ActionProgress.DONE
+    )

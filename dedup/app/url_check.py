@@ -30,7 +30,7 @@ SECONDS = 120
 _FILE_MB = 25
 
 
-class Request(msgspec.Struct, frozen=True):
+class UrlCheck(msgspec.Struct, frozen=True):
     urls: list[str]
     strip_tracking: bool
     strip_parameters: bool
@@ -54,7 +54,7 @@ def accepted_urls(pasted: str, hosts: Collection[str] | None, audience: Audience
     return list(dict.fromkeys(map(normalise, lines)))
 
 
-def check_urls(request: Request, settings: Settings, audience: Audience) -> Findings:
+def check_urls(request: UrlCheck, settings: Settings, audience: Audience) -> Findings:
     with tempfile.TemporaryDirectory(prefix="dedup-urls-", ignore_cleanup_errors=True) as folder:
         own = _settings_for(request, settings, folder)
         _scan_in_time(own, folder)
@@ -63,7 +63,7 @@ def check_urls(request: Request, settings: Settings, audience: Audience) -> Find
     return Visible(findings, audience).findings  # a sitemap or a redirect may have led to a restricted page
 
 
-def _settings_for(request: Request, settings: Settings, folder: str) -> Settings:
+def _settings_for(request: UrlCheck, settings: Settings, folder: str) -> Settings:
     """Built up from nothing, so that no source, hook, published copy or credential of the nightly scan comes along."""
     stripping = {"strip_tracking": request.strip_tracking, "strip_parameters": request.strip_parameters}
     return Settings(

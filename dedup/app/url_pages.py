@@ -9,7 +9,7 @@ from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
 from dedup.app import url_check
-from dedup.app.visit import Download, Visit, current_visit, see_other
+from dedup.app.context import Download, PageContext, current_context, see_other
 from dedup.errors import DedupError, UsageError
 from dedup.match.methods import METHODS
 from dedup.model.findings import Findings, ReviewRow
@@ -27,31 +27,35 @@ _one_at_a_time = threading.Lock()
 
 @routes.get("/urls")
 def form() -> str:
-    visit = current_visit()
-    web = visit.settings.web
+    context = current_context()
+    web = context.settings.web
     defaults = {"strip_tracking": web.strip_tracking, "strip_parameters": web.strip_parameters, "method": "cosine"}
-    return _page(visit, visit.desk.url_form or defaults)
+    return _page(context, context.session.url_form or defaults)
 
 
 @routes.post("/urls")
 def check() -> Response:
-    visit = current_visit()
-    visit.desk.url_form, visit.desk.checked_urls = request.form.to_dict(), None
+    context = current_context()
+    context.session.url_form, context.session.checked_urls = request.form.to_dict(), None
     if not _one_at_a_time.acquire(blocking=False):
-        visit.tell("Another check is running. Try again in a minute.", warning=True)
+        context.tell("Another check is running. Try again in a minute.", warning=True)
         return see_other(url_for("urls.form"))
     try:
-        visit.desk.checked_urls = url_check.check_urls(_request(visit), visit.settings, visit.store.policy.outsider)
+        context.session.checked_urls = url_check.check_urls(
+            _request(context), context.settings, context.store.policy.outsider
+        )
     except DedupError as error:
-        visit.tell(str(error), warning=True)
+        context.tell(str(error), warning=True)
     finally:
         _one_at_a_time.release()
-    return see_other(url_for("urls.form", _anchor="result" if visit.desk.checked_urls else None))
+    return see_other(url_for("urls.form", _anchor="result" if context.session.checked_urls else None))
 
 
 @routes.get("/urls/result.<any(csv, pdf):ending>")
 def export(ending: str) -> Response:
-    findings = current_visit().desk.checked_urls or abort(404, "There is no result to export. Check the URLs again.")
+    findings = current_context().session.checked_urls or abort(
+        404, "There is no result to export. Check the URLs again."
+    )
     view = team_view(Settings())  # without the server's settings
     if ending == "csv":
         return Download.written(
@@ -62,10 +66,10 @@ def export(ending: str) -> Response:
     return Download.written("web-pages.pdf", lambda path: write_pdf(path, findings, view, [])).response()
 
 
-def _request(visit: Visit) -> url_check.Request:
-    hosts = url_check.named_hosts(visit.settings) if visit.address.shared else None
-    return url_check.Request(
-        url_check.accepted_urls(request.form.get("urls", ""), hosts, visit.store.policy.outsider),
+def _request(context: PageContext) -> url_check.UrlCheck:
+    hosts = url_check.named_hosts(context.settings) if context.address.shared else None
+    return url_check.UrlCheck(
+        url_check.accepted_urls(request.form.get("urls", ""), hosts, context.store.policy.outsider),
         "strip_tracking" in request.form,
         "strip_parameters" in request.form,
         request.form.get("method", ""),
@@ -84,8 +88,8 @@ def _threshold() -> float | None:
     return percent / 100
 
 
-def _page(visit: Visit, values: object) -> str:
-    findings = visit.desk.checked_urls
+def _page(context: PageContext, values: object) -> str:
+    findings = context.session.checked_urls
     return render_template(
         "urls.html",
         values=values,

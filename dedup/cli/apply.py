@@ -17,7 +17,7 @@ from dedup.errors import ExitCode
 from dedup.sources.names import file_of
 
 if TYPE_CHECKING:
-    from dedup.actions.plan import Case, Held, Move, Plan
+    from dedup.actions.plan import DecidedPair, HeldBack, Move, Plan
 
 Namer = Callable[[str], str]
 
@@ -105,35 +105,44 @@ def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> i
 def _print_plan(plan: Plan, done: bool) -> None:
     from dedup.model.decisions import Choice
 
-    cases = [it.case for it in plan.moves] + [it.case for it in plan.merges] + [it.case for it in plan.variants]
-    cases += plan.to_do
-    short = _namer([*(it.name for case in cases for it in (case.copy, case.keeper)), *(it.name for it in plan.held)])
+    decided_pairs = (
+        [it.decided for it in plan.moves] + [it.decided for it in plan.merges] + [it.decided for it in plan.variants]
+    )
+    decided_pairs += plan.to_do
+    short = _namer(
+        [
+            *(it.name for decided in decided_pairs for it in (decided.copy, decided.keeper)),
+            *(it.name for it in plan.held),
+        ]
+    )
     for choice, title in (
         (Choice.ARCHIVE, "Archived" if done else "To archive"),
         (Choice.MARK_AS_DRAFT, "Moved to drafts" if done else "To move to drafts"),
     ):
-        moves = [move for move in plan.moves if move.case.decision.choice is choice]
-        shelves = " and ".join(sorted({plain(move.shelf.path) for move in moves}))
-        aside = f"{size(sum(move.case.copy.size for move in moves))}, into {shelves}"
+        moves = [move for move in plan.moves if move.decided.decision.choice is choice]
+        archive_folders = " and ".join(sorted({plain(move.archive_folder.path) for move in moves}))
+        aside = f"{size(sum(move.decided.copy.size for move in moves))}, into {archive_folders}"
         _section(title, len(moves), [line for move in moves for line in _move_lines(move, short)], aside)
-    lines = [line for it in plan.merges for line in (*_case_lines(it.case, short), _detail("draft", plain(it.target)))]
+    lines = [
+        line for it in plan.merges for line in (*_decided_lines(it.decided, short), _detail("draft", plain(it.target)))
+    ]
     _section("Merge drafts written" if done else "Merge drafts to write", len(plan.merges), lines)
     shortcuts = sorted(f"  {short(shortcut.path)}" for it in plan.variants for shortcut in it.shortcuts)
     _section("Shortcuts between variants", len(shortcuts), shortcuts)
-    lines = [line for case in plan.to_do for line in _case_lines(case, short)]
+    lines = [line for decided in plan.to_do for line in _decided_lines(decided, short)]
     _section("To do by hand", len(plan.to_do), lines, "in a wiki, an archive file or on the web")
     _print_held("Held back", plan.held, short)
 
 
 def _move_lines(move: Move, short: Namer) -> list[str]:
-    lines = _case_lines(move.case, short)
-    if (name := Path(move.target).name) != Path(move.case.copy.name).name:
+    lines = _decided_lines(move.decided, short)
+    if (name := Path(move.target).name) != Path(move.decided.copy.name).name:
         lines.append(_detail("renamed", f"{plain(name)}, as its name is taken there"))
     return [*lines, _detail("shortcut", plain(Path(move.shortcut.path).name))] if move.shortcut else lines
 
 
-def _case_lines(case: Case, short: Namer) -> list[str]:
-    decision, copy, keeper = case
+def _decided_lines(decided: DecidedPair, short: Namer) -> list[str]:
+    decision, copy, keeper = decided
     reviewer = f" by {decision.reviewer}" if decision.reviewer else ""
     approver = f", approved by {decision.approver}" if decision.approved else ""
     note = f": “{' '.join(decision.note.split())}”" if decision.note else ""
@@ -144,7 +153,7 @@ def _case_lines(case: Case, short: Namer) -> list[str]:
     ]
 
 
-def _print_held(title: str, held: Sequence[Held], short: Namer) -> None:
+def _print_held(title: str, held: Sequence[HeldBack], short: Namer) -> None:
     by_reason = defaultdict(list)
     for name, reason in sorted(held):
         by_reason[reason].append(f"      {short(name)}")

@@ -25,21 +25,21 @@ def extract(files: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     Example:
       dedup extract --json wiki-export.zip
     """
-    from dedup.ingest.unstored import read_samples
+    from dedup.ingest.unstored import load_documents
     from dedup.workers.runners import runner_for
 
     settings, names = options.settings_from(**flags), options.absolute_names(files)
     with runner_for(settings) as runner:
-        for sample in read_samples(names, settings, runner, features=False):
-            document = sample.document
+        for loaded in load_documents(names, settings, runner, features=False):
+            document = loaded.document
             if as_json:
                 fields = {
                     name: printable(getattr(document, name)) for name in ("kind", "status", "format", "title", "detail")
                 }
-                print_json({"document": printable(document.name), **fields, "text": sample.text})
-            elif not sample.text:
+                print_json({"document": printable(document.name), **fields, "text": loaded.text})
+            elif not loaded.text:
                 click.echo(plain(f"{document.name}: {document.status}. {document.detail}"), err=True)
             else:
                 if [document.name] != names:
                     click.secho(f"==> {plain(document.name)} <==", bold=True)
-                click.echo(sample.text)
+                click.echo(loaded.text)

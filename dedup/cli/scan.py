@@ -13,7 +13,7 @@ from dedup.cli.progress import shown_progress
 from dedup.match.methods import METHODS
 
 if TYPE_CHECKING:
-    from dedup.pipeline import Outcome
+    from dedup.pipeline import ScanOutcome
 
 _ALLOCATIONS_PER_COLLECTION = 200_000  # a scan makes millions of lasting objects and next to no cycles
 
@@ -64,7 +64,7 @@ def scan(full: bool, confirm_deleted: tuple[str, ...], **flags: Any) -> int:
     return outcome.exit_code
 
 
-def _print_result(outcome: Outcome) -> None:
+def _print_result(outcome: ScanOutcome) -> None:
     from dedup.findings.descriptions import counted
     from dedup.report.totals import totals, warnings
 

@@ -56,9 +56,9 @@ def import_(files: tuple[Path, ...], **flags: Any) -> int:
     code = ExitCode.FINISHED
     with open_index(Path(options.settings_from(**flags).state)) as index:
         for file in files:
-            intake = import_workbook(index, file)
-            click.echo(f"{plain(file.name)}: {counted(intake.taken, 'edit')} taken in, {intake.known:,} known already.")
-            for problem in filter(None, [*intake.problems, unread_notice(file.name, intake)]):
+            result = import_workbook(index, file)
+            click.echo(f"{plain(file.name)}: {counted(result.taken, 'edit')} taken in, {result.known:,} known already.")
+            for problem in filter(None, [*result.problems, unread_notice(file.name, result)]):
                 click.secho(f"  {plain(problem)}", fg="yellow")
-            code = ExitCode.FAILED if intake.unread else code
+            code = ExitCode.FAILED if result.unread else code
     return code

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from dedup.actions.checks import Checker
+from dedup.actions.checks import FileChecker
 from dedup.actions.execution import carry_out
 from dedup.actions.journal import Journal
 from dedup.actions.manifest import write_to_do
-from dedup.actions.plan import Case, Plan, RefusedError
+from dedup.actions.plan import DecidedPair, Plan, RefusedError
 from dedup.actions.planner import plan_for
 from dedup.actions.runs import (
     ARCHIVES,
@@ -25,7 +25,7 @@ from dedup.actions.runs import (
 from dedup.errors import DedupError
 from dedup.index import Index, open_index, records, scan_lock, texts
 from dedup.model.progress import Progress
-from dedup.review.workbook_import import take_in_workbooks
+from dedup.review.workbook_import import import_saved_workbooks
 from dedup.settings import Settings
 
 
@@ -39,12 +39,12 @@ class Applied(NamedTuple):
 def apply_decisions(settings: Settings, archive: str, confirmed: bool, progress: Progress) -> Applied:
     state = Path(settings.state)
     with open_index(state) as index, scan_lock(state):
-        notices = take_in_workbooks(index, settings)
+        notices = import_saved_workbooks(index, settings)
         interrupted = [it for it in find_journals([archive, *known_archives(index)], state) if is_unfinished(it)]
         for journal in interrupted if confirmed else ():
             close_run(journal, index)
         unreported = [step for it in interrupted if belongs_to(it, index) for step in it.taken[it.reported :]]
-        checker = Checker()
+        checker = FileChecker()
         plan = plan_for(index, settings, archive, checker, {it.decision.number for it in unreported if it.decision})
         names = [journal.folder.name for journal in interrupted]
         if not (confirmed and plan.has_work):
@@ -63,14 +63,14 @@ def apply_decisions(settings: Settings, archive: str, confirmed: bool, progress:
         return Applied(outcome, journal.folder, names, notices)
 
 
-def _merge_draft(index: Index, case: Case) -> bytes:
+def _merge_draft(index: Index, decided: DecidedPair) -> bytes:
     from dedup.actions.merge_draft.documents import write_draft
 
-    _, copy, keeper = case
+    _, copy, keeper = decided
     with TemporaryDirectory(dir=index.path.parent) as folder:
         draft = Path(folder, "draft.docx")
         try:
-            write_draft(draft, keeper, texts.text_of(index, keeper.body), copy, texts.text_of(index, copy.body))
+            write_draft(draft, keeper, texts.text_of(index, keeper.text_id), copy, texts.text_of(index, copy.text_id))
         except DedupError as error:
             raise RefusedError(str(error)) from error
         return draft.read_bytes()

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from dedup.analysis.cache import Deriver
+from dedup.analysis.cache import ResultCache
 from dedup.analysis.matches import weigh
-from dedup.analysis.vectors import space_of
+from dedup.analysis.vectors import scorer_for
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.findings.differences import DIFFERENCE
-from dedup.findings.pairs import Texts, distinct_texts
+from dedup.findings.pairs import DistinctTexts, distinct_texts
 from dedup.index import Index, open_index
 from dedup.index.scopes import last_findings
 from dedup.index.texts import TextGoneError, filters
@@ -29,13 +29,13 @@ from dedup.model.findings import Findings, Pair
 from dedup.model.relations import Relation
 from dedup.model.tasks import Job
 from dedup.protection import checked_policy
-from dedup.report.calibration import RANGE_WIDTH, Sample, ScoreRange, range_of, write_calibration
+from dedup.report.calibration import RANGE_WIDTH, CalibrationSample, ScoreRange, range_of, write_calibration
 from dedup.report.folders import prepare_out
 from dedup.report.view import View
 from dedup.review.calibration import Answers, Bands, read_answers
 from dedup.review.known_workbooks import dated_path
 from dedup.review.workbook_reader import UnreadableWorkbookError
-from dedup.settings import Matching, Settings
+from dedup.settings import MatchSettings, Settings
 from dedup.workers import Runner
 from dedup.workers.runners import runner_for
 
@@ -50,7 +50,7 @@ class Answered(NamedTuple):
     method: Method  # with the bands that the pairs were drawn under
 
 
-def write_sample(settings: Settings, size: int) -> tuple[Path, Sample]:
+def write_sample(settings: Settings, size: int) -> tuple[Path, CalibrationSample]:
     """Never over an earlier workbook, in which someone may be answering."""
     with open_index(Path(settings.state)) as index, runner_for(settings) as runner:
         findings = last_findings(index, settings)
@@ -76,7 +76,9 @@ def read_sample(path: Path, settings: Settings) -> Answered:
     return Answered(answers, method._replace(similar=bands.similar, duplicate=bands.duplicate))
 
 
-def _sample(index: Index, runner: Runner, findings: Findings, size: int, hides: Callable[[Document], bool]) -> Sample:
+def _sample(
+    index: Index, runner: Runner, findings: Findings, size: int, hides: Callable[[Document], bool]
+) -> CalibrationSample:
     """The team answers it, so it has no restricted document."""
     method, documents, rng = method_of(findings.scan), findings.documents, random.Random(0)
     lowest = max(range_of(max(min(method.floor, method.similar - _UNDER_THE_BANDS), 0)), RANGE_WIDTH)
@@ -98,10 +100,10 @@ def _sample(index: Index, runner: Runner, findings: Findings, size: int, hides: 
         for start in range(min(lowest, *candidates), 100, RANGE_WIDTH)
     ]
     drawn = [pair for scores in ranges for pair in scores.drawn]
-    jobs = [Job((documents[pair.a].body, documents[pair.b].body)) for pair in drawn]
-    for pair, found in zip(drawn, Deriver(index, runner)(DIFFERENCE, jobs), strict=True):
+    jobs = [Job((documents[pair.a].text_id, documents[pair.b].text_id)) for pair in drawn]
+    for pair, found in zip(drawn, ResultCache(index, runner)(DIFFERENCE, jobs), strict=True):
         pair.difference = found
-    return Sample(findings.scan, documents, ranges, rng.sample(drawn, len(drawn)), estimated=share < 1)
+    return CalibrationSample(findings.scan, documents, ranges, rng.sample(drawn, len(drawn)), estimated=share < 1)
 
 
 def _listed(findings: Findings) -> list[Pair]:
@@ -118,18 +120,21 @@ def _under_the_bands(
     index: Index, runner: Runner, findings: Findings, method: Method, floor: float
 ) -> tuple[list[Pair], float]:
     """Pairs that the scan did not list, scored as it would have, and the share of all such pairs that they are."""
-    texts, settings = distinct_texts(findings.documents), msgspec.convert(findings.scan.settings["match"], Matching)
-    if sum(1 for _ in filters(index, texts.bodies)) < len(texts.bodies):
+    texts, settings = (
+        distinct_texts(findings.documents),
+        msgspec.convert(findings.scan.settings["match"], MatchSettings),
+    )
+    if sum(1 for _ in filters(index, texts.text_ids)) < len(texts.text_ids):
         raise TextGoneError
     check_method(method, settings)
-    derive = Deriver(index, runner).by_row(texts.bodies)
-    weighed = weigh(index, texts, settings, derive)
-    space = space_of(weighed.trimmed, weighed.vectors(), settings, method, derive, runner.spread)
-    rows = _few_of_each(weighed.kinship.clans)
+    compute = ResultCache(index, runner).by_row(texts.text_ids)
+    weighted = weigh(index, texts, settings, compute)
+    scorer = scorer_for(weighted.trimmed, weighted.vectors(), settings, method, compute, runner.parallel_map)
+    rows = _few_of_each(weighted.kinship.clans)
     probes, rest = rows[:PROBES], rows[PROBES:]
-    found = space.pairs(probes, None, floor)
+    found = scorer.pairs(probes, None, floor)
     if rest.size:
-        found = joined([found, space.pairs(probes, rest, floor)])
+        found = joined([found, scorer.pairs(probes, rest, floor)])
     pairs = _as_pairs(found.where(found.score < method.similar), texts, findings.documents, settings.across)
     return list(pairs), 1 - (rest.size / max(rows.size, 1)) ** 2
 
@@ -142,7 +147,7 @@ def _few_of_each(clans: Integers) -> Integers:
     return rows[np.sort(by_clan[np.arange(rows.size) - np.searchsorted(ordered, ordered) < _PER_CLAN])]
 
 
-def _as_pairs(scored: Scored, texts: Texts, documents: Sequence[Document], across: bool) -> Iterator[Pair]:
+def _as_pairs(scored: Scored, texts: DistinctTexts, documents: Sequence[Document], across: bool) -> Iterator[Pair]:
     for a, b, score in zip(scored.a.tolist(), scored.b.tolist(), scored.score.tolist(), strict=True):
         if not across or len({documents[at].source for at in texts.holders[a] + texts.holders[b]}) > 1:
             yield Pair(texts.holders[a][0], texts.holders[b][0], Relation.SIMILAR, score)

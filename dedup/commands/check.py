@@ -14,7 +14,7 @@ from dedup.findings.descriptions import describe
 from dedup.findings.relations import closeness
 from dedup.index import Index, identities, open_index, scans
 from dedup.index.scopes import last_scan
-from dedup.ingest.unstored import read_samples
+from dedup.ingest.unstored import load_documents
 from dedup.model.documents import Document
 from dedup.model.findings import CROWD, Findings, Pair
 from dedup.model.relations import Relation, shown_score
@@ -46,15 +46,15 @@ def check_files(names: Sequence[str], settings: Settings, include_restricted: bo
     """Look files up in the last scan of every set of sources. The answer is often passed on to an author."""
     with open_index(Path(settings.state)) as index, runner_for(settings) as runner, index.transaction(writing=False):
         last_scan(index, settings)
-        samples = sorted(read_samples(names, settings, runner), key=lambda sample: sample.document.name)
-        found: list[dict[str, tuple[Pair, Match]]] = [{} for _ in samples]
+        documents = sorted(load_documents(names, settings, runner), key=lambda loaded: loaded.document.name)
+        found: list[dict[str, tuple[Pair, Match]]] = [{} for _ in documents]
         for stored in scans.every(index):
             lookup = Lookup(index, runner, stored.scope, settings.match)
             hits = [
-                (own, sample.document, at, pair)
-                for sample, own in zip(samples, found, strict=True)
-                for at, pair in lookup.pairs(*sample)
-                if _is_as_scanned(index, lookup.documents[at]) and not _same_file(lookup.documents[at], sample.document)
+                (own, loaded.document, at, pair)
+                for loaded, own in zip(documents, found, strict=True)
+                for at, pair in lookup.pairs(*loaded)
+                if _is_as_scanned(index, lookup.documents[at]) and not _same_file(lookup.documents[at], loaded.document)
             ]
             if hits and (findings := scans.findings_of(index, stored.scope, lookup.documents)):
                 hides = (lambda _: False) if include_restricted else _hidden_from_authors(index, settings, findings)
@@ -64,7 +64,9 @@ def check_files(names: Sequence[str], settings: Settings, include_restricted: bo
                     if not hides(held):
                         own.setdefault(held.name, (pair, _match(pair, held, held if hides(keeper) else keeper, new)))
     ranked = (sorted(own.values(), key=lambda both: closeness(both[0]), reverse=True) for own in found)
-    return [Checked(it.document, [match for _, match in own[:CROWD]]) for it, own in zip(samples, ranked, strict=True)]
+    return [
+        Checked(it.document, [match for _, match in own[:CROWD]]) for it, own in zip(documents, ranked, strict=True)
+    ]
 
 
 def _match(pair: Pair, held: Document, keeper: Document, new: Document) -> Match:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dedup.analysis.cache import Deriver
+from dedup.analysis.cache import ResultCache
 from dedup.analysis.matches import contained
-from dedup.analysis.vectors import like_the_scan, plain_background
+from dedup.analysis.vectors import default_corpus_model, vectors_by_model
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable
 from dedup.findings.descriptions import describe
@@ -18,13 +18,13 @@ from dedup.findings.differences import difference
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.index import has_index, open_index, scans
 from dedup.index.scopes import last_scan
-from dedup.ingest.unstored import Sample, read_samples
+from dedup.ingest.unstored import LoadedDocument, load_documents
 from dedup.match.corpus import corpus_of
 from dedup.match.cosine import cosines
 from dedup.match.methods import cosine_bands
 from dedup.match.postings import postings_of
 from dedup.model.documents import Status
-from dedup.model.features import Background, StoredText
+from dedup.model.features import CorpusModel, StoredText
 from dedup.model.findings import Pair
 from dedup.model.relations import Relation, shown_score
 from dedup.settings import Settings
@@ -33,8 +33,8 @@ from dedup.workers.runners import runner_for
 
 
 class Comparison(NamedTuple):
-    a: Sample
-    b: Sample
+    a: LoadedDocument
+    b: LoadedDocument
     relation: Relation | None  # None where a scan would not pair them
     similarity: float
     differences: str  # of b from a
@@ -47,43 +47,47 @@ class Comparison(NamedTuple):
 def compare_files(first: str, second: str, settings: Settings) -> Comparison:
     with runner_for(settings) as runner:
         a, b = (_only_document(name, settings, runner) for name in (first, second))
-        documents, method, background = [a.document, b.document], cosine_bands(settings.match), _background(settings)
+        documents, method, corpus_model = (
+            [a.document, b.document],
+            cosine_bands(settings.match),
+            _corpus_model(settings),
+        )
         pair = matching_pair(documents, 0, 1, Evidence(), method)  # identical ones need no score, nor even a text
         measured = Evidence(1.0)
         if pair is None:
             stored = [_stored(a), _stored(b)]
             corpus = corpus_of([text.features.arrays for text in stored], [it.words for it in documents])
-            derive = Deriver(None, runner, {-1: stored[0].packed, -2: stored[1].packed}).by_row([-1, -2])
-            trimmed, vectors = like_the_scan(corpus, background or plain_background(settings.match), derive)
+            compute = ResultCache(None, runner, {-1: stored[0].packed, -2: stored[1].packed}).by_row([-1, -2])
+            trimmed, vectors = vectors_by_model(corpus, corpus_model or default_corpus_model(settings.match), compute)
             measured = Evidence(float(cosines(vectors, np.array([0]), np.array([1]))[0]), difference(a.text, b.text))
             pair = matching_pair(documents, 0, 1, measured, method)
-            for match in [] if pair else contained(trimmed, postings_of(corpus), [], settings.match.contains, derive):
+            for match in [] if pair else contained(trimmed, postings_of(corpus), [], settings.match.contains, compute):
                 pair = matching_pair(documents, match.a, match.b, match.evidence, method)
     relation = pair.relation if pair else None
     differences = describe(pair or Pair(0, 1, Relation.SIMILAR, measured.score, measured.difference), documents, 1)
-    weights = "index" if background else "equal"
+    weights = "index" if corpus_model else "equal"
     return Comparison(a, b, relation, shown_score(measured.score, relation), differences, weights)
 
 
-def _only_document(name: str, settings: Settings, runner: Runner) -> Sample:
+def _only_document(name: str, settings: Settings, runner: Runner) -> LoadedDocument:
     if os.path.isdir(name):
         raise UsageError(f"{printable(name)} is a folder. Name two documents, or use `dedup scan`.")
-    samples = read_samples([name], settings, runner)
-    sample = next(samples, None)
-    if sample is None or next(samples, None):
+    documents = load_documents([name], settings, runner)
+    loaded = next(documents, None)
+    if loaded is None or next(documents, None):
         raise UsageError(f"{printable(name)} does not hold exactly one document. Name one as PATH!/MEMBER.")
-    return sample
+    return loaded
 
 
-def _stored(sample: Sample) -> StoredText:
-    document = sample.document
-    if document.status is not Status.OK or isinstance(sample.stored, str):
+def _stored(loaded: LoadedDocument) -> StoredText:
+    document = loaded.document
+    if document.status is not Status.OK or isinstance(loaded.stored, str):
         raise DedupError(f"{printable(document.name)} cannot be compared ({document.status}). {document.detail}")
-    return sample.stored
+    return loaded.stored
 
 
-def _background(settings: Settings) -> Background | None:
+def _corpus_model(settings: Settings) -> CorpusModel | None:
     if not has_index(Path(settings.state)):
         return None
     with open_index(Path(settings.state)) as index:
-        return scans.background_of(index, last_scan(index, settings).scope) if scans.every(index) else None
+        return scans.corpus_model_of(index, last_scan(index, settings).scope) if scans.every(index) else None

@@ -31,14 +31,14 @@ from dedup.review.audit_trail import read_ledger
 from dedup.review.publication import TEAM_MODE, publish
 from dedup.review.redaction import DecisionRedactor
 from dedup.review.report_file import remove_old_siblings, with_notices, write_report
-from dedup.review.workbook_import import take_in_workbooks
+from dedup.review.workbook_import import import_saved_workbooks
 from dedup.rights import OWNER_ONLY, check_private
 from dedup.settings import Settings
 from dedup.sources.names import last_part, within
 from dedup.visibility import Visible
 
 
-class Written(Struct):
+class WrittenOutputs(Struct):
     report: Path  # report.xlsx, or its dated sibling
     findings: Findings  # as reported: with the latest decisions, and with notices about workbooks in `scan.notices`
     exports: list[Path] = []
@@ -59,13 +59,13 @@ def write_again(settings: Settings, folder: str | None, top: int | None, target:
             return write_outputs(index, findings, replace(settings, publish="")).report
 
 
-def write_outputs(index: Index, findings: Findings, settings: Settings, notices: Sequence[str] = ()) -> Written:
+def write_outputs(index: Index, findings: Findings, settings: Settings, notices: Sequence[str] = ()) -> WrittenOutputs:
     """Takes in any last edits first. Only summary.json is left to `write_summary`.
 
     The notices, from an earlier `take_in_workbooks`, are for the owner: they are neither published nor stored.
     """
     noted = with_notices(findings, [*findings.scan.notices, *notices])
-    written = Written(*write_report(index, noted, settings, _out(settings) / known_workbooks.REPORT))
+    written = WrittenOutputs(*write_report(index, noted, settings, _out(settings) / known_workbooks.REPORT))
     remove_old_siblings(index, written.report)
     written.exports = write_exports(index, written.findings, settings, _out(settings))
     if settings.publish:
@@ -77,7 +77,7 @@ def write_outputs(index: Index, findings: Findings, settings: Settings, notices:
     return written
 
 
-def write_summary(findings: Findings, settings: Settings, written: Written) -> Path:
+def write_summary(findings: Findings, settings: Settings, written: WrittenOutputs) -> Path:
     scan, counts = findings.scan, totals(written.findings)
     summary = {
         "version": scan.version,
@@ -119,10 +119,10 @@ def write_team_report(
         raise UsageError(f"The last scan found no document in {printable(folder)}. Check the folder's path.")
     if target and target.exists():
         raise UsageError(f"{printable(str(target))} exists, and someone may be editing it. Choose another name.")
-    take_in_workbooks(index, settings)
+    import_saved_workbooks(index, settings)
     ledger = read_ledger(index)
     chosen = with_chosen_keepers(findings, ledger.pinned(findings.documents))
-    findings = part(DecisionRedactor(Visible(chosen, team)).with_standings(ledger), folder, top)
+    findings = part(DecisionRedactor(Visible(chosen, team)).with_statuses(ledger), folder, top)
     groups = f"the first {top:,} groups" if top else "the groups"
     scope = f"This part shows only {groups} that involve {folder}." if folder else f"This part shows only {groups}."
     label = re.sub(r"\W+", "-", printable(last_part(folder)))[:40].strip("-") if folder else "top"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from dedup.actions import steps
-from dedup.actions.journal import RUNS, Journal, Kind
+from dedup.actions.journal import RUNS, Journal, StepKind
 from dedup.actions.runs import close_run, closing_run, find_journals, is_unfinished, known_archives
 from dedup.actions.undo import Undone, preview, undo_run
 from dedup.errors import UsageError
@@ -51,7 +51,7 @@ def _undo(
 
 def _chosen(journals: list[Journal], run: str | None) -> Journal | None:
     if run is None:
-        with_work = (it for it in journals if any(s.decision or s.kind is Kind.MOVE for s in it.standing.values()))
+        with_work = (it for it in journals if any(s.decision or s.kind is StepKind.MOVE for s in it.in_effect.values()))
         latest = next(iter([it for it in journals if not it.is_closed] or with_work), None)
         if latest and not latest.is_our_own:
             name = printable(latest.folder.name)

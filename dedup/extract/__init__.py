@@ -2,6 +2,6 @@
 
 from dedup.extract.content import Content
 from dedup.extract.formats import READABLE
-from dedup.extract.readers import check_reading, extract
+from dedup.extract.readers import check_read_settings, extract
 
-__all__ = ["READABLE", "Content", "check_reading", "extract"]
+__all__ = ["READABLE", "Content", "check_read_settings", "extract"]

@@ -43,11 +43,11 @@ def traits_of(
     return Traits(signature, comments, tracked_changes, digest)
 
 
-def with_margins(content: Content, lines: Iterable[str]) -> Content:
+def with_headers_footers(content: Content, lines: Iterable[str]) -> Content:
     """Page headers and footers are no part of the text, but may be all that tells two people's contracts apart."""
     if words := sorted({word for line in lines for word in line.split()}):
         digest = hashlib.sha256(repr(words).encode()).hexdigest()[:16]
-        content.traits = replace(content.traits or Traits(), margins=digest)
+        content.traits = replace(content.traits or Traits(), headers_footers=digest)
     return content
 
 

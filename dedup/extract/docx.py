@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from dedup.errors import UnreadableError
 from dedup.extract import ooxml, xml
-from dedup.extract.content import Content, with_margins
+from dedup.extract.content import Content, with_headers_footers
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import PARAGRAPH
 from dedup.model.documents import Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _TRANSITIONAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
@@ -36,7 +36,7 @@ _TEMPLATES = f"""
 """
 
 
-def read(package: Package, reading: Reading) -> Content:
+def read(package: Package, settings: ReadSettings) -> Content:
     main = ooxml.main_part(package, "word/document.xml")
     root = package.parsed(main)
     namespace = _STRICT if _STRICT in root.tag else _TRANSITIONAL
@@ -48,7 +48,7 @@ def read(package: Package, reading: Reading) -> Content:
     related = ooxml.relationships(package, main) if refers else {}
     for chunk in root.iter(w + "altChunk"):
         if target := related.get(ooxml.relationship_id(chunk)):
-            imported = _imported_text(package.read(target.part), reading)
+            imported = _imported_text(package.read(target.part), settings)
             etree.SubElement(chunk, w + "t").text = imported.replace("\n", PARAGRAPH) + PARAGRAPH
     texts = [_shown_text(root, namespace)]
     texts += [ooxml.drawing_text(package, part) for part in ooxml.parts_of_kind(related, "diagramData")]
@@ -57,8 +57,10 @@ def read(package: Package, reading: Reading) -> Content:
         texts.append(_shown_text(notes, namespace))
     text = "\n".join(filter(None, texts))
     content = ooxml.described(package, "docx", text, comments=comments, tracked_changes=tracked_changes)
-    margins = package.named("word/header", "word/footer")
-    return with_margins(content, (_shown_text(package.parsed_optional(part), namespace) for part in margins))
+    headers_footers = package.named("word/header", "word/footer")
+    return with_headers_footers(
+        content, (_shown_text(package.parsed_optional(part), namespace) for part in headers_footers)
+    )
 
 
 @cache
@@ -136,14 +138,14 @@ def _notes(
             yield notes
 
 
-def _imported_text(data: bytes, reading: Reading) -> str:
+def _imported_text(data: bytes, settings: ReadSettings) -> str:
     """Report generators embed whole HTML, RTF or Word files, which Word converts when it opens the document."""
     from dedup.extract.readers import extract
 
-    if reading.nesting < 1:
+    if settings.nesting < 1:
         raise UnreadableError(Status.TOO_LARGE, "It nests documents too deeply. Raise read.nesting to read it.")
     try:
-        return extract(data, replace(reading, nesting=reading.nesting - 1)).text
+        return extract(data, replace(settings, nesting=settings.nesting - 1)).text
     except UnreadableError as error:
         if error.status is Status.NO_TEXT:
             return ""

@@ -10,10 +10,10 @@ from dedup.extract.html.tags import html_source
 from dedup.extract.package import Package, resolve
 from dedup.extract.paragraphs import one_line
 from dedup.model.documents import Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 
-def read(package: Package, reading: Reading) -> Content:
+def read(package: Package, settings: ReadSettings) -> Content:
     listing = package.parsed("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
     book = package.parsed(listing)
     items = {item.get("id"): item for item in book.iter("{*}item")}

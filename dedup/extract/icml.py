@@ -9,7 +9,7 @@ from dedup.extract import xml
 from dedup.extract.content import Content, document_date, traits_of
 from dedup.extract.paragraphs import one_line
 from dedup.model.documents import Traits
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _XMP = "{http://ns.adobe.com/xap/1.0/}"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
@@ -33,7 +33,7 @@ story_text = xml.text_transform(
 )
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     root = xml.parse(data)
     content = Content("icml", story_text(root), traits=layout_traits([root]))
     packet = root.findtext(".//MetadataPacketPreference/Properties/Contents")

@@ -8,7 +8,7 @@ from dedup.extract import xml
 from dedup.extract.content import Content
 from dedup.extract.icml import layout_traits, story_text, with_metadata
 from dedup.extract.package import Package
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _PACKAGING = "{http://ns.adobe.com/AdobeInDesign/idml/1.0/packaging}"
 _METADATA = "META-INF/metadata.xml"
@@ -18,7 +18,7 @@ _NO_FRAME = "n"
 Point = tuple[float, float]
 
 
-def read(package: Package, reading: Reading) -> Content:
+def read(package: Package, settings: ReadSettings) -> Content:
     design = package.parsed("designmap.xml")
 
     def parts(kind: str) -> list[xml.Element]:

@@ -10,13 +10,13 @@ import office_oxide
 from dedup.extract.content import Content, document_date, needs_password, traits_of
 from dedup.extract.paragraphs import one_line, tidy
 from dedup.extract.sniff import file_format
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _CHILDREN = ("content", "items", "nested", "rows", "cells")
 _INLINE = ("text", "footnote_ref", "endnote_ref")
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     format: Literal["doc", "ppt"] = "ppt" if file_format(data) == "ppt" else "doc"
     try:
         # Its plain text would include headers, footers and comments; its tree tells them apart.

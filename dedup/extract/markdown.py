@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from dedup.extract.content import Content, document_date
 from dedup.extract.paragraphs import one_line
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _MARKS = [
 ]
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     return markdown_content(decode(data))
 
 

@@ -11,17 +11,17 @@ from dedup.extract.content import Content, traits_of
 from dedup.extract.html.page import page_content
 from dedup.extract.html.tags import html_source
 from dedup.extract.txt import plain_text
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     parts = list(email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip()).walk())
     bodies = [part for part in parts if part.get_content_disposition() != "attachment"]
     pages = [part for part in bodies if part.get_content_type() in ("text/html", "application/xhtml+xml")]
     plain = [part for part in bodies if part.get_content_type() == "text/plain"]
     if pages:  # the first is the page; the others are its frames, or Word's headers and footers
-        content = page_content(_declared_text(pages[0]) or html_source(_payload(pages[0])), reading)
+        content = page_content(_declared_text(pages[0]) or html_source(_payload(pages[0])), settings)
     else:
         content = Content("", plain_text(_declared_text(plain[0]) or decode(_payload(plain[0]))) if plain else "")
     content.format = "mhtml"

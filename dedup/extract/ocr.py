@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from dedup.errors import UnreadableError, UsageError
 from dedup.extract import xml
 from dedup.extract.content import Content
-from dedup.extract.layout import Line, Page, pages_text
+from dedup.extract.layout import PageLayout, TextLine, pages_text
 from dedup.extract.paragraphs import is_unspaced
 from dedup.model.documents import Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -30,14 +30,14 @@ _INSTALL = (
 )
 
 
-def check(reading: Reading) -> None:
+def check(settings: ReadSettings) -> None:
     if not shutil.which("tesseract"):
         raise UsageError(f"OCR needs the Tesseract program. {_INSTALL}")
     try:
         installed = _tesseract(["--list-langs"], b"", seconds=60).decode(errors="replace").splitlines()[1:]
     except (OSError, subprocess.SubprocessError) as error:
         raise UsageError(f"Tesseract does not run ({error}). {_INSTALL}") from error
-    for language in reading.ocr_languages.split("+"):
+    for language in settings.ocr_languages.split("+"):
         if language not in installed:
             raise UsageError(
                 f"Tesseract has no language '{language}', only {', '.join(installed)}. Install it (Debian and Ubuntu: "
@@ -45,11 +45,11 @@ def check(reading: Reading) -> None:
             )
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     """A scan that was saved as a picture. A TIFF file may have many pages."""
     from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
-    recogniser = Recogniser(reading)
+    recogniser = Recogniser(settings)
     try:
         with Image.open(io.BytesIO(data), formats=("TIFF", "PNG", "JPEG", "JPEG2000", "BMP", "GIF", "WEBP")) as file:
             frames = ImageSequence.Iterator(file) if file.format == "TIFF" else [file]
@@ -66,15 +66,15 @@ def read(data: bytes, reading: Reading) -> Content:
 class Recogniser:
     """Reads the pages of one document, within the time that the document is allowed."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._deadline = time.monotonic() + reading.seconds * _SHARE_OF_TIME
+    def __init__(self, settings: ReadSettings) -> None:
+        self._settings = settings
+        self._deadline = time.monotonic() + settings.seconds * _SHARE_OF_TIME
 
-    def page(self, picture: Image, dpi: float) -> Page:
+    def page(self, picture: Image, dpi: float) -> PageLayout:
         # Only plain pixels are passed on: Tesseract takes input that it does not recognise for a list of files.
         pixels = io.BytesIO()
         picture.convert("L").save(pixels, "PPM")
-        options = ["-l", self._reading.ocr_languages, "--dpi", str(max(round(dpi), 70)), "--psm", "1"]
+        options = ["-l", self._settings.ocr_languages, "--dpi", str(max(round(dpi), 70)), "--psm", "1"]
         try:
             hocr = _tesseract(
                 ["stdin", "stdout", *options, "-c", "tessedit_create_hocr=1"],
@@ -82,14 +82,14 @@ class Recogniser:
                 self._deadline - time.monotonic(),
             )
         except subprocess.TimeoutExpired as error:
-            detail = f"OCR takes over {self._reading.seconds:g} seconds. Raise read.seconds to read it."
+            detail = f"OCR takes over {self._settings.seconds:g} seconds. Raise read.seconds to read it."
             raise UnreadableError(Status.TIMED_OUT, detail) from error
         except (OSError, subprocess.CalledProcessError) as error:
             detail = "Tesseract failed on it. Check that the tesseract command works; the next scan tries again."
             raise UnreadableError(Status.UNREACHABLE, detail) from error
         scale = POINTS_PER_INCH / dpi
         spans = (span for span in xml.parse(hocr).iter("{*}span") if span.get("class") in _LINE_CLASSES)
-        return Page(picture.height * scale, [line for span in spans if (line := _line(span, scale)).text])
+        return PageLayout(picture.height * scale, [line for span in spans if (line := _line(span, scale)).text])
 
 
 def _tesseract(arguments: list[str], data: bytes, seconds: float) -> bytes:
@@ -106,7 +106,7 @@ def _on_white(picture: Image) -> Image:
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
 
 
-def _line(span: xml.Element, scale: float) -> Line:
+def _line(span: xml.Element, scale: float) -> TextLine:
     text = ""
     for word in "".join(span.itertext()).split():
         text += word if not text or (is_unspaced(text[-1]) and is_unspaced(word[0])) else " " + word
@@ -115,4 +115,4 @@ def _line(span: xml.Element, scale: float) -> Line:
     if "baseline" in properties and "x_size" in properties:  # the box itself only spans the ink
         bottom += float(properties["baseline"][1]) + float(properties["x_descenders"][0])
         top = bottom - float(properties["x_size"][0])
-    return Line(text, left * scale, top * scale, bottom * scale)
+    return TextLine(text, left * scale, top * scale, bottom * scale)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dedup.extract import xml
-from dedup.extract.content import Content, document_date, needs_password, traits_of, with_margins
+from dedup.extract.content import Content, document_date, needs_password, traits_of, with_headers_footers
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import one_line
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _NAMESPACES = {
     prefix: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"
@@ -38,7 +38,7 @@ _body_text = xml.text_transform(
 )
 
 
-def read(source: Package | bytes, reading: Reading) -> Content:
+def read(source: Package | bytes, settings: ReadSettings) -> Content:
     if isinstance(source, Package):
         refuse_encrypted(source)
     root = source.parsed("content.xml") if isinstance(source, Package) else xml.parse(source)
@@ -47,7 +47,7 @@ def read(source: Package | bytes, reading: Reading) -> Content:
     if isinstance(source, Package):
         content = described(source, format, _body_text(root), comments=comments, tracked_changes=tracked_changes)
         master_pages = source.parsed_optional("styles.xml").iter("{*}master-page") if format == "odt" else ()
-        return with_margins(content, ("".join(page.itertext()) for page in master_pages))
+        return with_headers_footers(content, ("".join(page.itertext()) for page in master_pages))
     traits = traits_of(comments=comments, tracked_changes=tracked_changes)
     return Content(format, _body_text(root), *_properties(root), traits)
 

@@ -12,20 +12,20 @@ from dedup.errors import UnreadableError
 from dedup.extract import xml
 from dedup.extract.content import needs_password
 from dedup.model.documents import Status
-from dedup.settings import MEGABYTE, Reading
+from dedup.settings import MEGABYTE, ReadSettings
 
 _ENCRYPTED = 0x1
 
 
 class Package:
-    def __init__(self, data: bytes, reading: Reading) -> None:
+    def __init__(self, data: bytes, settings: ReadSettings) -> None:
         self.data = data
         self.archive = zipfile.ZipFile(io.BytesIO(data))
-        self._reading = reading
+        self._settings = settings
         self._unpacked = 0
-        if len(self.archive.filelist) > reading.members:
+        if len(self.archive.filelist) > settings.members:
             raise UnreadableError(
-                Status.TOO_LARGE, f"It has over {reading.members:,} parts. Raise read.members to read it."
+                Status.TOO_LARGE, f"It has over {settings.members:,} parts. Raise read.members to read it."
             )
 
     @cached_property
@@ -57,7 +57,7 @@ class Package:
     def reserve(self, size: int) -> None:
         """Count bytes that are about to be unpacked against the limit."""
         self._unpacked += size
-        limit = self._reading.unpacked_mb
+        limit = self._settings.unpacked_mb
         if self._unpacked > limit * MEGABYTE:
             detail = f"It unpacks to over {limit:g} MB. Raise read.unpacked_mb to read it."
             raise UnreadableError(Status.TOO_LARGE, detail)

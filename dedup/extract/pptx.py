@@ -5,10 +5,10 @@ from __future__ import annotations
 from dedup.extract import ooxml
 from dedup.extract.content import Content
 from dedup.extract.package import Package
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 
-def read(package: Package, reading: Reading) -> Content:
+def read(package: Package, settings: ReadSettings) -> Content:
     main = ooxml.main_part(package, "ppt/presentation.xml")
     slides = ooxml.relationships(package, main)
     parts, comments = [], False

@@ -9,28 +9,28 @@ from dedup.extract import sniff
 from dedup.extract.content import Content, needs_password
 from dedup.extract.formats import format_named
 from dedup.model.documents import MEDIA_FORMATS, Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _NO_READER = "There is no reader for this format. Save it as PDF or DOCX, or name a Tika server in read.tika_url."
 
 
-def extract(data: bytes, reading: Reading, hint: str = "") -> Content:
+def extract(data: bytes, settings: ReadSettings, read_as: str = "") -> Content:
     """Read one document, whatever its name. Every failure is an UnreadableError that names the format."""
     format = "unknown"
     try:
-        format = sniff.file_format(data, hint)
+        format = sniff.file_format(data, read_as)
         source: object = data
         if format == "zip":
             from dedup.extract.package import Package
 
-            source = package = Package(data, reading)
+            source = package = Package(data, settings)
             format = sniff.package_format(package.archive) or "zip"
         if reader := format_named(format).reader:
-            content: Content = import_module(f"dedup.extract.{reader}").read(source, reading)
+            content: Content = import_module(f"dedup.extract.{reader}").read(source, settings)
         else:
-            content = _read_other(data, format, reading)
+            content = _read_other(data, format, settings)
         if not content.text:
-            raise UnreadableError(Status.NO_TEXT, _why_no_text(content, reading))
+            raise UnreadableError(Status.NO_TEXT, _why_no_text(content, settings))
     except UnreadableError as error:
         raise UnreadableError(error.status, error.detail, format) from error
     except MemoryError as error:
@@ -44,41 +44,41 @@ def extract(data: bytes, reading: Reading, hint: str = "") -> Content:
     return content
 
 
-def check_reading(reading: Reading) -> None:
+def check_read_settings(settings: ReadSettings) -> None:
     """Raise UsageError if the settings ask for something that is not installed."""
     from importlib.util import find_spec
 
-    if reading.articles == "trafilatura" and not find_spec("trafilatura"):
+    if settings.articles == "trafilatura" and not find_spec("trafilatura"):
         raise missing_extra("articles", 'read.articles = "trafilatura"')
-    if reading.ocr:
+    if settings.ocr:
         from dedup.extract import ocr
 
-        ocr.check(reading)
-    if reading.tika_url:
+        ocr.check(settings)
+    if settings.tika_url:
         from dedup.extract import tika
 
-        tika.check(reading)
+        tika.check(settings)
 
 
-def _read_other(data: bytes, format: str, reading: Reading) -> Content:
+def _read_other(data: bytes, format: str, settings: ReadSettings) -> Content:
     if format == "encrypted-office":
         raise needs_password()
-    if format == "image" and reading.ocr:
+    if format == "image" and settings.ocr:
         from dedup.extract import ocr
 
-        return ocr.read(data, reading)
+        return ocr.read(data, settings)
     remedy = format_named(format).remedy
-    if reading.tika_url and not remedy:
+    if settings.tika_url and not remedy:
         from dedup.extract import tika
 
-        return tika.read(data, format, reading)
+        return tika.read(data, format, settings)
     raise UnreadableError(Status.UNSUPPORTED, remedy or _NO_READER)
 
 
-def _why_no_text(content: Content, reading: Reading) -> str:
+def _why_no_text(content: Content, settings: ReadSettings) -> str:
     if content.format not in ("pdf", *MEDIA_FORMATS):
         return "It holds no text. If it should, open it and check; otherwise there is nothing to do."
-    if reading.ocr:
+    if settings.ocr:
         return "OCR found no text in it. If it has some, check read.ocr_languages."
     return "Its pages hold no text. If they are scanned, run with --ocr."
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from dedup.extract.content import Content, document_date, traits_of
 from dedup.extract.paragraphs import one_line, tidy, with_pairs_joined
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\'(?P<hex>[0-9a-fA-F]{2})|\\(?P<symbol>.)"
@@ -68,7 +68,7 @@ _REVISED = re.compile(rb"\\revtim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)(?:\s*\\hr(
 _TRACKED = re.compile(rb"\\(?:revised|deleted)\b")
 
 
-class _Group(Struct):
+class _RtfGroup(Struct):
     """What a group inherits from the one around it."""
 
     destination: str = _BODY
@@ -78,7 +78,7 @@ class _Group(Struct):
     hidden: bool = False
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     parser = _Parser()
     parser.parse(data)
     revised = _REVISED.search(data)
@@ -97,8 +97,8 @@ def read(data: bytes, reading: Reading) -> Content:
 class _Parser:
     def __init__(self) -> None:
         self._texts: defaultdict[str, list[str]] = defaultdict(list)
-        self._group = _Group()
-        self._outer: list[_Group] = []
+        self._group = _RtfGroup()
+        self._outer: list[_RtfGroup] = []
         self._bytes = bytearray()  # a character may take two, so they are decoded together
         self._to_skip = 0
         self._starred = False

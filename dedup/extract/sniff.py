@@ -63,7 +63,7 @@ def package_format(archive: zipfile.ZipFile) -> str | None:
     return None
 
 
-def file_format(data: bytes, hint: str = "") -> str:
+def file_format(data: bytes, read_as: str = "") -> str:
     """A package is "zip" here, until `package_format` has looked inside."""
     head = data[:_HEAD]
     if head and not head.strip(b"\0") and data.count(0) == len(data):
@@ -72,7 +72,7 @@ def file_format(data: bytes, hint: str = "") -> str:
         return _ole_format(data) if format == "ole" else format
     if b"%PDF-" in head[:1024] and _LATE_PDF.search(head) and b"%%EOF" in data[-1024:]:
         return "pdf"
-    return _text_format(data, hint)
+    return _text_format(data, read_as)
 
 
 def _format_by(signatures: re.Pattern[bytes], head: bytes) -> str | None:
@@ -90,7 +90,7 @@ def _ole_format(data: bytes) -> str:
     return next((format for name, format in _OLE_STREAMS.items() if name in names), "unknown")
 
 
-def _text_format(data: bytes, hint: str) -> str:
+def _text_format(data: bytes, read_as: str) -> str:
     head = data[: 8 * _HEAD]
     if b"\0" in head or head.startswith((b"\xff\xfe", b"\xfe\xff")):
         from dedup.text.decoding import decode
@@ -108,7 +108,7 @@ def _text_format(data: bytes, hint: str) -> str:
             return "mhtml"
     if format := _markup_format(head):
         return format
-    if hint == "markdown":
+    if read_as == "markdown":
         return "md"
     page_after_junk = _PAGE_START.search(head, 0, 1024) and data[-64:].rstrip().lower().endswith(b"</html>")
     return "html" if page_after_junk or _is_fragment(head) else "txt"

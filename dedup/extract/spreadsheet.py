@@ -13,10 +13,10 @@ from dedup.extract.content import Content, needs_password
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import tidy
 from dedup.model.documents import Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 
-def read(source: Package | bytes, reading: Reading) -> Content:
+def read(source: Package | bytes, settings: ReadSettings) -> Content:
     if not isinstance(source, Package):
         return Content("xls", _cells_text(source))
     opendocument.refuse_encrypted(source)

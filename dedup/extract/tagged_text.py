@@ -6,7 +6,7 @@ import re
 
 from dedup.extract.content import Content
 from dedup.extract.paragraphs import tidy, with_pairs_joined
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
 
 # The first tag names the encoding. UNICODE files are UTF-16, and so do not match as bytes.
@@ -25,7 +25,7 @@ _NOTE_STARTS = frozenset(("footnotestart", "fnstart"))
 _NOTE_ENDS = frozenset(("footnoteend", "fnend"))
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     body: list[str] = []
     notes: list[str] = []
     target, depth, name = body, 0, ""

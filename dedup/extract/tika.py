@@ -16,7 +16,7 @@ from dedup.extract.content import Content, document_date, needs_password
 from dedup.extract.paragraphs import one_line
 from dedup.extract.txt import plain_text
 from dedup.model.documents import Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 PAUSES = (0.5, 2.0)  # seconds before the second and the third attempt
 _CONNECT_SECONDS = 5
@@ -27,17 +27,17 @@ _ANSWERS = (HTTPStatus.OK, HTTPStatus.NO_CONTENT, HTTPStatus.UNPROCESSABLE_ENTIT
 Record = dict[str, Any]
 
 
-def check(reading: Reading) -> None:
+def check(settings: ReadSettings) -> None:
     if not find_spec("tika"):
         raise missing_extra("tika", "read.tika_url")
-    if not ((url := urlsplit(reading.tika_url)).scheme in ("http", "https") and url.netloc):
+    if not ((url := urlsplit(settings.tika_url)).scheme in ("http", "https") and url.netloc):
         raise UsageError("read.tika_url is not a web address. Write it like http://localhost:9998.")
-    if reading.tika_ca_file and not os.path.isfile(reading.tika_ca_file):
-        raise UsageError(f"read.tika_ca_file names {reading.tika_ca_file}, which is not a file. Correct the path.")
+    if settings.tika_ca_file and not os.path.isfile(settings.tika_ca_file):
+        raise UsageError(f"read.tika_ca_file names {settings.tika_ca_file}, which is not a file. Correct the path.")
 
 
-def read(data: bytes, format: str, reading: Reading) -> Content:
-    status, body = _ask_until_answered(data, reading)
+def read(data: bytes, format: str, settings: ReadSettings) -> Content:
+    status, body = _ask_until_answered(data, settings)
     if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
         raise UnreadableError(
             Status.TOO_LARGE, "The Tika server refuses a file of this size. Raise the server's limit."
@@ -65,15 +65,15 @@ def read(data: bytes, format: str, reading: Reading) -> Content:
     return Content(format, text, title, author, document_date(_value(first, "dcterms:modified", "dcterms:created")))
 
 
-def _ask_until_answered(data: bytes, reading: Reading) -> tuple[int, str]:
+def _ask_until_answered(data: bytes, settings: ReadSettings) -> tuple[int, str]:
     import requests
 
-    deadline = time.monotonic() + reading.seconds * _SHARE_OF_TIME
+    deadline = time.monotonic() + settings.seconds * _SHARE_OF_TIME
     problem = ""
     for pause in (0, *PAUSES):
         time.sleep(pause)
         try:
-            status, body = _ask(data, reading, max(deadline - time.monotonic(), 0.1))
+            status, body = _ask(data, settings, max(deadline - time.monotonic(), 0.1))
         except requests.exceptions.SSLError as error:
             raise _unreachable("has a certificate that is not trusted", "read.tika_ca_file") from error
         except requests.ReadTimeout as error:
@@ -88,15 +88,19 @@ def _ask_until_answered(data: bytes, reading: Reading) -> tuple[int, str]:
     raise _unreachable(problem)
 
 
-def _ask(data: bytes, reading: Reading, seconds: float) -> tuple[int, str]:
+def _ask(data: bytes, settings: ReadSettings, seconds: float) -> tuple[int, str]:
     """Left to its defaults, the client logs to a shared folder, downloads and starts a server, and skips TLS checks."""
     os.environ["TIKA_LOG_FILE"] = ""
     from tika import parser, tika
 
     logging.getLogger("tika.tika").disabled = True
     tika.TikaClientOnly = True
-    options = {"verify": reading.tika_ca_file or True, "timeout": (_CONNECT_SECONDS, seconds), "allow_redirects": False}
-    status, body = parser.from_buffer(data, reading.tika_url.rstrip("/"), requestOptions=options, raw_response=True)
+    options = {
+        "verify": settings.tika_ca_file or True,
+        "timeout": (_CONNECT_SECONDS, seconds),
+        "allow_redirects": False,
+    }
+    status, body = parser.from_buffer(data, settings.tika_url.rstrip("/"), requestOptions=options, raw_response=True)
     return status, body
 
 

@@ -7,13 +7,13 @@ from itertools import pairwise
 from dedup.extract import markdown
 from dedup.extract.content import Content
 from dedup.extract.paragraphs import is_unspaced, tidy, wrap_joint
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
 
 _WRAP_WIDTHS = range(50, 101)
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     text = decode(data)
     return markdown.markdown_content(text) if markdown.is_markdown(text) else Content("txt", plain_text(text))
 

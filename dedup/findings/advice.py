@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dedup.extract.formats import format_named
-from dedup.findings.name_signs import naming_of
+from dedup.findings.name_signs import signs_of
 from dedup.findings.relations import same_bytes
 from dedup.model.documents import Document, Traits
 from dedup.model.findings import Advice, Difference, Pair
@@ -20,19 +20,19 @@ def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
     difference = Difference() if pair.relation is Relation.IDENTICAL else pair.difference
     if difference is None or differs_in_facts(difference):
         return Advice.CHECK
-    naming = naming_of(copy)
-    if _medium(copy) != _medium(keeper) and not (naming.old or naming.draft):
+    signs = signs_of(copy)
+    if _medium(copy) != _medium(keeper) and not (signs.old or signs.draft):
         return Advice.KEEP_BOTH
     if _holds_more_than_text(copy, keeper):
         return Advice.CHECK
-    if naming.draft:
+    if signs.draft:
         return Advice.DRAFT
     difference = difference if member == pair.b else difference.reversed()
-    if difference.facts_in_b or (difference.only_in_b.count and not naming.old):
+    if difference.facts_in_b or (difference.only_in_b.count and not signs.old):
         return Advice.MERGE
     # A keeper that won by its place may be the older text, and then the copy's edits are the ones to keep.
     edited_later = (copy.date or 0) > (keeper.date or 0) + 60 and difference != Difference()
-    return Advice.MERGE if edited_later and not naming.old else Advice.ARCHIVE
+    return Advice.MERGE if edited_later and not signs.old else Advice.ARCHIVE
 
 
 def differs_in_facts(difference: Difference) -> bool:
@@ -48,6 +48,9 @@ def _medium(document: Document) -> str:
 def _holds_more_than_text(copy: Document, keeper: Document) -> bool:
     traits = copy.traits or Traits()
     keepers = keeper.traits or Traits()
-    unseen = traits.pictures not in ("", keepers.pictures) or traits.margins not in ("", keepers.margins)
+    unseen = traits.pictures not in ("", keepers.pictures) or traits.headers_footers not in (
+        "",
+        keepers.headers_footers,
+    )
     # Even where both files have a signature or comments, they need not be the same ones.
     return traits.signature or traits.comments or traits.tracked_changes or unseen

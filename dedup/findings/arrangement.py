@@ -17,7 +17,7 @@ from dedup.site_audit.visibility import visible_rows
 def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
     """Add groups, review rows and folder pairs. Groups keep the numbers that they had earlier."""
     documents, matches = findings.documents, matches_by_document(findings.pairs)
-    groups = form_groups(documents, matches, findings.merits)
+    groups = form_groups(documents, matches, findings.ranks)
     numbers, last = (group_numbers(earlier), earlier.last_group) if earlier else ({}, 0)
     findings = replace(
         findings,
@@ -38,13 +38,13 @@ def group_numbers(findings: Findings) -> dict[int, int]:
 def with_chosen_keepers(findings: Findings, chosen: Mapping[int, int]) -> Findings:
     """Take up the keepers that reviewers have chosen since the scan, by document id."""
     changed = {
-        at: merit._replace(chosen=choice)
-        for at, merit in findings.merits.items()
-        if (choice := chosen.get(findings.documents[at].id, 0)) != merit.chosen
+        at: rank._replace(chosen=choice)
+        for at, rank in findings.ranks.items()
+        if (choice := chosen.get(findings.documents[at].id, 0)) != rank.chosen
     }
     if not changed:
         return findings
-    return arranged(replace(findings, merits=findings.merits | changed), findings)
+    return arranged(replace(findings, ranks=findings.ranks | changed), findings)
 
 
 def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
@@ -68,7 +68,7 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
             for pair in findings.pairs
             if pair.a in moved and pair.b in moved
         ],
-        merits={moved[at]: merit for at, merit in findings.merits.items() if at in moved},
+        ranks={moved[at]: rank for at, rank in findings.ranks.items() if at in moved},
         changes=[change for change in findings.changes if not (hidden(change.a) or hidden(change.b))],
         passages=[narrow for passage in findings.passages if (narrow := _narrowed(passage, moved))],
         web=visible_rows(findings.web, hidden),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence, Set
 from msgspec.structs import replace
 
 from dedup.model.documents import Document, Status
-from dedup.model.findings import Change, ChangeKind, Difference, Findings, Tie
+from dedup.model.findings import Change, ChangeKind, Difference, Findings, PreviousPair
 from dedup.model.relations import Relation
 from dedup.sources.names import within
 
@@ -26,34 +26,34 @@ def with_changes_since(
     unread = {id for id, document in new.items() if document.status in _NOT_READ}
     added, gone = new.keys() - old.keys() - unread - not_added, old.keys() - new.keys()
     edited = {id for id, content in old.items() if id in new and id not in unread and new[id].content != content}
-    old_ties = {tie.ids: tie for tie in before.suspended} | _ties(before, edited | gone | unread)
+    old_pairs = {pair.ids: pair for pair in before.suspended} | _pairs_by_ids(before, edited | gone | unread)
     if dropped := gone & _in_dropped_sources(before, now):
-        old_ties = {ids: tie for ids, tie in old_ties.items() if not ids & dropped}
-    new_ties = _ties(now, edited | added)
+        old_pairs = {ids: pair for ids, pair in old_pairs.items() if not ids & dropped}
+    new_pairs = _pairs_by_ids(now, edited | added)
 
     drifted = [
         ids
-        for ids in {ids for ids, tie in old_ties.items() if tie.agreed}.union(kept_both)
+        for ids in {ids for ids, pair in old_pairs.items() if pair.agreed}.union(kept_both)
         if len(ids & edited) == 1
         and all(id in old and id in new and id not in unread for id in ids)
-        and not (ids in new_ties and new_ties[ids].agreed)
+        and not (ids in new_pairs and new_pairs[ids].agreed)
     ]
     sides = [(new[min(ids - edited)], new[min(ids & edited)]) for ids in drifted]
     changes = [
-        _drift(untouched, changed, new_ties.get(ids), difference, ids in kept_both)
+        _drift(untouched, changed, new_pairs.get(ids), difference, ids in kept_both)
         for ids, (untouched, changed), difference in zip(drifted, sides, differ(sides), strict=True)
     ]
-    for ids in new_ties.keys() - old_ties.keys() - set(drifted):
-        changes.append(_change(ChangeKind.NEW, new_ties[ids], "was added" if ids & added else "was edited"))
-    for ids in old_ties.keys() - new_ties.keys() - set(drifted):
+    for ids in new_pairs.keys() - old_pairs.keys() - set(drifted):
+        changes.append(_change(ChangeKind.NEW, new_pairs[ids], "was added" if ids & added else "was edited"))
+    for ids in old_pairs.keys() - new_pairs.keys() - set(drifted):
         if ids & gone or (ids & edited and not ids & unread):
-            changes.append(_change(ChangeKind.RESOLVED, old_ties[ids], "is gone" if ids & gone else "was edited"))
+            changes.append(_change(ChangeKind.RESOLVED, old_pairs[ids], "is gone" if ids & gone else "was edited"))
     order = list(ChangeKind)
     return replace(
         now,
         changes=sorted(changes, key=lambda change: (order.index(change.kind), change.a, change.b)),
         last_read={id: old[id] for id in unread if id in old},
-        suspended=[tie for ids, tie in old_ties.items() if ids & unread and not ids & gone],
+        suspended=[pair for ids, pair in old_pairs.items() if ids & unread and not ids & gone],
     )
 
 
@@ -65,8 +65,8 @@ def _in_dropped_sources(before: Findings, now: Findings) -> set[int]:
     return {it.id for it in before.documents if it.source not in sites and not within(it.name, now.scan.sources)}
 
 
-def _ties(findings: Findings, touching: Collection[int]) -> dict[Ids, Tie]:
-    ties = {}
+def _pairs_by_ids(findings: Findings, touching: Collection[int]) -> dict[Ids, PreviousPair]:
+    found = {}
     for pair in findings.pairs:
         a, b = findings.documents[pair.a], findings.documents[pair.b]
         if a.id in touching or b.id in touching:
@@ -74,17 +74,17 @@ def _ties(findings: Findings, touching: Collection[int]) -> dict[Ids, Tie]:
                 frozenset((a.id, b.id)),
                 pair.relation is Relation.IDENTICAL or pair.difference == Difference(),
             )
-            ties[ids] = Tie(ids, a.name, b.name, pair.relation, pair.score, agreed)
-    return ties
+            found[ids] = PreviousPair(ids, a.name, b.name, pair.relation, pair.score, agreed)
+    return found
 
 
 def _drift(
-    untouched: Document, changed: Document, tie: Tie | None, difference: Difference | None, kept_both: bool
+    untouched: Document, changed: Document, pair: PreviousPair | None, difference: Difference | None, kept_both: bool
 ) -> Change:
     cause = f"they {'were marked Keep both' if kept_both else 'agreed'}, and only the first was edited"
-    relation, score = (tie.relation, tie.score) if tie else (None, None)
+    relation, score = (pair.relation, pair.score) if pair else (None, None)
     return Change(ChangeKind.DRIFT, changed.name, untouched.name, relation, score, cause, difference)
 
 
-def _change(kind: ChangeKind, tie: Tie, what_happened: str) -> Change:
-    return Change(kind, tie.a, tie.b, tie.relation, tie.score, f"a document {what_happened}")
+def _change(kind: ChangeKind, pair: PreviousPair, what_happened: str) -> Change:
+    return Change(kind, pair.a, pair.b, pair.relation, pair.score, f"a document {what_happened}")

@@ -60,7 +60,7 @@ def unseen_differences(this: Document, other: Document) -> list[str]:
     if this.format == other.format and ours.pictures != theirs.pictures:
         both = ours.pictures and theirs.pictures
         found.append("other pictures" if both else f"only {'this copy' if ours.pictures else 'the other'} has pictures")
-    if this.format == other.format and ours.margins != theirs.margins:
+    if this.format == other.format and ours.headers_footers != theirs.headers_footers:
         found.append("other page headers or footers")
     return found
 

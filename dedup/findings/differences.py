@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dedup.findings.alignment import Span, align
 from dedup.findings.facts import (
-    Role,
+    WordRole,
     Words,
     are_opposites,
     decimal_mark,
@@ -29,10 +29,10 @@ _OWN_SENTENCE_WORDS = 3  # anything shorter is a changed word, such as a table c
 _MOVED_LENGTH = 40  # characters; two short cells that swap places are a change, not a move
 _END_SENTENCES = 6
 
-_FIELD_OF_ROLE = {Role.NUMBER: "numbers", Role.NEGATION: "negations", Role.NAME: "names"}
+_FIELD_OF_ROLE = {WordRole.NUMBER: "numbers", WordRole.NEGATION: "negations", WordRole.NAME: "names"}
 
 
-class Found(NamedTuple):
+class FoundEdits(NamedTuple):
     """By field of Difference."""
 
     edits: defaultdict[str, list[tuple[str, str]]]
@@ -58,7 +58,7 @@ def difference(a: str, b: str) -> Difference:
     a_ranges = [range(span.a_start, span.a_end) for span in changed]
     b_ranges = [range(span.b_start, span.b_end) for span in changed]
     moved = _long_sentences(in_a, a_ranges) & _long_sentences(in_b, b_ranges)
-    found = Found(defaultdict(list), set())
+    found = FoundEdits(defaultdict(list), set())
     for old, new in zip(_sides(in_a, a_ranges, moved, a), _sides(in_b, b_ranges, moved, b), strict=True):
         _compare(old, new, found)
     # Neighbours in a table row, such as "725 690", look like one number and count as two words.
@@ -100,7 +100,7 @@ def _sides(sentences: list[str], ranges: list[range], moved: Counter[str], text:
     return sides
 
 
-def _compare(old: _Side, new: _Side, found: Found) -> None:
+def _compare(old: _Side, new: _Side, found: FoundEdits) -> None:
     if old.labels and new.labels:
         _note(found, "labels", old.labels, new.labels)
     spans = align(old.words.keys, new.words.keys)
@@ -137,12 +137,12 @@ def _own_sentences(words: Words, equal: list[range]) -> set[int]:
     }
 
 
-def _facts(words: Words, sentences: set[int]) -> defaultdict[Role, list[str]]:
-    facts: defaultdict[Role, list[str]] = defaultdict(list)
+def _facts(words: Words, sentences: set[int]) -> defaultdict[WordRole, list[str]]:
+    facts: defaultdict[WordRole, list[str]] = defaultdict(list)
     for at, sentence in enumerate(words.sentences):
-        if sentence in sentences and (kind := role(words, at)) is not Role.OTHER:
+        if sentence in sentences and (kind := role(words, at)) is not WordRole.OTHER:
             is_first = at == 0 or words.sentences[at - 1] != sentence
-            if not (is_first and kind is Role.NAME):
+            if not (is_first and kind is WordRole.NAME):
                 facts[kind].append(words.found[at][0])
     return facts
 
@@ -158,13 +158,13 @@ def _without(words: Words, sentences: set[int]) -> Words:
     return Words(*([column[at] for at in kept] for column in words))  # type: ignore[arg-type]
 
 
-def _classify(old: Words, new: Words, span: Span, found: Found) -> None:
+def _classify(old: Words, new: Words, span: Span, found: FoundEdits) -> None:
     # A PDF spells out the numbering of a list, which Word and HTML leave to the layout.
     before = range(span.a_start + _skipped(old, span.a_start, span.a_end, span.b_start == span.b_end), span.a_end)
     after = range(span.b_start + _skipped(new, span.b_start, span.b_end, span.a_start == span.a_end), span.b_end)
     old_roles, new_roles = [role(old, at) for at in before], [role(new, at) for at in after]
     roles = {*old_roles, *new_roles}
-    joint = " " if Role.NUMBER in roles else ""
+    joint = " " if WordRole.NUMBER in roles else ""
     if _spelling(old, before, joint) == _spelling(new, after, joint):
         return  # "data base" and "database", or two table cells that read like the one number "10 125"
     if _is_unit(old, before) and _is_unit(new, after):
@@ -172,17 +172,17 @@ def _classify(old: Words, new: Words, span: Span, found: Found) -> None:
         found.edits["numbers"].append((_quoted(old, before), _quoted(new, after)))
         return
     edit = _quoted(old, before), _quoted(new, after)
-    if Role.NUMBER in roles:
+    if WordRole.NUMBER in roles:
         _note(found, "numbers", _having(old, before, old_roles), _having(new, after, new_roles))
     if (
-        Role.NEGATION in roles
+        WordRole.NEGATION in roles
         or are_opposites(*edit)
         or has_attached_negation(edit[0]) != has_attached_negation(edit[1])
     ):
         found.edits["negations"].append(edit)
-    elif Role.NAME in roles:
+    elif WordRole.NAME in roles:
         found.edits["names"].append(edit)
-    elif Role.OTHER in roles:
+    elif WordRole.OTHER in roles:
         found.edits["wording"].append(edit)
         if any(is_uncased(side) for side in edit if side):
             found.flags.add("uncased")
@@ -207,8 +207,8 @@ def _is_unit(words: Words, stretch: range) -> bool:
     )
 
 
-def _having(words: Words, stretch: range, roles: list[Role]) -> list[str]:
-    return [words.found[at][0] for at, kind in zip(stretch, roles, strict=True) if kind is Role.NUMBER]
+def _having(words: Words, stretch: range, roles: list[WordRole]) -> list[str]:
+    return [words.found[at][0] for at, kind in zip(stretch, roles, strict=True) if kind is WordRole.NUMBER]
 
 
 def _quoted(words: Words, stretch: range) -> str:
@@ -220,6 +220,6 @@ def _quoted(words: Words, stretch: range) -> str:
     return f"{first.string[first.start() :]} … {last.string[: last.end()]}"
 
 
-def _note(found: Found, field: str, old: list[str], new: list[str]) -> None:
+def _note(found: FoundEdits, field: str, old: list[str], new: list[str]) -> None:
     if edits := [edit for edit in zip_longest(old, new, fillvalue="") if edit[0] != edit[1]]:
         found.edits[field] += edits

@@ -49,7 +49,7 @@ _GROUPED = {
 }
 
 
-class Role(Enum):
+class WordRole(Enum):
     NUMBER = auto()
     NEGATION = auto()
     NAME = auto()
@@ -83,21 +83,21 @@ def decimal_mark(text: str) -> str:
     )
 
 
-def role(words: Words, at: int) -> Role:
+def role(words: Words, at: int) -> WordRole:
     key, word = words.keys[at], words.found[at][0]
     if by_meaning := _role_of_key(key):
         return by_meaning
     opens_sentence = at == 0 or words.sentences[at - 1] != words.sentences[at]
     if "@" in word or (word != word.lower() and not (key in _COMMON and (opens_sentence or key == "i"))):
-        return Role.NAME
-    return Role.OTHER
+        return WordRole.NAME
+    return WordRole.OTHER
 
 
 @lru_cache(maxsize=100_000)
-def _role_of_key(key: str) -> Role | None:
+def _role_of_key(key: str) -> WordRole | None:
     if key[-1].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
-        return Role.NUMBER
-    return Role.NEGATION if key in NEGATIONS or key in _TICKS or has_attached_negation(key) else None
+        return WordRole.NUMBER
+    return WordRole.NEGATION if key in NEGATIONS or key in _TICKS or has_attached_negation(key) else None
 
 
 def has_attached_negation(text: str) -> bool:

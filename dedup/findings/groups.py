@@ -9,7 +9,7 @@ from dedup.findings.advice import advise
 from dedup.findings.keepers import keeper_order, reason
 from dedup.findings.relations import closeness
 from dedup.model.documents import Document
-from dedup.model.findings import CROWD, Advice, Group, Merit, Pair, ReviewRow
+from dedup.model.findings import CROWD, Advice, Group, KeeperRank, Pair, ReviewRow
 
 Matches = dict[int, dict[int, Pair]]
 
@@ -21,9 +21,9 @@ def matches_by_document(pairs: Sequence[Pair]) -> Matches:
     return dict(matches)
 
 
-def form_groups(documents: Sequence[Document], matches: Matches, merits: Mapping[int, Merit]) -> list[Group]:
+def form_groups(documents: Sequence[Document], matches: Matches, ranks: Mapping[int, KeeperRank]) -> list[Group]:
     """Unnumbered, the one with the most redundant words first."""
-    order = keeper_order(documents, merits)
+    order = keeper_order(documents, ranks)
     # A crowd is listed against one document, and would fall apart if another keeper claimed that one.
     hubs = {at for at, own in matches.items() if len(own) >= CROWD and _crowd_size(own) >= CROWD}
     taken: set[int] = set()
@@ -35,7 +35,7 @@ def form_groups(documents: Sequence[Document], matches: Matches, merits: Mapping
         members = [at for at, pair in own.items() if pair.relation.forms_groups and at not in taken and at not in hubs]
         if members:
             taken.update(members, [keeper])
-            why = reason(documents, merits, keeper, max(members, key=order))
+            why = reason(documents, ranks, keeper, max(members, key=order))
             groups.append(Group(0, keeper, sorted(members, key=lambda at: (-own[at].score, at)), why))
     return sorted(groups, key=lambda group: (_worth(documents, group.members), -group.keeper), reverse=True)
 

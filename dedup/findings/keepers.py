@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from dedup.extract.formats import format_named
-from dedup.findings.name_signs import Naming, naming_of
+from dedup.findings.name_signs import NameSigns, signs_of
 from dedup.model.documents import Document
-from dedup.model.findings import Merit
+from dedup.model.findings import KeeperRank
 from dedup.sources.areas import Area
 
 HEAD_START_MINUTES = 24 * 60  # how much newer a different text must be to replace last scan's keeper
@@ -36,27 +36,31 @@ class Preferences(NamedTuple):
     is_hidden: Callable[[Document], bool] = lambda _: False  # from the team
 
 
-def merits_of(documents: Sequence[Document], positions: Iterable[int], preferences: Preferences) -> dict[int, Merit]:
-    merits = {at: _merit(documents[at], preferences) for at in positions}
+def keeper_ranks(
+    documents: Sequence[Document], positions: Iterable[int], preferences: Preferences
+) -> dict[int, KeeperRank]:
+    ranks = {at: _rank(documents[at], preferences) for at in positions}
     newest: dict[str, float] = {}
-    for at, merit in merits.items():
-        newest[documents[at].content] = max(merit.minute, newest.get(documents[at].content, merit.minute))
-    for at, merit in merits.items():
+    for at, rank in ranks.items():
+        newest[documents[at].content] = max(rank.minute, newest.get(documents[at].content, rank.minute))
+    for at, rank in ranks.items():
         if documents[at].id in preferences.incumbents:  # a fresh copy of the same text is no better than the keeper
             minute = newest[documents[at].content] + HEAD_START_MINUTES
-            canonical = merit.canonical + HEAD_START_ON_WEB * documents[at].source_type.is_site
-            merits[at] = merit._replace(minute=minute, canonical=canonical, incumbent=True)
-    return merits
+            canonical = rank.canonical + HEAD_START_ON_WEB * documents[at].source_type.is_site
+            ranks[at] = rank._replace(minute=minute, canonical=canonical, incumbent=True)
+    return ranks
 
 
-def keeper_order(documents: Sequence[Document], merits: Mapping[int, Merit]) -> Callable[[int], tuple[Merit, int, int]]:
+def keeper_order(
+    documents: Sequence[Document], ranks: Mapping[int, KeeperRank]
+) -> Callable[[int], tuple[KeeperRank, int, int]]:
     """A sort key that puts the best candidate last. Between equals, the shortest name wins, then the first."""
-    return lambda at: (merits[at], -len(documents[at].name), -at)
+    return lambda at: (ranks[at], -len(documents[at].name), -at)
 
 
-def reason(documents: Sequence[Document], merits: Mapping[int, Merit], keeper: int, runner_up: int) -> str:
+def reason(documents: Sequence[Document], ranks: Mapping[int, KeeperRank], keeper: int, runner_up: int) -> str:
     """The first thing that speaks for the keeper against the next best copy."""
-    ours, theirs = merits[keeper], merits[runner_up]
+    ours, theirs = ranks[keeper], ranks[runner_up]
     if ours.incumbent:
         date = (documents[keeper].date or 0) // 60
         ours = ours._replace(
@@ -69,15 +73,15 @@ def reason(documents: Sequence[Document], merits: Mapping[int, Merit], keeper: i
     return "as good as its copies, with the shortest name"
 
 
-def _merit(document: Document, preferences: Preferences) -> Merit:
+def _rank(document: Document, preferences: Preferences) -> KeeperRank:
     # On a site, "archive" or "people" in an address says nothing against a page. Its canonical tag and links do.
-    naming, master = Naming() if document.source_type.is_site else naming_of(document), preferences.master
-    return Merit(
+    signs, master = NameSigns() if document.source_type.is_site else signs_of(document), preferences.master
+    return KeeperRank(
         chosen=preferences.chosen.get(document.id, 0),
         master=next((len(master) - at for at, folder in enumerate(master) if folder.holds(document.name)), 0),
         loose=not (document.member or document.page),
-        shared=not (naming.old or naming.personal or preferences.is_hidden(document)),
-        final=-2 if naming.draft else -1 if naming.copy else int(naming.final),
+        shared=not (signs.old or signs.personal or preferences.is_hidden(document)),
+        final=-2 if signs.draft else -1 if signs.copy else int(signs.final),
         canonical=preferences.canonical.get(document.name, 0.0),
         minute=(document.date or 0) // 60,
         editable=int(format_named(document.format).editability),

@@ -32,7 +32,7 @@ _NUMBERED_COPY = re.compile(r"\(\d\d?\)$")
 _HOME = re.compile(r"(?:^|/)(?:(?:users|homes?|benutzer)/|my documents)", re.IGNORECASE)
 
 
-class Naming(NamedTuple):
+class NameSigns(NamedTuple):
     old: bool = False
     personal: bool = False
     draft: bool = False
@@ -40,14 +40,14 @@ class Naming(NamedTuple):
     final: bool = False
 
 
-def naming_of(document: Document) -> Naming:
+def signs_of(document: Document) -> NameSigns:
     """Only the source's own name and what lies below it count: a share mounted under /home is not personal."""
     folder, _, name = document.name.replace(os.sep, "/").rpartition("/")
     stem = document.title if document.page else name.rpartition(".")[0] or name
     signs = _signs(stem, _SUBJECTS) - {"personal"}
     if _NUMBERED_COPY.search(stem):
         signs.add("copy")
-    return Naming(**dict.fromkeys(signs | _signs_of_folder(folder, document.source), True))
+    return NameSigns(**dict.fromkeys(signs | _signs_of_folder(folder, document.source), True))
 
 
 def _signs(name: str, subjects: Collection[str] = ()) -> set[str]:

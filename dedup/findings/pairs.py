@@ -16,10 +16,10 @@ from dedup.model.relations import Relation
 _EQUAL = Evidence(1.0, Difference())
 
 
-class Texts(NamedTuple):
+class DistinctTexts(NamedTuple):
     """The distinct texts of the compared documents, as parallel lists."""
 
-    bodies: list[int]
+    text_ids: list[int]
     hashes: list[str]
     words: list[int]
     holders: list[list[int]]
@@ -32,18 +32,20 @@ class TextMatch(NamedTuple):
     crowd: bool = False
 
 
-def distinct_texts(documents: Sequence[Document]) -> Texts:
+def distinct_texts(documents: Sequence[Document]) -> DistinctTexts:
     holders: defaultdict[str, list[int]] = defaultdict(list)
     for at, document in enumerate(documents):
         if document.status is Status.OK:
             holders[document.text_hash].append(at)
     firsts = [documents[own[0]] for own in holders.values()]
-    return Texts([it.body for it in firsts], list(holders), [it.words for it in firsts], list(holders.values()))
+    return DistinctTexts(
+        [it.text_id for it in firsts], list(holders), [it.words for it in firsts], list(holders.values())
+    )
 
 
 def document_pairs(
     documents: Sequence[Document],
-    texts: Texts,
+    texts: DistinctTexts,
     matches: Iterable[TextMatch],
     method: Method,
     hubs: Sequence[int],
@@ -86,7 +88,7 @@ def keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object, ...
 
 
 def _between_texts(
-    texts: Texts, matches: Iterable[TextMatch], hubs: Sequence[int], leads: Mapping[int, int]
+    texts: DistinctTexts, matches: Iterable[TextMatch], hubs: Sequence[int], leads: Mapping[int, int]
 ) -> Iterator[tuple[int, int, Evidence, bool]]:
     for match in matches:
         # One copy stands for a crowded text, except towards its own hub, whose group all copies must join.

@@ -6,10 +6,21 @@ from typing import Any, TypeVar
 
 import msgspec
 import xxhash
+import zstandard
 
 from dedup.errors import DamagedIndexError
 
 T = TypeVar("T")
+# What decoding a damaged value can raise.
+DAMAGE_ERRORS = (
+    DamagedIndexError,
+    msgspec.DecodeError,
+    zstandard.ZstdError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+)
 _WITH_RAW_NAMES = b"\xc1"  # the one byte that MessagePack never starts with
 _CHECKSUM_BYTES = 4
 
@@ -20,6 +31,15 @@ def encode(value: object) -> bytes:
 
 def decode(stored: bytes, shape: type[T] | Any) -> T:
     return deserialised(unsealed(stored), shape)
+
+
+def encode_packed(value: object) -> bytes:
+    """Encode a large value, compressed."""
+    return sealed(zstandard.compress(serialised(value), 1))
+
+
+def decode_packed(stored: bytes, shape: type[T] | Any) -> T:
+    return deserialised(zstandard.decompress(unsealed(stored)), shape)
 
 
 def serialised(value: object) -> bytes:

@@ -9,11 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-import zstandard
-
-from dedup.errors import DamagedIndexError
-from dedup.index.codec import checksum, decode, deserialised, name_text, unsealed
+from dedup.index.codec import DAMAGE_ERRORS, checksum, decode, decode_packed, name_text, unsealed
 from dedup.index.migrations import STEPS, WAIT_SECONDS, empty_index, version_of
 from dedup.model.decisions import Decision
 from dedup.model.documents import Part
@@ -22,16 +18,15 @@ from dedup.text.packing import unpack
 
 Row = dict[str, Any]
 _MARKER = "index.sqlite-damaged"
-_SIGNS = (DamagedIndexError, ValueError, msgspec.DecodeError, zstandard.ZstdError)
 _CHECKS: dict[str, Callable[[Row], object]] = {
-    "bodies": lambda row: unpack(unsealed(row["packed"])),
+    "packed_texts": lambda row: unpack(unsealed(row["packed"])),
     "filters": lambda row: unsealed(row["bloom"]),
     "derived": lambda row: decode(row["value"], Any),
     "parts": lambda row: decode(row["record"], Part),
-    "files": lambda row: (name_text(row["path"]), name_text(row["hint"])),
+    "files": lambda row: (name_text(row["path"]), name_text(row["read_as"])),
     "identities": lambda row: name_text(row["name"]),
     "scans": lambda row: (name_text(row["sources"]), memoryview(row["texts"]).cast("q")),
-    "scan_pieces": lambda row: deserialised(zstandard.decompress(unsealed(row["value"])), Any),
+    "scan_pieces": lambda row: decode_packed(row["value"], Any),
     "decisions": lambda row: decode(row["record"], Decision),
     "records": lambda row: (name_text(row["key"]), decode(row["value"], Any)),
 }
@@ -39,7 +34,7 @@ _TYPES: dict[str, type] = {"INTEGER": int, "REAL": float, "TEXT": str, "BLOB": b
 _UNSOUND_TEXTS = """
     SELECT id FROM texts LEFT JOIN features ON features.text = id
     WHERE checksum IS NOT checksum(text_hash, words, language, terms, counts, passages, sketch)
-    OR id NOT IN (SELECT text FROM bodies) OR id NOT IN (SELECT text FROM filters)
+    OR id NOT IN (SELECT text FROM packed_texts) OR id NOT IN (SELECT text FROM filters)
 """
 
 
@@ -123,7 +118,7 @@ def unsound_rows(connection: sqlite3.Connection, table: str) -> Iterator[Row]:
         try:
             is_sound = has_its_types(values)
             check(row)
-        except (*_SIGNS, TypeError, AttributeError):
+        except DAMAGE_ERRORS:
             is_sound = False
         if not is_sound:
             yield row

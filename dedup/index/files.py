@@ -18,15 +18,15 @@ from dedup.sources.names import within
 
 class KnownFile(Struct, gc=False):
     entry: Entry
-    reading: int
+    extraction: int
     settled: bool  # its size, times and id can be trusted to change when its content does
-    concerns: str  # the optional settings that its reading depends on
+    dependencies: str  # the optional settings that its reading depends on
     signature: str
 
 
 class StoredPart(NamedTuple):
     part: Part
-    body: int
+    text_id: int
     text_hash: str
     words: int
     language: str
@@ -34,25 +34,25 @@ class StoredPart(NamedTuple):
 
 def known_under(index: Index, roots: Iterable[str]) -> dict[str, KnownFile]:
     query = """
-        SELECT path, size, modified_ns, changed_ns, file_id, hint, reading, settled, concerns, signature
-        FROM files JOIN readings ON readings.id = reading WHERE path >= ? AND path < ?
+        SELECT path, size, modified_ns, changed_ns, file_id, read_as, extraction, settled, dependencies, signature
+        FROM files JOIN extractions ON extractions.id = extraction WHERE path >= ? AND path < ?
     """
     known = {}
     for root in sorted(roots, key=len):  # a file belongs to the innermost root that holds it
         start = name_bytes(root)
         inside = root.rstrip("/\\") + "/", root.rstrip("/\\") + "\\"
-        for raw, size, modified, changed, file_id, hint, *rest in index.connection.execute(
+        for raw, size, modified, changed, file_id, read_as, *rest in index.connection.execute(
             query, (start, start + b"\xff")
         ):
             path = name_text(raw)
             if path.startswith(inside) or within(path, [root]):
-                known[path] = KnownFile(Entry(path, root, size, modified, changed, file_id, name_text(hint)), *rest)
+                known[path] = KnownFile(Entry(path, root, size, modified, changed, file_id, name_text(read_as)), *rest)
     return known
 
 
-def record(index: Index, entry: Entry, reading: int, settled: bool) -> None:
+def record(index: Index, entry: Entry, extraction: int, settled: bool) -> None:
     times = (max(min(time, 2**63 - 1), -(2**63)) for time in (entry.modified_ns, entry.changed_ns))
-    row = (name_bytes(entry.path), entry.size, *times, entry.file_id, name_bytes(entry.hint), settled, reading)
+    row = (name_bytes(entry.path), entry.size, *times, entry.file_id, name_bytes(entry.read_as), settled, extraction)
     index.connection.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
@@ -61,42 +61,42 @@ def forget(index: Index, paths: Iterable[str]) -> None:
         index.connection.executemany("DELETE FROM files WHERE path = ?", ((name_bytes(path),) for path in paths))
 
 
-def begin_reading(index: Index) -> int:
-    return index.connection.execute("INSERT INTO readings (concerns, signature) VALUES ('', '')").lastrowid or 0
+def begin_extraction(index: Index) -> int:
+    return index.connection.execute("INSERT INTO extractions (dependencies, signature) VALUES ('', '')").lastrowid or 0
 
 
-def add_part(index: Index, reading: int, position: int, part: Part, body: int) -> None:
-    index.connection.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (reading, position, body, encode(part)))
+def add_part(index: Index, extraction: int, position: int, part: Part, text_id: int) -> None:
+    index.connection.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (extraction, position, text_id, encode(part)))
 
 
-def finish_reading(index: Index, reading: int, key: str | None, concerns: str, signature: str) -> None:
-    query = "UPDATE readings SET key = ?, concerns = ?, signature = ? WHERE id = ?"
-    index.connection.execute(query, (key, concerns, signature, reading))
+def finish_extraction(index: Index, extraction: int, key: str | None, dependencies: str, signature: str) -> None:
+    query = "UPDATE extractions SET key = ?, dependencies = ?, signature = ? WHERE id = ?"
+    index.connection.execute(query, (key, dependencies, signature, extraction))
 
 
-def last_reading(index: Index) -> int:
-    return int(index.connection.execute("SELECT coalesce(max(id), 0) FROM readings").fetchone()[0])
+def last_extraction(index: Index) -> int:
+    return int(index.connection.execute("SELECT coalesce(max(id), 0) FROM extractions").fetchone()[0])
 
 
-def readings_of(index: Index, key: str, after: int) -> list[tuple[int, str, str]]:
+def extractions_of(index: Index, key: str, after: int) -> list[tuple[int, str, str]]:
     """Id, concerns and signature of the readings of some bytes, the latest first."""
-    query = "SELECT id, concerns, signature FROM readings WHERE key = ? AND id > ? ORDER BY id DESC"
+    query = "SELECT id, dependencies, signature FROM extractions WHERE key = ? AND id > ? ORDER BY id DESC"
     try:
         return index.connection.execute(query, (key, after)).fetchall()
     except sqlite3.DatabaseError:  # a worker asks, and damage to the index is no fault of its file
         return []
 
 
-def parts_of(index: Index, readings: list[int]) -> Iterator[tuple[int, StoredPart]]:
+def parts_of(index: Index, extractions: list[int]) -> Iterator[tuple[int, StoredPart]]:
     """The parts of each reading, beside its position in the list."""
     query = """
         SELECT wanted.key, record, text, coalesce(text_hash, ''), coalesce(words, 0), coalesce(language, '')
-        FROM json_each(?) AS wanted CROSS JOIN parts ON reading = wanted.value LEFT JOIN texts ON texts.id = text
+        FROM json_each(?) AS wanted CROSS JOIN parts ON extraction = wanted.value LEFT JOIN texts ON texts.id = text
     """
-    without_parts = {position for position, reading in enumerate(readings) if reading}
-    for position, stored, *text in index.connection.execute(query, (json.dumps(readings),)):
+    without_parts = {position for position, extraction in enumerate(extractions) if extraction}
+    for position, stored, *text in index.connection.execute(query, (json.dumps(extractions),)):
         part = StoredPart(decode(stored, Part), *text)
-        if part.body and not part.text_hash:
+        if part.text_id and not part.text_hash:
             raise DamagedIndexError
         without_parts.discard(position)
         yield position, part

@@ -1,21 +1,33 @@
-"""The index's format. A released step is never edited: a change is a new step at the end."""
+"""The index's format. A released step is never edited: a change is a new step at the end.
+
+A step passes over a damaged record, and leaves it to the repair.
+"""
 
 from __future__ import annotations
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from dedup.errors import DamagedIndexError, DedupError
-from dedup.index.codec import checksum, deserialised, name_bytes, sealed
+from dedup.index.codec import (
+    DAMAGE_ERRORS,
+    checksum,
+    decode,
+    decode_packed,
+    deserialised,
+    encode,
+    encode_packed,
+    name_bytes,
+    sealed,
+)
 from dedup.rights import OWNER_ONLY
 
 PAGE_BYTES = 8192
 WAIT_SECONDS = 120  # for another writer; each of ours commits within seconds
 _HIGHEST_FORMAT = 100  # any other number is damage, not a newer dedup
+
 
 FIRST_FORMAT = """
 CREATE TABLE about (identity TEXT NOT NULL);
@@ -89,7 +101,50 @@ UPDATE features SET checksum = checksum(text_hash, words, language, terms, count
 FROM texts WHERE id = text
 """
 
-STEPS = [FIRST_FORMAT, SECOND_FORMAT]
+THIRD_FORMAT = """
+ALTER TABLE bodies RENAME TO packed_texts;
+ALTER TABLE readings RENAME TO extractions;
+ALTER TABLE extractions RENAME COLUMN concerns TO dependencies;
+DROP INDEX readings_by_key;
+CREATE INDEX extractions_by_key ON extractions (key);
+ALTER TABLE parts RENAME COLUMN reading TO extraction;
+ALTER TABLE files RENAME COLUMN reading TO extraction;
+ALTER TABLE files RENAME COLUMN hint TO read_as;
+
+-- An extraction depends on the formats of its documents too.
+UPDATE extractions SET dependencies = trim(dependencies || ' ' || formats) FROM (
+    SELECT extraction, replace(group_concat(DISTINCT format_of(record)), ',', ' ') AS formats FROM parts GROUP BY 1
+) WHERE id = extraction AND formats IS NOT NULL;
+
+-- Fields of stored records.
+UPDATE parts SET record = renamed('part', record) WHERE instr(record, CAST('margins' AS BLOB));
+UPDATE records SET value = renamed('visit', value) WHERE topic = 'web-visits';
+UPDATE scan_pieces SET value = renamed(name, value) WHERE name != 'rows';
+UPDATE scan_pieces SET name = 'corpus model' WHERE name = 'background';
+
+-- Cached results were stored under the Python path of their function.
+DELETE FROM derived WHERE topic = 'dedup.match.forms.figures';
+UPDATE derived SET topic = CASE topic
+    WHEN 'dedup.findings.differences.difference' THEN 'difference'
+    WHEN 'dedup.text.overlap.overlap_of' THEN 'overlap'
+    WHEN 'dedup.text.overlap.wording' THEN 'wording'
+    WHEN 'dedup.text.trimming.own_counts' THEN 'own counts'
+    WHEN 'dedup.match.minhash.shingles_of' THEN 'shingles'
+    WHEN 'dedup.match.word2vec.opening_terms' THEN 'opening terms'
+    WHEN 'dedup.stages.sentence_model.embedding' THEN 'embedding'
+    ELSE topic
+END
+"""
+# For the third step: by kind of record, the path to each renamed field, and its new name. "*" is each item of a list.
+_RENAMED_FIELDS = {
+    "part": {"traits.margins": "headers_footers"},
+    "visit": {"documents.*.traits.margins": "headers_footers", "documents.*.body": "text_id"},
+    "documents": {"*.traits.margins": "headers_footers", "*.body": "text_id"},
+    "findings": {"merits": "ranks"},
+    "background": {"bodies": "text_ids"},
+}
+
+STEPS = [FIRST_FORMAT, SECOND_FORMAT, THIRD_FORMAT]
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
@@ -120,6 +175,8 @@ def apply_steps(connection: sqlite3.Connection, last: int | None = None) -> None
     connection.create_function("sealed", 1, sealed, deterministic=True)
     connection.create_function("checksum", -1, checksum, deterministic=True)
     connection.create_function("moves_another_name", 2, _moves_another_name, deterministic=True)
+    connection.create_function("format_of", 1, _format_of, deterministic=True)
+    connection.create_function("renamed", 2, _renamed, deterministic=True)
     version = version_of(connection)
     for number, step in enumerate(STEPS[version:last], version + 1):
         try:
@@ -131,13 +188,39 @@ def apply_steps(connection: sqlite3.Connection, last: int | None = None) -> None
 
 
 def _moves_another_name(record: bytes, name: bytes) -> bool:
-    """For the second step. A record that is damaged is left to the repair."""
+    """For the second step: does this entry wait to move a file that had another name?"""
     try:
         entry: dict[str, Any] = deserialised(record, dict[str, Any])
         is_waiting = entry.get("choice") in ("Archive", "Mark as draft") and entry.get("progress") != "done"
         return is_waiting and name_bytes(entry["copy"]["name"]) != name
-    except (msgspec.DecodeError, ValueError, LookupError, TypeError, AttributeError):
+    except DAMAGE_ERRORS:
         return False
+
+
+def _format_of(record: bytes) -> str | None:
+    with suppress(*DAMAGE_ERRORS):
+        return str(decode(record, dict[str, Any])["format"])
+    return None
+
+
+def _renamed(kind: str, stored: bytes) -> bytes:
+    with suppress(*DAMAGE_ERRORS):
+        is_packed = kind not in ("part", "visit")
+        record: Any = decode_packed(stored, Any) if is_packed else decode(stored, Any)
+        for path, name in _RENAMED_FIELDS[kind].items():
+            _rename_field(record, path.split("."), name)
+        return encode_packed(record) if is_packed else encode(record)
+    return stored
+
+
+def _rename_field(record: Any, path: list[str], name: str) -> None:
+    if path[0] == "*":
+        for item in record:
+            _rename_field(item, path[1:], name)
+    elif record and path[0] in record and path[1:]:
+        _rename_field(record[path[0]], path[1:], name)
+    elif record and path[0] in record:
+        record[name] = record.pop(path[0])
 
 
 def version_of(connection: sqlite3.Connection) -> int:

@@ -21,12 +21,11 @@ from dedup.index.connection import INDEX_FILE, SPARE_FILE, Index
 from dedup.index.identities import identity_of
 from dedup.index.migrations import STEPS, apply_steps, empty_index, version_of
 from dedup.model.decisions import Decision
-from dedup.model.features import Background
+from dedup.model.features import CorpusModel
 from dedup.model.findings import Findings, Scan
 from dedup.rights import OWNER_ONLY
 
 _UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
-_NUMBERED = ("texts", "readings", "identities")
 _ID_GAP = 10_000_000  # more than a scan gives out, so that no id in an issued workbook comes to mean another document
 _MOST_LOST_ENTRIES = 10_000  # an entry's number that is further off is itself damaged
 
@@ -121,16 +120,20 @@ def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection, losses: Losses)
     stray = "DELETE FROM decisions WHERE number NOT BETWEEN 1 AND (SELECT count(*) FROM decisions) + ?"
     if new.execute(stray, (_MOST_LOST_ENTRIES,)).rowcount:
         new.execute("DELETE FROM sqlite_sequence WHERE name = 'decisions'")
-    given = {table: damage.last_number(new, table) + _ID_GAP for table in _NUMBERED}
+    given = {table: damage.last_number(new, table) + _ID_GAP for table in _numbered_tables(new) - {"decisions"}}
     with _skipping_damage():
         given |= dict(old.execute("SELECT name, seq FROM sqlite_sequence"))
     _raise_numbers(new, given)
     new.execute("COMMIT")
 
 
+def _numbered_tables(new: sqlite3.Connection) -> set[str]:
+    return {name for (name,) in new.execute("SELECT name FROM sqlite_schema WHERE sql LIKE '%AUTOINCREMENT%'")}
+
+
 def _raise_numbers(new: sqlite3.Connection, given: dict[Any, Any]) -> None:
     """No id is ever used twice."""
-    for table in (*_NUMBERED, "decisions"):
+    for table in _numbered_tables(new):
         highest, gap = damage.last_number(new, table), _MOST_LOST_ENTRIES if table == "decisions" else _ID_GAP * 100
         if isinstance(last := given.get(table), int) and highest < last <= highest + gap:
             new.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
@@ -139,24 +142,27 @@ def _raise_numbers(new: sqlite3.Connection, given: dict[Any, Any]) -> None:
 
 def _drop_unsound(new: sqlite3.Connection, losses: Losses) -> None:
     if "parts" in losses.tables:  # any file may be short of a document
-        new.execute("DELETE FROM readings")
+        new.execute("DELETE FROM extractions")
     for table in damage.tables_of(new):
         key = damage.key_of(new, table)
         for row in list(damage.unsound_rows(new, table)):
             losses.tables.add(table)
             new.execute(f"DELETE FROM {table} WHERE {' AND '.join(f'{it} = ?' for it in key)}", [row[it] for it in key])
             if table == "parts":
-                new.execute("DELETE FROM readings WHERE id = ?", (row["reading"],))
+                new.execute("DELETE FROM extractions WHERE id = ?", (row["extraction"],))
     unsound = json.dumps(damage.unsound_texts(new))
     new.execute("DELETE FROM texts WHERE id IN (SELECT value FROM json_each(?))", (unsound,))
     for statement in (
-        *(f"DELETE FROM {it} WHERE text NOT IN (SELECT id FROM texts)" for it in ("bodies", "filters", "features")),
+        *(
+            f"DELETE FROM {it} WHERE text NOT IN (SELECT id FROM texts)"
+            for it in ("packed_texts", "filters", "features")
+        ),
         "DELETE FROM derived WHERE a NOT IN (SELECT id FROM texts) OR (b AND b NOT IN (SELECT id FROM texts))",
-        "DELETE FROM readings WHERE id IN "
-        "(SELECT reading FROM parts WHERE text AND text NOT IN (SELECT id FROM texts))",
-        "DELETE FROM parts WHERE reading NOT IN (SELECT id FROM readings)",
-        "DELETE FROM readings WHERE id NOT IN (SELECT reading FROM parts)",
-        "DELETE FROM files WHERE reading NOT IN (SELECT id FROM readings)",
+        "DELETE FROM extractions WHERE id IN "
+        "(SELECT extraction FROM parts WHERE text AND text NOT IN (SELECT id FROM texts))",
+        "DELETE FROM parts WHERE extraction NOT IN (SELECT id FROM extractions)",
+        "DELETE FROM extractions WHERE id NOT IN (SELECT extraction FROM parts)",
+        "DELETE FROM files WHERE extraction NOT IN (SELECT id FROM extractions)",
     ):
         new.execute(statement)
     whole = "SELECT sources FROM scan_pieces WHERE name IN ('documents', 'findings') GROUP BY 1 HAVING count(*) = 2"
@@ -209,4 +215,4 @@ def _take_spare_rows(index: Index, spare: sqlite3.Connection) -> None:
         with suppress(DamagedIndexError):
             head: tuple[scans.Scope, Scan] = decode(record, tuple[scans.Scope, Scan])
             if head[0] not in kept:
-                scans.save(index, head[0], Findings(replace(head[1], is_lost=True), [], []), Background())
+                scans.save(index, head[0], Findings(replace(head[1], is_lost=True), [], []), CorpusModel())

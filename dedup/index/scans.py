@@ -6,14 +6,18 @@ from array import array
 from collections.abc import Collection
 from typing import Any, NamedTuple, TypeVar
 
-import zstandard
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dedup.index.codec import deserialised, name_bytes, name_text, sealed, serialised, unsealed
+from dedup.index.codec import (
+    decode_packed,
+    encode_packed,
+    name_bytes,
+    name_text,
+)
 from dedup.index.connection import Index
 from dedup.model.documents import Document
-from dedup.model.features import Background
+from dedup.model.features import CorpusModel
 from dedup.model.findings import Advice, Findings, Passage, ReviewRow, Scan
 
 T = TypeVar("T")
@@ -25,7 +29,7 @@ class Scope(NamedTuple):
     variant: str = ""  # tells apart scans of the same sources that select or compare differently
 
 
-class Stored(NamedTuple):
+class StoredScan(NamedTuple):
     scope: Scope
     started: float
 
@@ -36,18 +40,18 @@ class _Head(Struct):
     scan: Scan
 
 
-def every(index: Index) -> list[Stored]:
+def every(index: Index) -> list[StoredScan]:
     """The latest first."""
     rows = index.connection.execute("SELECT sources, started FROM scans ORDER BY started DESC")
-    return [Stored(_scope(sources), started) for sources, started in rows]
+    return [StoredScan(_scope(sources), started) for sources, started in rows]
 
 
-def save(index: Index, scope: Scope, findings: Findings, background: Background) -> None:
-    bodies = array("q", {document.body for document in findings.documents})
+def save(index: Index, scope: Scope, findings: Findings, corpus_model: CorpusModel) -> None:
+    text_ids = array("q", {document.text_id for document in findings.documents})
     with index.transaction():
-        row = (_key(scope), findings.scan.started, bodies.tobytes())
+        row = (_key(scope), findings.scan.started, text_ids.tobytes())
         index.connection.execute("REPLACE INTO scans VALUES (?, ?, ?)", row)
-        _put(index, scope, "background", background)
+        _put(index, scope, "corpus model", corpus_model)
         _put_findings(index, scope, findings)
 
 
@@ -75,8 +79,8 @@ def documents_of(index: Index, scope: Scope) -> list[Document]:
     return _get(index, scope, "documents", list[Document]) or []
 
 
-def background_of(index: Index, scope: Scope) -> Background:
-    return _get(index, scope, "background", Background) or Background()
+def corpus_model_of(index: Index, scope: Scope) -> CorpusModel:
+    return _get(index, scope, "corpus model", CorpusModel) or CorpusModel()
 
 
 def remove(index: Index, scope: Scope) -> None:
@@ -87,10 +91,10 @@ def remove(index: Index, scope: Scope) -> None:
 
 def unquote(index: Index, purged: Collection[int]) -> None:
     """Findings quote their texts, so those of other sources must let go of a purged text too."""
-    for sources, bodies in index.connection.execute("SELECT sources, texts FROM scans").fetchall() if purged else []:
+    for sources, text_ids in index.connection.execute("SELECT sources, texts FROM scans").fetchall() if purged else []:
         scope = _scope(sources)
-        if any(body in purged for body in array("q", bodies)) and (findings := findings_of(index, scope)):
-            gone = {at for at, document in enumerate(findings.documents) if document.body in purged}
+        if any(text_id in purged for text_id in array("q", text_ids)) and (findings := findings_of(index, scope)):
+            gone = {at for at, document in enumerate(findings.documents) if document.text_id in purged}
             names = {findings.documents[at].name for at in gone}
             for pair in findings.pairs:
                 if pair.a in gone or pair.b in gone:
@@ -118,14 +122,14 @@ def _put_findings(index: Index, scope: Scope, findings: Findings) -> None:
 
 
 def _put(index: Index, scope: Scope, name: str, value: object) -> None:
-    row = (_key(scope), name, sealed(zstandard.compress(serialised(value), 1)))
+    row = (_key(scope), name, encode_packed(value))
     index.connection.execute("REPLACE INTO scan_pieces VALUES (?, ?, ?)", row)
 
 
 def _get(index: Index, scope: Scope, name: str, shape: type[T] | Any) -> T | None:
     query = "SELECT value FROM scan_pieces WHERE sources = ? AND name = ?"
     row = index.connection.execute(query, (_key(scope), name)).fetchone()
-    return deserialised(zstandard.decompress(unsealed(row[0])), shape) if row else None
+    return decode_packed(row[0], shape) if row else None
 
 
 def _key(scope: Scope) -> bytes:

@@ -25,18 +25,18 @@ def settings_as_stored(settings: Settings) -> dict[str, object]:
     return {name: value for name, value in to_builtins(settings).items() if name != "origin"}
 
 
-def closest_scan(index: Index, scope: scans.Scope) -> scans.Stored | None:
+def closest_scan(index: Index, scope: scans.Scope) -> scans.StoredScan | None:
     """The last scan of these sources: one of the same variant, or else the latest."""
     of_sources = [scan for scan in scans.every(index) if scan.scope.sources == scope.sources]
     return max(of_sources, key=lambda scan: scan.scope == scope, default=None)
 
 
-def related_scans(index: Index, scope: scans.Scope) -> list[scans.Stored]:
+def related_scans(index: Index, scope: scans.Scope) -> list[scans.StoredScan]:
     """Those that covered any of these sources, the latest first."""
     return [it for it in scans.every(index) if any(_overlaps(source, it.scope) for source in scope.sources)]
 
 
-def previous_scans(index: Index, scope: scans.Scope) -> list[scans.Stored]:
+def previous_scans(index: Index, scope: scans.Scope) -> list[scans.StoredScan]:
     """Those whose history this scan carries on: of the same sources, or else for each source the latest to cover it."""
     if same := closest_scan(index, scope):
         return [same]
@@ -49,7 +49,7 @@ def _overlaps(source: str, scope: scans.Scope) -> bool:
     return within(source, scope.sources) or any(within(other, [source]) for other in scope.sources)
 
 
-def last_scan(index: Index, settings: Settings) -> scans.Stored:
+def last_scan(index: Index, settings: Settings) -> scans.StoredScan:
     """That of the sources in the settings, or else the latest of any."""
     stored = scans.every(index)
     if not stored:

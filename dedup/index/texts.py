@@ -24,73 +24,75 @@ def store(index: Index, text: StoredText, renew: bool = False) -> int:
     if known and not renew:
         return int(known[0])
     facts = features.text_hash, features.terms.words, features.language
-    body = execute("REPLACE INTO texts VALUES (?, ?, ?, ?, ?)", (known and known[0], text.digest, *facts)).lastrowid
-    execute("REPLACE INTO bodies VALUES (?, ?)", (body, sealed(text.packed)))
-    execute("REPLACE INTO filters VALUES (?, ?)", (body, sealed(features.bloom)))
-    row = (body, *features.arrays, checksum(*facts, *features.arrays))
+    text_id = execute("REPLACE INTO texts VALUES (?, ?, ?, ?, ?)", (known and known[0], text.digest, *facts)).lastrowid
+    execute("REPLACE INTO packed_texts VALUES (?, ?)", (text_id, sealed(text.packed)))
+    execute("REPLACE INTO filters VALUES (?, ?)", (text_id, sealed(features.bloom)))
+    row = (text_id, *features.arrays, checksum(*facts, *features.arrays))
     execute("REPLACE INTO features VALUES (?, ?, ?, ?, ?, ?)", row)
-    return body or 0
+    return text_id or 0
 
 
-def packed_text(index: Index, body: int) -> bytes:
-    row = index.connection.execute("SELECT packed FROM bodies WHERE text = ?", (body,)).fetchone()
+def packed_text(index: Index, text_id: int) -> bytes:
+    row = index.connection.execute("SELECT packed FROM packed_texts WHERE text = ?", (text_id,)).fetchone()
     if row is None:
-        raise DamagedIndexError if exists(index, body) else TextGoneError
+        raise DamagedIndexError if exists(index, text_id) else TextGoneError
     return unsealed(row[0])
 
 
-def exists(index: Index, body: int) -> bool:
-    return index.connection.execute("SELECT 1 FROM texts WHERE id = ?", (body,)).fetchone() is not None
+def exists(index: Index, text_id: int) -> bool:
+    return index.connection.execute("SELECT 1 FROM texts WHERE id = ?", (text_id,)).fetchone() is not None
 
 
-def text_of(index: Index, body: int) -> str:
+def text_of(index: Index, text_id: int) -> str:
     """Empty for a document without text."""
-    return unpack(packed_text(index, body)) if body else ""
+    return unpack(packed_text(index, text_id)) if text_id else ""
 
 
-def features(index: Index, bodies: list[int]) -> Iterator[tuple[bytes, bytes, bytes, bytes]]:
+def features(index: Index, text_ids: list[int]) -> Iterator[tuple[bytes, bytes, bytes, bytes]]:
     """Term hashes, term counts, fingerprints and sketch of each text, in the order asked for."""
     query = """
         SELECT checksum, text_hash, words, language, terms, counts, passages, sketch
         FROM json_each(?) AS wanted LEFT JOIN features ON text = wanted.value LEFT JOIN texts ON texts.id = text
     """
-    for row in index.connection.execute(query, (json.dumps(bodies),)):
+    for row in index.connection.execute(query, (json.dumps(text_ids),)):
         if row[0] != checksum(*row[1:]):
             raise DamagedIndexError
         yield row[4:]
 
 
-def verify(index: Index, bodies: list[int]) -> None:
+def verify(index: Index, text_ids: list[int]) -> None:
     """For texts whose features a scan does not load, since their number of words says that they are too short."""
-    for _ in features(index, bodies):
+    for _ in features(index, text_ids):
         pass
 
 
-def filters(index: Index, bodies: list[int]) -> Iterator[tuple[int, bytes]]:
+def filters(index: Index, text_ids: list[int]) -> Iterator[tuple[int, bytes]]:
     """Each text's Bloom filter, with its position in `bodies`."""
     query = "SELECT key, bloom FROM json_each(?) CROSS JOIN filters ON text = value"
-    return ((at, unsealed(bloom)) for at, bloom in index.connection.execute(query, (json.dumps(bodies),)))
+    return ((at, unsealed(bloom)) for at, bloom in index.connection.execute(query, (json.dumps(text_ids),)))
 
 
-def hold(index: Index, holder: str, bodies: Iterable[int]) -> None:
+def hold(index: Index, holder: str, text_ids: Iterable[int]) -> None:
     """Keep texts that no file gives, such as a web page's, until the holder names others."""
     with index.transaction():
         index.connection.execute("DELETE FROM holds WHERE holder = ?", (holder,))
-        index.connection.executemany("INSERT INTO holds VALUES (?, ?)", [(holder, body) for body in set(bodies)])
+        index.connection.executemany(
+            "INSERT INTO holds VALUES (?, ?)", [(holder, text_id) for text_id in set(text_ids)]
+        )
 
 
 def purge(index: Index) -> set[int]:
     """Erase the readings that no file has and the texts that nothing holds, with all that was derived from them."""
     execute = index.connection.execute
     with index.transaction():
-        unused = "SELECT id FROM readings WHERE id NOT IN (SELECT reading FROM files)"
-        readings = json.dumps([reading for (reading,) in execute(unused)])
-        execute("DELETE FROM parts WHERE reading IN (SELECT value FROM json_each(?))", (readings,))
-        execute("DELETE FROM readings WHERE id IN (SELECT value FROM json_each(?))", (readings,))
+        unused = "SELECT id FROM extractions WHERE id NOT IN (SELECT extraction FROM files)"
+        extractions = json.dumps([extraction for (extraction,) in execute(unused)])
+        execute("DELETE FROM parts WHERE extraction IN (SELECT value FROM json_each(?))", (extractions,))
+        execute("DELETE FROM extractions WHERE id IN (SELECT value FROM json_each(?))", (extractions,))
         unheld = "SELECT id FROM texts WHERE id NOT IN (SELECT text FROM parts) AND id NOT IN (SELECT text FROM holds)"
-        gone = [body for (body,) in execute(unheld)]
+        gone = [text_id for (text_id,) in execute(unheld)]
         if gone:
-            places = [("texts", "id"), ("bodies", "text"), ("filters", "text"), ("features", "text")]
+            places = [("texts", "id"), ("packed_texts", "text"), ("filters", "text"), ("features", "text")]
             for table, column in [*places, ("derived", "a"), ("derived", "b")]:
                 execute(f"DELETE FROM {table} WHERE {column} IN (SELECT value FROM json_each(?))", (json.dumps(gone),))
     return set(gone)

@@ -12,39 +12,41 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dedup.index import Index, files, texts
-from dedup.ingest.read_task import Denied, Found, Orders, Read, read_file
+from dedup.ingest.read_task import ExtractedPart, OpenFailed, ReadFinished, ReadOptions, read_file
 from dedup.model.documents import Document, Entry, Part, Status
 from dedup.model.features import StoredText
 from dedup.model.progress import Progress
 from dedup.model.tasks import Failed
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.sources.containers.wiki_versions import place
 from dedup.sources.signatures import dependencies_of, reader_signature
 from dedup.sources.table import SourceType
 from dedup.workers import Runner
-from dedup.workers.local import Here
+from dedup.workers.local import LocalTask
 
 RETRY_PAUSES = (0.5, 2.0)  # seconds, for files that were locked or being written
 _COMMIT_SECONDS = 1.0  # what a killed scan can lose
 _COMMIT_MESSAGES = 3_000
 
 
-class _Underway(Struct):
+class _PartialFile(Struct):
     """A file whose documents are arriving."""
 
-    reading: int = 0
+    extraction: int = 0
     parts: int = 0
-    concerns: set[str] = set()
+    dependencies: set[str] = set()
     lasting: bool = True  # False once it holds a failure that may pass
 
 
-class Reader:
+class FileReader:
     """Reads files into the index. `extracted` counts the documents whose bytes were new to it."""
 
-    def __init__(self, index: Index, runner: Runner, reading: Reading, full: bool = False) -> None:
+    def __init__(self, index: Index, runner: Runner, settings: ReadSettings, full: bool = False) -> None:
         self.extracted = 0
         self._index, self._runner, self._full = index, runner, full
-        self._orders = Orders(reading, index.path if runner.is_local else None, files.last_reading(index) * full)
+        self._options = ReadOptions(
+            settings, index.path if runner.is_local else None, files.last_extraction(index) * full
+        )
         self._stored_now: dict[str, int] = {}
 
     def read(
@@ -54,28 +56,28 @@ class Reader:
         progress: Progress,
         deadline: float | None = None,
         remember: bool = True,
-    ) -> dict[str, int | Denied]:
+    ) -> dict[str, int | OpenFailed]:
         """Each path's reading, or why it could not be opened. Files not begun by the deadline are left out."""
-        outcomes: dict[str, int | Denied] = {}
-        task = partial(read_file, source_type, self._orders)
+        outcomes: dict[str, int | OpenFailed] = {}
+        task = partial(read_file, source_type, self._options)
         for pause in (*RETRY_PAUSES, None):
             wanted = takewhile(lambda _: deadline is None or time.time() < deadline, entries)
-            messages = self._runner.run(task if remember else Here(task), wanted, len(entries))
-            underway: dict[int, _Underway] = {}
+            messages = self._runner.run(task if remember else LocalTask(task), wanted, len(entries))
+            underway: dict[int, _PartialFile] = {}
             again: list[Entry] = []
             for batch in _batches(messages):
                 with self._index.transaction():
                     for position, message in batch:
                         entry = entries[position]
-                        if isinstance(message, Found):
-                            self._add(underway.setdefault(position, _Underway()), message)
-                        elif isinstance(message, Denied):
+                        if isinstance(message, ExtractedPart):
+                            self._add(underway.setdefault(position, _PartialFile()), message)
+                        elif isinstance(message, OpenFailed):
                             outcomes[entry.path] = message
                             again.append(entry)
-                        elif isinstance(message, Read | Failed):
-                            file = underway.pop(position, None) or _Underway()
+                        elif isinstance(message, ReadFinished | Failed):
+                            file = underway.pop(position, None) or _PartialFile()
                             outcomes[entry.path] = self._finish(entry, file, message, remember)
-                            if isinstance(message, Read) and message.entry.token != entry.token:
+                            if isinstance(message, ReadFinished) and message.entry.token != entry.token:
                                 again.append(replace(message.entry, file_id=entry.file_id and message.entry.file_id))
                 progress.reach(len(outcomes))
             if not again or pause is None:
@@ -92,51 +94,53 @@ class Reader:
             by_path[document.path].append(document)
         return list(by_path.values())
 
-    def _add(self, file: _Underway, found: Found) -> None:
-        file.reading = file.reading or files.begin_reading(self._index)
-        body = texts.store(self._index, found.text, self._full) if isinstance(found.text, StoredText) else 0
-        files.add_part(self._index, file.reading, file.parts, found.part, body)
+    def _add(self, file: _PartialFile, found: ExtractedPart) -> None:
+        file.extraction = file.extraction or files.begin_extraction(self._index)
+        text_id = texts.store(self._index, found.text, self._full) if isinstance(found.text, StoredText) else 0
+        files.add_part(self._index, file.extraction, file.parts, found.part, text_id)
         file.parts += 1
-        file.concerns |= dependencies_of(found.part)
+        file.dependencies |= dependencies_of(found.part)
         file.lasting &= found.part.status not in (Status.UNREACHABLE, Status.TIMED_OUT)
 
-    def _finish(self, entry: Entry, file: _Underway, end: Read | Failed, remember: bool) -> int:
+    def _finish(self, entry: Entry, file: _PartialFile, end: ReadFinished | Failed, remember: bool) -> int:
         if isinstance(end, Failed):
-            self._add(file, Found(failed_part(entry, end.status, end.detail), ""))
-            reading, settled = file.reading, False
+            self._add(file, ExtractedPart(failed_part(entry, end.status, end.detail), ""))
+            extraction, settled = file.extraction, False
         else:
             lasting = file.lasting and end.entry.token == entry.token
-            reading, settled = end.known or self._keep(file, end.key if lasting else None), lasting and end.settled
+            extraction, settled = end.known or self._keep(file, end.key if lasting else None), lasting and end.settled
         if remember:
-            files.record(self._index, entry, reading, settled)
-        return reading
+            files.record(self._index, entry, extraction, settled)
+        return extraction
 
-    def _keep(self, file: _Underway, key: str | None) -> int:
+    def _keep(self, file: _PartialFile, key: str | None) -> int:
         if key and key in self._stored_now:  # a copy, which another worker had at the same time
             return self._stored_now[key]
-        concerns = " ".join(sorted(file.concerns))
-        files.finish_reading(self._index, file.reading, key, concerns, reader_signature(self._orders.reading, concerns))
+        dependencies = " ".join(sorted(file.dependencies))
+        files.finish_extraction(
+            self._index, file.extraction, key, dependencies, reader_signature(self._options.settings, dependencies)
+        )
         if key:
-            self._stored_now[key] = file.reading
+            self._stored_now[key] = file.extraction
             self.extracted += file.parts
-        return file.reading
+        return file.extraction
 
 
-def is_unchanged(entry: Entry, known: files.KnownFile, reading: Reading) -> bool:
+def is_unchanged(entry: Entry, known: files.KnownFile, settings: ReadSettings) -> bool:
     return (
         known.settled
         and entry.token == known.entry.token
-        and (entry.file_id, entry.hint) == (known.entry.file_id, known.entry.hint)
-        and known.signature == reader_signature(reading, known.concerns)
+        and (entry.file_id, entry.read_as) == (known.entry.file_id, known.entry.read_as)
+        and known.signature == reader_signature(settings, known.dependencies)
     )
 
 
-def documents_of(index: Index, outcomes: Sequence[tuple[Entry, int | Denied]]) -> list[Document]:
-    documents = [denied_document(entry, why.reason) for entry, why in outcomes if isinstance(why, Denied)]
-    readings = [reading if isinstance(reading, int) else 0 for _, reading in outcomes]
-    for position, stored in files.parts_of(index, readings):
+def documents_of(index: Index, outcomes: Sequence[tuple[Entry, int | OpenFailed]]) -> list[Document]:
+    documents = [denied_document(entry, why.reason) for entry, why in outcomes if isinstance(why, OpenFailed)]
+    extractions = [extraction if isinstance(extraction, int) else 0 for _, extraction in outcomes]
+    for position, stored in files.parts_of(index, extractions):
         document = place(outcomes[position][0], stored.part)
-        _, document.body, document.text_hash, document.words, document.language = stored
+        _, document.text_id, document.text_hash, document.words, document.language = stored
         documents.append(document)
     return documents
 

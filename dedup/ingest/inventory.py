@@ -8,8 +8,15 @@ from typing import NamedTuple
 from dedup.errors import missing_source
 from dedup.index import Index, files, scans
 from dedup.index.scopes import scope_of
-from dedup.ingest.file_reader import Reader, cloud_document, denied_document, documents_of, failed_part, is_unchanged
-from dedup.ingest.read_task import Denied
+from dedup.ingest.file_reader import (
+    FileReader,
+    cloud_document,
+    denied_document,
+    documents_of,
+    failed_part,
+    is_unchanged,
+)
+from dedup.ingest.read_task import OpenFailed
 from dedup.model.documents import NOT_READ_YET, Document, Entry, Fault, Status
 from dedup.model.progress import Progress
 from dedup.settings import Settings
@@ -56,7 +63,7 @@ def take_inventory(
         if entry.cloud_only:
             unopened.append(cloud_document(entry))
         elif earlier and not request.full and is_unchanged(entry, earlier, settings.read):
-            unchanged.append((entry, earlier.reading))
+            unchanged.append((entry, earlier.extraction))
         else:
             to_read.append(entry)
     for entry, _ in listing.unreadable:
@@ -64,7 +71,7 @@ def take_inventory(
 
     out_of_reach = [fault.place for fault in faults]
     kept = [known.pop(path) for path in list(known) if out_of_reach and within(path, out_of_reach)]
-    unchanged += [(file.entry, file.reading) for file in kept]
+    unchanged += [(file.entry, file.extraction) for file in kept]
     notices = [f"{len(kept):,} files out of reach are shown as the last scan saw them."] if kept else []
     links = _links_within(index, out_of_reach) | listing.links
     listing = listing._replace(faults=faults, links=links, notices=notices + listing.notices)
@@ -76,11 +83,11 @@ def take_inventory(
 
 
 def read_inventory(
-    index: Index, inventory: Inventory, reader: Reader, progress: Progress, deadline: float | None
+    index: Index, inventory: Inventory, reader: FileReader, progress: Progress, deadline: float | None
 ) -> tuple[list[Document], int]:
     """All documents in the folders, and how many files had to be left for the next scan."""
     outcomes = reader.read(inventory.source_type, inventory.to_read, progress, deadline)
-    read: list[tuple[Entry, int | Denied]] = [
+    read: list[tuple[Entry, int | OpenFailed]] = [
         (entry, outcomes[entry.path]) for entry in inventory.to_read if entry.path in outcomes
     ]
     unread = [

@@ -16,7 +16,7 @@ from dedup.index.codec import name_bytes
 from dedup.index.connection import peek
 from dedup.model.documents import Entry, Part
 from dedup.model.features import FEATURES_VERSION, StoredText
-from dedup.settings import MEGABYTE, Reading
+from dedup.settings import MEGABYTE, ReadSettings
 from dedup.sources.containers.contents import HEAD_BYTES, read_parts, unread_part
 from dedup.sources.protocol import load_source
 from dedup.sources.signatures import reader_signature
@@ -27,19 +27,19 @@ _WHOLE_UP_TO = 32 * MEGABYTE
 _SECOND = 1_000_000_000
 
 
-class Orders(NamedTuple):
-    reading: Reading
+class ReadOptions(NamedTuple):
+    settings: ReadSettings
     index_file: Path | None = None  # where to look for bytes that were read before
     after: int = 0  # readings up to this one do not count
     features: bool = True
 
 
-class Found(NamedTuple):
+class ExtractedPart(NamedTuple):
     part: Part
     text: StoredText | str  # plain if it is empty, or if no features were asked for
 
 
-class Read(NamedTuple):
+class ReadFinished(NamedTuple):
     """Ends a file's documents."""
 
     key: str | None  # of its bytes and hint; None if they were not all read
@@ -48,28 +48,30 @@ class Read(NamedTuple):
     settled: bool
 
 
-class Denied(NamedTuple):
+class OpenFailed(NamedTuple):
     reason: str
 
 
-def read_file(source_type: SourceType, orders: Orders, entry: Entry) -> Iterator[Found | Read | Denied | None]:
+def read_file(
+    source_type: SourceType, options: ReadOptions, entry: Entry
+) -> Iterator[ExtractedPart | ReadFinished | OpenFailed | None]:
     source, key, known, began = load_source(source_type), None, 0, time.time_ns()
     try:
         with source.open_entry(entry) as file:
             head = file.read(HEAD_BYTES)
-            if part := unread_part(entry, head, orders.reading):
-                yield Found(part, "")
+            if part := unread_part(entry, head, options.settings):
+                yield ExtractedPart(part, "")
             else:
                 content, digest = yield from _hashed(head, file, entry.size)
-                key = digest + (xxhash.xxh3_64_hexdigest(name_bytes(entry.hint)) if entry.hint else "")
-                if not (known := _earlier_reading(orders, key)):
-                    for part, text in read_parts(entry, content, digest, orders.reading):
-                        yield Found(part, stored_text(text) if text and orders.features else text)
+                key = digest + (xxhash.xxh3_64_hexdigest(name_bytes(entry.read_as)) if entry.read_as else "")
+                if not (known := _earlier_extraction(options, key)):
+                    for part, text in read_parts(entry, content, digest, options.settings):
+                        yield ExtractedPart(part, stored_text(text) if text and options.features else text)
         now = source.restat(entry)
     except OSError as error:
-        yield Denied(error.strerror or str(error))
+        yield OpenFailed(error.strerror or str(error))
     else:
-        yield Read(key, known, now, _is_settled(now, began))
+        yield ReadFinished(key, known, now, _is_settled(now, began))
 
 
 def stored_text(text: str) -> StoredText:
@@ -90,9 +92,11 @@ def _hashed(head: bytes, file: BinaryIO, size: int) -> Generator[None, None, tup
     return file, digest.hexdigest()
 
 
-def _earlier_reading(orders: Orders, key: str) -> int:
-    readings = files.readings_of(peek(orders.index_file), key, orders.after) if orders.index_file else []
-    return next((id for id, concerns, made in readings if made == reader_signature(orders.reading, concerns)), 0)
+def _earlier_extraction(options: ReadOptions, key: str) -> int:
+    extractions = files.extractions_of(peek(options.index_file), key, options.after) if options.index_file else []
+    return next(
+        (id for id, dependencies, made in extractions if made == reader_signature(options.settings, dependencies)), 0
+    )
 
 
 def _is_settled(entry: Entry, began: int) -> bool:

@@ -17,11 +17,11 @@ from msgspec import Struct
 from dedup.files import printable
 from dedup.index import Index, files, identities, scans, texts
 from dedup.ingest.document_ids import assign_ids
-from dedup.ingest.file_reader import Reader
+from dedup.ingest.file_reader import FileReader
 from dedup.ingest.inventory import Inventory, read_inventory, take_inventory
 from dedup.model.documents import Document, Fault, holders_of
 from dedup.model.progress import Progress
-from dedup.model.web import Page
+from dedup.model.web import WebPage
 from dedup.settings import Settings
 from dedup.sources.areas import Area
 from dedup.sources.containers.wiki_versions import current_documents
@@ -58,7 +58,7 @@ class Ingested(Struct):
     extracted: int = 0
     unread: int = 0
     change_times: dict[str, int] = {}  # by path
-    pages: dict[str, Page] = {}
+    pages: dict[str, WebPage] = {}
 
 
 def list_sources(
@@ -73,7 +73,7 @@ def read_sources(
     index: Index, runner: Runner, listed: Listed, settings: Settings, request: ScanRequest, progress: Progress
 ) -> Ingested:
     """Read the entries that have changed, crawl the sources that have none, and give each document its id."""
-    reader, found = Reader(index, runner, settings.read, request.full), Ingested(faults=listed.faults)
+    reader, found = FileReader(index, runner, settings.read, request.full), Ingested(faults=listed.faults)
     for inventory in (it for it in listed.inventories if it.roots and not it.listing.crawl):
         progress.begin("Reading files", len(inventory.to_read))
         with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):

@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from dedup.errors import UsageError, missing_source
-from dedup.extract import check_reading
+from dedup.extract.readers import check_read_settings
 from dedup.files import printable
 from dedup.ingest.file_reader import cloud_document, denied_document, failed_part
-from dedup.ingest.read_task import Denied, Found, Orders, read_file
+from dedup.ingest.read_task import ExtractedPart, OpenFailed, ReadOptions, read_file
 from dedup.model.documents import Document, Entry
 from dedup.model.features import StoredText
 from dedup.model.tasks import Failed
@@ -21,10 +21,10 @@ from dedup.sources.names import file_of
 from dedup.sources.table import DRIVE, source_type_of
 from dedup.text.packing import unpack
 from dedup.workers import Runner
-from dedup.workers.local import Here
+from dedup.workers.local import LocalTask
 
 
-class Sample(NamedTuple):
+class LoadedDocument(NamedTuple):
     document: Document
     stored: StoredText | str
 
@@ -33,9 +33,11 @@ class Sample(NamedTuple):
         return self.stored if isinstance(self.stored, str) else unpack(self.stored.packed)
 
 
-def read_samples(names: Sequence[str], settings: Settings, runner: Runner, features: bool = True) -> Iterator[Sample]:
+def load_documents(
+    names: Sequence[str], settings: Settings, runner: Runner, features: bool = True
+) -> Iterator[LoadedDocument]:
     """Names are absolute paths of files or folders, or `PATH!/MEMBER`."""
-    check_reading(settings.read)
+    check_read_settings(settings.read)
     if url := next((name for name in names if not source_type_of(name).is_local), None):
         raise UsageError(
             f"{url.rpartition('@')[2]} is a URL, and only `dedup scan` fetches those. Save the page first."
@@ -45,34 +47,34 @@ def read_samples(names: Sequence[str], settings: Settings, runner: Runner, featu
     for fault in listing.faults:
         if fault.place in paths.values():
             raise missing_source(fault.place, fault.reason)
-        yield Sample(denied_document(Entry(fault.place, fault.place), fault.reason), "")
-    yield from (Sample(denied_document(entry, reason), "") for entry, reason in listing.unreadable)
+        yield LoadedDocument(denied_document(Entry(fault.place, fault.place), fault.reason), "")
+    yield from (LoadedDocument(denied_document(entry, reason), "") for entry, reason in listing.unreadable)
     members = {name for name, path in paths.items() if name != path}
     only_in_part = {paths[name] for name in members} - set(names)
-    for document, stored in _read_entries(listing.entries, runner, Orders(settings.read, features=features)):
+    for document, stored in _read_entries(listing.entries, runner, ReadOptions(settings.read, features=features)):
         if document.name in members or document.path not in only_in_part:
             members.discard(document.name)
-            yield Sample(document, stored)
+            yield LoadedDocument(document, stored)
     if members:
         raise UsageError(f"There is no document {printable(min(members))}. `dedup extract` lists what a file holds.")
 
 
 def _read_entries(
-    entries: Sequence[Entry], runner: Runner, orders: Orders
+    entries: Sequence[Entry], runner: Runner, options: ReadOptions
 ) -> Iterator[tuple[Document, StoredText | str]]:
     """Each document as soon as it is read, for commands that store nothing."""
     yield from ((cloud_document(entry), "") for entry in entries if entry.cloud_only)
     entries = [entry for entry in entries if not entry.cloud_only]
-    for position, message in runner.run(Here(partial(read_file, DRIVE, orders)), entries, len(entries)):
+    for position, message in runner.run(LocalTask(partial(read_file, DRIVE, options)), entries, len(entries)):
         entry = entries[position]
-        if isinstance(message, Found):
+        if isinstance(message, ExtractedPart):
             document = place(entry, message.part)
             if isinstance(message.text, StoredText):
                 features = message.text.features
                 document.text_hash, document.words = features.text_hash, features.terms.words
                 document.language = features.language
             yield document, message.text
-        elif isinstance(message, Denied):
+        elif isinstance(message, OpenFailed):
             yield denied_document(entry, message.reason), ""
         elif isinstance(message, Failed):
             yield place(entry, failed_part(entry, *message)), ""

@@ -9,17 +9,17 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Scored, pair_blocks
-from dedup.match.cosine import CosineSpace
+from dedup.match.cosine import CosineScorer
 from dedup.match.scorer import SCORE_DECIMALS
 from dedup.model.arrays import Floats, Integers
 
 _ROUNDING = 1e-5
 
 
-class BoundedSpace(NamedTuple):
+class BoundedScorer(NamedTuple):
     vectors: csr_matrix
     measure: Callable[[csr_matrix, csr_matrix], Floats]  # of two matrices, row by row
-    bound: CosineSpace
+    bound: CosineScorer
     least_cosine: Callable[[float], float]  # that a pair with a given score has in `bound`
 
     def scores(self, a: Integers, b: Integers) -> Floats:

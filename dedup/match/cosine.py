@@ -16,7 +16,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Scored, blocks, joined, pair_blocks, row_blocks
-from dedup.match.scorer import SCORE_DECIMALS, Spread
+from dedup.match.scorer import SCORE_DECIMALS, ParallelMap
 from dedup.model.arrays import Floats, Integers
 
 ANGLE_SHARE = 0.9  # α as a share of 90° − θ: more means shorter prefixes, and a weaker first bound
@@ -42,9 +42,9 @@ class Tile(NamedTuple):
     ends_with_slab: bool  # then the slab meets itself, and gives each of its own pairs in both orders
 
 
-class CosineSpace:
-    def __init__(self, vectors: csr_matrix, spread: Spread) -> None:
-        self._vectors, self._spread = vectors, spread
+class CosineScorer:
+    def __init__(self, vectors: csr_matrix, parallel_map: ParallelMap) -> None:
+        self._vectors, self._parallel_map = vectors, parallel_map
         self._prefixes: Prefixes | None = None
 
     def scores(self, a: Integers, b: Integers) -> Floats:
@@ -60,7 +60,7 @@ class CosineSpace:
             Tile(left[: start + size] if right is None else left, slabbed[start : start + size], right is None)
             for start in range(0, slabbed.size, size)
         ]
-        return joined(self._spread(_join_tile, self._prefixes, tiles[::-1]))
+        return joined(self._parallel_map(_join_tile, self._prefixes, tiles[::-1]))
 
 
 def cosines(vectors: csr_matrix, a: Integers, b: Integers) -> Floats:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dedup.match.corpus import Scored, joined
-from dedup.match.scorer import Space
+from dedup.match.scorer import Scorer
 from dedup.model.arrays import Flags, Integers
 from dedup.model.findings import CROWD
 from dedup.text.sets import firsts
@@ -27,21 +27,21 @@ class Joined(NamedTuple):
 
 
 def join_with_crowds(
-    space: Space, clans: Integers, copies: Integers, threshold: float, best_first: Callable[[Integers], Integers]
+    scorer: Scorer, clans: Integers, copies: Integers, threshold: float, best_first: Callable[[Integers], Integers]
 ) -> Joined:
     """`copies` counts the documents of each row, and `best_first` puts rows in keeper order."""
     rows = np.arange(copies.size)
     hubs = rows.copy()
     spokes = []
     for clan in _large_clans(clans, copies):
-        for crowd in _crowds(space, best_first(clan), copies, threshold):
+        for crowd in _crowds(scorer, best_first(clan), copies, threshold):
             hubs[crowd.b] = crowd.a
             spokes.append(crowd)
 
     in_throng = (np.bincount(hubs, minlength=rows.size)[hubs] > _THRONG) & (hubs != rows)
-    found = space.pairs(rows[~in_throng], None, threshold)
+    found = scorer.pairs(rows[~in_throng], None, threshold)
     if in_throng.any():
-        found = joined([found, space.pairs(rows[in_throng], rows[~in_throng], threshold)])
+        found = joined([found, scorer.pairs(rows[in_throng], rows[~in_throng], threshold)])
     others, abridged = _thinned(found.where(hubs[found.a] != hubs[found.b]), hubs, copies)
     pairs = joined([others, *spokes])
     return Joined(pairs, np.concatenate([abridged, np.ones(pairs.a.size - abridged.size, bool)]), hubs)
@@ -55,14 +55,14 @@ def _large_clans(clans: Integers, copies: Integers) -> list[Integers]:
     return [rows[ends[clan] - sizes[clan] : ends[clan]] for clan in large]
 
 
-def _crowds(space: Space, rows: Integers, copies: Integers, threshold: float) -> list[Scored]:
+def _crowds(scorer: Scorer, rows: Integers, copies: Integers, threshold: float) -> list[Scored]:
     crowds, futile = [], 0
     while rows.size > 1 and copies[rows].sum() > CROWD and futile < 2 * _FUTILE_HUBS:
         if futile == _FUTILE_HUBS:  # the best keepers are odd variants, so try those that are like an ordinary member
             ordinary = np.full(rows.size, rows[rows.size // 2])
-            rows = rows[np.argsort(space.scores(ordinary, rows) < threshold, kind="stable")]
+            rows = rows[np.argsort(scorer.scores(ordinary, rows) < threshold, kind="stable")]
         hub, rows = np.full(rows.size - 1, rows[0]), rows[1:]
-        scored = Scored(hub, rows, space.scores(hub, rows))
+        scored = Scored(hub, rows, scorer.scores(hub, rows))
         matching = scored.score >= threshold
         if copies[hub[0]] + copies[rows[matching]].sum() > CROWD:
             crowds.append(scored.where(matching))

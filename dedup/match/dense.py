@@ -20,7 +20,7 @@ _PRODUCT_CELLS = 16_000_000
 _ROUNDING = 1e-4
 
 
-class MeaningSpace:
+class DenseScorer:
     def __init__(self, vectors: Floats, words: Integers) -> None:
         """A row of zeros matches nothing."""
         self._vectors = unit_rows(vectors)

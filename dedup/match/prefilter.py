@@ -16,7 +16,7 @@ from dedup.model.arrays import Floats, Hashes, Integers
 from dedup.text.bloom import may_hold
 
 
-class Shelf(NamedTuple):
+class FilterBatch(NamedTuple):
     """Filters of one size."""
 
     positions: Integers
@@ -29,22 +29,26 @@ class Query(NamedTuple):
     fingerprints: Hashes  # without boilerplate
 
 
-def shelved(filters: Iterable[tuple[int, bytes]]) -> list[Shelf]:
+def batched_filters(filters: Iterable[tuple[int, bytes]]) -> list[FilterBatch]:
     positions: defaultdict[int, list[int]] = defaultdict(list)
     bits: defaultdict[int, bytearray] = defaultdict(bytearray)
     for position, bloom in filters:
         positions[len(bloom)].append(position)
         bits[len(bloom)] += bloom
-    return [Shelf(np.array(positions[size]), np.frombuffer(bits[size], np.uint8).reshape(-1, size)) for size in bits]
+    return [
+        FilterBatch(np.array(positions[size]), np.frombuffer(bits[size], np.uint8).reshape(-1, size)) for size in bits
+    ]
 
 
-def screen(shelves: list[Shelf], query: Query, own_fingerprints: Integers, threshold: float, share: float) -> Integers:
+def candidates_for(
+    batches: list[FilterBatch], query: Query, own_fingerprints: Integers, threshold: float, share: float
+) -> Integers:
     """A cosine is at most the length of that part of the query which the other text may have."""
     passed = [np.empty(0, np.int64)]
     step = 4 * BLOCK // (query.terms.size + query.fingerprints.size + 1) + 1
-    for shelf in shelves:
-        for start in range(0, shelf.positions.size, step):
-            positions, filters = shelf.positions[start : start + step], shelf.filters[start : start + step]
+    for batch in batches:
+        for start in range(0, batch.positions.size, step):
+            positions, filters = batch.positions[start : start + step], batch.filters[start : start + step]
             energy = may_hold(filters, query.terms).astype(np.float32) @ np.square(query.weights)
             needed = least_shared(np.minimum(own_fingerprints[positions], query.fingerprints.size), share)
             shared = np.count_nonzero(may_hold(filters, query.fingerprints), axis=1)

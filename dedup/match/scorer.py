@@ -10,12 +10,12 @@ from scipy.sparse import csr_matrix
 from dedup.match.corpus import Scored
 from dedup.model.arrays import Floats, Hashes, Integers
 from dedup.model.tasks import CachedTask, Job, Result
-from dedup.settings import Matching
+from dedup.settings import MatchSettings
 
 SCORE_DECIMALS = 6  # weights are single precision; rounding to this makes a tie at a threshold a tie
 
 
-class Space(Protocol):
+class Scorer(Protocol):
     """The texts of one scan as a method sees them, a row per text."""
 
     def scores(self, a: Integers, b: Integers) -> Floats:
@@ -25,23 +25,23 @@ class Space(Protocol):
         """Every pair at or over the threshold, once: within `left`, or between it and the distinct rows of `right`."""
 
 
-class Spread(Protocol):
+class ParallelMap(Protocol):
     def __call__(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
         """`function(shared, block)` for each block, in order, on all cores or on a cluster."""
 
 
-class Derive(Protocol):
+class Compute(Protocol):
     def __call__(self, task: CachedTask[Result], jobs: Sequence[Job], /) -> list[Result | None]:
         """Give the task's result for each job, from the cache or the workers. None where a job failed."""
 
 
-class Inputs(NamedTuple):
+class ScorerInputs(NamedTuple):
     """What a method may build its space from. The callables stand for the index and the workers."""
 
     vectors: csr_matrix  # TF-IDF of unit length, without stopwords and boilerplate
     terms: Hashes  # of the columns, ascending
     words: Integers
-    spread: Spread
-    derive: Derive  # its jobs name texts by row
+    parallel_map: ParallelMap
+    compute: Compute  # its jobs name texts by row
     text_jobs: Callable[[], list[Job]]  # one for each row, with the arguments of `own_text`
-    settings: Matching = Matching()
+    settings: MatchSettings = MatchSettings()

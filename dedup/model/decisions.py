@@ -25,7 +25,7 @@ WITHHELD = "(not shown in this copy of the report)"  # in place of what an audie
 VERDICTS = frozenset({Choice.KEEP_BOTH, Choice.NOT_A_DUPLICATE})
 
 
-class Progress(StrEnum):
+class ActionProgress(StrEnum):
     """How far a decision has been carried out. Only a merge is ever drafted."""
 
     PENDING = "pending"
@@ -70,7 +70,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     writer: Writer = Writer()
     at: float = 0.0
     origin: str = ""  # the workbook, the review app or the command that it came from
-    progress: Progress = Progress.PENDING
+    progress: ActionProgress = ActionProgress.PENDING
     result: str = ""  # the merge draft, the merged file, or where the copy was moved to
     problem: str = ""  # set on an entry that is shown but not in force: a conflict or an unknown value
     number: int = 0  # its place in the trail, given by the index
@@ -82,7 +82,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
         return bool(self.choice and self.reviewer and self.approver) and not same_person(self.reviewer, self.approver)
 
 
-class Standing(Struct, frozen=True):
+class RowStatus(Struct, frozen=True):
     """Where a review row stands, given the trail."""
 
     decision: Decision | None = None  # in force for this row

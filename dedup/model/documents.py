@@ -42,7 +42,7 @@ class Entry(Struct, gc=False):
     modified_ns: int = 0
     changed_ns: int = 0  # the change time, which programs cannot set back; 0 where the file system has none
     file_id: str = ""  # empty where the file system has none
-    hint: str = ""  # all that the name and place add to the bytes when the file is read; nearly always empty
+    read_as: str = ""  # all that the name and place add to the bytes when the file is read; nearly always empty
     cloud_only: bool = False
 
     @property
@@ -65,7 +65,7 @@ class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
     comments: bool = False
     tracked_changes: bool = False
     pictures: str = ""  # a digest of the pictures, comparable within one format; empty without any
-    margins: str = ""  # likewise, of the page headers and footers
+    headers_footers: str = ""  # likewise, of the page headers and footers
 
 
 class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -105,7 +105,7 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
     link: str = ""  # the live page, for wiki pages with a base URL
     id: int = 0  # follows the document through renames and moves
     guesses: int = 0  # how often a scan could only guess that a file was this document
-    body: int = 0  # the index's number for its text; 0 without text
+    text_id: int = 0  # the index's number for its text; 0 without text
     text_hash: str = ""  # of the text with case and white space folded
     words: int = 0
     language: str = ""

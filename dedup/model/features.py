@@ -34,13 +34,13 @@ class StoredText(Struct, frozen=True, gc=False):
     features: Features
 
 
-class Background(Struct, frozen=True):
+class CorpusModel(Struct, frozen=True):
     """What a scan learnt from its corpus as a whole, so that a single document can be scored the same way."""
 
     terms: bytes = b""  # uint32, ascending
     idf: bytes = b""  # float32
     boilerplate: bytes = b""  # uint32 fingerprints, ascending
-    bodies: bytes = b""  # int64: the texts that were compared
+    text_ids: bytes = b""  # int64: the texts that were compared
     own_fingerprints: bytes = b""  # int64: how many each has outside boilerplate
     ignored: tuple[str, ...] = ()
     stopwords: tuple[str, ...] = ()

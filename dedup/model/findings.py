@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dedup.model.decisions import Standing
+from dedup.model.decisions import RowStatus
 from dedup.model.documents import Document, Fault
 from dedup.model.relations import Relation
 from dedup.model.web import WebRow
@@ -90,7 +90,7 @@ class Pair(Struct, omit_defaults=True, gc=False):
     crowd: bool = False  # stands for more pairs than are listed: see CROWD
 
 
-class Merit(NamedTuple):
+class KeeperRank(NamedTuple):
     """A document's claim to be the keeper. Fields count in this order, and more is better."""
 
     chosen: int
@@ -124,7 +124,7 @@ class ReviewRow(Struct, gc=False):
     pair: Pair
     advice: Advice
     group: int = 0  # the group's number, or 0
-    standing: Standing = Standing()
+    status: RowStatus = RowStatus()
 
 
 class FolderPair(Struct, gc=False):
@@ -156,7 +156,7 @@ class Change(Struct, omit_defaults=True, gc=False):
     difference: Difference | None = None  # how a now differs from b: b is the Difference's first text
 
 
-class Tie(Struct, frozen=True, gc=False):
+class PreviousPair(Struct, frozen=True, gc=False):
     """A pair as the next scan compares with it: by document id, and with the names that they had."""
 
     ids: frozenset[int]
@@ -167,7 +167,7 @@ class Tie(Struct, frozen=True, gc=False):
     agreed: bool  # their words were the same
 
 
-class Place(Struct, frozen=True, gc=False):
+class PassageLocation(Struct, frozen=True, gc=False):
     document: int
     first_word: int  # counted from zero, and estimated from the order of the fingerprints
     is_source: bool = False  # the passage is worded as it is here
@@ -178,7 +178,7 @@ class Passage(Struct, gc=False):
 
     text: str
     words: int
-    places: list[Place]
+    places: list[PassageLocation]
     words_saved: int
     boilerplate: bool
 
@@ -208,7 +208,7 @@ class Findings(Struct):
     scan: Scan
     documents: list[Document]  # every document found, compared or not, by name
     pairs: list[Pair]
-    merits: dict[int, Merit] = {}  # of the documents in pairs
+    ranks: dict[int, KeeperRank] = {}  # of the documents in pairs
     last_group: int = 0  # the highest number that a group of these sources ever had
     groups: list[Group] = []  # the most valuable first
     rows: list[ReviewRow] = []  # groups together, the most valuable first
@@ -216,6 +216,6 @@ class Findings(Struct):
     changes: list[Change] = []
     # For documents that could not be read this time: their content by id, and their pairs, as they last were.
     last_read: dict[int, str] = {}
-    suspended: list[Tie] = []
+    suspended: list[PreviousPair] = []
     passages: list[Passage] = []
     web: list[WebRow] = []

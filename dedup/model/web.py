@@ -9,7 +9,7 @@ from msgspec import Struct
 from dedup.model.documents import Document, Status
 
 
-class Outcome(StrEnum):
+class FetchOutcome(StrEnum):
     """What came of asking for a URL."""
 
     LOADED = "loaded"
@@ -50,7 +50,7 @@ class Visit(Struct, omit_defaults=True):
     """The answer for one URL, without following redirects. The index keeps those that did not fail."""
 
     url: str
-    outcome: Outcome = Outcome.LOADED
+    outcome: FetchOutcome = FetchOutcome.LOADED
     code: int = 0
     status: Status = Status.OK
     detail: str = ""
@@ -74,12 +74,12 @@ class Visit(Struct, omit_defaults=True):
         return next((document for document in self.documents if not document.member), None)
 
 
-class Page(Struct):
+class WebPage(Struct):
     """A URL with its redirects followed."""
 
     url: str
     source: str
-    outcome: Outcome
+    outcome: FetchOutcome
     code: int
     end: Visit  # the answer at the end of the redirects, or why there is none
     hops: list[str] = []  # the URLs that it redirects through, the final one included
@@ -92,7 +92,7 @@ class Page(Struct):
     @property
     def markup(self) -> Markup | None:
         """None for a redirect, which has no markup of its own."""
-        return self.end.markup if self.outcome is Outcome.LOADED else None
+        return self.end.markup if self.outcome is FetchOutcome.LOADED else None
 
 
 class Flag(StrEnum):

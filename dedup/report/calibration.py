@@ -49,7 +49,7 @@ class ScoreRange(NamedTuple):
     drawn: list[Pair]
 
 
-class Sample(NamedTuple):
+class CalibrationSample(NamedTuple):
     scan: Scan
     documents: Sequence[Document]
     ranges: list[ScoreRange]
@@ -65,7 +65,7 @@ def range_label(start: int) -> str:
     return f"{start}–{start + RANGE_WIDTH}%"
 
 
-def write_calibration(path: Path, sample: Sample, view: View) -> None:
+def write_calibration(path: Path, sample: CalibrationSample, view: View) -> None:
     with new_workbook(path) as book:
         formats = Formats(book)
         _write_overview(book, formats, sample)
@@ -76,7 +76,7 @@ def write_calibration(path: Path, sample: Sample, view: View) -> None:
         book.get_worksheet_by_name(SHEET).data_validation(1, at, len(sample.pairs), at, choices)
 
 
-def _rows(sample: Sample, view: View) -> Iterator[Row]:
+def _rows(sample: CalibrationSample, view: View) -> Iterator[Row]:
     scan = sample.scan
     for pair in sample.pairs:
         this, other = sample.documents[pair.b], sample.documents[pair.a]
@@ -93,7 +93,7 @@ def _rows(sample: Sample, view: View) -> Iterator[Row]:
         )
 
 
-def _write_overview(book: Any, formats: Formats, sample: Sample) -> None:
+def _write_overview(book: Any, formats: Formats, sample: CalibrationSample) -> None:
     sheet, scan = book.add_worksheet("Summary"), sample.scan
     sheet.hide_gridlines(2)
     sheet.set_column(0, 2, 18)
@@ -123,7 +123,7 @@ def _write_overview(book: Any, formats: Formats, sample: Sample) -> None:
     )
 
 
-def _histogram(book: Any, sample: Sample, first: int) -> Any:
+def _histogram(book: Any, sample: CalibrationSample, first: int) -> Any:
     last, listed = first + len(sample.ranges) - 1, range_of(sample.scan.similar)
     chart = book.add_chart({"type": "column"})
     chart.add_series(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from dedup.findings.descriptions import describe
-from dedup.model.decisions import Progress, Standing
+from dedup.model.decisions import ActionProgress, RowStatus
 from dedup.model.findings import Findings, ReviewRow
 from dedup.model.relations import shown_score
 from dedup.report.document_tables import BAND, DOCUMENT, NAME, OPEN, SCORE
@@ -58,7 +58,7 @@ def review_table(report: Report) -> Table:
 
 def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> Row:
     copy, keeper, pair = findings.documents[row.document], findings.documents[row.other], row.pair
-    (name, link), inputs = view.located(copy), _inputs(row.standing)
+    (name, link), inputs = view.located(copy), _inputs(row.status)
     return (
         row.group or None,
         name,
@@ -71,28 +71,28 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         describe(pair, findings.documents, row.document),
         row.advice.value,
         *inputs,
-        _status(row.standing),
+        _status(row.status),
         reason,
         copy.size,
         keeper.size,
         copy.name,
         keeper.name,
-        write_key(view.identity, copy, keeper, row.standing.revision, name, inputs, view.published),
+        write_key(view.identity, copy, keeper, row.status.revision, name, inputs, view.published),
     )
 
 
-def _inputs(standing: Standing) -> tuple[str, str, str, str]:
-    decision = standing.decision
+def _inputs(status: RowStatus) -> tuple[str, str, str, str]:
+    decision = status.decision
     if decision is None:
-        return "", "", "", standing.note
-    return str(decision.choice or ""), decision.reviewer, decision.approver, standing.note
+        return "", "", "", status.note
+    return str(decision.choice or ""), decision.reviewer, decision.approver, status.note
 
 
-def _status(standing: Standing) -> str:
-    decision = standing.decision
-    if decision is None or not standing.settled:
-        return standing.flag
-    if decision.progress is not Progress.PENDING:
+def _status(status: RowStatus) -> str:
+    decision = status.decision
+    if decision is None or not status.settled:
+        return status.flag
+    if decision.progress is not ActionProgress.PENDING:
         return f"settled, {decision.progress}"
     if decision.approver and not decision.approved:
         return "An approval counts only with two different names, under Reviewer and Approved by."

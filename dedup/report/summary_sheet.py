@@ -32,7 +32,7 @@ HOW_TO_READ = (
 )
 
 
-class _Page:
+class _SummaryWriter:
     """Writes the sheet from the top down, as constant-memory mode requires."""
 
     def __init__(self, sheet: Any, formats: Formats) -> None:
@@ -72,7 +72,7 @@ class _Page:
 def write_summary_sheet(
     book: Any, formats: Formats, findings: Findings, view: View, sheets: Sequence[WrittenSheet]
 ) -> None:
-    page = _Page(book.get_worksheet_by_name(SUMMARY), formats)
+    page = _SummaryWriter(book.get_worksheet_by_name(SUMMARY), formats)
     for at, width in enumerate(WIDTHS):
         page.sheet.set_column(at, at, width)
     page.sheet.hide_gridlines(2)
@@ -102,12 +102,12 @@ def write_summary_sheet(
         _warn(page, alerts[SHOWN_WARNINGS:])
 
 
-def _warn(page: _Page, lines: Iterable[str]) -> None:
+def _warn(page: _SummaryWriter, lines: Iterable[str]) -> None:
     for line in lines:
         page.across(line, page.warning)
 
 
-def _write_results(page: _Page, counts: Totals) -> None:
+def _write_results(page: _SummaryWriter, counts: Totals) -> None:
     reasons = ", ".join(f"{count:,} {status}" for status, count in counts.statuses.items() if count and status != "ok")
     flagged = f"Flagged in the Status column: {counts.flagged_rows:,}." if counts.flagged_rows else ""
     page.section("Results")
@@ -121,7 +121,7 @@ def _write_results(page: _Page, counts: Totals) -> None:
     page.figure("Size of all copies", counts.bytes_in_copies, "Everything in a group but its keeper.", Style.BYTES)
 
 
-def _write_bands(book: Any, page: _Page, scan: Scan, counts: Totals) -> None:
+def _write_bands(book: Any, page: _SummaryWriter, scan: Scan, counts: Totals) -> None:
     meanings = band_meanings(scan)
     if not counts.pairs[Relation.REWORDED]:
         del meanings[Relation.REWORDED]
@@ -153,7 +153,7 @@ def _write_bands(book: Any, page: _Page, scan: Scan, counts: Totals) -> None:
     page.row += CHART_ROWS - 1
 
 
-def _write_contents(page: _Page, sheets: Sequence[WrittenSheet]) -> None:
+def _write_contents(page: _SummaryWriter, sheets: Sequence[WrittenSheet]) -> None:
     page.section("Sheets and their rows")
     link = page.formats.unruled[Style.LINK]
     for sheet in sheets:
@@ -170,7 +170,7 @@ def _limits_met(sheets: Sequence[WrittenSheet]) -> list[str]:
     ]
 
 
-def _write_scan(page: _Page, scan: Scan, view: View) -> None:
+def _write_scan(page: _SummaryWriter, scan: Scan, view: View) -> None:
     page.section("This scan")
     page.facts(("Source", source) for source in scan.sources)
     previous = _moment(scan.previous) if scan.previous else "none"

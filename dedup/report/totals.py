@@ -34,7 +34,7 @@ def totals(findings: Findings) -> Totals:
     statuses = Counter(document.status for document in documents)
     relations = Counter(pair.relation for pair in findings.pairs)
     changes = Counter(change.kind for change in findings.changes)
-    settled = sum(row.standing.settled for row in findings.rows)
+    settled = sum(row.status.settled for row in findings.rows)
     return Totals(
         found=len(documents),
         compared=statuses[Status.OK],
@@ -48,7 +48,7 @@ def totals(findings: Findings) -> Totals:
         bytes_in_copies=sum(documents[member].size for group in findings.groups for member in group.members),
         open_rows=len(findings.rows) - settled,
         settled_rows=settled,
-        flagged_rows=sum(bool(row.standing.flag) for row in findings.rows),
+        flagged_rows=sum(bool(row.status.flag) for row in findings.rows),
         changes={kind.value: changes[kind] for kind in ChangeKind},
     )
 

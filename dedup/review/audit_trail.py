@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from dedup.index import Index, decisions
-from dedup.model.decisions import Choice, Decision, Progress
-from dedup.review.edits import Edit, Seen, entry_for
+from dedup.model.decisions import ActionProgress, Choice, Decision
+from dedup.review.edits import Edit, SeenRow, entry_for
 from dedup.review.ledger import Ledger
 
 
@@ -21,23 +21,23 @@ def read_ledger(index: Index) -> Ledger:
 
 
 def decide(
-    index: Index, rows: Iterable[Seen], choice: Choice | None, *, reviewer: str, note: str | None = None, origin: str
+    index: Index, rows: Iterable[SeenRow], choice: Choice | None, *, reviewer: str, note: str | None = None, origin: str
 ) -> list[Decision]:
     """A different choice voids the approval. A note of None keeps the row's note."""
     return _record_all(index, (Edit(row, choice, reviewer, note=note) for row in rows), origin)
 
 
-def take_back(index: Index, rows: Iterable[Seen], *, reviewer: str, origin: str) -> list[Decision]:
+def take_back(index: Index, rows: Iterable[SeenRow], *, reviewer: str, origin: str) -> list[Decision]:
     return decide(index, rows, None, reviewer=reviewer, origin=origin)
 
 
-def approve(index: Index, rows: Iterable[Seen], *, approver: str, origin: str) -> list[Decision]:
+def approve(index: Index, rows: Iterable[SeenRow], *, approver: str, origin: str) -> list[Decision]:
     """`Decision.approved` tells whether it counts: a reviewer cannot approve their own decision."""
     return _record_all(index, (Edit(row, approver=approver) for row in rows), origin)
 
 
 def record_progress(
-    index: Index, done: Iterable[tuple[Decision, str]], progress: Progress, *, origin: str
+    index: Index, done: Iterable[tuple[Decision, str]], progress: ActionProgress, *, origin: str
 ) -> list[Decision]:
     """Note how far decisions have been carried out, each with its result: the draft, or where the file now is."""
     with index.transaction():
@@ -45,9 +45,11 @@ def record_progress(
         return [advance(index, ledger, decision, progress, result, origin) for decision, result in done]
 
 
-def advance(index: Index, ledger: Ledger, decision: Decision, progress: Progress, result: str, origin: str) -> Decision:
+def advance(
+    index: Index, ledger: Ledger, decision: Decision, progress: ActionProgress, result: str, origin: str
+) -> Decision:
     """One decision's progress. Like `record`, it needs a ledger that is up to date in this transaction."""
-    current = ledger.standing(decision.copy, decision.keeper).decision
+    current = ledger.status(decision.copy, decision.keeper).decision
     if current is None or current.choice is not decision.choice:
         problem = f"Conflict: this row was changed while “{decision.choice}” was being carried out."
         current = replace(decision, problem=problem)

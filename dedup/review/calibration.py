@@ -43,7 +43,7 @@ class Answers(NamedTuple):
     bands: Bands | None
 
 
-class _Line(NamedTuple):
+class _AnswerRow(NamedTuple):
     place: str
     answer: str
     score: str
@@ -114,7 +114,7 @@ def _is_sure(answers: Sequence[Answer], cut: float) -> bool:
     return sum(above) >= SURE * len(above)
 
 
-def _lines(data: bytes) -> list[_Line]:
+def _lines(data: bytes) -> list[_AnswerRow]:
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
             lines = [line for name in book.sheet_names for line in _lines_of_sheet(book, name)]
@@ -125,13 +125,13 @@ def _lines(data: bytes) -> list[_Line]:
     return lines
 
 
-def _lines_of_sheet(book: CalamineWorkbook, name: str) -> Iterator[_Line]:
+def _lines_of_sheet(book: CalamineWorkbook, name: str) -> Iterator[_AnswerRow]:
     lines = sheet_lines(book, name)
     if headings := headings_with((ANSWER, SCORE), lines):
         for number, line in lines:
             cells = dict(zip(reversed(headings), map(cell_text, reversed(line)), strict=True))
             wanted = (cells.get(column.heading.casefold(), "") for column in (ANSWER, SCORE, SCALE, BANDS))
-            yield _Line(f"{name} row {number}", *wanted)
+            yield _AnswerRow(f"{name} row {number}", *wanted)
 
 
 def _score(text: str) -> float | None:

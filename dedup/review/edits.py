@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from dedup.model.decisions import VERDICTS, WITHHELD, Choice, Decision, Progress, Reviewed, Standing, Writer
+from dedup.model.decisions import VERDICTS, WITHHELD, ActionProgress, Choice, Decision, Reviewed, RowStatus, Writer
 from dedup.review.ledger import Ledger, pair_of
 
 
-class Seen(NamedTuple):
+class SeenRow(NamedTuple):
     """A row as it was shown to the person."""
 
     copy: Reviewed
@@ -22,7 +22,7 @@ class Seen(NamedTuple):
 class Edit(Struct, frozen=True):
     """What is unset or None was left as it was."""
 
-    row: Seen
+    row: SeenRow
     choice: Choice | UnsetType | None = UNSET  # None takes the decision back
     reviewer: str | None = None
     approver: str | None = None
@@ -35,35 +35,35 @@ class Edit(Struct, frozen=True):
 def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
     """The entry to add, or None where the edit changes nothing."""
     copy, keeper, revision = edit.row
-    standing = ledger.standing(copy, keeper)
+    status = ledger.status(copy, keeper)
     history = [entry for entry in ledger.history(copy, keeper) if not entry.problem]
     newer = history[-1] if history and history[-1].number > revision else None
     if edit.problem:
         return _as_problem(edit, edit.problem)
-    if newer and _clashes(edit, history, standing):
+    if newer and _clashes(edit, history, status):
         return _as_problem(edit, _conflict(edit, newer))
 
-    current = newer if newer and edit.choice is UNSET else standing.decision
+    current = newer if newer and edit.choice is UNSET else status.decision
     if current is None and edit.choice is UNSET and not (edit.reviewer or edit.approver):
         current = ledger.against_another_keeper(copy, keeper)  # others may see that keeper, so a note cancels nothing
-    earlier = current.note if current else standing.note
+    earlier = current.note if current else status.note
     note = _note(edit, earlier, stale=newer is not None)
     if current is None or edit.choice not in (UNSET, current.choice):
         choice = None if edit.choice is UNSET else edit.choice
         entry = Decision(copy, keeper, choice, edit.reviewer or "", edit.approver or "", note)
-        if not (choice or current or note != standing.note or standing.flag or edit.reviewer):
+        if not (choice or current or note != status.note or status.flag or edit.reviewer):
             return None
     else:
         entry = _amended(replace(current, note=note), edit, stale=newer is not None)
-        if entry == current and not _answers_flag(standing, revision):
+        if entry == current and not _answers_flag(status, revision):
             return None
     typed = "\n".join(line for line in note.splitlines() if line not in earlier.splitlines())
     return replace(entry, seen=revision, typed=typed, writer=edit.writer)
 
 
-def adopted(verdict: Decision, row: Seen) -> Decision:
+def adopted(verdict: Decision, row: SeenRow) -> Decision:
     """A verdict that the row inherits from another pair with the same texts, as an entry of its own."""
-    return replace(verdict, copy=row.copy, keeper=row.keeper, progress=Progress.PENDING, result="")
+    return replace(verdict, copy=row.copy, keeper=row.keeper, progress=ActionProgress.PENDING, result="")
 
 
 def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
@@ -82,8 +82,8 @@ def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
     return entry
 
 
-def _answers_flag(standing: Standing, revision: int) -> bool:
-    return bool(standing.flag) and revision >= standing.revision
+def _answers_flag(status: RowStatus, revision: int) -> bool:
+    return bool(status.flag) and revision >= status.revision
 
 
 def _note(edit: Edit, current: str, stale: bool) -> str:
@@ -104,13 +104,13 @@ def _typed_note(edit: Edit) -> str | None:
     return "\n".join(filter(None, map(str.strip, edit.note.replace(WITHHELD, "\n").splitlines())))
 
 
-def _clashes(edit: Edit, history: list[Decision], standing: Standing) -> bool:
+def _clashes(edit: Edit, history: list[Decision], status: RowStatus) -> bool:
     """For an edit that was made without seeing the last entry of the history."""
     copy, keeper, revision = edit.row
     newer, seen = history[-1], next((entry for entry in reversed(history) if entry.number <= revision), None)
     if edit.choice is UNSET:
         signs = edit.approver or (edit.reviewer and not newer.reviewer)
-        is_what_they_saw = _stance(newer) == _stance(seen) and (newer.choice is None or newer is standing.decision)
+        is_what_they_saw = _stance(newer) == _stance(seen) and (newer.choice is None or newer is status.decision)
         return bool(signs) and not is_what_they_saw
     stance = _stance(Decision(copy, keeper, edit.choice))
     if _stance(newer) == _stance(seen):

@@ -24,7 +24,7 @@ ROWS_TAKEN = "rows taken in"
 _SEEN = "workbooks seen"  # by the digest of their bytes
 
 
-class Known(Struct, frozen=True):
+class KnownWorkbook(Struct, frozen=True):
     """A workbook as it was last written or read."""
 
     stamp: FileStamp
@@ -36,12 +36,12 @@ class Known(Struct, frozen=True):
     is_unread: bool = False  # some of its edits could not be taken in
 
 
-def as_written(path: Path, replaceable: bool) -> Known:
+def as_written(path: Path, replaceable: bool) -> KnownWorkbook:
     digest = sha256(path.read_bytes()).hexdigest()
-    return Known(file_stamp(path) or (0, 0), (digest,), replaceable=replaceable)
+    return KnownWorkbook(file_stamp(path) or (0, 0), (digest,), replaceable=replaceable)
 
 
-def remember(index: Index, path: Path, known: Known) -> None:
+def remember(index: Index, path: Path, known: KnownWorkbook) -> None:
     with index.transaction():
         forget(index, path)
         records.put(index, WORKBOOKS, str(path), known)
@@ -62,8 +62,8 @@ def forget(index: Index, path: Path) -> None:
         records.remove(index, topic, [str(path)])
 
 
-def recall(index: Index, path: Path) -> Known | None:
-    return records.get(index, WORKBOOKS, str(path), Known)
+def recall(index: Index, path: Path) -> KnownWorkbook | None:
+    return records.get(index, WORKBOOKS, str(path), KnownWorkbook)
 
 
 def siblings(out: Path) -> list[Path]:
@@ -73,7 +73,7 @@ def siblings(out: Path) -> list[Path]:
 def watched(index: Index, settings: Settings) -> set[Path]:
     """Looking by name too finds the conflict copies of sync clients, and the workbooks of an index that was lost."""
     out = Path(settings.out).absolute()
-    paths = {out / REPORT, *siblings(out), *map(Path, records.every(index, WORKBOOKS, Known))}
+    paths = {out / REPORT, *siblings(out), *map(Path, records.every(index, WORKBOOKS, KnownWorkbook))}
     for folder in filter(None, (settings.out, settings.publish)):
         paths.update(_named(Path(folder).absolute(), f"{FOR_TEAM}-*.xlsx"))
     return paths

@@ -11,13 +11,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from dedup.model.decisions import MOVES, VERDICTS, Choice, Decision, Progress, Standing
+from dedup.model.decisions import MOVES, VERDICTS, ActionProgress, Choice, Decision, RowStatus
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.notes import NoteLog
 from dedup.review.reopening import Side, is_same, why_reopened
 
-_UNTOUCHED = Standing()
+_UNTOUCHED = RowStatus()
 _BY_NUMBER = attrgetter("number")
 _HOW_TO_ANSWER = "Choose a decision, or add a note to confirm this row as it is."
 
@@ -36,7 +36,7 @@ class Ledger:
         if self._takes_back_merge(entry):
             del self._merged[entry.copy.id or entry.copy.name]
         if entry.note:
-            self.notes.add(entry, lambda: self.standing(entry.copy, entry.keeper).note)
+            self.notes.add(entry, lambda: self.status(entry.copy, entry.keeper).note)
         self._trail.append(entry)
         self._by_copy[entry.copy.name].append(entry)
         if entry.copy.id:
@@ -47,14 +47,14 @@ class Ledger:
             verdicts.pop(pair, None)  # so that the latest verdict comes last
             if entry.choice in VERDICTS:
                 verdicts[pair] = entry
-            if entry.choice is Choice.MERGE and entry.progress is Progress.DONE:
+            if entry.choice is Choice.MERGE and entry.progress is ActionProgress.DONE:
                 self._merged[entry.copy.id or entry.copy.name] = entry
 
     @property
     def revision(self) -> int:
         return self._trail[-1].number if self._trail else 0
 
-    def standing(self, copy: Side, other: Side) -> Standing:
+    def status(self, copy: Side, other: Side) -> RowStatus:
         history = self.history(copy, other)
         verdicts = self._verdicts.get(_texts(copy, other))
         if not history and not verdicts:
@@ -72,7 +72,7 @@ class Ledger:
             flag = self.turned_round(copy, other)
         if problems := _open_problems(history):
             flag = " ".join(filter(None, (flag, *(entry.problem for entry in problems), _HOW_TO_ANSWER)))
-        return Standing(decision, note, flag, history[-1].number if history else 0)
+        return RowStatus(decision, note, flag, history[-1].number if history else 0)
 
     def history(self, copy: Side, other: Side) -> list[Decision]:
         """The entries that bear on a row, oldest first: all about its document, and those on the pair turned round."""
@@ -86,7 +86,7 @@ class Ledger:
     def against_another_keeper(self, copy: Side, other: Side) -> Decision | None:
         """The document's pending move, if it was decided against a keeper other than this row's."""
         move = self._move(copy)
-        is_pending = move and _is_action(move) and move.progress is Progress.PENDING
+        is_pending = move and _is_action(move) and move.progress is ActionProgress.PENDING
         return move if move and is_pending and not is_same(move.keeper, other) else None
 
     def open_problems(self, copy: Side, other: Side) -> list[Decision]:
@@ -126,7 +126,7 @@ class Ledger:
             copy, other = findings.documents[row.document], findings.documents[row.other]
             history = self.history(copy, other)
             shown.update(entry.number for entry in _open_problems(history))
-            if entry := self._own_entry(history, copy, other) or row.standing.decision:
+            if entry := self._own_entry(history, copy, other) or row.status.decision:
                 shown.add(entry.number)
         unseen = [entry for entry in self._trail if entry.number not in shown and self._is_current(entry)]
         return sorted(unseen, key=lambda entry: not entry.problem)
@@ -142,7 +142,7 @@ class Ledger:
         history = self.history(entry.copy, entry.keeper)
         if entry.problem:
             return entry in _open_problems(history)
-        if entry.progress is Progress.DONE or not (entry.choice or entry.note):
+        if entry.progress is ActionProgress.DONE or not (entry.choice or entry.note):
             return False
         return self._own_entry(history, entry.copy, entry.keeper) is entry
 
@@ -222,7 +222,7 @@ def _is_move(entry: Decision) -> bool:
 
 
 def _is_action(entry: Decision) -> bool:
-    return entry.choice is not Choice.KEEP_INSTEAD and entry.progress is not Progress.DONE
+    return entry.choice is not Choice.KEEP_INSTEAD and entry.progress is not ActionProgress.DONE
 
 
 def _open_problems(history: list[Decision]) -> list[Decision]:

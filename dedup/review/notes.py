@@ -92,7 +92,7 @@ class NoteLog:
         return bool(name) and (person_key(name), line) in self._by_writer
 
 
-class NoteScreen:
+class NoteRedactor:
     """Tells which lines one audience may read. It follows one log as that grows."""
 
     def __init__(self, is_about_shown: Callable[[Decision], bool], secret_names: SecretNames) -> None:

@@ -35,7 +35,7 @@ def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings
     view = team_view(settings, index.identity)
     series = "\n".join((str(folder), *sorted(findings.scan.sources)))
     team = Policy(settings, findings.scan).team
-    findings = DecisionRedactor(Visible(findings, team)).with_standings(ledger)
+    findings = DecisionRedactor(Visible(findings, team)).with_statuses(ledger)
     fingerprint = _fingerprint(findings, (view.links, view.identity, team.quotable))
     last = records.get(index, _PUBLISHED, series, _Edition)
     if last and last.fingerprint == fingerprint and file_stamp(Path(last.path)):
@@ -67,10 +67,10 @@ def _facts(findings: Findings, options: object) -> Iterator[object]:
         yield document.name, document.status.value
     yield from sorted((*sorted((pair.a, pair.b)), pair.relation.value) for pair in findings.pairs)
     for row in sorted(findings.rows, key=lambda row: row.document):
-        copy, other, standing = documents[row.document], documents[row.other], row.standing
-        decided = standing.decision.number if standing.decision else 0
+        copy, other, status = documents[row.document], documents[row.other], row.status
+        decided = status.decision.number if status.decision else 0
         yield copy.guesses, other.guesses
-        yield copy.id, copy.digest, other.id, other.digest, row.advice.value, standing.revision, decided
+        yield copy.id, copy.digest, other.id, other.digest, row.advice.value, status.revision, decided
     yield from sorted((passage.text, len(passage.places)) for passage in findings.passages)
     for page in findings.web:
         yield page.url, page.status, page.fixes

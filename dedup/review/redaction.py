@@ -8,37 +8,37 @@ from functools import cache
 from msgspec.structs import replace
 
 from dedup.allow_list import allowed
-from dedup.model.decisions import NOBODY, WITHHELD, Decision, Standing, same_person
+from dedup.model.decisions import NOBODY, WITHHELD, Decision, RowStatus, same_person
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, ReviewRow
 from dedup.review.ledger import Ledger
-from dedup.review.notes import NoteScreen, SecretNames
+from dedup.review.notes import NoteRedactor, SecretNames
 from dedup.review.reopening import why_reopened
 from dedup.visibility import Policy, Visible
 
 
-def with_standings(
-    findings: Findings, ledger: Ledger, standing_of: Callable[[Ledger, Document, Document], Standing]
+def with_statuses(
+    findings: Findings, ledger: Ledger, status_of: Callable[[Ledger, Document, Document], RowStatus]
 ) -> Findings:
     """Fill in where each row stands, and put the settled rows below the open ones. Each part keeps its order."""
     if not ledger.revision:
         return findings
     parts: tuple[list[ReviewRow], list[ReviewRow]] = ([], [])
     for row in findings.rows:
-        standing = standing_of(ledger, findings.documents[row.document], findings.documents[row.other])
-        parts[standing.settled].append(row if standing == row.standing else replace(row, standing=standing))
+        status = status_of(ledger, findings.documents[row.document], findings.documents[row.other])
+        parts[status.settled].append(row if status == row.status else replace(row, status=status))
     return replace(findings, rows=parts[False] + parts[True])
 
 
-def explained(policy: Policy, standing: Standing, ledger: Ledger, copy: Document, keeper: Document) -> Standing:
+def explained(policy: Policy, status: RowStatus, ledger: Ledger, copy: Document, keeper: Document) -> RowStatus:
     """Reword the flag for those who see a restricted keeper: the others decide against the best copy they can see."""
-    entry = ledger.against_another_keeper(copy, keeper) if standing.flag else None
+    entry = ledger.against_another_keeper(copy, keeper) if status.flag else None
     if entry is None or not policy.team.hides()(keeper) or policy.team.hidden.holds(entry.keeper.name):
-        return standing
+        return status
     if why_reopened(entry, copy, entry.keeper):  # the copy has changed too
-        return standing
+        return status
     stands = f"“{entry.choice}” was chosen against the keeper that the team sees, and stands while that one is."
-    return replace(standing, flag=standing.flag.replace(why_reopened(entry, copy, keeper), stands))
+    return replace(status, flag=status.flag.replace(why_reopened(entry, copy, keeper), stands))
 
 
 class DecisionRedactor:
@@ -47,26 +47,26 @@ class DecisionRedactor:
     def __init__(self, visible: Visible) -> None:
         self._visible = visible
         secret_names = SecretNames(visible.hidden_names, visible.shown_names)
-        self._notes = NoteScreen(visible.shows_both_sides, secret_names)
+        self._notes = NoteRedactor(visible.shows_both_sides, secret_names)
         self._person = cache(lambda name: WITHHELD if secret_names.are_added_to(name) else name)
 
-    def with_standings(self, ledger: Ledger) -> Findings:
-        return with_standings(self._visible.findings, ledger, self.standing)
+    def with_statuses(self, ledger: Ledger) -> Findings:
+        return with_statuses(self._visible.findings, ledger, self.status)
 
-    def standing(self, ledger: Ledger, copy: Document, other: Document, reader: str = "") -> Standing:
+    def status(self, ledger: Ledger, copy: Document, other: Document, reader: str = "") -> RowStatus:
         """A reader who is known by name always sees what they wrote themselves."""
-        standing = ledger.standing(copy, other)
-        if standing == Standing():
-            return standing
-        note, flag = self._notes.shown(standing.note, ledger.notes, reader), standing.flag
+        status = ledger.status(copy, other)
+        if status == RowStatus():
+            return status
+        note, flag = self._notes.shown(status.note, ledger.notes, reader), status.flag
         for entry in ledger.open_problems(copy, other):  # these quote what was typed
             is_own = bool(reader) and same_person(reader, entry.writer.name)
             if not (is_own or self._notes.may_show(entry, entry.problem)):
                 flag = flag.replace(entry.problem, f"A conflict or an unknown value {WITHHELD}.")
         for name in {entry.reviewer for entry in ledger.history(copy, other) if entry.reviewer} if flag else ():
             flag = flag.replace(name, self._person(name))
-        decision = standing.decision and self.decision(standing.decision)
-        return allowed(standing, False, decision=decision, note=note, flag=flag)
+        decision = status.decision and self.decision(status.decision)
+        return allowed(status, False, decision=decision, note=note, flag=flag)
 
     def decision(self, entry: Decision) -> Decision:
         approver = self._person(entry.approver)  # two placeholders would read as one person who signed twice

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dedup.model.decisions import VERDICTS, Choice, Decision, Progress, Reviewed
+from dedup.model.decisions import VERDICTS, ActionProgress, Choice, Decision, Reviewed
 from dedup.model.documents import Document
 
 Side = Document | Reviewed
@@ -36,7 +36,7 @@ def _change(entry: Decision, copy: Side, other: Side) -> str:
         return ""
     if this.guesses != copy.guesses:
         return "this file may have been replaced by a copy"
-    return _change_of_keeper(that, other) if entry.progress is Progress.PENDING else ""
+    return _change_of_keeper(that, other) if entry.progress is ActionProgress.PENDING else ""
 
 
 def _change_of_keeper(reviewed: Side, keeper: Side) -> str:

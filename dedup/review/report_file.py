@@ -18,8 +18,8 @@ from dedup.report.workbook import write_workbook
 from dedup.review import known_workbooks
 from dedup.review.audit_trail import read_ledger
 from dedup.review.ledger import Ledger
-from dedup.review.redaction import explained, with_standings
-from dedup.review.workbook_import import take_in_workbook, take_in_workbooks
+from dedup.review.redaction import explained, with_statuses
+from dedup.review.workbook_import import import_if_saved, import_saved_workbooks
 from dedup.settings import Settings
 from dedup.visibility import Policy
 
@@ -30,7 +30,7 @@ def write_report(index: Index, findings: Findings, settings: Settings, report: P
     """The workbook is finished under a dated name, and takes the report's place only if nobody has a claim on that."""
     view, notices = View.of(settings, index.identity), list(findings.scan.notices)
     for attempt in range(1, ATTEMPTS + 1):
-        notices += take_in_workbook(index, report, replaceable=True) + take_in_workbooks(index, settings)
+        notices += import_if_saved(index, report, replaceable=True) + import_saved_workbooks(index, settings)
         ledger, stamp = read_ledger(index), file_stamp(report)
         findings = with_notices(_as_decided(findings, ledger, settings), notices)
         with writing(report):
@@ -61,10 +61,10 @@ def _replaced(index: Index, report: Path, new: Path) -> bool:
 
 def _as_decided(findings: Findings, ledger: Ledger, settings: Settings) -> Findings:
     policy = Policy(settings, findings.scan)
-    return with_standings(
+    return with_statuses(
         with_chosen_keepers(findings, ledger.pinned(findings.documents)),
         ledger,
-        lambda ledger, copy, other: explained(policy, ledger.standing(copy, other), ledger, copy, other),
+        lambda ledger, copy, other: explained(policy, ledger.status(copy, other), ledger, copy, other),
     )
 
 

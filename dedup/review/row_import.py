@@ -16,10 +16,10 @@ from msgspec.structs import replace
 
 from dedup.files import printable
 from dedup.index import Index, records
-from dedup.model.decisions import MOVES, VERDICTS, WITHHELD, Choice, Progress, Writer
+from dedup.model.decisions import MOVES, VERDICTS, WITHHELD, ActionProgress, Choice, Writer
 from dedup.report.row_key import RowKey, mark
 from dedup.review.audit_trail import read_ledger, record
-from dedup.review.edits import Edit, Seen
+from dedup.review.edits import Edit, SeenRow
 from dedup.review.workbook_reader import TypedRow
 
 _EDITS = "edits taken in"
@@ -29,7 +29,7 @@ _CHOICES = {choice.casefold(): choice for choice in Choice}
 _DECISION, _REVIEWER, _APPROVER, _NOTE = range(4)  # positions in a row's cells
 
 
-class Order(Enum):
+class SaveOrder(Enum):
     """How a file stands to what was last taken in under its name."""
 
     LATER = auto()
@@ -38,7 +38,7 @@ class Order(Enum):
     SEEN_BEFORE = auto()  # these very bytes have been taken in, so an empty cell in them clears nothing
 
 
-class Taken(Struct, frozen=True):
+class ImportedRow(Struct, frozen=True):
     """A row as it was last taken in."""
 
     marks: tuple[str, ...]
@@ -48,7 +48,7 @@ class Taken(Struct, frozen=True):
     path: str = ""  # of the workbook
 
 
-class Intake(Struct):
+class ImportResult(Struct):
     """What became of one workbook's edits."""
 
     taken: int = 0
@@ -57,10 +57,12 @@ class Intake(Struct):
     unread: list[str] = []  # the rows whose edits could not be tied to two documents
 
 
-class Reading:
+class RowImporter:
     """One pass over a workbook's rows. Make and use it within one transaction."""
 
-    def __init__(self, index: Index, path: Path, saved: float, before: Mapping[str, Taken], order: Order) -> None:
+    def __init__(
+        self, index: Index, path: Path, saved: float, before: Mapping[str, ImportedRow], order: SaveOrder
+    ) -> None:
         self.index = index
         self.identity = index.identity
         self.path, self.origin = str(path), printable(path.name)
@@ -68,44 +70,46 @@ class Reading:
         self.before = before  # by row key, what an earlier state of this workbook held
         self.order = order
         self.after = dict(before)
-        self.intake = Intake()
+        self.result = ImportResult()
         self.ledger = read_ledger(index)
         self.first_revision = self.ledger.revision
 
-    def take_in(self, rows: Iterable[TypedRow]) -> Intake:
+    def import_rows(self, rows: Iterable[TypedRow]) -> ImportResult:
         chosen: dict[str, tuple[TypedRow, RowKey]] = {}
         for row in rows:
             if row.key is None:
                 if any(row.cells):
-                    self.intake.unread.append(row.place)
+                    self.result.unread.append(row.place)
                 continue
             # A row that was pasted twice counts where it was edited. Two different edits of it cannot both count.
             first = chosen.get(row.code)
             if first is None or _marks(*first) == row.key.issued:
                 chosen[row.code] = row, row.key
             elif _marks(row, row.key) not in (row.key.issued, _marks(*first)):
-                self.intake.unread.append(row.place)
-        latest = {} if self.order is Order.SEEN_BEFORE else records.every(self.index, _LATEST, Taken)
+                self.result.unread.append(row.place)
+        latest = {} if self.order is SaveOrder.SEEN_BEFORE else records.every(self.index, _LATEST, ImportedRow)
         for row, key in chosen.values():
             self._take_row(row, key)
         self._notice_withdrawals(chosen, latest)
-        return self.intake
+        return self.result
 
-    def _notice_withdrawals(self, rows: Mapping[str, tuple[TypedRow, RowKey]], latest: Mapping[str, Taken]) -> None:
+    def _notice_withdrawals(
+        self, rows: Mapping[str, tuple[TypedRow, RowKey]], latest: Mapping[str, ImportedRow]
+    ) -> None:
         """A move that another copy brought, and this one lacks, may have been cleared or just never typed here."""
         edited = [code for code, (row, key) in rows.items() if _marks(row, key) != key.issued]
         # A copy with only other edits is a colleague's, and one without any has no other reason to be handed in.
-        may_descend = self.order is Order.UNKNOWN and (not edited or not latest.keys().isdisjoint(edited))
+        may_descend = self.order is SaveOrder.UNKNOWN and (not edited or not latest.keys().isdisjoint(edited))
         for code in (rows.keys() & latest.keys()) - self.before.keys():
             (row, key), last = rows[code], latest[code]
-            if not (may_descend or (last.path == self.path and self.order is not Order.UNKNOWN)):
+            if not (may_descend or (last.path == self.path and self.order is not SaveOrder.UNKNOWN)):
                 continue
-            marks, standing = _marks(row, key._replace(issued=last.marks)), self.ledger.standing(key.copy, key.keeper)
-            move = standing.decision if standing.settled else None
-            if move and move.choice in MOVES and move.progress is Progress.PENDING:
+            marks, status = _marks(row, key._replace(issued=last.marks)), self.ledger.status(key.copy, key.keeper)
+            move = status.decision if status.settled else None
+            if move and move.choice in MOVES and move.progress is ActionProgress.PENDING:
                 cells = (_DECISION, _APPROVER) if move.approver else (_DECISION,)
                 if any(last.marks[at] != marks[at] == key.issued[at] for at in cells):
-                    self._record(Edit(Seen(key.copy, key.keeper, key.revision), problem=_in_doubt(row)), row, marks)
+                    self._record(Edit(SeenRow(key.copy, key.keeper, key.revision), problem=_in_doubt(row)), row, marks)
 
     def _take_row(self, row: TypedRow, key: RowKey) -> None:
         # A revision from the future means that the index was put back from a backup.
@@ -114,26 +118,26 @@ class Reading:
             copy, keeper = replace(key.copy, id=0), replace(key.keeper, id=0)
             key = key._replace(copy=copy, keeper=keeper, revision=0, issued=("",) * len(key.issued))
         earlier = self.before.get(row.code)
-        base = earlier or Taken(key.issued, key.revision, self.saved)
+        base = earlier or ImportedRow(key.issued, key.revision, self.saved)
         marks = _marks(row, key._replace(issued=base.marks))
         if marks == base.marks:
-            self.intake.known += earlier is not None and marks != key.issued
+            self.result.known += earlier is not None and marks != key.issued
             return
         edit_key = _digest(row.code, *marks)
         author = _digest(row.code, marks[_REVIEWER]) if marks[_REVIEWER] != key.issued[_REVIEWER] else ""
-        repeated = records.get(self.index, _EDITS, edit_key, Taken)
-        own = records.get(self.index, _AUTHORS, author, Taken) if author else None
+        repeated = records.get(self.index, _EDITS, edit_key, ImportedRow)
+        own = records.get(self.index, _AUTHORS, author, ImportedRow) if author else None
         # Someone who corrects their own decision in a later copy of the workbook is in conflict with nobody.
         corrects_own = own is not None and not repeated and own.saved < self.saved
         other_decision = own is not None and own.marks[_DECISION] != marks[_DECISION]
         if earlier:
             may_be_older = bool(repeated) or _overwrites(marks, earlier.marks, key.issued)
-            in_doubt = self.order is Order.IN_DOUBT and may_be_older
+            in_doubt = self.order is SaveOrder.IN_DOUBT and may_be_older
         else:  # an old copy of their first decision looks just like going back to it
-            in_doubt = bool(repeated) and other_decision and self.order is not Order.SEEN_BEFORE
+            in_doubt = bool(repeated) and other_decision and self.order is not SaveOrder.SEEN_BEFORE
         if repeated and not (earlier or in_doubt):
             self.after[row.code] = repeated
-            self.intake.known += 1
+            self.result.known += 1
             return
 
         revision = max(base.revision, own.revision) if own and corrects_own and not earlier else base.revision
@@ -142,7 +146,7 @@ class Reading:
             changed[_DECISION] = row.cells[_DECISION]
         if base.refused and marks[_NOTE] != key.issued[_NOTE]:
             changed[_NOTE] = row.cells[_NOTE]
-        edit = _edit(Seen(key.copy, key.keeper, revision), row, changed, foreign)
+        edit = _edit(SeenRow(key.copy, key.keeper, revision), row, changed, foreign)
         edit = replace(edit, writer=Writer(is_outsider=key.published), unseen=self._withheld_lines(key))
         if in_doubt and not edit.problem:
             edit = replace(edit, problem=_in_doubt(row))
@@ -154,28 +158,30 @@ class Reading:
     def _withheld_lines(self, key: RowKey) -> frozenset[str]:
         """A note that was issued as nobody wrote it was withheld, at least in part. It can only be added to."""
         sides = key.copy, key.keeper
-        notes = [self.ledger.standing(*sides).note, *(entry.note for entry in self.ledger.history(*sides))]
+        notes = [self.ledger.status(*sides).note, *(entry.note for entry in self.ledger.history(*sides))]
         is_whole = not key.issued[_NOTE] or key.issued[_NOTE] in map(mark, notes)
         return frozenset(() if is_whole else (line for note in notes for line in note.splitlines()))
 
-    def _record(self, edit: Edit, row: TypedRow, marks: tuple[str, ...]) -> Taken:
+    def _record(self, edit: Edit, row: TypedRow, marks: tuple[str, ...]) -> ImportedRow:
         copy, keeper, revision = edit.row
-        up_to_date = self.ledger.standing(copy, keeper).revision <= revision
+        up_to_date = self.ledger.status(copy, keeper).revision <= revision
         entry = record(self.index, self.ledger, edit, self.origin)
         if entry is None:
-            self.intake.known += 1
+            self.result.known += 1
         elif entry.problem:
-            self.intake.problems.append(f"{row.place}: {entry.problem}")
+            self.result.problems.append(f"{row.place}: {entry.problem}")
         else:
-            self.intake.taken += 1
+            self.result.taken += 1
         if entry and (up_to_date or (edit.choice is not UNSET and not entry.problem)):
             revision = entry.number
-        taken = self.after[row.code] = Taken(marks, revision, self.saved, bool(entry and entry.problem), self.path)
+        taken = self.after[row.code] = ImportedRow(
+            marks, revision, self.saved, bool(entry and entry.problem), self.path
+        )
         records.put(self.index, _LATEST, row.code, taken)
         return taken
 
 
-def _edit(seen: Seen, row: TypedRow, changed: list[str | None], foreign: bool) -> Edit:
+def _edit(seen: SeenRow, row: TypedRow, changed: list[str | None], foreign: bool) -> Edit:
     new_choice, reviewer, approver, note = changed
     typed = row.cells[0] or ""
     choice = _CHOICES.get(" ".join(typed.casefold().split()).rstrip(".!"))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from dedup.index import Index
-from dedup.model.decisions import Choice, Decision, Progress
+from dedup.model.decisions import ActionProgress, Choice, Decision
 from dedup.review.audit_trail import add_entry
-from dedup.review.edits import Seen, adopted
+from dedup.review.edits import SeenRow, adopted
 from dedup.review.ledger import Ledger, pair_of
 
 
@@ -18,10 +18,10 @@ class Undoable(NamedTuple):
     before: list[Decision]  # entering these puts the row back as it was
 
 
-def state_of(ledger: Ledger, row: Seen) -> list[Decision]:
+def state_of(ledger: Ledger, row: SeenRow) -> list[Decision]:
     """The entries that would bring the row back to where it stands now, its open conflicts included."""
     copy, keeper, _ = row
-    own, shown = ledger.own_entry(copy, keeper), ledger.standing(copy, keeper).decision
+    own, shown = ledger.own_entry(copy, keeper), ledger.status(copy, keeper).decision
     if shown and shown is not own:
         own = adopted(shown, row)
     is_about_copy = own is not None and pair_of(own.copy, own.copy) == pair_of(copy, copy)
@@ -32,11 +32,11 @@ def state_of(ledger: Ledger, row: Seen) -> list[Decision]:
 def undo(index: Index, ledger: Ledger, step: Undoable, origin: str) -> bool:
     """False, with nothing changed, if someone has built on the edit or it has been carried out."""
     entry, before = step
-    standing = ledger.standing(entry.copy, entry.keeper)
-    now = standing.decision
+    status = ledger.status(entry.copy, entry.keeper)
+    now = status.decision
     if now is None or _gist(now) != _gist(entry) or ledger.open_problems(entry.copy, entry.keeper):
         return False
-    if now.progress is Progress.DONE and now.choice is not Choice.MERGE:
+    if now.progress is ActionProgress.DONE and now.choice is not Choice.MERGE:
         return False
     only_amended = any(_gist(earlier) == _gist(entry) for earlier in before)
     if only_amended and (now.approver, now.progress) != (entry.approver, entry.progress):
@@ -44,7 +44,7 @@ def undo(index: Index, ledger: Ledger, step: Undoable, origin: str) -> bool:
     for at, earlier in enumerate(before):
         # A note that was saved since is no part of this edit.
         note = now.note if at == 0 and now.note != entry.note else earlier.note
-        add_entry(index, ledger, replace(earlier, note=note, typed="", seen=standing.revision), origin)
+        add_entry(index, ledger, replace(earlier, note=note, typed="", seen=status.revision), origin)
     return True
 
 

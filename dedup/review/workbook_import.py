@@ -10,22 +10,22 @@ from dedup.files import FileStamp, file_stamp, printable, private_folder
 from dedup.index import Index, records
 from dedup.report.output import output_file, writing
 from dedup.review import known_workbooks
-from dedup.review.known_workbooks import ROWS_TAKEN, WORKBOOKS, Known
-from dedup.review.row_import import Intake, Order, Reading, Taken
-from dedup.review.workbook_reader import UnreadableWorkbookError, read_back
+from dedup.review.known_workbooks import ROWS_TAKEN, WORKBOOKS, KnownWorkbook
+from dedup.review.row_import import ImportedRow, ImportResult, RowImporter, SaveOrder
+from dedup.review.workbook_reader import UnreadableWorkbookError, read_workbook
 from dedup.settings import Settings
 from dedup.sources.clutter import IGNORE_MARKER
 
 NAMED_ROWS = 5
 
 
-def take_in_workbooks(index: Index, settings: Settings) -> list[str]:
+def import_saved_workbooks(index: Index, settings: Settings) -> list[str]:
     """Read every workbook of ours that has been saved since it was last seen. Returns notices for the report."""
     report = Path(settings.out).absolute() / known_workbooks.REPORT
     stamps = {path: stamp for path in known_workbooks.watched(index, settings) if (stamp := file_stamp(path))}
     # Where two workbooks disagree, the first to be read stays in force, and that must not be the older one.
     newest_first = sorted(stamps, key=lambda path: (stamps[path][1], path), reverse=True)
-    return [notice for path in newest_first for notice in take_in_workbook(index, path, replaceable=path == report)]
+    return [notice for path in newest_first for notice in import_if_saved(index, path, replaceable=path == report)]
 
 
 def unread_workbooks(index: Index, settings: Settings) -> list[str]:
@@ -37,7 +37,7 @@ def unread_workbooks(index: Index, settings: Settings) -> list[str]:
     )
 
 
-def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
+def import_if_saved(index: Index, path: Path, replaceable: bool) -> list[str]:
     """Afterwards, a replaceable workbook holds nothing that is not safe, for as long as its stamp is the known one."""
     known, stamp = known_workbooks.recall(index, path), file_stamp(path)
     if stamp is None:
@@ -53,10 +53,10 @@ def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
     digest, earlier = sha256(data).hexdigest(), known.digests if known else ()
     with index.transaction():
         try:
-            intake, extras, saved = _read(index, path, data, digest, stamp, known)
-            trouble = unread_notice(name, intake)
+            result, extras, saved = _read(index, path, data, digest, stamp, known)
+            trouble = unread_notice(name, result)
         except UnreadableWorkbookError as error:
-            intake, extras, saved = Intake(), [], known.saved if known else 0.0
+            result, extras, saved = ImportResult(), [], known.saved if known else 0.0
             trouble = f"The edits in {name} could not be read: {error}."
         notices, is_unread = [trouble] if trouble else [], bool(trouble)
         if replaceable and (trouble or extras):
@@ -69,17 +69,17 @@ def take_in_workbook(index: Index, path: Path, replaceable: bool) -> list[str]:
             trouble = ""
         elif replaceable and digest not in earlier:
             _keep_saved(path, data)
-        now = Known(stamp, (*earlier, digest), saved, replaceable, trouble=trouble, is_unread=is_unread)
+        now = KnownWorkbook(stamp, (*earlier, digest), saved, replaceable, trouble=trouble, is_unread=is_unread)
         records.put(index, WORKBOOKS, str(path), now)
-    if intake.problems:
+    if result.problems:
         notices.append(
-            f"Conflicts or unknown values in {name}: {len(intake.problems):,}. They are shown under Status on the "
+            f"Conflicts or unknown values in {name}: {len(result.problems):,}. They are shown under Status on the "
             "Review sheet, or on the sheet “Other decisions”."
         )
     return notices
 
 
-def import_workbook(index: Index, path: Path) -> Intake:
+def import_workbook(index: Index, path: Path) -> ImportResult:
     """Take in a copy that came by mail. The file is left as it is, and is not watched afterwards."""
     path = path.absolute()
     name = printable(str(path))
@@ -95,35 +95,35 @@ def import_workbook(index: Index, path: Path) -> Intake:
         raise DedupError(f"Nothing was taken in from {name}: {error}. Use a workbook that dedup wrote.") from error
 
 
-def unread_notice(name: str, intake: Intake) -> str:
-    if not intake.unread:
+def unread_notice(name: str, result: ImportResult) -> str:
+    if not result.unread:
         return ""
-    more = f" and {len(intake.unread) - NAMED_ROWS:,} more" if len(intake.unread) > NAMED_ROWS else ""
+    more = f" and {len(result.unread) - NAMED_ROWS:,} more" if len(result.unread) > NAMED_ROWS else ""
     return (
-        f"Some edits in {name} could not be read ({', '.join(intake.unread[:NAMED_ROWS])}{more}): the row was added, "
+        f"Some edits in {name} could not be read ({', '.join(result.unread[:NAMED_ROWS])}{more}): the row was added, "
         "its names were changed, or only some of the columns were sorted."
     )
 
 
 def _read(
-    index: Index, path: Path, data: bytes, digest: str, stamp: FileStamp, known: Known | None
-) -> tuple[Intake, list[str], float]:
-    content = read_back(data)
+    index: Index, path: Path, data: bytes, digest: str, stamp: FileStamp, known: KnownWorkbook | None
+) -> tuple[ImportResult, list[str], float]:
+    content = read_workbook(data)
     saved = content.saved or stamp[1] / 1e9
-    before: dict[str, Taken] = {}
+    before: dict[str, ImportedRow] = {}
     is_an_earlier_save = digest in known.digests[:-1] if known else known_workbooks.was_seen(index, digest)
     if is_an_earlier_save:
-        order = Order.SEEN_BEFORE
+        order = SaveOrder.SEEN_BEFORE
     elif known:
-        order = Order.LATER if saved >= known.saved else Order.IN_DOUBT
-        before = records.get(index, ROWS_TAKEN, str(path), dict[str, Taken]) or {}
+        order = SaveOrder.LATER if saved >= known.saved else SaveOrder.IN_DOUBT
+        before = records.get(index, ROWS_TAKEN, str(path), dict[str, ImportedRow]) or {}
     else:
-        order = Order.UNKNOWN
+        order = SaveOrder.UNKNOWN
     known_workbooks.note_seen(index, digest)
-    reading = Reading(index, path, saved, before, order)
-    intake = reading.take_in(content.rows)
-    records.put(index, ROWS_TAKEN, str(path), reading.after)
-    return intake, content.extras, saved
+    importer = RowImporter(index, path, saved, before, order)
+    result = importer.import_rows(content.rows)
+    records.put(index, ROWS_TAKEN, str(path), importer.after)
+    return result, content.extras, saved
 
 
 def _set_aside(path: Path, data: bytes) -> str:

@@ -36,13 +36,13 @@ class TypedRow(NamedTuple):
     cells: tuple[str | None, ...]  # under INPUTS; None where the column has been deleted
 
 
-class ReadBack(NamedTuple):
+class WorkbookContent(NamedTuple):
     rows: list[TypedRow]
     saved: float | None  # by the workbook's own account, which copying and mailing leave alone
     extras: list[str]  # what people added that a new report cannot carry over
 
 
-def read_back(data: bytes) -> ReadBack:
+def read_workbook(data: bytes) -> WorkbookContent:
     rows: list[TypedRow] = []
     extras: set[str] = set()
     has_review = False
@@ -64,7 +64,7 @@ def read_back(data: bytes) -> ReadBack:
         needed = ", ".join(f"“{column.heading}”" for column in _NEEDED)
         raise UnreadableWorkbookError(f"it has no {REVIEW.name} sheet with the columns {needed}")
     saved, has_comments = _properties(data)
-    return ReadBack(rows, saved, sorted(extras | {"comments"} if has_comments else extras))
+    return WorkbookContent(rows, saved, sorted(extras | {"comments"} if has_comments else extras))
 
 
 def sheet_lines(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, Sequence[object]]]:

@@ -1,7 +1,16 @@
 """Typed settings, and loading them from `dedup.toml` and flags."""
 
 from dedup.settings.base import MEGABYTE
-from dedup.settings.schema import Folders, Matching, Reading, Review, Reviewer, Settings
-from dedup.settings.web import Web
+from dedup.settings.schema import FolderSettings, MatchSettings, ReadSettings, Reviewer, ReviewSettings, Settings
+from dedup.settings.web import WebSettings
 
-__all__ = ["MEGABYTE", "Folders", "Matching", "Reading", "Review", "Reviewer", "Settings", "Web"]
+__all__ = [
+    "MEGABYTE",
+    "FolderSettings",
+    "MatchSettings",
+    "ReadSettings",
+    "ReviewSettings",
+    "Reviewer",
+    "Settings",
+    "WebSettings",
+]

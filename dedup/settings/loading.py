@@ -18,7 +18,7 @@ from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.settings.base import Section
 from dedup.settings.paths import with_absolute_paths, with_linked_folders, with_source_spellings
-from dedup.settings.schema import Folders, Origin, Settings
+from dedup.settings.schema import FolderSettings, Origin, Settings
 from dedup.text.decoding import decode
 
 DEFAULT_FILE = "dedup.toml"
@@ -46,7 +46,7 @@ def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = 
     if "sources" in given or "urls" in given:  # a run covers the sources that it names, and no others
         given = {"sources": [], "urls": ""} | given
     stated = {*table.get("folders", {}), *given.get("folders", {})}
-    unstated = [key for key in (["restricted"] if config else Folders.__struct_fields__) if key not in stated]
+    unstated = [key for key in (["restricted"] if config else FolderSettings.__struct_fields__) if key not in stated]
     came_from = Origin(os.path.abspath(config) if config else "", tuple(table.get("sources", ())), tuple(unstated))
     sections = {field.name for field in fields(Settings) if _is_section(field.type)}
     for key, value in with_absolute_paths(given, os.getcwd()).items():

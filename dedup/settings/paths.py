@@ -12,15 +12,15 @@ from msgspec.structs import replace
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.settings.base import Section
-from dedup.settings.schema import Folders, Settings
-from dedup.sources.areas import Area, Place, real_name
+from dedup.settings.schema import FolderSettings, Settings
+from dedup.sources.areas import Area, FoldedName, real_name
 from dedup.sources.names import within
 from dedup.sources.table import UNKNOWN, source_type_of
 
 S = TypeVar("S", bound=Section)
 _PATHS = {
     "": ("sources", "urls", "out", "state", "publish"),
-    "folders": Folders.__struct_fields__,
+    "folders": FolderSettings.__struct_fields__,
     "match": ("word_vectors",),
     "read": ("tika_ca_file",),
     "review": ("drafts",),
@@ -95,7 +95,9 @@ def with_linked_folders(settings: Settings) -> Settings:
             inside = []
             for folder, address in () if source_type_of(name).is_local else settings.links.items():
                 if Area([address]).holds(name):
-                    inside.append(os.path.normpath(folder + Place.of(name).path[len(Place.of(address).path) :]))
+                    inside.append(
+                        os.path.normpath(folder + FoldedName.of(name).path[len(FoldedName.of(address).path) :])
+                    )
                 elif Area([name]).holds(address):
                     inside.append(folder)
             found += [name, *inside]

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from dedup.settings.base import Amount, Count, Section, Share
-from dedup.settings.web import Web
+from dedup.settings.web import WebSettings
 
 
-class Matching(Section, frozen=True):
+class MatchSettings(Section, frozen=True):
     method: str = "cosine"
     duplicate: Share | None = None  # each method has its own default bands
     similar: Share | None = None
@@ -23,7 +23,7 @@ class Matching(Section, frozen=True):
     word_vectors: str = ""
 
 
-class Folders(Section, frozen=True):
+class FolderSettings(Section, frozen=True):
     """Absolute paths or URLs, once the settings are loaded."""
 
     master: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class Folders(Section, frozen=True):
     private: tuple[str, ...] = ()  # the user vouches that only the right people can open these
 
 
-class Reading(Section, frozen=True):
+class ReadSettings(Section, frozen=True):
     """All that decides what text a file gives, limits included."""
 
     ocr: bool = False
@@ -56,7 +56,7 @@ class Reviewer(Section, frozen=True):
     restricted: tuple[str, ...] = ()  # the restricted folders that this reviewer may see
 
 
-class Review(Section, frozen=True):
+class ReviewSettings(Section, frozen=True):
     four_eyes: bool = True
     reviewers: tuple[Reviewer, ...] = ()
     drafts: str = ""
@@ -86,9 +86,9 @@ class Settings(Section, frozen=True):
     after_scan: tuple[str, ...] = ()
     links: dict[str, str] = {}  # from a folder as the scan sees it to the path or address that readers use
     wikis: dict[str, str] = {}  # from an export's path, or a space's key, to the live wiki's base URL
-    match: Matching = Matching()
-    folders: Folders = Folders()
-    read: Reading = Reading()
-    web: Web = Web()
-    review: Review = Review()
+    match: MatchSettings = MatchSettings()
+    folders: FolderSettings = FolderSettings()
+    read: ReadSettings = ReadSettings()
+    web: WebSettings = WebSettings()
+    review: ReviewSettings = ReviewSettings()
     origin: Origin = Origin()  # no setting: the loader fills it in

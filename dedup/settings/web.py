@@ -18,7 +18,7 @@ class Credentials(Section, frozen=True):
     cookie_env: str = ""
 
 
-class Web(Section, frozen=True):
+class WebSettings(Section, frozen=True):
     crawl: bool = False
     max_pages: Count = 10_000
     hosts: tuple[str, ...] = ()  # named beside those of the sources

@@ -5,8 +5,8 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from dedup.model.findings import Findings
-from dedup.model.web import Page
-from dedup.settings import Web
+from dedup.model.web import WebPage
+from dedup.settings import WebSettings
 from dedup.site_audit.advice import keeping_alternates
 from dedup.site_audit.canonical import canonical_scores, place_pages
 from dedup.site_audit.hreflang import alternate_sets
@@ -15,7 +15,7 @@ from dedup.site_audit.rows import web_rows
 
 
 class SiteAudit:
-    def __init__(self, pages: dict[str, Page], settings: Web) -> None:
+    def __init__(self, pages: dict[str, WebPage], settings: WebSettings) -> None:
         self._graph, self._settings = LinkGraph(pages, settings), settings
         self.canonical_scores = canonical_scores(self._graph)
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
-from dedup.model.web import Flag, Outcome, Page
+from dedup.model.web import FetchOutcome, Flag, WebPage
 from dedup.site_audit.links import LinkGraph
 from dedup.site_audit.locales import Locale, declared_code, locale_of
 from dedup.sources.web.shapes import is_index_file, is_print_view
@@ -27,7 +27,7 @@ _PARAMETERS = -2.0
 _DOWNLOAD = -2.0
 
 
-class Placing(Struct):
+class PagePlacement(Struct):
     """Where a page that is a document stands among its copies."""
 
     locale: Locale
@@ -46,28 +46,28 @@ def canonical_scores(graph: LinkGraph) -> dict[str, float]:
         tags = _NAMED_BY_ANOTHER * (url in named)
         if declared[url]:
             tags += _NAMES_ITSELF if declared[url] == url else _NAMES_ANOTHER
-        kind = _DIVERTED * (page.outcome is Outcome.DIVERTED) + _DOWNLOAD * (page.end.markup is None)
+        kind = _DIVERTED * (page.outcome is FetchOutcome.DIVERTED) + _DOWNLOAD * (page.end.markup is None)
         scores[url] = tags + links + _shape(url) + kind
     return scores
 
 
-def place_pages(findings: Findings, graph: LinkGraph, scores: Mapping[str, float]) -> dict[str, Placing]:
-    placings = {
-        document.name: Placing(_locale(document, graph), document.name, [document.name])
+def place_pages(findings: Findings, graph: LinkGraph, scores: Mapping[str, float]) -> dict[str, PagePlacement]:
+    placements = {
+        document.name: PagePlacement(_locale(document, graph), document.name, [document.name])
         for document in findings.documents
         if document.name in graph.pages
     }
     for group in findings.groups:
         keeper = findings.documents[group.keeper].name
-        urls = [name for at in group.documents if (name := findings.documents[at].name) in placings]
+        urls = [name for at in group.documents if (name := findings.documents[at].name) in placements]
         urls.sort(key=lambda url: (url != keeper, -scores[url], url))
-        for copies in _by_locale(urls, placings):
+        for copies in _by_locale(urls, placements):
             for url in copies:
-                placings[url] = Placing(placings[url].locale, copies[0], copies, group.number)
-    return placings
+                placements[url] = PagePlacement(placements[url].locale, copies[0], copies, group.number)
+    return placements
 
 
-def tag_flags(page: Page, disputed: bool, graph: LinkGraph) -> Iterator[Flag]:
+def tag_flags(page: WebPage, disputed: bool, graph: LinkGraph) -> Iterator[Flag]:
     if page.markup is None or page.end.document is None or page.end.document.format != "html":
         return
     tags = page.markup.canonicals
@@ -77,7 +77,7 @@ def tag_flags(page: Page, disputed: bool, graph: LinkGraph) -> Iterator[Flag]:
         yield Flag.CANONICAL_CONFLICT
     if tags and page.url not in tags:
         yield Flag.CANONICAL_DIFFERS
-    if any(tag in graph.pages and graph.pages[tag].outcome is not Outcome.LOADED for tag in tags):
+    if any(tag in graph.pages and graph.pages[tag].outcome is not FetchOutcome.LOADED for tag in tags):
         yield Flag.CANONICAL_BROKEN
 
 
@@ -87,12 +87,12 @@ def is_disputed(copies: list[str], graph: LinkGraph) -> bool:
     return len({graph.home(tag) for markup in markups if markup for tag in markup.canonicals}) > 1
 
 
-def _declared(page: Page, graph: LinkGraph) -> str:
+def _declared(page: WebPage, graph: LinkGraph) -> str:
     """The page that its tag names. A tag counts only if it is alone and its page loads."""
     if page.markup is None or len(page.markup.canonicals) != 1:
         return ""
     target = graph.pages.get(graph.home(page.markup.canonicals[0]))
-    return target.url if target and target.outcome is Outcome.LOADED else ""
+    return target.url if target and target.outcome is FetchOutcome.LOADED else ""
 
 
 def _shape(url: str) -> float:
@@ -114,13 +114,13 @@ def _locale(document: Document, graph: LinkGraph) -> Locale:
     return locale
 
 
-def _by_locale(urls: list[str], placings: Mapping[str, Placing]) -> list[list[str]]:
+def _by_locale(urls: list[str], placements: Mapping[str, PagePlacement]) -> list[list[str]]:
     """A URL without a locale is a locale of its own only as the twin of one that has: /page beside /de/page."""
     by_code: dict[str, list[str]] = defaultdict(list)
-    marked = [placings[url].locale for url in urls if placings[url].locale.code]
+    marked = [placements[url].locale for url in urls if placements[url].locale.code]
     rests = {locale.rest for locale in marked}
-    has_default = any(not placings[url].locale.code and placings[url].locale.rest in rests for url in urls)
+    has_default = any(not placements[url].locale.code and placements[url].locale.rest in rests for url in urls)
     fallback = "" if has_default or not marked else marked[0].code
     for url in urls:
-        by_code[placings[url].locale.code or fallback].append(url)
+        by_code[placements[url].locale.code or fallback].append(url)
     return list(by_code.values())

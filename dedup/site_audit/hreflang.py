@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from dedup.model.findings import Findings
 from dedup.model.relations import Relation
-from dedup.model.web import Outcome
-from dedup.site_audit.canonical import Placing
+from dedup.model.web import FetchOutcome
+from dedup.site_audit.canonical import PagePlacement
 from dedup.site_audit.links import LinkGraph
 from dedup.site_audit.locales import declared_code
 
@@ -15,10 +15,12 @@ DEFAULT = "x-default"
 Alternates = dict[str, str]  # from hreflang code to URL
 
 
-def alternate_sets(findings: Findings, graph: LinkGraph, placings: Mapping[str, Placing]) -> dict[str, Alternates]:
+def alternate_sets(
+    findings: Findings, graph: LinkGraph, placements: Mapping[str, PagePlacement]
+) -> dict[str, Alternates]:
     """The complete set of each page that has alternates. All pages of a set share it, which makes it reciprocal."""
     sets: dict[str, Alternates] = {}
-    for claim in (*_near_copies(findings, graph, placings), *_declared(graph, placings)):
+    for claim in (*_near_copies(findings, graph, placements), *_declared(graph, placements)):
         parts = [claim, *(sets[url] for url in claim.values() if url in sets)]
         joined = {code: url for part in parts for code, url in part.items()}
         # Two pages for one code cannot both be right, as where every page names the other languages' home pages.
@@ -29,32 +31,32 @@ def alternate_sets(findings: Findings, graph: LinkGraph, placings: Mapping[str, 
     return sets
 
 
-def _near_copies(findings: Findings, graph: LinkGraph, placings: Mapping[str, Placing]) -> Iterator[Alternates]:
+def _near_copies(findings: Findings, graph: LinkGraph, placements: Mapping[str, PagePlacement]) -> Iterator[Alternates]:
     """All kinds of whole match count: prices in another currency make two alternates `same-form`."""
     for pair in findings.pairs:
         names = findings.documents[pair.a].name, findings.documents[pair.b].name
-        if pair.relation is Relation.CONTAINS or not all(name in placings for name in names):
+        if pair.relation is Relation.CONTAINS or not all(name in placements for name in names):
             continue
-        a, b = (placings[name].canonical for name in names)
-        first, second = placings[a].locale, placings[b].locale
-        twins = first.rest == second.rest or (placings[a].group and placings[a].group == placings[b].group)
+        a, b = (placements[name].canonical for name in names)
+        first, second = placements[a].locale, placements[b].locale
+        twins = first.rest == second.rest or (placements[a].group and placements[a].group == placements[b].group)
         if first.code != second.code and ((first.code and second.code) or twins):
             claim = {first.code or DEFAULT: a, second.code or DEFAULT: b}
-            if all(graph.pages[url].outcome is Outcome.LOADED for url in claim.values()):
+            if all(graph.pages[url].outcome is FetchOutcome.LOADED for url in claim.values()):
                 yield claim
 
 
-def _declared(graph: LinkGraph, placings: Mapping[str, Placing]) -> Iterator[Alternates]:
+def _declared(graph: LinkGraph, placements: Mapping[str, PagePlacement]) -> Iterator[Alternates]:
     """The sites' own tags add translations, which no score finds, and pages on hosts that were not scanned."""
-    for url, placing in placings.items():
+    for url, placement in placements.items():
         markup = graph.pages[url].markup
-        if markup is None or not markup.alternates or placing.canonical != url:
+        if markup is None or not markup.alternates or placement.canonical != url:
             continue
         claim = {}
         for code, target in markup.alternates.items():
             home = graph.home(target)
             if home not in graph.pages or graph.pages[home].end.code not in (404, 410):
-                claim[declared_code(code)] = placings[home].canonical if home in placings else home
+                claim[declared_code(code)] = placements[home].canonical if home in placements else home
         if url not in claim.values():
-            claim.setdefault(placing.locale.code or declared_code(markup.language) or DEFAULT, url)
+            claim.setdefault(placement.locale.code or declared_code(markup.language) or DEFAULT, url)
         yield claim

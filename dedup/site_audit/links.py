@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from dedup.model.web import Anchor, Outcome, Page
-from dedup.settings import Web
+from dedup.model.web import Anchor, FetchOutcome, WebPage
+from dedup.settings import WebSettings
 from dedup.sources.web.urls import stripped
 
 MOST_ANCHORS = 20
@@ -14,7 +14,7 @@ _PAGES_PER_ANCHOR = 5
 
 
 class LinkGraph:
-    def __init__(self, pages: dict[str, Page], web: Web) -> None:
+    def __init__(self, pages: dict[str, WebPage], web: WebSettings) -> None:
         self.pages = pages
         self.linked_from: dict[str, list[str]] = defaultdict(list)  # by the URL as linked, less what is stripped
         self.linked_with_parameters: dict[str, list[str]] = defaultdict(list)
@@ -32,7 +32,7 @@ class LinkGraph:
     def home(self, url: str) -> str:
         """The document that a link to this URL comes to."""
         page = self.pages.get(name := self.name(url))
-        if page is None or page.outcome is not Outcome.MOVED:
+        if page is None or page.outcome is not FetchOutcome.MOVED:
             return name
         return next((hop for hop in page.hops if self._is_document(hop)), page.final_url)
 
@@ -48,7 +48,7 @@ class LinkGraph:
         return [Anchor(text, count, tuple(pages[text][:_PAGES_PER_ANCHOR])) for text, count in commonest]
 
     def _is_document(self, url: str) -> bool:
-        return url in self.pages and self.pages[url].outcome is not Outcome.MOVED
+        return url in self.pages and self.pages[url].outcome is not FetchOutcome.MOVED
 
     def _add_links(self, source: str, links: dict[str, tuple[str, ...]]) -> None:
         names: dict[str, None] = {}

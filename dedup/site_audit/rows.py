@@ -9,9 +9,9 @@ from statistics import fmean
 from dedup.model.documents import Document, Status
 from dedup.model.findings import Findings
 from dedup.model.relations import shown_score
-from dedup.model.web import Fix, Flag, Outcome, Page, Remedy, WebRow
-from dedup.settings import Web
-from dedup.site_audit.canonical import Placing, is_disputed, tag_flags
+from dedup.model.web import FetchOutcome, Fix, Flag, Remedy, WebPage, WebRow
+from dedup.settings import WebSettings
+from dedup.site_audit.canonical import PagePlacement, is_disputed, tag_flags
 from dedup.site_audit.hreflang import Alternates
 from dedup.site_audit.links import LinkGraph
 from dedup.site_audit.locales import declared_code
@@ -21,23 +21,27 @@ _GONE = (404, 410)
 
 
 def web_rows(
-    findings: Findings, graph: LinkGraph, placings: Mapping[str, Placing], sets: Mapping[str, Alternates], web: Web
+    findings: Findings,
+    graph: LinkGraph,
+    placements: Mapping[str, PagePlacement],
+    sets: Mapping[str, Alternates],
+    web: WebSettings,
 ) -> list[WebRow]:
     """Groups come first, each under its canonical page; then what needs fixing; then the rest."""
     documents = {document.name: document for document in findings.documents if document.name in graph.pages}
     similarity = _average_similarity(findings)
     disputed = {
-        url for url, placed in placings.items() if placed.canonical == url and is_disputed(placed.copies, graph)
+        url for url, placed in placements.items() if placed.canonical == url and is_disputed(placed.copies, graph)
     }
     rows = []
     for url, page in graph.pages.items():
         row = _plain_row(page, documents.get(url), graph, web)
         _add_link_fixes(row, page, graph)
-        if placing := placings.get(url):
-            row.flags += tag_flags(page, placing.canonical in disputed, graph)
-            if placing.group:
-                row.group, row.similarity = placing.group, similarity.get(placing.group)
-                _add_group_fixes(row, page, placing, graph)
+        if placement := placements.get(url):
+            row.flags += tag_flags(page, placement.canonical in disputed, graph)
+            if placement.group:
+                row.group, row.similarity = placement.group, similarity.get(placement.group)
+                _add_group_fixes(row, page, placement, graph)
         if url in sets:
             _add_hreflang(row, page, sets[url], graph)
         rows.append(row)
@@ -66,47 +70,51 @@ def _average_similarity(findings: Findings) -> dict[int, float]:
     return {group: int(fmean(found) * 10_000 + 1e-6) / 10_000 for group, found in scores.items()}
 
 
-def _plain_row(page: Page, document: Document | None, graph: LinkGraph, web: Web) -> WebRow:
+def _plain_row(page: WebPage, document: Document | None, graph: LinkGraph, web: WebSettings) -> WebRow:
     row = WebRow(page.url, page.final_url, page.outcome.value, page.code, page.end.detail, hops=page.hops)
     row.inbound = graph.inbound[page.url] or len(graph.linked_from.get(page.url, ()))
-    if page.outcome in (Outcome.LOADED, Outcome.FAILED):
+    if page.outcome in (FetchOutcome.LOADED, FetchOutcome.FAILED):
         row.status = (document.status if document else Status.OK).value  # an archive has only its members
     if document:
         row.words, row.detail = document.words, document.detail
         row.fingerprint = page.end.fingerprint_with_metadata if web.fingerprint_metadata else page.end.fingerprint
-    if page.end.outcome is Outcome.LOADED:
+    if page.end.outcome is FetchOutcome.LOADED:
         row.revisit, row.checked = page.revisit, page.end.checked
     if page.markup:
         row.canonical_tags = page.markup.canonicals
     return row
 
 
-def _add_link_fixes(row: WebRow, page: Page, graph: LinkGraph) -> None:
+def _add_link_fixes(row: WebRow, page: WebPage, graph: LinkGraph) -> None:
     linked_from = graph.linked_from.get(page.url, [])
-    if page.outcome in (Outcome.LOOP, Outcome.TOO_MANY_REDIRECTS) or (page.hops and page.end.code in _GONE):
+    if page.outcome in (FetchOutcome.LOOP, FetchOutcome.TOO_MANY_REDIRECTS) or (page.hops and page.end.code in _GONE):
         row.fixes.append(Fix(Remedy.REPAIR_REDIRECT))
     elif page.code in _GONE and linked_from:
         row.fixes.append(Fix(Remedy.REPAIR_LINKS))
         row.update_on = linked_from
-    elif page.outcome is Outcome.MOVED and linked_from:
+    elif page.outcome is FetchOutcome.MOVED and linked_from:
         row.fixes.append(Fix(Remedy.UPDATE_LINKS, graph.home(page.url)))
         row.update_on = linked_from
     elif page.url in graph.linked_with_parameters:
         row.flags.append(Flag.LINKED_WITH_PARAMETERS)
         row.fixes.append(Fix(Remedy.STRIP_FROM_LINKS))
         row.update_on = list(dict.fromkeys(graph.linked_with_parameters[page.url]))
-    if len(page.hops) > 1 and page.outcome in (Outcome.MOVED, Outcome.DIVERTED, Outcome.TOO_MANY_REDIRECTS):
+    if len(page.hops) > 1 and page.outcome in (
+        FetchOutcome.MOVED,
+        FetchOutcome.DIVERTED,
+        FetchOutcome.TOO_MANY_REDIRECTS,
+    ):
         row.flags.append(Flag.REDIRECT_CHAIN)
-        if page.end.outcome is Outcome.LOADED:
+        if page.end.outcome is FetchOutcome.LOADED:
             row.fixes.append(Fix(Remedy.SHORTEN_CHAIN, page.final_url))
 
 
-def _add_group_fixes(row: WebRow, page: Page, placing: Placing, graph: LinkGraph) -> None:
-    row.canonical_page = canonical = placing.canonical
+def _add_group_fixes(row: WebRow, page: WebPage, placement: PagePlacement, graph: LinkGraph) -> None:
+    row.canonical_page = canonical = placement.canonical
     declared = row.canonical_tags == [canonical]
     if page.url == canonical:
-        row.anchors = graph.anchors(placing.copies)
-        if len(placing.copies) > 1 and page.markup and not declared:
+        row.anchors = graph.anchors(placement.copies)
+        if len(placement.copies) > 1 and page.markup and not declared:
             row.fixes.append(Fix(Remedy.SET_CANONICAL, canonical))
         return
     remedy = _remedy(page, graph.pages[canonical])
@@ -114,9 +122,9 @@ def _add_group_fixes(row: WebRow, page: Page, placing: Placing, graph: LinkGraph
         row.fixes.insert(0, Fix(remedy, "" if remedy is Remedy.NOINDEX_PRINT else canonical))
 
 
-def _remedy(page: Page, canonical: Page) -> Remedy | None:
+def _remedy(page: WebPage, canonical: WebPage) -> Remedy | None:
     """Only a page that says exactly what the canonical one does may be redirected away."""
-    if page.outcome is Outcome.DIVERTED:
+    if page.outcome is FetchOutcome.DIVERTED:
         return Remedy.REDIRECT
     if _format(page) != _format(canonical):  # a page and its download serve different readers
         return Remedy.SET_CANONICAL if _format(canonical) == "html" else None
@@ -130,7 +138,7 @@ def _remedy(page: Page, canonical: Page) -> Remedy | None:
     return Remedy.REDIRECT
 
 
-def _format(page: Page) -> str:
+def _format(page: WebPage) -> str:
     return page.end.document.format if page.end.document else ""
 
 
@@ -138,7 +146,7 @@ def _parameters(url: str) -> set[str]:
     return set(url.partition("?")[2].split("&")) - {""}
 
 
-def _add_hreflang(row: WebRow, page: Page, alternates: Alternates, graph: LinkGraph) -> None:
+def _add_hreflang(row: WebRow, page: WebPage, alternates: Alternates, graph: LinkGraph) -> None:
     row.hreflang = alternates
     declared = page.markup.alternates if page.markup else {}
     if {declared_code(code): graph.name(url) for code, url in declared.items()} != alternates:

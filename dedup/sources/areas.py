@@ -19,7 +19,7 @@ _URL = re.compile(r"\w+:[/\\]*(?:[^/\\?#]*@)?(?P<host>[^/\\?#]*)(?P<path>[^?#]*)
 _USUAL_PORT = re.compile(r":(80|443|)$")
 
 
-class Place(NamedTuple):
+class FoldedName(NamedTuple):
     """A name with the spellings folded that a file system or web server may take for one thing."""
 
     host: str  # empty for a path
@@ -27,7 +27,7 @@ class Place(NamedTuple):
     parameters: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, name: str) -> Place:
+    def of(cls, name: str) -> FoldedName:
         if not is_url(name) or not (url := _URL.match(name)):
             return cls("", _plain_path(name))
         path = re.sub(r";[^/]*", "", unquote(url["path"]))
@@ -49,7 +49,7 @@ class Area:
     def __init__(self, names: Iterable[str] = ()) -> None:
         self.names = tuple(sorted(set(names)))
         self._parameters: dict[tuple[str, str], list[tuple[str, ...]]] = {}
-        for host, path, parameters in map(Place.of, self.names):
+        for host, path, parameters in map(FoldedName.of, self.names):
             self._parameters.setdefault((host, path), []).append(parameters)
 
     @classmethod
@@ -72,7 +72,7 @@ class Area:
     def holds(self, name: str) -> bool:
         if not self.names:
             return False
-        place = Place.of(name)
+        place = FoldedName.of(name)
         return any(
             all(any(_begins_with(given, one) for given in place.parameters) for one in wanted)
             for path in place.upwards()

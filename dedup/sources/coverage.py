@@ -14,13 +14,13 @@ from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.model.documents import holders_of
 from dedup.model.findings import Scan
-from dedup.settings.schema import Folders, Settings
-from dedup.sources.areas import Area, Place
+from dedup.settings.schema import FolderSettings, Settings
+from dedup.sources.areas import Area, FoldedName
 from dedup.sources.names import is_url, within
 from dedup.sources.table import source_type_of
 
 
-class Scanned:
+class ScanCoverage:
     """What a scan covers, for the named folders to be held against."""
 
     def __init__(
@@ -60,7 +60,11 @@ class Scanned:
                 raise UsageError(
                     f"{subject} does not exist. Correct it, or take it out of {kind} = […] in the settings."
                 )
-            if is_address and not self._has_sites and any(host == Place.of(folder).host for host, _ in self._paths):
+            if (
+                is_address
+                and not self._has_sites
+                and any(host == FoldedName.of(folder).host for host, _ in self._paths)
+            ):
                 raise UsageError(f"{subject} is that of no exported page. Name the export, or its folder, instead.")
             if is_address and not self._linked.holds(folder):
                 notices.append(f"{subject} matches no page that was found. Check its spelling.")
@@ -73,7 +77,7 @@ class Scanned:
 
     def _has_documents(self, spellings: Sequence[str]) -> bool:
         for name in spellings:
-            place = Place.of(name)
+            place = FoldedName.of(name)
             if place.parameters:
                 found = any(map(Area([name]).holds, self._listed))
             else:  # or it lies in an archive that could not be opened, which is then a document itself
@@ -85,8 +89,8 @@ class Scanned:
     def _lookalikes(self, folder: str) -> Iterator[str]:
         """The same path on another scanned host, or its last parts below a source."""
         if is_url(folder):
-            path, hosts = Place.of(folder).path, {host for host, _ in self._paths if host}
-            if path and Place.of(folder).host not in hosts:
+            path, hosts = FoldedName.of(folder).path, {host for host, _ in self._paths if host}
+            if path and FoldedName.of(folder).host not in hosts:
                 yield from (f"{folder.partition(':')[0]}://{host}{path}" for host in sorted(hosts))
             return
         parts = [part for part in re.split(r"[/\\]", folder) if part]
@@ -100,7 +104,7 @@ class Scanned:
     def _paths(self) -> set[tuple[str, str]]:
         """Of the documents, the sources and all folders above them."""
         found: set[tuple[str, str]] = set()
-        for place in map(Place.of, (*self._roots, *self._listed)):
+        for place in map(FoldedName.of, (*self._roots, *self._listed)):
             for path in place.upwards():
                 if (place.host, path) in found:
                     break
@@ -115,7 +119,7 @@ def stored_settings(scan: Scan) -> Settings:
     )
 
 
-def still_protected(scans: Iterable[Scan], folders_of: Callable[[Folders], Iterable[str]]) -> tuple[str, ...]:
+def still_protected(scans: Iterable[Scan], folders_of: Callable[[FolderSettings], Iterable[str]]) -> tuple[str, ...]:
     """The folders that these scans name, the latest first, unless a later one covered the folder without naming it."""
     kept: list[str] = []
     covered: list[str] = []

@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple, Protocol, cast
 from dedup.index import Index
 from dedup.model.documents import Document, Entry, Fault
 from dedup.model.progress import Progress
-from dedup.model.web import Page
+from dedup.model.web import WebPage
 from dedup.settings import Settings
 from dedup.sources.table import SOURCE_TYPES, SourceType, source_type_of
 
@@ -30,7 +30,7 @@ class Crawled(NamedTuple):
     faults: list[Fault]
     notices: list[str]
     unread: int  # left for the next scan
-    pages: dict[str, Page]  # by URL
+    pages: dict[str, WebPage]  # by URL
 
 
 class Listing(NamedTuple):

@@ -14,7 +14,7 @@ from dedup.extract import READABLE
 from dedup.extract.formats import format_named
 from dedup.model.documents import MEDIA_FORMATS, Part, Status
 from dedup.model.features import FEATURES_VERSION
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 SHARED_VERSION = 1  # raise it for a change to what all formats share: telling them apart, or tidying paragraphs
 CONTAINERS_VERSION = 1  # and this one for a change to how archives and exports are taken apart
@@ -35,13 +35,13 @@ def dependencies_of(part: Part) -> set[str]:
 
 
 @lru_cache(maxsize=256)
-def reader_signature(reading: Reading, dependencies: str) -> str:
+def reader_signature(settings: ReadSettings, dependencies: str) -> str:
     """`dependencies` are names with spaces between them."""
     names = dependencies.split()
     versions = SHARED_VERSION, CONTAINERS_VERSION, FEATURES_VERSION
-    limits = [float(limit) for limit in (reading.file_mb, reading.export_mb, reading.unpacked_mb)]
-    optional = [getattr(reading, setting) for name in names for setting in _OPTIONAL_SETTINGS.get(name, ())]
+    limits = [float(limit) for limit in (settings.file_mb, settings.export_mb, settings.unpacked_mb)]
+    optional = [getattr(settings, setting) for name in names for setting in _OPTIONAL_SETTINGS.get(name, ())]
     raised = sorted({(name, version) for name in names if (version := format_named(name).version) > 1})
     return xxhash.xxh3_64_hexdigest(
-        repr((versions, limits, reading.nesting, reading.members, optional + raised)).encode()
+        repr((versions, limits, settings.nesting, settings.members, optional + raised)).encode()
     )

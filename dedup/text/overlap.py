@@ -15,13 +15,13 @@ from dedup.text.folding import fold
 from dedup.text.runs import RUN, Runs, covered, runs_of
 from dedup.text.sets import among
 from dedup.text.tokens import QUARTERS, Tokens, tokenise
-from dedup.text.trimming import layout_of, own_tokens, whole_sentences
+from dedup.text.trimming import own_tokens, tokenised, whole_sentences
 from dedup.text.words import shortened
 
 _OPENING_LENGTH = 70
 
 
-class Wording(NamedTuple):
+class PassageText(NamedTuple):
     text: str
     words: int
     fingerprint: int  # the first one in it
@@ -29,7 +29,7 @@ class Wording(NamedTuple):
 
 def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str]) -> Overlap:
     """How much of the inner text, its boilerplate aside, lies in runs that the outer one has too."""
-    (a, a_runs, a_sorted), b = _searchable(outer), layout_of(inner)
+    (a, a_runs, a_sorted), b = _searchable(outer), tokenised(inner)
     own = own_tokens(b, boilerplate, ignored)
     own_runs = b.runs.hashes[own[: b.runs.hashes.size] & own[b.runs.ends - 1]]
     shared_runs = among(a_runs.hashes, np.sort(own_runs))
@@ -53,27 +53,27 @@ def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str
 OVERLAP = CachedTask("overlap", overlap_of, Overlap)
 
 
-def wording(text: str, other: str, fingerprints: bytes) -> Wording:
+def wording(text: str, other: str, fingerprints: bytes) -> PassageText:
     """The longest stretch of the text that has these fingerprints, out to where the other text parts from it."""
-    layout = layout_of(text)
-    runs, size = layout.runs, layout.tokens.hashes.size
+    parsed = tokenised(text)
+    runs, size = parsed.runs, parsed.tokens.hashes.size
     picked = among(runs.hashes, np.frombuffer(fingerprints, np.uint32))
     if not picked.any():
-        return Wording("", 0, 0)
+        return PassageText("", 0, 0)
     near = np.convolve(picked, np.ones(2 * RUN - 1))[RUN - 1 :][: picked.size] > 0
     near[near] = among(runs.hashes[near], _searchable(other)[2])
     marked = np.zeros(size, bool)
     marked[max(_stretches(covered(runs, near | picked, size), 1), key=len)] = True
-    inside = whole_sentences(layout.tokens, marked)
-    lines, anchors = layout.tokens.lines[inside], runs.hashes[picked & marked[: picked.size]]
+    inside = whole_sentences(parsed.tokens, marked)
+    lines, anchors = parsed.tokens.lines[inside], runs.hashes[picked & marked[: picked.size]]
     if not (lines.size and anchors.size):
-        return Wording("", 0, 0)
-    return Wording(
-        " ".join(layout.sentences[lines[0] : lines[-1] + 1]), layout.tokens.words_in(inside), int(anchors[0])
+        return PassageText("", 0, 0)
+    return PassageText(
+        " ".join(parsed.sentences[lines[0] : lines[-1] + 1]), parsed.tokens.words_in(inside), int(anchors[0])
     )
 
 
-WORDING = CachedTask("wording", wording, Wording)
+WORDING = CachedTask("wording", wording, PassageText)
 
 
 @lru_cache(maxsize=1)  # a manual is asked about several chapters in a row

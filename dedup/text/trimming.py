@@ -21,7 +21,7 @@ from dedup.text.words import sentence_per_line
 _LONGEST_SENTENCE = 80  # tokens; beyond this the text has no sentence marks to go by
 
 
-class Layout(NamedTuple):
+class TokenisedText(NamedTuple):
     """A text's tokens, with the sentence that each stands in."""
 
     sentences: list[str]
@@ -29,19 +29,19 @@ class Layout(NamedTuple):
     runs: Runs
 
 
-def layout_of(text: str) -> Layout:
+def tokenised(text: str) -> TokenisedText:
     lines = sentence_per_line(text)
     tokens = tokenise(fold(lines), with_lines=True)
-    return Layout(lines.split("\n"), tokens, runs_of(tokens))
+    return TokenisedText(lines.split("\n"), tokens, runs_of(tokens))
 
 
 def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
     """How often each of the text's terms occurs outside its boilerplate. Empty if too little would be left."""
-    layout = layout_of(text)
-    if (own := _enough_own_tokens(layout, boilerplate, ignored)) is None:
+    parsed = tokenised(text)
+    if (own := _enough_own_tokens(parsed, boilerplate, ignored)) is None:
         return b""
-    sequence = terms_in_order(layout.tokens)
-    hashes = np.frombuffer(count_terms(sequence, layout.tokens.words)[0].hashes, np.uint32)
+    sequence = terms_in_order(parsed.tokens)
+    hashes = np.frombuffer(count_terms(sequence, parsed.tokens.words)[0].hashes, np.uint32)
     positions, is_term = located(np.sort(sequence[own]), hashes)
     return packed_counts(np.bincount(positions[is_term], minlength=hashes.size))
 
@@ -53,19 +53,19 @@ def own_text(text: str, boilerplate: bytes, ignored: Sequence[str]) -> str:
     """Without the sentences that are mostly boilerplate, unless too little would be left."""
     if not (boilerplate or ignored):
         return text
-    layout = layout_of(text)
-    if (own := _enough_own_tokens(layout, boilerplate, ignored)) is None:
+    parsed = tokenised(text)
+    if (own := _enough_own_tokens(parsed, boilerplate, ignored)) is None:
         return text
-    balance = np.bincount(layout.tokens.lines, np.where(own, 1, -1), minlength=len(layout.sentences))
-    return "\n".join(compress(layout.sentences, balance >= 0))
+    balance = np.bincount(parsed.tokens.lines, np.where(own, 1, -1), minlength=len(parsed.sentences))
+    return "\n".join(compress(parsed.sentences, balance >= 0))
 
 
-def own_tokens(layout: Layout, boilerplate: bytes, ignored: Sequence[str]) -> Flags:
-    tokens = layout.tokens
+def own_tokens(parsed: TokenisedText, boilerplate: bytes, ignored: Sequence[str]) -> Flags:
+    tokens = parsed.tokens
     removed = np.zeros(tokens.hashes.size, bool)
     if boilerplate:
-        chosen = among(layout.runs.hashes, np.sort(np.frombuffer(boilerplate, np.uint32)))
-        removed = whole_sentences(tokens, covered(layout.runs, chosen, removed.size))
+        chosen = among(parsed.runs.hashes, np.sort(np.frombuffer(boilerplate, np.uint32)))
+        removed = whole_sentences(tokens, covered(parsed.runs, chosen, removed.size))
     for phrase in ignored:
         removed |= _occurrences(tokens, tokenise(fold(phrase)))
     return ~removed
@@ -78,9 +78,9 @@ def whole_sentences(tokens: Tokens, marked: Flags) -> Flags:
     return np.where(lengths[tokens.lines] > _LONGEST_SENTENCE, marked, taken[tokens.lines])
 
 
-def _enough_own_tokens(layout: Layout, boilerplate: bytes, ignored: Sequence[str]) -> Flags | None:
-    own = own_tokens(layout, boilerplate, ignored)
-    return own if layout.tokens.words_in(own) >= MIN_WORDS else None
+def _enough_own_tokens(parsed: TokenisedText, boilerplate: bytes, ignored: Sequence[str]) -> Flags | None:
+    own = own_tokens(parsed, boilerplate, ignored)
+    return own if parsed.tokens.words_in(own) >= MIN_WORDS else None
 
 
 def _occurrences(tokens: Tokens, phrase: Tokens) -> Flags:

@@ -15,7 +15,7 @@ class Runner(Protocol):
         Gives all that it yields beside the item's position, and `Finished` or `Failed` after each item.
         """
 
-    def spread(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
+    def parallel_map(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
         """`function(shared, block)` for each block, in order. For our own array work, which needs no supervision."""
 
     @property

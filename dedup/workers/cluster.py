@@ -17,11 +17,11 @@ from uuid import uuid4
 
 from dedup.errors import DedupError, UsageError
 from dedup.model.tasks import Failed, Finished
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.version import __version__
 from dedup.workers import Task, cluster_host
-from dedup.workers.cluster_host import Portion, Terms
-from dedup.workers.local import Here, LocalRunner, batches, run_on
+from dedup.workers.cluster_host import HostSetup, Portion
+from dedup.workers.local import LocalRunner, LocalTask, batches, run_on
 
 _BATCHES_PER_THREAD = 2  # one at work, and one on its way
 _ATTEMPTS = 4  # at work that keeps getting lost with its worker
@@ -38,19 +38,19 @@ class ClusterRunner:
 
     is_local = False
 
-    def __init__(self, address: str, limits: Reading, sources: Sequence[str], local: LocalRunner) -> None:
+    def __init__(self, address: str, limits: ReadSettings, sources: Sequence[str], local: LocalRunner) -> None:
         self._address, self._limits, self._sources, self._local = address, limits, sources, local
         self._connected: _Cluster | None = None
         self._sent: tuple[Any, Any] | None = None  # the last shared arrays, and Dask's handle on them
 
     def run(self, task: Task, items: Iterable[Any], count: int) -> Iterator[tuple[int, Any]]:
-        if isinstance(task, Here):
+        if isinstance(task, LocalTask):
             return self._local.run(task, items, count)
         threads = sum(self._cluster.workers().values())
         stand_ins = [_RemoteWorker(self._cluster) for _ in range(min(_BATCHES_PER_THREAD * threads, count))]
         return run_on(stand_ins, task, batches(items, count, threads))
 
-    def spread(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
+    def parallel_map(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
         cluster, results = self._cluster, list[Any]()
         for _ in range(_ATTEMPTS):
             try:
@@ -72,8 +72,8 @@ class ClusterRunner:
     @property
     def _cluster(self) -> _Cluster:
         if self._connected is None:
-            terms = Terms(uuid4().hex, __version__, self._limits, cluster_host.landmarks_of(self._sources))
-            self._connected = _Cluster(self._address, terms)
+            setup = HostSetup(uuid4().hex, __version__, self._limits, cluster_host.landmarks_of(self._sources))
+            self._connected = _Cluster(self._address, setup)
             self._connected.check_workers()
         return self._connected
 
@@ -86,11 +86,11 @@ class ClusterRunner:
 class _Cluster:
     """Dask's client, with its failures told apart: work that is lost, and a cluster that is of no use."""
 
-    def __init__(self, address: str, terms: Terms) -> None:
+    def __init__(self, address: str, setup: HostSetup) -> None:
         import dask.config
         import distributed
 
-        self.terms, self._address = terms, address
+        self.setup, self._address = setup, address
         self._patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         self._lost = (CancelledError, distributed.KilledWorker, OSError)
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury our one line
@@ -132,7 +132,7 @@ class _Cluster:
         except ImportError:
             version = None
         cluster_host.check_version("The Dask scheduler", version, __version__)
-        for answer in self._ask_all(partial(cluster_host.check, self.terms)):
+        for answer in self._ask_all(partial(cluster_host.check, self.setup)):
             if isinstance(answer, DedupError):
                 raise answer
 
@@ -164,7 +164,7 @@ class _Cluster:
     def close(self) -> None:
         with suppress(DedupError, *self._lost):
             self._threads()
-            self._ask_all(partial(cluster_host.release, self.terms.scan))
+            self._ask_all(partial(cluster_host.release, self.setup.scan))
         self._client.close()
 
     def _ask_all(self, question: Callable[[], Any]) -> list[Any]:
@@ -215,7 +215,7 @@ class _RemoteWorker:
 
     def _messages(self, task: Task, items: Sequence[Any]) -> Iterator[Any]:
         cluster, batch, worker = self._cluster, uuid4().hex, None
-        call = partial(cluster_host.begin, cluster.terms, batch, task, items)
+        call = partial(cluster_host.begin, cluster.setup, batch, task, items)
         while True:
             future = cluster.submit(partial(_with_address, call), worker=worker)
             portion, worker = cluster.result(future, worker, lambda: not self._retired.is_set())
@@ -224,7 +224,7 @@ class _RemoteWorker:
             yield from (pickle.loads(message)[1] for message in portion.messages)
             if portion.is_last:
                 return
-            call = partial(cluster_host.resume, cluster.terms.scan, batch)
+            call = partial(cluster_host.resume, cluster.setup.scan, batch)
 
 
 async def _knock(address: str) -> None:

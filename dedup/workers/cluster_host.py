@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from dedup.errors import DedupError
 from dedup.files import printable
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.version import __version__
 from dedup.workers import Task
 from dedup.workers.process import WATCH_SECONDS, Worker
@@ -29,12 +29,12 @@ _LANDMARKS = 5
 Landmarks = dict[str, dict[str, int]]  # by source, a few of its files with their sizes
 
 
-class Terms(NamedTuple):
+class HostSetup(NamedTuple):
     """What a scan asks of each Dask worker, also of one that joins later."""
 
     scan: str
     version: str
-    limits: Reading
+    limits: ReadSettings
     landmarks: Landmarks
 
 
@@ -51,13 +51,13 @@ class _Paused(NamedTuple):
 class _Host:
     """One scan's processes on this Dask worker."""
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, setup: HostSetup) -> None:
         self.workers: list[Worker] = []
         self.idle: list[Worker] = []
         self.paused: dict[str, _Paused] = {}
         self.used = time.monotonic()
         self.over = threading.Event()
-        threading.Thread(target=self._watch, args=(terms.scan,), daemon=True).start()
+        threading.Thread(target=self._watch, args=(setup.scan,), daemon=True).start()
 
     def _watch(self, scan: str) -> None:
         while not self.over.wait(WATCH_SECONDS):
@@ -79,9 +79,9 @@ def landmarks_of(sources: Sequence[str]) -> Landmarks:
     return {source: found for source in sources if (found := dict(islice(_sizes(source), _LANDMARKS)))}
 
 
-def check(terms: Terms) -> None:
-    check_version("A Dask worker", __version__, terms.version)
-    for source, landmarks in terms.landmarks.items():
+def check(setup: HostSetup) -> None:
+    check_version("A Dask worker", __version__, setup.version)
+    for source, landmarks in setup.landmarks.items():
         if not any(_size(path) == size for path, size in landmarks.items()):  # any, as people go on editing
             raise DedupError(
                 f"A Dask worker does not see the same files in {printable(source)} as this machine. "
@@ -95,14 +95,14 @@ def check_version(who: str, theirs: object, ours: str) -> None:
         raise DedupError(f"{who} has {found}, and this is dedup {ours}. Install the same version everywhere.")
 
 
-def begin(terms: Terms, batch: str, task: Task, items: Sequence[Any]) -> Portion | None:
+def begin(setup: HostSetup, batch: str, task: Task, items: Sequence[Any]) -> Portion | None:
     with _lock:
-        if terms.scan not in _hosts:
-            check(terms)
-            _hosts[terms.scan] = _Host(terms)
-        host = _hosts[terms.scan]
+        if setup.scan not in _hosts:
+            check(setup)
+            _hosts[setup.scan] = _Host(setup)
+        host = _hosts[setup.scan]
         if not host.idle:
-            host.idle.append(Worker(terms.limits))
+            host.idle.append(Worker(setup.limits))
             host.workers.append(host.idle[-1])
         worker, host.used = host.idle.pop(), time.monotonic()
     return _portion(host, batch, _Paused(worker, worker.work(task, items)))

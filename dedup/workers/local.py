@@ -15,7 +15,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.workers import Task
 from dedup.workers.process import WATCH_SECONDS, Worker
 
@@ -36,7 +36,7 @@ class Supervised(Protocol):
     def close(self) -> None: ...
 
 
-class Here(Struct, frozen=True):
+class LocalTask(Struct, frozen=True):
     """A task that stays on this machine even with a cluster, because its files may be nowhere else."""
 
     task: Task
@@ -60,19 +60,19 @@ def batches(items: Iterable[Any], count: int, workers: int) -> Iterator[Batch]:
 
 def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) -> Iterator[tuple[int, Any]]:
     """Items are drawn in the caller's thread, and only a little ahead of the workers. Stopping early closes them."""
-    crew, open_batches = _Crew(workers, task), 0
+    pool, open_batches = _WorkerPool(workers, task), 0
     try:
         while True:
             for batch in islice(pending, _BATCHES_AHEAD * len(workers) - open_batches):
-                crew.batches.put(batch)
+                pool.batches.put(batch)
                 open_batches += 1
             if not open_batches:
                 break
-            while (bundle := crew.next_bundle()) is not None:
+            while (bundle := pool.next_bundle()) is not None:
                 yield from bundle
             open_batches -= 1
     finally:
-        crew.dismiss(at_once=open_batches > 0)
+        pool.dismiss(at_once=open_batches > 0)
         if open_batches:
             for worker in workers:
                 worker.close()
@@ -81,7 +81,7 @@ def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) 
 class LocalRunner:
     is_local = True
 
-    def __init__(self, limits: Reading, workers: int | None = None) -> None:
+    def __init__(self, limits: ReadSettings, workers: int | None = None) -> None:
         self._limits, self._size = limits, workers or usable_cores()
         self._workers: list[Worker] = []
 
@@ -90,7 +90,7 @@ class LocalRunner:
         self._workers += [Worker(self._limits) for _ in range(min(self._size, count) - len(self._workers))]
         return run_on(self._workers, task, batches(items, count, self._size))
 
-    def spread(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
+    def parallel_map(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
         """In threads, which share the arrays. SciPy's products run outside the interpreter's lock."""
         threads = ThreadPoolExecutor(self._size)
         try:
@@ -104,7 +104,7 @@ class LocalRunner:
         self._workers = []
 
 
-class _Crew:
+class _WorkerPool:
     """A thread per worker to talk to it, and one that watches them all."""
 
     def __init__(self, workers: Sequence[Supervised], task: Task) -> None:

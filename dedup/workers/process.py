@@ -16,7 +16,7 @@ import psutil
 from dedup.errors import DedupError
 from dedup.model.documents import Status
 from dedup.model.tasks import Failed, Finished
-from dedup.settings import MEGABYTE, Reading
+from dedup.settings import MEGABYTE, ReadSettings
 from dedup.workers import Task
 
 WATCH_SECONDS = 0.1  # between calls of `enforce_limits`
@@ -28,7 +28,7 @@ _GONE = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 class Worker:
     """One thread calls `work`, and another calls `enforce_limits` now and then."""
 
-    def __init__(self, limits: Reading) -> None:
+    def __init__(self, limits: ReadSettings) -> None:
         self._limits = limits
         self._process: subprocess.Popen[bytes] | None = None
         self._waiting_since: float | None = None

@@ -7,7 +7,7 @@ from dedup.cli import run
 from dedup.index import open_index, scans
 from dedup.model.decisions import Choice, Reviewed
 from dedup.review.audit_trail import approve, decide, read_ledger
-from dedup.review.edits import Seen
+from dedup.review.edits import SeenRow
 from tests.prose import prose
 
 TEXT = prose(1)
@@ -16,7 +16,7 @@ TEXT = prose(1)
 class Archivist:
     def __init__(self, drive, archive, capsys):
         self.drive, self.archive, self.capsys = drive, archive, capsys
-        self.shelf = archive / "drive"
+        self.archive_folder = archive / "drive"
         self.state = drive.home / ".dedup"
         self.said = ""
 
@@ -29,9 +29,11 @@ class Archivist:
         with open_index(self.state) as index:
             documents = {it.name: it for it in scans.documents_of(index, scans.every(index)[0].scope)}
             pair = [Reviewed.of(documents[str(name)]) for name in (copy, keeper)]
-            decide(index, [Seen(*pair, read_ledger(index).revision)], choice, reviewer=reviewer, note=note, origin="")
+            decide(
+                index, [SeenRow(*pair, read_ledger(index).revision)], choice, reviewer=reviewer, note=note, origin=""
+            )
             if approver:
-                approve(index, [Seen(*pair, read_ledger(index).revision)], approver=approver, origin="")
+                approve(index, [SeenRow(*pair, read_ledger(index).revision)], approver=approver, origin="")
 
     def one_copy(self, name="team/copy.txt"):
         keeper, copy = self.copies("keeper.txt", name)

@@ -218,7 +218,7 @@ def test_undo_never_overwrites_a_newer_file_and_can_be_repeated(either):
 def test_undo_keeps_what_people_have_edited_since(archivist):
     _, copy = archivist.one_copy()
     archivist.apply("--shortcuts")
-    for edited in (archivist.shelf / "team/copy.txt", copy.with_name("copy.txt.url")):
+    for edited in (archivist.archive_folder / "team/copy.txt", copy.with_name("copy.txt.url")):
         edited.write_text("edited")
     assert archivist.run("undo") == 0
     assert copy.read_text() == copy.with_name("copy.txt.url").read_text() == "edited"

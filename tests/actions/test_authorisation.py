@@ -17,7 +17,7 @@ from dedup.commands.undo import undo_apply
 from dedup.ingest import document_ids
 from dedup.model.decisions import Choice
 from dedup.model.progress import Progress
-from dedup.settings import Folders
+from dedup.settings.schema import FolderSettings
 from tests.actions.archivist import TEXT
 from tests.app.reviewing import Office, make_drive
 from tests.prose import prose
@@ -118,7 +118,7 @@ class Story:
     def __init__(self, home, seed):
         self.rng, self.numbers, self.archive = random.Random(seed), count(), home / "archive"
         files = {f"{folder}/{text}.txt": prose(text) for folder in ("A", "B", "Old") for text in range(2)}
-        settings = replace(make_drive(home, files), folders=Folders())
+        settings = replace(make_drive(home, files), folders=FolderSettings())
         pipeline.scan(settings, Progress())
         self.office = Office(settings)
         self.people = {name: self.office.signed_in(name) for name in ("first", "second")}

@@ -59,7 +59,7 @@ def test_a_keeper_that_vanishes_with_the_copy_brings_it_back(either, monkeypatch
 
 def test_a_file_that_appears_at_the_destination_is_not_overwritten(either, monkeypatch, renaming_by):
     _, copy = either.one_copy()
-    target = either.shelf / "team/copy.txt"
+    target = either.archive_folder / "team/copy.txt"
     just_before_the_move(monkeypatch, lambda: target.write_text("theirs"))
     assert either.apply() == 1 and target.read_text() == "theirs" and copy.exists()
 
@@ -100,8 +100,8 @@ def test_owner_acl_and_date_cross_file_systems_both_ways(distant, drive):
         os.chown(copy, 1001, 1002)
     before = snapshot(drive.root)
     assert distant.apply() == 0
-    assert snapshot(distant.shelf)[distant.shelf / "team/copy.txt"] == before[copy]
-    assert os.getxattr(distant.shelf / "team", "system.posix_acl_access") == ACL
+    assert snapshot(distant.archive_folder)[distant.archive_folder / "team/copy.txt"] == before[copy]
+    assert os.getxattr(distant.archive_folder / "team", "system.posix_acl_access") == ACL
     assert distant.run("undo") == 0 and snapshot(drive.root) == before
 
 
@@ -117,7 +117,9 @@ def test_the_archives_default_acl_is_not_inherited(distant):
     distant.archive.mkdir()
     give_acl(distant.archive, "system.posix_acl_default")
     assert distant.apply() == 0
-    assert not [name for it in (distant.shelf, distant.shelf / "team/copy.txt") for name in os.listxattr(it)]
+    assert not [
+        name for it in (distant.archive_folder, distant.archive_folder / "team/copy.txt") for name in os.listxattr(it)
+    ]
 
 
 def test_hard_links_are_not_split(distant, drive):
@@ -132,7 +134,10 @@ def test_folders_in_the_archive_are_no_more_open_than_the_originals(distant, dri
     drive.home.chmod(0o700)
     copy.parent.chmod(0o750)
     assert distant.apply() == 0
-    assert [stat.S_IMODE(it.stat().st_mode) for it in (distant.shelf, distant.shelf / "team")] == [0o700, 0o750]
+    assert [stat.S_IMODE(it.stat().st_mode) for it in (distant.archive_folder, distant.archive_folder / "team")] == [
+        0o700,
+        0o750,
+    ]
 
 
 def test_a_folder_that_has_been_opened_up_takes_no_more_files(distant, drive):
@@ -141,7 +146,7 @@ def test_a_folder_that_has_been_opened_up_takes_no_more_files(distant, drive):
     keeper, first, copy = distant.copies("k.txt", "one.txt", "two.txt")
     distant.decide(first, keeper)
     distant.apply()
-    distant.shelf.chmod(0o755)
+    distant.archive_folder.chmod(0o755)
     distant.decide(copy, keeper)
     assert distant.apply() == 1 and "open to more people" in distant.said and copy.exists()
 
@@ -218,4 +223,4 @@ def test_a_share_that_hides_its_rights_is_left_only_for_a_private_archive_which_
     (drive.home / "dedup.toml").write_text(f"[folders]\nprivate = ['{distant.archive}']")
     assert distant.apply() == 0 and not copy.exists()
     assert distant.run("undo") == 0 and "Kept in the archive too" in distant.said
-    assert copy.read_bytes() == (distant.shelf / "team/copy.txt").read_bytes()
+    assert copy.read_bytes() == (distant.archive_folder / "team/copy.txt").read_bytes()

@@ -64,14 +64,14 @@ def scene(either, drive):
 
 
 def assert_whole_somewhere(archivist, content):
-    places = (archivist.drive.root / "team/copy.txt", archivist.shelf / "team/copy.txt")
+    places = (archivist.drive.root / "team/copy.txt", archivist.archive_folder / "team/copy.txt")
     assert any(place.is_file() and place.read_bytes() == content for place in places)
 
 
 def assert_undone(archivist, before):
     assert archivist.run("undo") == 0, archivist.said
     assert snapshot(archivist.drive.root) == before
-    assert not archivist.shelf.exists()
+    assert not archivist.archive_folder.exists()
 
 
 @pytest.mark.parametrize("finish_first", [False, True], ids=["undo", "apply again, then undo"])

@@ -2,14 +2,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dedup.actions.move_rules import relied_on
-from dedup.actions.plan import Case, Witness
+from dedup.actions.plan import DecidedPair, RequiredFile
 from dedup.model.documents import Document
 
 
 def moves_for(keepers):
     copies = (Document("txt", name=f"/drive/{copy}", source="/drive") for copy in keepers)
-    witnesses = ([Witness(f"/drive/{keeper}", "")] for keeper in keepers.values())
-    return [(Case(None, copy, None), found) for copy, found in zip(copies, witnesses, strict=True)]
+    required_files = ([RequiredFile(f"/drive/{keeper}", "")] for keeper in keepers.values())
+    return [(DecidedPair(None, copy, None), found) for copy, found in zip(copies, required_files, strict=True)]
 
 
 def is_on_a_circle(copy, keepers):

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
 from dedup import pipeline
-from dedup.app.access import Address, issue_passes, reviewers_of
-from dedup.app.board import handle_of
+from dedup.app.access import Address, issue_links, reviewers_of
 from dedup.app.site import create_app
+from dedup.app.worklist import handle_of
 from dedup.index import decisions, open_index
 from dedup.model.progress import Progress
-from dedup.settings import Folders, Review, Reviewer, Settings
-from dedup.settings.schema import Origin
+from dedup.settings import Reviewer, ReviewSettings, Settings
+from dedup.settings.schema import FolderSettings, Origin
 from tests.sources.web.server import prose
 
 LOCAL = Address("http://localhost")
@@ -48,8 +48,8 @@ def make_drive(folder, files=FILES):
         sources=(str(drive),),
         workers=1,
         origin=Origin(str(folder / "dedup.toml")),
-        folders=Folders(restricted=payroll),
-        review=Review(reviewers=(Reviewer("first"), Reviewer("second"), Reviewer("hr", payroll))),
+        folders=FolderSettings(restricted=payroll),
+        review=ReviewSettings(reviewers=(Reviewer("first"), Reviewer("second"), Reviewer("hr", payroll))),
     )
     return placed(settings, folder)
 
@@ -70,7 +70,7 @@ class Office:
 
     def issue(self, renew=()):
         with open_index(Path(self.settings.state)) as index:
-            passes = issue_passes(index, self.settings, reviewers_of(self.settings, ()), renew)
+            passes = issue_links(index, self.settings, reviewers_of(self.settings, ()), renew)
             return {it.reviewer.name: it.secret for it in passes}
 
     def signed_in(self, name):

@@ -60,8 +60,8 @@ def test_undo_goes_back_step_by_step(office):
     person = office.signed_in("first")
     person.open(office.pair(GUIDE)).press("Keep both")
     page = person.open(office.pair(GUIDE)).press("Archive").press("Undo")
-    assert (page.path, page.texts(".standing .state")) == (office.pair(GUIDE), ["✓ Keep both"])
-    assert page.press("Undo").texts(".standing") == []
+    assert (page.path, page.texts(".row-status .state")) == (office.pair(GUIDE), ["✓ Keep both"])
+    assert page.press("Undo").texts(".row-status") == []
 
 
 def test_undo_leaves_a_colleagues_later_decision_alone(office):
@@ -171,8 +171,8 @@ def test_decisions_made_during_a_scan_are_kept_and_a_changed_text_is_not_decided
 def test_a_decision_reads_neither_the_whole_trail_nor_every_row(office, monkeypatch):
     person = office.signed_in("first")
     person.open(office.pair(TRAVEL)).press("Archive")
-    looked_at, read, standing, trail = set(), [], Ledger.standing, decisions.trail
-    monkeypatch.setattr(Ledger, "standing", lambda self, a, b: looked_at.add(a.name) or standing(self, a, b))
+    looked_at, read, status, trail = set(), [], Ledger.status, decisions.trail
+    monkeypatch.setattr(Ledger, "status", lambda self, a, b: looked_at.add(a.name) or status(self, a, b))
     monkeypatch.setattr(decisions, "trail", lambda index, after=0: read.append(after) or trail(index, after))
     person.open(office.pair(GUIDE)).press("Archive")
     assert str(office.drive / GUIDE) in looked_at and len(looked_at) == 2  # and the row that is shown next
@@ -190,7 +190,7 @@ def test_a_write_that_fails_leaves_no_trace(office, monkeypatch):
 
 def test_a_purged_text_is_explained(office):
     with open_index(Path(office.settings.state)) as index:
-        index.connection.executescript("DELETE FROM bodies; DELETE FROM texts")
+        index.connection.executescript("DELETE FROM packed_texts; DELETE FROM texts")
     assert "A newer scan" in office.signed_in("first").open(office.pair(GUIDE)).text
 
 

@@ -8,8 +8,8 @@ from dedup.errors import UsageError
 from dedup.index import open_index, records
 from dedup.model.decisions import WITHHELD
 from dedup.model.progress import Progress
-from dedup.settings import Folders, Review, Reviewer
-from dedup.settings.schema import Origin
+from dedup.settings import Reviewer, ReviewSettings
+from dedup.settings.schema import FolderSettings, Origin
 from tests.app.reviewing import MARKUP, Office, Person
 
 GUIDE, SALARIES, STRAY = "Old/guide.txt", "Payroll/salaries copy.txt", "Old/stray copy.txt"
@@ -129,7 +129,7 @@ def test_a_restricted_row_answers_as_one_that_does_not_exist(office):
 
 
 def test_what_the_scan_restricted_stays_so_when_served_without_its_settings(office):
-    bare = Office(replace(office.settings, folders=Folders()))
+    bare = Office(replace(office.settings, folders=FolderSettings()))
     assert "salaries" not in everything_shown_to(bare.signed_in("first"))
 
 
@@ -145,8 +145,8 @@ def test_a_removed_reviewers_link_and_cookie_stay_dead_when_the_name_is_added_ba
 
 
 def test_starting_without_the_settings_file_or_scanning_with_another_ends_nobodys_link(office):
-    Office(replace(office.settings, review=Review(), origin=Origin()))
-    pipeline.scan(replace(office.settings, review=Review(), origin=Origin("another.toml")), Progress())
+    Office(replace(office.settings, review=ReviewSettings(), origin=Origin()))
+    pipeline.scan(replace(office.settings, review=ReviewSettings(), origin=Origin("another.toml")), Progress())
     assert office.issue() == office.secrets
 
 

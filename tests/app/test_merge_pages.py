@@ -5,8 +5,8 @@ import pytest
 
 from dedup.commands.apply import apply_decisions
 from dedup.commands.undo import undo_apply
-from dedup.model.decisions import Choice, Progress
-from dedup.model.progress import Progress as Quiet
+from dedup.model.decisions import ActionProgress, Choice
+from dedup.model.decisions import ActionProgress as Quiet
 from tests.app.reviewing import FILES
 
 GUIDE = "Old/guide.txt"
@@ -26,7 +26,7 @@ def test_a_merge_goes_from_pending_to_done_and_the_merged_file_stays_the_keeper(
     merged = office.drive / "Old/guide merged.txt"  # in a place that would never win by itself
     merged.write_text(FILES[GUIDE] + " Agreed by both.")
     assert "No scan has seen this file yet" in page.press("Mark the merge as done", file=f'"{merged}"').text
-    assert (office.trail()[-1].progress, office.trail()[-1].result) == (Progress.DONE, str(merged))
+    assert (office.trail()[-1].progress, office.trail()[-1].result) == (ActionProgress.DONE, str(merged))
 
     office.scan()
     assert "as it was merged into the keeper" in person.open(office.pair("Policies/guide.txt")).text
@@ -41,7 +41,7 @@ def test_naming_the_copy_makes_it_the_keeper_without_a_scan(office):
     page.press("Mark the merge as done", file=str(office.drive / GUIDE)).press("Archive the ticked")
     entry = office.trail()[-1]
     assert (entry.choice, entry.keeper.name) == (Choice.ARCHIVE, str(office.drive / GUIDE))
-    assert page.person.open(office.pair("Policies/guide.txt")).texts(".standing .state") == ["✓ Archive"]
+    assert page.person.open(office.pair("Policies/guide.txt")).texts(".row-status .state") == ["✓ Archive"]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_name_outside_the_folders_shown_gets_one_answer_whether_or_not_it_exis
     page = office.signed_in("first").open(office.pair(GUIDE)).press("Merge")
     [warning] = page.press("Mark the merge as done", file=name).texts(".warning")
     assert warning == "Give the merged file's name with its ending, alone or after a folder shown in this app."
-    assert office.trail()[-1].progress is Progress.PENDING
+    assert office.trail()[-1].progress is ActionProgress.PENDING
 
 
 def test_a_draft_is_handed_only_to_whoever_asked_for_it(office):

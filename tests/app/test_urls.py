@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from dedup.app import url_check
 from dedup.app.access import Address
 from dedup.index import open_index, scans
-from dedup.settings import Folders, Web
+from dedup.settings import WebSettings
+from dedup.settings.schema import FolderSettings
 from dedup.settings.web import Credentials
 from tests.app.reviewing import Office
 from tests.sources.web.server import page, redirect, servers, silent
@@ -37,8 +38,8 @@ def test_pasted_urls_are_grouped_and_exported_without_credentials_or_a_trace(off
     monkeypatch.setenv("SITE_TOKEN", "secret")
     office.settings = replace(
         office.settings,
-        web=Web(credentials={site.url: Credentials(token_env="SITE_TOKEN")}, crawl=True),
-        folders=Folders(restricted=(f"{site.url}/private",)),
+        web=WebSettings(credentials={site.url: Credentials(token_env="SITE_TOKEN")}, crawl=True),
+        folders=FolderSettings(restricted=(f"{site.url}/private",)),
     )
     result = check(office, *(site.url + path for path in ("/a", "/b?utm_source=mail", "/c", "/door")), threshold="80")
     assert "3 URLs: 1 exact group, 1 near group" in result.text
@@ -68,7 +69,7 @@ def test_anything_but_a_plain_web_address_is_refused(office, site):
     "path", ["/private", "/private?x=1", "/Private/d", "/%70rivate/d", "/a/../private/d", "//private"]
 )
 def test_a_restricted_url_is_refused_however_it_is_spelt(office, site, path):
-    office.settings = replace(office.settings, folders=Folders(restricted=(f"{site.url}/private/",)))
+    office.settings = replace(office.settings, folders=FolderSettings(restricted=(f"{site.url}/private/",)))
     assert "cannot be checked here" in check(office, site.url + path).text
     assert site.requests == []
 
@@ -77,7 +78,7 @@ def test_an_app_that_colleagues_reach_fetches_from_named_hosts_only(office, site
     shared = Office(office.settings, Address("https://dedup.test", shared=True))
     assert "web.hosts" in check(shared, f"{site.url}/a").text
     assert site.requests == []
-    shared.settings = replace(shared.settings, web=Web(hosts=(site.url,)))
+    shared.settings = replace(shared.settings, web=WebSettings(hosts=(site.url,)))
     assert "1 URL:" in check(shared, f"{site.url}/a").text
 
 

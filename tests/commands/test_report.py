@@ -9,9 +9,9 @@ from dedup.commands.report import write_summary, write_team_report
 from dedup.errors import DedupError, UsageError
 from dedup.index import open_index
 from dedup.model.documents import Fault, Status
-from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, Place
+from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, PassageLocation
 from dedup.review import report_file
-from dedup.settings import Folders
+from dedup.settings.schema import FolderSettings
 from tests.report.builders import document, findings, on_share, scan, sheet_rows
 from tests.review.office import COPY, KEEPER, THIRD, Office, fill
 
@@ -132,9 +132,9 @@ def test_restricted_folders_are_absent_from_every_part_of_a_published_workbook(o
     found = findings([secret, COPY, THIRD], [KEEPER, document(4)], others=[broken], scan=facts)
     found.changes.append(Change(ChangeKind.RESOLVED, COPY.name, on_share("Boardroom/gone.docx"), None, None, "gone"))
     found.folders.append(FolderPair(folder, on_share("Docs"), 2, 4, 1, 2, 0, 0))
-    found.passages.append(Passage("A shared passage", 30, [Place(0, 0), Place(3, 0)], 30, False))
+    found.passages.append(Passage("A shared passage", 30, [PassageLocation(0, 0), PassageLocation(3, 0)], 30, False))
     found.pairs.extend(findings([KEEPER, COPY], others=[secret, broken]).pairs)
-    office.set(publish=str(office.folder / "team"), folders=Folders(restricted=(folder,), quote=(on_share(""),)))
+    office.set(publish=str(office.folder / "team"), folders=FolderSettings(restricted=(folder,), quote=(on_share(""),)))
     office.scan(found)
     fill(office.report, decision="Archive", note="the bid is 9 million")
     fill(office.report, document(4), decision="ask the boardroom", note="see Takeover plan.docx")
@@ -182,6 +182,6 @@ def test_a_part_is_refused_for_a_wrong_folder_or_an_existing_file(office, teams)
         teams("Sale")
     with pytest.raises(UsageError, match="exists"):
         teams("Sales", target=office.report)
-    office.set(folders=Folders(restricted=(on_share("Sales"),)))
+    office.set(folders=FolderSettings(restricted=(on_share("Sales"),)))
     with pytest.raises(UsageError, match="restricted"):
         teams("Sales")

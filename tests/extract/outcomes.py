@@ -4,15 +4,15 @@ import pytest
 
 from dedup.errors import UnreadableError
 from dedup.extract import extract
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 
-def content(data, hint="", **settings):
-    return extract(data.encode() if isinstance(data, str) else data, Reading(**settings), hint)
+def content(data, read_as="", **settings):
+    return extract(data.encode() if isinstance(data, str) else data, ReadSettings(**settings), read_as)
 
 
-def paragraphs(data, hint="", **settings):
-    return content(data, hint, **settings).text.split("\n")
+def paragraphs(data, read_as="", **settings):
+    return content(data, read_as, **settings).text.split("\n")
 
 
 def refusal(data, **settings):

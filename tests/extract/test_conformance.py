@@ -6,7 +6,7 @@ import pytest
 
 from dedup.errors import UnreadableError
 from dedup.extract import extract
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from tests.outside import FILES, FORMATS, WIKI_EXPORTS, expectations, needs_files
 
 pytestmark = needs_files
@@ -24,7 +24,7 @@ def test_no_public_file_is_left_out():
 def test_a_file_gives_its_expected_status_and_phrases_without_its_name(name):
     case = expectations()[name]
     try:
-        content = extract((FORMATS / case["file"]).read_bytes(), Reading())
+        content = extract((FORMATS / case["file"]).read_bytes(), ReadSettings())
     except UnreadableError as error:
         assert error.status == case["status"], error.detail
         return

@@ -7,8 +7,9 @@ from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from dedup.errors import UsageError
-from dedup.extract import check_reading, ocr
-from dedup.settings import Reading
+from dedup.extract import ocr
+from dedup.extract.readers import check_read_settings
+from dedup.settings import ReadSettings
 from tests.extract import builders
 from tests.extract.outcomes import content, paragraphs, refusal
 
@@ -68,12 +69,12 @@ def test_tesseract_is_stopped_at_the_time_limit(printed):
 
 @needs_tesseract
 def test_a_missing_language_is_named_before_the_scan():
-    check_reading(Reading(ocr=True))
+    check_read_settings(ReadSettings(ocr=True))
     with pytest.raises(UsageError, match="no language 'xyz'"):
-        check_reading(Reading(ocr=True, ocr_languages="eng+xyz"))
+        check_read_settings(ReadSettings(ocr=True, ocr_languages="eng+xyz"))
 
 
 def test_a_missing_program_is_named_before_the_scan(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UsageError, match="apt install tesseract-ocr"):
-        check_reading(Reading(ocr=True))
+        check_read_settings(ReadSettings(ocr=True))

@@ -7,7 +7,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from dedup.extract import extract
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from tests.extract.builders import BUILDERS, pdf_of_lines
 from tests.extract.outcomes import content, paragraphs, refusal
 
@@ -205,4 +205,4 @@ def test_a_scanners_stamp_is_not_the_text_of_a_scan():
 def test_a_paragraph_that_ends_in_a_hyphen_is_not_joined_to_the_next():
     long = "The call fails where the handle has been closed by another thread before it returns. " * 3
     written = [long.strip(), "-or-", "If the handle is missing, nothing happens."]
-    assert extract(BUILDERS["pdf"](written), Reading()).text.split("\n") == written
+    assert extract(BUILDERS["pdf"](written), ReadSettings()).text.split("\n") == written

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dedup.extract import extract
 from dedup.extract.paragraphs import tidy
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from tests.extract.builders import BUILDERS
 from tests.languages import NOTICES
 from tests.outside import multilingual_prose, needs_prose
@@ -26,7 +26,7 @@ TEXTS = {
 @pytest.mark.parametrize("format", BUILDERS)
 @pytest.mark.parametrize("language", TEXTS)
 def test_every_format_gives_back_the_paragraphs(format, language):
-    content = extract(BUILDERS[format](TEXTS[language]), Reading())
+    content = extract(BUILDERS[format](TEXTS[language]), ReadSettings())
     assert (content.format, content.text.split("\n")) == (format, TEXTS[language])
 
 
@@ -37,11 +37,11 @@ words = st.text("abcxyzäßłя0123456789&<>\"'{}\\*_#.,;()", min_size=1, max_si
 @settings(derandomize=True, deadline=None, max_examples=15)
 @given(st.lists(st.lists(words, min_size=1, max_size=40).map(" ".join), min_size=1, max_size=5))
 def test_marks_that_mean_something_in_a_format_stay_text(format, paragraphs):
-    assert extract(BUILDERS[format](paragraphs), Reading()).text.split() == " ".join(paragraphs).split()
+    assert extract(BUILDERS[format](paragraphs), ReadSettings()).text.split() == " ".join(paragraphs).split()
 
 
 def assert_keeps_characters(format, language, paragraphs):
-    texts = extract(BUILDERS[format](paragraphs), Reading()).text, tidy("\n".join(paragraphs))
+    texts = extract(BUILDERS[format](paragraphs), ReadSettings()).text, tidy("\n".join(paragraphs))
     # No page shows whether a line of Chinese was wrapped at a space.
     joint = "" if format == "pdf" and language in ("zh", "ja", "th") else " "
     found, wanted = (joint.join(text.split()) for text in texts)

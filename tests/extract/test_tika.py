@@ -16,8 +16,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from dedup.errors import UsageError
-from dedup.extract import check_reading, tika
-from dedup.settings import Reading
+from dedup.extract import tika
+from dedup.extract.readers import check_read_settings
+from dedup.settings import ReadSettings
 from tests.extract.outcomes import content, refusal
 
 pytestmark = pytest.mark.skipif(not find_spec("tika"), reason="needs the tika extra")
@@ -155,6 +156,6 @@ def test_a_file_goes_only_to_a_server_whose_certificate_is_trusted(tmp_path):
 
 def test_wrong_settings_are_named_before_the_scan(tmp_path):
     with pytest.raises(UsageError, match="not a web address"):
-        check_reading(Reading(tika_url="tika:9998"))
+        check_read_settings(ReadSettings(tika_url="tika:9998"))
     with pytest.raises(UsageError, match="not a file"):
-        check_reading(Reading(tika_url="https://127.0.0.1", tika_ca_file=str(tmp_path / "missing.pem")))
+        check_read_settings(ReadSettings(tika_url="https://127.0.0.1", tika_ca_file=str(tmp_path / "missing.pem")))

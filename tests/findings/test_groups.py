@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from dedup.findings.arrangement import arranged, subset, with_chosen_keepers
 from dedup.findings.differences import difference
-from dedup.findings.keepers import Preferences, merits_of
+from dedup.findings.keepers import Preferences, keeper_ranks
 from dedup.model.documents import Document, Traits
 from dedup.model.findings import Advice, Findings, Pair, Scan
 from dedup.model.relations import Relation
@@ -25,8 +25,8 @@ def findings_of(documents, pairs=None, earlier=None, master=(), restricted=(), *
         it.id = it.id or id
     pairs = [Pair(0, 1, Relation.IDENTICAL, 1.0)] if pairs is None else pairs
     masters, is_hidden = [Area([it]) for it in master], Audience(Area(restricted), None).hides()
-    merits = merits_of(documents, range(len(documents)), Preferences(masters, is_hidden=is_hidden, **preferences))
-    return arranged(Findings(Scan([], 0, "", {}, "", 0.95, 0.9), documents, pairs, merits), earlier)
+    ranks = keeper_ranks(documents, range(len(documents)), Preferences(masters, is_hidden=is_hidden, **preferences))
+    return arranged(Findings(Scan([], 0, "", {}, "", 0.95, 0.9), documents, pairs, ranks), earlier)
 
 
 NEWER = {"modified": 2e9}

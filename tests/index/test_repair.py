@@ -21,7 +21,13 @@ from tests.test_nightly import facts
 
 INDEX = Path(".dedup/index.sqlite")
 BLOBS = [
-    *(("bodies", "packed"), ("features", "terms"), ("filters", "bloom"), ("derived", "value"), ("parts", "record")),
+    *(
+        ("packed_texts", "packed"),
+        ("features", "terms"),
+        ("filters", "bloom"),
+        ("derived", "value"),
+        ("parts", "record"),
+    ),
     *(("scan_pieces", "value"), ("decisions", "record"), ("records", "value"), ("texts", "text_hash")),
 ]
 
@@ -57,7 +63,7 @@ def test_a_scan_gives_the_same_findings_and_decisions_after_damage(archivist, dr
     damage(table, column)
     result = drive.scan(full=full)
     assert (facts(result), trail()) == (archivist.facts, archivist.trail) and result.changes.empty
-    assert "repaired" in "".join(result.summary["notices"]) or (not full and table in ("bodies", "filters"))
+    assert "repaired" in "".join(result.summary["notices"]) or (not full and table in ("packed_texts", "filters"))
     assert archivist.apply() == 0 and archivist.archived() == ["drive/Old/0.txt"]
 
 
@@ -110,7 +116,9 @@ def test_random_damage_never_changes_findings_or_decisions(archivist, drive):
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/cwd"), reason="the stored paths go through /proc/self/cwd")
-@pytest.mark.parametrize(("table", "column"), [("bodies", "packed"), ("scan_pieces", "value"), ("features", "terms")])
+@pytest.mark.parametrize(
+    ("table", "column"), [("bodies", "packed"), ("scan_pieces", "value"), ("features", "terms")]
+)
 def test_full_mends_an_index_that_was_damaged_before_the_upgrade(tmp_path, monkeypatch, table, column):
     shutil.copytree(Path(__file__).parents[1] / "released/0.1.0", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
@@ -145,7 +153,7 @@ def test_decisions_and_restrictions_come_back_from_the_spare_copy(archivist, dri
     [
         "UPDATE sqlite_sequence SET seq = 900000000 WHERE name = 'decisions'",
         "UPDATE decisions SET number = 900000000 WHERE number = 2",
-        "UPDATE parts SET reading = 999 WHERE reading = 1",
+        "UPDATE parts SET extraction = 999 WHERE extraction = 1",
     ],
 )
 def test_a_damaged_number_loses_no_document_and_no_decision(archivist, drive, change):

@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from dedup.match import cosine, weights
 from dedup.match.corpus import corpus_of
-from dedup.match.cosine import CosineSpace
+from dedup.match.cosine import CosineScorer
 from dedup.match.weights import fit_weights, unit_vectors
 from dedup.text.features import features_of
 from tests.prose import prose
@@ -56,17 +56,17 @@ thresholds = st.one_of(st.sampled_from([0.3, 0.5, 0.9, 0.95, 1.0]), st.integers(
 @given(corpora, thresholds, st.sampled_from([3, 1000]))
 def test_the_join_equals_the_full_product(vectors, threshold, slab):
     with mock.patch.multiple(cosine, _SLAB_ROWS=(slab, slab), _PRODUCT_CELLS=slab * 10):
-        found = CosineSpace(vectors, one_by_one).pairs(np.arange(vectors.shape[0]), None, threshold)
+        found = CosineScorer(vectors, one_by_one).pairs(np.arange(vectors.shape[0]), None, threshold)
     assert_same_pairs(listed(found), full_product(vectors), threshold)
 
 
 @given(corpora, st.integers(0, 10**6))
 def test_a_pair_exactly_at_the_threshold_is_found(vectors, choice):
-    space, rows = CosineSpace(vectors, one_by_one), np.arange(vectors.shape[0])
-    everything = listed(space.pairs(rows, None, 0.3))
+    scorer, rows = CosineScorer(vectors, one_by_one), np.arange(vectors.shape[0])
+    everything = listed(scorer.pairs(rows, None, 0.3))
     if everything:
         tie = list(everything.values())[choice % len(everything)]
-        assert listed(space.pairs(rows, None, tie)) == {pair: it for pair, it in everything.items() if it >= tie}
+        assert listed(scorer.pairs(rows, None, tie)) == {pair: it for pair, it in everything.items() if it >= tie}
 
 
 @given(corpora, thresholds)
@@ -74,15 +74,15 @@ def test_the_join_between_two_sets_of_rows(vectors, threshold):
     rows, scores = np.arange(vectors.shape[0]), full_product(vectors)
     scores[rows[:, None] % 2 == rows % 2] = 0
     assert_same_pairs(
-        listed(CosineSpace(vectors, one_by_one).pairs(rows[::2], rows[1::2], threshold)), scores, threshold
+        listed(CosineScorer(vectors, one_by_one).pairs(rows[::2], rows[1::2], threshold)), scores, threshold
     )
 
 
 def test_equal_vectors_match_at_one_and_three_quarters_is_not_rounded_away():
     counts = csr_matrix(np.array([[1, 1, 1, 1, 0], [1, 1, 1, 1, 0], [0, 1, 1, 1, 1]], np.uint16))
-    space = CosineSpace(unit_vectors(counts, np.full(5, 1.7, np.float32)), one_by_one)
-    assert listed(space.pairs(np.arange(3), None, 1.0)) == {(0, 1): 1.0}
-    assert listed(space.pairs(np.arange(3), None, 0.75)) == {(0, 1): 1.0, (0, 2): 0.75, (1, 2): 0.75}
+    scorer = CosineScorer(unit_vectors(counts, np.full(5, 1.7, np.float32)), one_by_one)
+    assert listed(scorer.pairs(np.arange(3), None, 1.0)) == {(0, 1): 1.0}
+    assert listed(scorer.pairs(np.arange(3), None, 0.75)) == {(0, 1): 1.0, (0, 2): 0.75, (1, 2): 0.75}
 
 
 @pytest.mark.parametrize("cells", [100, 10**9])

@@ -4,7 +4,7 @@ from scipy.sparse import csr_matrix
 
 from dedup.match import crowds
 from dedup.match.corpus import corpus_of
-from dedup.match.cosine import CosineSpace
+from dedup.match.cosine import CosineScorer
 from dedup.match.kinship import kinship_of
 from dedup.match.weights import fit_weights, unit_vectors
 from dedup.text.features import features_of
@@ -16,8 +16,8 @@ def joined(texts):
     features = [features_of(text) for text in texts]
     corpus = corpus_of([it.arrays for it in features], [it.terms.words for it in features])
     kinship = kinship_of(corpus)
-    space = CosineSpace(unit_vectors(corpus.counts, fit_weights(corpus, kinship.families).idf), one_by_one)
-    return crowds.join_with_crowds(space, kinship.clans, np.ones(len(texts), int), 0.9, np.sort)
+    scorer = CosineScorer(unit_vectors(corpus.counts, fit_weights(corpus, kinship.families).idf), one_by_one)
+    return crowds.join_with_crowds(scorer, kinship.clans, np.ones(len(texts), int), 0.9, np.sort)
 
 
 def test_fifty_letters_have_all_their_pairs():
@@ -33,8 +33,8 @@ def test_more_are_each_listed_against_the_best_one_and_other_pairs_are_still_fou
 
 
 def test_copies_do_not_make_a_text_less_like_its_copies():
-    background = [prose(n) for n in range(30)]
-    few, many = (listed(joined([*map(letter, range(count)), *background]).pairs)[0, 1] for count in (2, 300))
+    corpus_model = [prose(n) for n in range(30)]
+    few, many = (listed(joined([*map(letter, range(count)), *corpus_model]).pairs)[0, 1] for count in (2, 300))
     assert few == pytest.approx(many, abs=0.002) and few > 0.95
 
 
@@ -42,9 +42,9 @@ def joined_sets(term_sets):
     """One clan, in which all terms weigh the same."""
     rows, columns = zip(*((row, term) for row, terms in enumerate(term_sets) for term in terms), strict=True)
     counts = csr_matrix((np.ones(len(rows), np.uint16), (rows, columns)))
-    space = CosineSpace(unit_vectors(counts, np.ones(counts.shape[1], np.float32)), one_by_one)
+    scorer = CosineScorer(unit_vectors(counts, np.ones(counts.shape[1], np.float32)), one_by_one)
     ones = np.ones(len(term_sets), int)
-    return listed(crowds.join_with_crowds(space, ones * 0, ones, 0.9, np.sort).pairs)
+    return listed(crowds.join_with_crowds(scorer, ones * 0, ones, 0.9, np.sort).pairs)
 
 
 def with_own_terms(number, count):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import openpyxl
 
-from dedup.findings.keepers import Preferences, merits_of
+from dedup.findings.keepers import Preferences, keeper_ranks
 from dedup.model.documents import Document
 from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, ReviewRow, Scan
 from dedup.model.relations import Relation
@@ -28,7 +28,7 @@ def document(id, name=None, text=None, saved="", **fields):
         "source": str(SHARE),
         "size": 1000,
         "words": 300,
-        "body": id,
+        "text_id": id,
         "modified": time.mktime((2025, 3, 4, 12, 0, 0, 0, 0, -1)),
         "text_hash": sha256(text.encode()).hexdigest()[:32],
         "digest": sha256(f"{text}/{saved}".encode()).hexdigest(),
@@ -58,7 +58,7 @@ def findings(*groups, others=(), score=0.97, **fields):
             found.pairs.append(pair)
             found.rows.append(ReviewRow(b, a, pair, Advice.CHECK, number))
     master = [Area([group[0].name]) for group in groups]
-    found.merits = merits_of(documents, range(len(documents)), Preferences(master))
+    found.ranks = keeper_ranks(documents, range(len(documents)), Preferences(master))
     found.last_group = len(groups)
     return found
 

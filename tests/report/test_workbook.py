@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from dedup.errors import DedupError
 from dedup.model.documents import Fault, Status
-from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, Place
+from dedup.model.findings import Change, ChangeKind, FolderPair, Passage, PassageLocation
 from dedup.model.relations import Relation
 from dedup.model.web import WebRow
 from dedup.report import cells
@@ -180,7 +180,11 @@ def overview_findings():
             Change(ChangeKind.RESOLVED, a.name, on_share("gone.docx"), None, None, "removed"),
         ],
         folders=[FolderPair(on_share("Open"), on_share("HR"), 4, 3, 2, 2, 1, 1000)],
-        passages=[Passage("Wear gloves near 4711.", 40, [Place(0, 0, is_source=True), Place(1, 9)], 40, False)],
+        passages=[
+            Passage(
+                "Wear gloves near 4711.", 40, [PassageLocation(0, 0, is_source=True), PassageLocation(1, 9)], 40, False
+            )
+        ],
     )
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from dedup.commands.report import write_outputs
 from dedup.index import decisions
 from dedup.review.audit_trail import read_ledger
-from dedup.review.workbook_import import take_in_workbooks
+from dedup.review.workbook_import import import_saved_workbooks
 from dedup.settings import Settings
 from tests.report.builders import document, findings, sheet_rows
 
@@ -32,14 +32,14 @@ class Office:
         return write_outputs(self.index, self.findings, self.settings)
 
     def take_in(self):
-        return take_in_workbooks(self.index, self.settings)
+        return import_saved_workbooks(self.index, self.settings)
 
     @property
     def trail(self):
         return decisions.trail(self.index)
 
-    def standing(self, copy=COPY):
-        return read_ledger(self.index).standing(copy, KEEPER)
+    def status(self, copy=COPY):
+        return read_ledger(self.index).status(copy, KEEPER)
 
     def row(self, copy=COPY):
         return next(row for row in sheet_rows(self.report, "Review") if row["Document"] == copy.name)

@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from dedup.index import open_index
-from dedup.model.decisions import Choice, Progress, Reviewed
+from dedup.model.decisions import ActionProgress, Choice, Reviewed
 from dedup.review import audit_trail
-from dedup.review.edits import Edit, Seen, entry_for
+from dedup.review.edits import Edit, SeenRow, entry_for
 from dedup.review.ledger import Ledger
-from dedup.review.redaction import with_standings
+from dedup.review.redaction import with_statuses
 from tests.report.builders import document, findings
 
 KEEPER, COPY, THIRD = document(1), document(2), document(3)
@@ -25,8 +25,8 @@ class Desk:
         return audit_trail.read_ledger(self.index)
 
     def seen(self, copy, keeper, revision):
-        revision = self.standing(copy, keeper).revision if revision is None else revision
-        return [Seen(Reviewed.of(copy), Reviewed.of(keeper), revision)]
+        revision = self.status(copy, keeper).revision if revision is None else revision
+        return [SeenRow(Reviewed.of(copy), Reviewed.of(keeper), revision)]
 
     def decide(self, choice, copy=COPY, keeper=KEEPER, reviewer="Ana", note=None, revision=None):
         rows = self.seen(copy, keeper, revision)
@@ -39,14 +39,14 @@ class Desk:
         edit = Edit(self.seen(copy, KEEPER, revision)[0], note=note)
         return audit_trail.record(self.index, audit_trail.read_ledger(self.index), edit, "test")
 
-    def finish(self, decision, result="", progress=Progress.DONE):
+    def finish(self, decision, result="", progress=ActionProgress.DONE):
         return audit_trail.record_progress(self.index, [(decision, result)], progress, origin="test")
 
-    def standing(self, copy=COPY, keeper=KEEPER):
-        return self.ledger.standing(copy, keeper)
+    def status(self, copy=COPY, keeper=KEEPER):
+        return self.ledger.status(copy, keeper)
 
     def choice(self, copy=COPY, keeper=KEEPER):
-        decision = self.standing(copy, keeper).decision
+        decision = self.status(copy, keeper).decision
         return decision and decision.choice
 
 
@@ -58,9 +58,9 @@ def desk(tmp_path):
 
 def test_a_verdict_belongs_to_the_two_texts_in_either_order(desk):
     desk.decide(Choice.NOT_A_DUPLICATE)
-    assert desk.standing(KEEPER, COPY).settled
-    assert desk.standing(document(9, text="text 2", saved="elsewhere"), KEEPER).settled
-    assert not desk.standing(COPY, THIRD).settled
+    assert desk.status(KEEPER, COPY).settled
+    assert desk.status(document(9, text="text 2", saved="elsewhere"), KEEPER).settled
+    assert not desk.status(COPY, THIRD).settled
 
 
 def test_neither_a_new_copy_nor_the_keeper_inherits_an_action(desk):
@@ -74,7 +74,7 @@ def test_neither_a_new_copy_nor_the_keeper_inherits_an_action(desk):
 
 def test_an_action_follows_both_documents_through_renames(desk):
     desk.decide(Choice.ARCHIVE)
-    assert desk.standing(document(2, "Moved/new name.docx"), document(1, "Moved/keeper.docx")).settled
+    assert desk.status(document(2, "Moved/new name.docx"), document(1, "Moved/keeper.docx")).settled
 
 
 @pytest.mark.parametrize("choice", [Choice.ARCHIVE, Choice.MARK_AS_DRAFT, Choice.MERGE])
@@ -90,10 +90,10 @@ def test_an_action_follows_both_documents_through_renames(desk):
 def test_an_action_holds_only_for_the_two_files_that_were_reviewed(desk, choice, pair, cause):
     desk.decide(choice, note="checked")
     desk.approve()
-    standing = desk.standing(*pair)
-    assert (standing.decision, standing.note) == (None, "checked") and cause in standing.flag
+    status = desk.status(*pair)
+    assert (status.decision, status.note) == (None, "checked") and cause in status.flag
     desk.decide(choice, *pair)
-    assert not desk.standing(*pair).decision.approved
+    assert not desk.status(*pair).decision.approved
 
 
 def test_a_verdict_on_one_copy_does_not_cancel_the_action_on_its_twin(desk):
@@ -114,20 +114,20 @@ def test_an_inherited_verdict_can_be_taken_back_for_one_row(desk):
 @pytest.mark.parametrize("pair", [(document(2, text="edited"), KEEPER), (COPY, document(1, text="edited"))])
 def test_a_settled_pair_reopens_with_its_note_when_either_text_changes(desk, choice, pair):
     desk.decide(choice, note="checked with legal")
-    standing = desk.standing(*pair)
-    assert (standing.decision, standing.note) == (None, "checked with legal")
-    assert standing.flag.startswith("Reopened")
+    status = desk.status(*pair)
+    assert (status.decision, status.note) == (None, "checked with legal")
+    assert status.flag.startswith("Reopened")
     desk.decide(choice, *pair)
-    assert desk.standing(*pair).settled
-    assert desk.standing(*pair).note == "checked with legal"
+    assert desk.status(*pair).settled
+    assert desk.status(*pair).note == "checked with legal"
 
 
 def test_saving_a_file_again_reopens_a_move_but_not_a_verdict(desk):
     saved_again = document(2, saved="again")
     desk.decide(Choice.KEEP_BOTH)
-    assert desk.standing(saved_again).settled
+    assert desk.status(saved_again).settled
     desk.decide(Choice.ARCHIVE)
-    assert "saved again" in desk.standing(saved_again).flag
+    assert "saved again" in desk.status(saved_again).flag
 
 
 def test_kept_both_outlasts_an_edit_but_not_another_decision(desk):
@@ -139,7 +139,7 @@ def test_kept_both_outlasts_an_edit_but_not_another_decision(desk):
 
 def test_two_documents_cannot_be_archived_in_favour_of_each_other(desk):
     desk.decide(Choice.ARCHIVE)
-    assert "other document is marked “Archive”" in desk.standing(KEEPER, COPY).flag
+    assert "other document is marked “Archive”" in desk.status(KEEPER, COPY).flag
     desk.decide(Choice.ARCHIVE, KEEPER, COPY)
     assert [action.copy.id for action in desk.ledger.actions()] == [KEEPER.id]
 
@@ -155,7 +155,7 @@ def test_a_chosen_keeper_stays_until_a_later_one_is_chosen(desk):
 
 def test_a_finished_merge_pins_the_merged_file(desk):
     [merge] = desk.decide(Choice.MERGE)
-    desk.finish(merge, "draft.docx", Progress.DRAFTED)
+    desk.finish(merge, "draft.docx", ActionProgress.DRAFTED)
     assert (desk.ledger.pinned([THIRD]), len(desk.ledger.actions())) == ({}, 1)
     desk.finish(merge, THIRD.name)
     assert (desk.ledger.pinned([THIRD]), desk.ledger.actions()) == ({THIRD.id: 3}, [])
@@ -173,19 +173,19 @@ def test_progress_on_a_decision_that_has_changed_overrides_nothing(desk):
     desk.decide(Choice.KEEP_BOTH)
     desk.finish(archive)
     assert desk.choice() is Choice.KEEP_BOTH
-    assert "being carried out" in desk.standing().flag
+    assert "being carried out" in desk.status().flag
 
 
 def test_an_approval_needs_a_second_person_and_ends_with_its_decision(desk):
     desk.decide(Choice.ARCHIVE, reviewer="Ana Silva")
     desk.approve(" ana  SILVA")
-    assert not desk.standing().decision.approved
+    assert not desk.status().decision.approved
     desk.approve("Ben")
     desk.approve("Ana Silva")
     desk.annotate("a remark")
-    assert desk.standing().decision.approved
+    assert desk.status().decision.approved
     desk.decide(Choice.MARK_AS_DRAFT)
-    assert desk.standing().decision.approver == ""
+    assert desk.status().decision.approver == ""
 
 
 def test_an_approval_given_against_one_keeper_never_counts_against_another(desk):
@@ -193,7 +193,7 @@ def test_an_approval_given_against_one_keeper_never_counts_against_another(desk)
     desk.decide(Choice.ARCHIVE)
     desk.decide(Choice.ARCHIVE, keeper=twin)
     [entry] = desk.approve(revision=1)
-    assert entry.problem and not desk.standing(COPY, twin).decision.approved
+    assert entry.problem and not desk.status(COPY, twin).decision.approved
 
 
 def test_a_late_copy_of_a_decision_that_was_taken_back_is_a_conflict(desk):
@@ -222,7 +222,7 @@ def test_an_approval_of_an_earlier_decision_is_a_conflict(desk):
     desk.decide(Choice.ARCHIVE)
     [entry] = desk.approve(revision=1)
     assert entry.problem
-    assert not desk.standing().decision.approved
+    assert not desk.status().decision.approved
 
 
 def test_a_conflict_is_shown_and_holds_the_action_back_until_someone_has_seen_it(desk):
@@ -230,18 +230,18 @@ def test_a_conflict_is_shown_and_holds_the_action_back_until_someone_has_seen_it
     desk.decide(Choice.KEEP_BOTH, reviewer="Ben", note="still in use", revision=0)
     desk.annotate("written before the conflict", revision=1)
     assert desk.choice() is Choice.ARCHIVE
-    assert all(word in desk.standing().flag for word in ("Ben", "Keep both", "still in use"))
+    assert all(word in desk.status().flag for word in ("Ben", "Keep both", "still in use"))
     assert (desk.ledger.actions(), len(desk.ledger.disputed())) == ([], 1)
     desk.decide(Choice.ARCHIVE)
-    assert desk.standing().settled
+    assert desk.status().settled
     assert len(desk.ledger.actions()) == 1
 
 
 def test_two_people_who_agree_are_not_in_conflict_and_keep_both_notes(desk):
     desk.decide(Choice.ARCHIVE, note="old")
     desk.decide(Choice.ARCHIVE, reviewer="Ben", note="unused", revision=0)
-    assert desk.standing().settled
-    assert (desk.standing().decision.reviewer, desk.standing().note) == ("Ana", "old\nunused")
+    assert desk.status().settled
+    assert (desk.status().decision.reviewer, desk.status().note) == ("Ana", "old\nunused")
 
 
 def test_a_late_note_on_an_outdated_text_leaves_the_newer_decision(desk):
@@ -254,7 +254,7 @@ def test_a_late_note_on_an_outdated_text_leaves_the_newer_decision(desk):
 def test_settled_rows_go_below_and_decisions_without_a_row_are_listed(desk):
     desk.decide(Choice.KEEP_BOTH)
     desk.decide(Choice.ARCHIVE, document(8), document(9))
-    found = with_standings(findings([KEEPER, COPY, THIRD], [document(4), document(5)]), desk.ledger, Ledger.standing)
+    found = with_statuses(findings([KEEPER, COPY, THIRD], [document(4), document(5)]), desk.ledger, Ledger.status)
     assert [found.documents[row.document].id for row in found.rows] == [3, 5, 2]
     assert [entry.copy.id for entry in desk.ledger.without_row(found)] == [8]
 
@@ -268,11 +268,11 @@ STEPS = st.tuples(st.permutations(SIDES), st.sampled_from([*Choice, None]), st.b
 def test_an_informed_choice_holds_and_a_conflict_changes_no_decision(steps):
     ledger = Ledger()
     for (copy, keeper, *_), choice, informed in steps:
-        before = ledger.standing(copy, keeper)
-        entry = entry_for(Edit(Seen(copy, keeper, before.revision if informed else 0), choice, "Ana"), ledger)
+        before = ledger.status(copy, keeper)
+        entry = entry_for(Edit(SeenRow(copy, keeper, before.revision if informed else 0), choice, "Ana"), ledger)
         if entry:
             ledger.add(replace(entry, number=ledger.revision + 1))
-        after = ledger.standing(copy, keeper)
+        after = ledger.status(copy, keeper)
         if entry and entry.problem:
             assert not informed
             assert after.decision == before.decision

@@ -58,7 +58,7 @@ def test_a_newly_chosen_keeper_heads_the_next_report(office):
 def test_an_unchanged_workbook_is_not_read(office, monkeypatch):
     fill(office.published, decision="Archive")
     office.take_in()
-    monkeypatch.setattr(workbook_import, "read_back", lambda data: pytest.fail("read again"))
+    monkeypatch.setattr(workbook_import, "read_workbook", lambda data: pytest.fail("read again"))
     assert office.take_in() == []
 
 
@@ -109,7 +109,7 @@ def test_a_continued_sheet_is_read(office, monkeypatch):
     office.scan()
     edit(office.report, lambda sheet: sheet.cell(2, column(sheet, "Decision"), "Merge"), "Review (2)")
     office.take_in()
-    assert office.standing(THIRD).decision.choice is Choice.MERGE
+    assert office.status(THIRD).decision.choice is Choice.MERGE
 
 
 def add_column(sheet):
@@ -162,7 +162,7 @@ def test_one_published_workbook_can_be_edited_night_after_night(office):
     office.scan()
     fill(office.published, approved_by="Ben")
     office.scan()
-    assert office.standing().decision.approved
+    assert office.status().decision.approved
     fill(office.published, decision="Mark as draft")
     office.scan()
     assert (office.row()["Decision"], office.row()["Approved by"]) == ("Mark as draft", None)
@@ -217,7 +217,7 @@ def test_a_reviewer_can_correct_their_own_decision_only_in_a_later_copy(office, 
         fill(path, decision=decision, reviewer="Ana")
         saved_on(path, saved)
         import_workbook(office.index, path)
-    assert office.standing().decision.choice is choice
+    assert office.status().decision.choice is choice
 
 
 def test_twin_rows_of_one_workbook_may_be_decided_differently(office):
@@ -226,7 +226,7 @@ def test_twin_rows_of_one_workbook_may_be_decided_differently(office):
     fill(office.report, decision="Keep both")
     fill(office.report, twin, decision="Archive")
     assert office.take_in() == []
-    assert office.standing(twin).decision.choice is Choice.ARCHIVE
+    assert office.status(twin).decision.choice is Choice.ARCHIVE
 
 
 def test_an_unknown_value_is_shown_until_it_is_corrected(office):
@@ -291,11 +291,11 @@ def test_saving_from_libreoffice_changes_nothing_but_the_edits(office, tmp_path,
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", ending, "--outdir", tmp_path, office.report]
     subprocess.run(command, check=True, capture_output=True, timeout=300)
-    note = office.standing(odd).note
+    note = office.status(odd).note
     result = import_workbook(office.index, tmp_path / f"report.{ending}")
     assert (result.taken, result.problems, result.unread) == (2, [], [])
-    assert office.standing().decision.choice is Choice.ARCHIVE
-    assert office.standing(odd).note == note != ""
+    assert office.status().decision.choice is Choice.ARCHIVE
+    assert office.status(odd).note == note != ""
 
 
 def test_a_withdrawal_saved_by_a_slower_clock_is_a_conflict_that_holds_the_move(office):
@@ -337,7 +337,7 @@ def test_going_back_to_ones_first_decision_in_a_third_copy_is_not_taken_for_a_re
         fill(path, decision=decision, reviewer="Ana")
         saved_on(path, day)
         import_workbook(office.index, path)
-    assert office.standing().flag.startswith("Conflict")
+    assert office.status().flag.startswith("Conflict")
 
 
 def test_what_was_typed_on_other_sheets_is_kept_in_a_copy(office):
@@ -371,4 +371,4 @@ def test_colleagues_copies_that_lack_a_move_do_not_dispute_it(office):
     fill(colleagues, THIRD, decision="Keep both", reviewer="Cy")
     office.scan()
     assert import_workbook(office.index, colleagues).problems == []
-    assert office.standing().settled
+    assert office.status().settled

@@ -5,7 +5,7 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.sources.containers.contents import read_parts, unread_part
 from dedup.sources.containers.wiki_versions import place
 from dedup.sources.drive.disk import open_entry
@@ -34,14 +34,14 @@ def under(folder, files):
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 
-def read(root, **settings):
+def read(root, **limits):
     """Each document under a path with its text, the way a scan reads them."""
-    reading, found = Reading(**settings), []
+    settings, found = ReadSettings(**limits), []
     for entry in walk([str(root)]).entries:
         with open_entry(entry) as file:
             data = file.read()
-            unread = unread_part(entry, data[:4096], reading)
-            parts = [(unread, "")] if unread else read_parts(entry, file, hashlib.sha256(data).hexdigest(), reading)
+            unread = unread_part(entry, data[:4096], settings)
+            parts = [(unread, "")] if unread else read_parts(entry, file, hashlib.sha256(data).hexdigest(), settings)
             found += [(place(entry, part), text) for part, text in parts]
     return found
 

@@ -10,7 +10,7 @@ from dedup.errors import DedupError, UsageError
 from dedup.model.documents import Status
 from dedup.model.progress import Progress
 from dedup.model.tasks import Failed, Finished
-from dedup.settings import Reading, Settings
+from dedup.settings import ReadSettings, Settings
 from dedup.workers import cluster_host
 from dedup.workers.runners import runner_for
 from tests.prose import prose
@@ -35,7 +35,7 @@ def impatient():
 
 
 def runner_on(cluster, **limits):
-    return runner_for(Settings(scheduler=cluster.address, read=Reading(**limits)))
+    return runner_for(Settings(scheduler=cluster.address, read=ReadSettings(**limits)))
 
 
 class Assassin(Progress):
@@ -107,7 +107,7 @@ def test_a_large_export_comes_in_portions_and_each_document_once_though_its_work
 
 
 def test_a_paused_export_is_read_no_further(tmp_path):
-    terms = cluster_host.Terms("scan", cluster_host.__version__, Reading(), {})
+    terms = cluster_host.HostSetup("scan", cluster_host.__version__, ReadSettings(), {})
     try:
         portion = cluster_host.begin(terms, "batch", export, [tmp_path / "tally"])
         time.sleep(0.3)
@@ -120,7 +120,7 @@ def test_a_paused_export_is_read_no_further(tmp_path):
 def test_spread_outlives_a_worker_and_keeps_its_order(cluster, tmp_path):
     cluster.have_workers(2)
     with runner_on(cluster) as runner:
-        assert list(runner.spread(scaled, (10, tmp_path / "fuse"), range(8))) == list(range(0, 80, 10))
+        assert list(runner.parallel_map(scaled, (10, tmp_path / "fuse"), range(8))) == list(range(0, 80, 10))
     cluster.kill(int((tmp_path / "fuse").read_text()))
 
 
@@ -128,10 +128,10 @@ def test_shared_arrays_are_sent_again_when_all_that_held_them_are_gone(cluster, 
     cluster.have_workers(1)
     shared = (10, tmp_path)
     with runner_on(cluster) as runner:
-        assert list(runner.spread(scaled, shared, [1])) == [10]
+        assert list(runner.parallel_map(scaled, shared, [1])) == [10]
         cluster.have_workers(0)
         cluster.have_workers(1)
-        assert list(runner.spread(scaled, shared, [2])) == [20]
+        assert list(runner.parallel_map(scaled, shared, [2])) == [20]
 
 
 def test_web_pages_and_single_files_are_read_on_this_machine(cluster, drive):

@@ -8,14 +8,14 @@ import pytest
 
 from dedup.model.documents import Status
 from dedup.model.tasks import Failed, Finished
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.workers.local import LocalRunner
 from tests.workers.tasks import obey, process_facts
 
 
 def outcomes(items, workers=1, task=obey, **limits):
     found = [[] for _ in items]
-    with closing(LocalRunner(Reading(**limits), workers)) as runner:
+    with closing(LocalRunner(ReadSettings(**limits), workers)) as runner:
         for position, message in runner.run(task, items, len(items)):
             found[position].append(message)
     return found
@@ -60,7 +60,7 @@ def test_workers_run_at_low_priority_and_end_with_the_runner():
 
 
 def test_leaving_a_run_early_ends_a_worker_that_hangs():
-    with closing(LocalRunner(Reading(), 2)) as runner:
+    with closing(LocalRunner(ReadSettings(), 2)) as runner:
         messages = runner.run(obey, ["hang", 1], 2)
         assert next(messages) == (1, 1)
         messages.close()

@@ -21,7 +21,7 @@ from dedup.files import printable
 from dedup.model.documents import Status
 from dedup.report.output import writing
 from dedup.rights import OWNER_ONLY
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 
 class DraftSide(NamedTuple):
@@ -77,7 +77,7 @@ def _proven(file: WordFile, old: str, new: str, author: str) -> bytes | None:
 
 def _accepted_text(docx: bytes) -> str:
     try:
-        return extract(docx, Reading()).text
+        return extract(docx, ReadSettings()).text
     except UnreadableError as error:
         if error.status is Status.NO_TEXT:
             return ""

@@ -21,27 +21,27 @@ CHANCE_WORDS = 2  # and so may this many words between longer changes
 _SPACE = re.compile(r"\s")
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     start: int
     end: int
     text: str
     whole_lines: bool  # adds lines between two others, and removes nothing
 
 
-class _Piece(NamedTuple):
+class _Token(NamedTuple):
     key: str
     start: int
     end: int
 
 
-def edits_between(characters: str, wanted: str) -> list[Edit]:
+def edits_between(characters: str, wanted: str) -> list[TextEdit]:
     """In the order of the text. Each line of `characters` ends in a break, and `wanted` is tidy."""
     old = _lines(characters)
     if not old:
-        return [Edit(0, 0, wanted, whole_lines=False)]
+        return [TextEdit(0, 0, wanted, whole_lines=False)]
     wanted += BREAK
     new = _lines(wanted)
-    edits: list[Edit] = []
+    edits: list[TextEdit] = []
     for span in _changed_lines(old, new):
         old_words = _words(characters, old[span.a_start : span.a_end], old[span.a_start - 1].end if span.a_start else 0)
         new_words = _words(wanted, new[span.b_start : span.b_end], new[span.b_start - 1].end if span.b_start else 0)
@@ -63,11 +63,11 @@ def without_lines(text: str, of: str, but: str) -> str:
     return BREAK.join(kept)
 
 
-def _lines(text: str) -> list[_Piece]:
-    return [_Piece(key, *line.span()) for line in re.finditer(".*\n", text) if (key := tidy(line[0]))]
+def _lines(text: str) -> list[_Token]:
+    return [_Token(key, *line.span()) for line in re.finditer(".*\n", text) if (key := tidy(line[0]))]
 
 
-def _changed_lines(old: Sequence[_Piece], new: Sequence[_Piece]) -> list[Span]:
+def _changed_lines(old: Sequence[_Token], new: Sequence[_Token]) -> list[Span]:
     changed: list[Span] = []
     for span in align([line.key for line in old], [line.key for line in new]):
         if span.equal:
@@ -79,19 +79,19 @@ def _changed_lines(old: Sequence[_Piece], new: Sequence[_Piece]) -> list[Span]:
     return changed
 
 
-def _words(text: str, lines: Sequence[_Piece], start: int) -> list[_Piece]:
+def _words(text: str, lines: Sequence[_Token], start: int) -> list[_Token]:
     """The lines' words and breaks, between two empty breaks that mark where the stretch begins and ends."""
-    words = [_Piece(BREAK, start, start)]
+    words = [_Token(BREAK, start, start)]
     for line in lines:
         at = line.start
         for piece in split_words(text[line.start : line.end]):
             if key := piece if piece == BREAK or (piece.isascii() and piece.isalnum()) else tidy(piece):
-                words.append(_Piece(key, at, at + len(piece)))
+                words.append(_Token(key, at, at + len(piece)))
             at += len(piece)
-    return [*words, _Piece("", words[-1].end, words[-1].end)]
+    return [*words, _Token("", words[-1].end, words[-1].end)]
 
 
-def _matches(old: Sequence[_Piece], new: Sequence[_Piece]) -> list[tuple[int, int]]:
+def _matches(old: Sequence[_Token], new: Sequence[_Token]) -> list[tuple[int, int]]:
     """The positions of the words that stay, the two marks included."""
     a, b = [word.key for word in old], [word.key for word in new]
     matches = [(0, 0), *((a_at + 1, b_at + 1) for a_at, b_at in _aligned(a[1:-1], b[1:-1])), (len(a) - 1, len(b) - 1)]
@@ -120,7 +120,7 @@ def _aligned(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[int, int]]:
             yield from zip(range(span.a_start, span.a_end), range(span.b_start, span.b_end), strict=True)
 
 
-def _edit(characters: str, words: Sequence[_Piece], text: str) -> Edit | None:
+def _edit(characters: str, words: Sequence[_Token], text: str) -> TextEdit | None:
     """Put text in place of all between the first and the last word, keeping the white space that still serves."""
     before, *removed, after = words
     start, end = before.end, after.start
@@ -136,4 +136,4 @@ def _edit(characters: str, words: Sequence[_Piece], text: str) -> Edit | None:
         end, text = trailing, text.removesuffix(" ")
     if not (removed or text or _SPACE.search(characters, start, end)):
         return None
-    return Edit(start, end, text, whole_lines=line_start and not removed and text.endswith(BREAK))
+    return TextEdit(start, end, text, whole_lines=line_start and not removed and text.endswith(BREAK))

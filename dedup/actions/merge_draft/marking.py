@@ -12,7 +12,7 @@ from copy import deepcopy
 from lxml import etree
 
 from dedup.actions.merge_draft import revisions
-from dedup.actions.merge_draft.edits import BREAK, Edit
+from dedup.actions.merge_draft.edits import BREAK, TextEdit
 from dedup.actions.merge_draft.markup import (
     DELETED,
     INSERTED,
@@ -32,7 +32,7 @@ from dedup.actions.merge_draft.word_text import Atom, WordText
 from dedup.extract.xml import Element, holds
 
 
-def mark_edits(text: WordText, edits: Sequence[Edit]) -> None:
+def mark_edits(text: WordText, edits: Sequence[TextEdit]) -> None:
     for edit in reversed(edits):
         if edit.whole_lines and insert_paragraphs(text, edit.start, edit.text.splitlines()):
             continue

@@ -19,7 +19,7 @@ from dedup.actions.merge_draft.markup import PARAGRAPH, W, add_run
 from dedup.errors import UnreadableError
 from dedup.extract.package import Package
 from dedup.extract.xml import Element
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 # What opening raises for a file that is damaged, or unusual in a way that our own reader forgives.
 UNUSABLE = (UnreadableError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, KeyError, ValueError, RecursionError)
@@ -90,7 +90,7 @@ class WordFile:
 
 
 def _as_plain_document(data: bytes) -> io.BytesIO:
-    package, plain = Package(data, Reading()), io.BytesIO()
+    package, plain = Package(data, ReadSettings()), io.BytesIO()
     with zipfile.ZipFile(plain, "w") as archive:
         for name in dict.fromkeys(name.replace("\\", "/") for name in package.archive.namelist()):
             part = package.read(name)

@@ -6,7 +6,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from dedup.extract.html.scoring import Tallies, Tally
+from dedup.extract.html.scoring import TextCounts, TreeCounts
 from dedup.extract.html.tags import BLOCKS, names_of, node_text, remove_where
 
 _BESIDE_THE_TEXT = (
@@ -34,7 +34,7 @@ def article_text(body: LexborNode) -> str:
 
 
 def _remove_clutter(body: LexborNode) -> None:
-    tallies = Tallies(body)
+    tallies = TreeCounts(body)
     most = tallies[body].prose * _MOST_OF_IT
 
     def is_minor(node: LexborNode) -> bool:
@@ -49,7 +49,7 @@ def _remove_clutter(body: LexborNode) -> None:
 
 def _best_block(body: LexborNode) -> LexborNode:
     """The smallest element that has nearly the best score, less the lists of links inside it."""
-    tallies = Tallies(body)
+    tallies = TreeCounts(body)
     best = max(_score(tallies[block]) for block in tallies.blocks)
     if best <= 0:
         return body
@@ -62,13 +62,13 @@ def _best_block(body: LexborNode) -> LexborNode:
     return article
 
 
-def _is_one_of_several(part: LexborNode, parent: LexborNode, tallies: Tallies) -> bool:
+def _is_one_of_several(part: LexborNode, parent: LexborNode, tallies: TreeCounts) -> bool:
     """One long section, list or paragraph is not the article when more of its kind, or paragraphs, stand beside it."""
     kinds = {"p", part.tag} - {"div", "article"}
     return any(other.tag in kinds and tallies[other].prose for other in parent.iter() if other.mem_id != part.mem_id)
 
 
-def _score(tally: Tally) -> float:
+def _score(tally: TextCounts) -> float:
     return tally.prose - tally.links - tally.scraps
 
 

@@ -7,7 +7,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from dedup.extract.html.article import article_text, is_article
-from dedup.extract.html.scoring import Tallies
+from dedup.extract.html.scoring import TreeCounts
 from dedup.extract.html.tags import UNSHOWN, names_of, node_text, remove, remove_where
 
 _MAIN = "div#main-content, section#main-content, main:not([hidden]), [role=main]"
@@ -50,7 +50,7 @@ def _remove_site_frame(body: LexborNode) -> None:
     """The page may be a manual, a form or a list, so only footers and blocks of links are ever dropped."""
     if not body.css_first("a[href], footer, [id*=footer], [class*=footer]"):
         return
-    tallies = Tallies(body)
+    tallies = TreeCounts(body)
     whole = tallies[body]
 
     def is_frame(block: LexborNode) -> bool:
@@ -65,7 +65,7 @@ def _remove_site_frame(body: LexborNode) -> None:
     remove_where(tallies.blocks[1:], lambda block: block.mem_id in frame or is_frame(block))
 
 
-def _links_around_the_prose(body: LexborNode, tallies: Tallies) -> list[LexborNode]:
+def _links_around_the_prose(body: LexborNode, tallies: TreeCounts) -> list[LexborNode]:
     """Follow the prose down through the layout, until it spreads out or the document's own text begins."""
     found: list[LexborNode] = []
     node = body

@@ -8,17 +8,17 @@ from dedup.extract.content import Content, document_date
 from dedup.extract.html.main_content import main_text
 from dedup.extract.html.tags import html_source
 from dedup.extract.paragraphs import one_line, tidy
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 _AUTHOR = ("author", "dc.creator", "dcterms.creator")
 _CHANGED = ("article:modified_time", "dcterms.modified", "last-modified", "changed", "article:published_time", "date")
 
 
-def read(data: bytes, reading: Reading) -> Content:
-    return page_content(html_source(data), reading)
+def read(data: bytes, settings: ReadSettings) -> Content:
+    return page_content(html_source(data), settings)
 
 
-def page_content(source: str, reading: Reading) -> Content:
+def page_content(source: str, settings: ReadSettings) -> Content:
     tree = LexborHTMLParser(source)
     properties = {}
     for node in tree.tags("meta"):
@@ -28,7 +28,7 @@ def page_content(source: str, reading: Reading) -> Content:
     title = next((node.text() for node in tree.tags("title")), "")
     author = next(filter(None, map(properties.get, _AUTHOR)), "")
     dated = next(filter(None, (document_date(properties[name]) for name in _CHANGED if name in properties)), None)
-    text = _article_by_trafilatura(source) if reading.articles == "trafilatura" else ""
+    text = _article_by_trafilatura(source) if settings.articles == "trafilatura" else ""
     if not text and tree.body:
         text = main_text(tree.body, properties)
     return Content("html", text, one_line(title), one_line(author), dated)

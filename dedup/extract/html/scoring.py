@@ -15,7 +15,7 @@ _LONG_ENOUGH = 150  # to be prose without punctuation, as Thai is written
 _STRUCTURED = frozenset(("td", "th", "li", "dt", "dd", "pre", "h2", "h3", "h4", "h5", "h6"))
 
 
-class Tally(Struct, gc=False):
+class TextCounts(Struct, gc=False):
     """Characters in a block and all that it holds."""
 
     text: int = 0
@@ -28,12 +28,12 @@ class Tally(Struct, gc=False):
         return self.links / self.text if self.text else 0
 
 
-class Tallies:
+class TreeCounts:
     """Counted once, in one pass over the tree."""
 
     def __init__(self, root: LexborNode) -> None:
         self.blocks = [root]  # outer ones first
-        self._tallies = {root.mem_id: Tally()}
+        self._tallies = {root.mem_id: TextCounts()}
         own_text: list[list[str]] = [[]]
         outer = [0]
         places = {root.mem_id: (0, False)}  # for each element: its block, and whether it is in a link
@@ -53,12 +53,12 @@ class Tallies:
                 block = len(self.blocks)
                 self.blocks.append(node)
                 own_text.append([])
-                self._tallies[node.mem_id] = Tally()
+                self._tallies[node.mem_id] = TextCounts()
             places[node.mem_id] = block, in_link or (node.tag == "a" and "href" in node.attrs)
         self._add_up(own_text, outer)
 
-    def __getitem__(self, node: LexborNode) -> Tally:
-        return self._tallies.get(node.mem_id) or Tally()
+    def __getitem__(self, node: LexborNode) -> TextCounts:
+        return self._tallies.get(node.mem_id) or TextCounts()
 
     def _add_up(self, own_text: list[list[str]], outer: list[int]) -> None:
         tallies = [self[block] for block in self.blocks]

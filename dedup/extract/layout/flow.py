@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from dedup.extract.layout.page import BREAK_HYPHEN, Line, Page
+from dedup.extract.layout.page import BREAK_HYPHEN, PageLayout, TextLine
 from dedup.extract.paragraphs import BULLETS, is_unspaced, tidy, wrap_joint
 
 _SHAPES = "■●○"  # bullets on a page, but in other formats they are typed, and may be the answers on a form
@@ -21,7 +21,7 @@ _FULL_LINE = 0.9  # lines of one width differ this much in their number of chara
 _CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))  # as in "pre- and post-war"
 
 
-def flowed_text(pages: list[Page], typeset: bool) -> str:
+def flowed_text(pages: list[PageLayout], typeset: bool) -> str:
     lines = [line for page in pages for line in page.lines]
     if not lines:
         return ""
@@ -47,12 +47,12 @@ def flowed_text(pages: list[Page], typeset: bool) -> str:
     return tidy(text if text.isascii() else _LEADING_SHAPE.sub("", text))
 
 
-def _is_set_apart(line: Line, following: Line, usual_step: float) -> bool:
+def _is_set_apart(line: TextLine, following: TextLine, usual_step: float) -> bool:
     size, step = line.bottom - line.top, following.top - line.top
     return (step > usual_step * 1.2 and step > size * 1.3) or step > size * _WIDEST_SPACING
 
 
-def _runs_on(previous: Line, line: Line, following: Line, usual_step: float) -> bool:
+def _runs_on(previous: TextLine, line: TextLine, following: TextLine, usual_step: float) -> bool:
     size, step = line.bottom - line.top, following.top - line.top
     first, last = following.text[0], line.text[-1]
     if first in _BULLETS:

@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from dedup.extract.layout.page import EDGE_SHARE, Line, Page
+from dedup.extract.layout.page import EDGE_SHARE, PageLayout, TextLine
 
 _MOST_LINES = 12  # of one header or footer, which may have columns
 # In points from the edge. Word puts headers at 36, and body text at 72 or, in much of Europe, 57.
@@ -34,13 +34,13 @@ class _Edge(Struct, gc=False):
 
     page: int
     at_top: bool
-    lines: list[Line]  # from the edge inwards
+    lines: list[TextLine]  # from the edge inwards
     distances: list[float]  # of each from the edge
     gap: float  # the white space, in points
-    beyond: Line | None  # the first line after it
+    beyond: TextLine | None  # the first line after it
 
 
-def drop_furniture(pages: list[Page]) -> None:
+def drop_furniture(pages: list[PageLayout]) -> None:
     body_size = _body_size(pages)
     edges = []
     for number, page in enumerate(pages):
@@ -60,14 +60,14 @@ def drop_furniture(pages: list[Page]) -> None:
             page.lines = [line for line in page.lines if id(line) not in unwanted]
 
 
-def _body_size(pages: list[Page]) -> float:
+def _body_size(pages: list[PageLayout]) -> float:
     """The height of the line that holds the median character."""
     sizes = sorted([(line.bottom - line.top, len(line.text)) for page in pages[:50] for line in page.lines])
     counts = list(accumulate([length for _, length in sizes]))
     return sizes[bisect(counts, counts[-1] // 2)][0] if sizes else 0
 
 
-def _edge(number: int, page: Page, inwards: list[Line], at_top: bool) -> _Edge:
+def _edge(number: int, page: PageLayout, inwards: list[TextLine], at_top: bool) -> _Edge:
     """The longest run of lines near the edge that ends in a gap wider than any within it."""
     found = _Edge(number, at_top, [], [], 0, None)
     distances: list[float] = []
@@ -95,18 +95,18 @@ class _Running:
             keys = {key for line in edge.lines for key in (self._text(line), *self._counters(line, edge))}
             self._seen.update(keys | {self._text(edge.beyond)} if edge.beyond else keys)
 
-    def repeats(self, line: Line | None) -> bool:
+    def repeats(self, line: TextLine | None) -> bool:
         return line is not None and self._seen[self._text(line)] >= self._enough
 
-    def counts_pages(self, line: Line, edge: _Edge) -> bool:
+    def counts_pages(self, line: TextLine, edge: _Edge) -> bool:
         return any(self._seen[key] >= (self._enough if key[1] else 4) for key in self._counters(line, edge))
 
     @staticmethod
-    def _text(line: Line) -> Hashable:
+    def _text(line: TextLine) -> Hashable:
         return round(line.top / 4), line.text
 
     @staticmethod
-    def _counters(line: Line, edge: _Edge) -> list[tuple[int, str, int]]:
+    def _counters(line: TextLine, edge: _Edge) -> list[tuple[int, str, int]]:
         """For each number in the line: the height, the other text, and how far the number is from the page's."""
         text, height, keys = line.text, round(line.top / 4), []
         for number in _NUMBER.finditer(text):
@@ -118,7 +118,9 @@ class _Running:
         return keys
 
 
-def _is_furniture(line: Line, distance: float, edge: _Edge, page: Page, body_size: float, running: _Running) -> bool:
+def _is_furniture(
+    line: TextLine, distance: float, edge: _Edge, page: PageLayout, body_size: float, running: _Running
+) -> bool:
     size = line.bottom - line.top
     outermost = distance - edge.distances[0] < size / 2
     if outermost and _PAGE_NUMBER.fullmatch(line.text):

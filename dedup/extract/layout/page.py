@@ -8,7 +8,7 @@ BREAK_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
 EDGE_SHARE = 0.2  # headers and footers stand within this share of the page's height from its edge
 
 
-class Line(Struct, gc=False):
+class TextLine(Struct, gc=False):
     """Measured in points from the top left corner of the page as it is shown."""
 
     text: str
@@ -18,7 +18,7 @@ class Line(Struct, gc=False):
     artifact: bool = False  # the file itself says that it is no part of the content
 
 
-class Page(Struct, gc=False):
+class PageLayout(Struct, gc=False):
     height: float
-    lines: list[Line]
+    lines: list[TextLine]
     guessed: float = 0.0  # the share of its characters whose font does not say what they are

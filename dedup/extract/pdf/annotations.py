@@ -6,14 +6,14 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from dedup.extract.layout import Line
+from dedup.extract.layout import TextLine
 from dedup.extract.pdf.lines import Frame, string_from
 
 _FIELDS_WITH_TEXT = (pdfium.FPDF_FORMFIELD_TEXTFIELD, pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
 _COMMENTS = range(pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_INK + 1)  # shapes, highlights, stamps and ink
 
 
-def add_annotations(page: Any, form: Any, frame: Frame, lines: list[Line]) -> bool:
+def add_annotations(page: Any, form: Any, frame: Frame, lines: list[TextLine]) -> bool:
     """Put the values of the page's fields among its lines. Returns whether the page has comments."""
     comments = False
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
@@ -39,8 +39,8 @@ def _typed_text(annotation: Any, kind: int, form: Any) -> str:
     return ""
 
 
-def _insert(value: str, box: Any, frame: Frame, lines: list[Line]) -> None:
+def _insert(value: str, box: Any, frame: Frame, lines: list[TextLine]) -> None:
     """After its label: the nearest line that begins to its left or above it."""
     across, down = zip(frame.place(box.left, box.top), frame.place(box.right, box.bottom), strict=True)
     labels = [(line.top, at) for at, line in enumerate(lines) if line.top < sum(down) / 2 and line.left < max(across)]
-    lines.insert(max(labels)[1] + 1 if labels else 0, Line(value, min(across), min(down), max(down)))
+    lines.insert(max(labels)[1] + 1 if labels else 0, TextLine(value, min(across), min(down), max(down)))

@@ -12,15 +12,15 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from dedup.errors import UnreadableError
-from dedup.extract.content import Content, document_date, needs_password, traits_of, with_margins
-from dedup.extract.layout import Page, pages_text
+from dedup.extract.content import Content, document_date, needs_password, traits_of, with_headers_footers
+from dedup.extract.layout import PageLayout, pages_text
 from dedup.extract.paragraphs import one_line
 from dedup.extract.pdf.annotations import add_annotations
 from dedup.extract.pdf.fallback import reread_garbled
 from dedup.extract.pdf.lines import Frame, page_of, string_from
 from dedup.extract.pdf.scans import has_only_a_stamp, recognise_scanned
 from dedup.model.documents import Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of every form that also has an XFA version
 
@@ -31,13 +31,13 @@ _WORD_PROCESSOR = re.compile(r"Microsoft.{0,3} (?:Office|Word|PowerPoint|Excel)|
 _PICTURE = re.compile(rb"/Subtype\s*/Image\b")
 
 
-def read(data: bytes, reading: Reading) -> Content:
+def read(data: bytes, settings: ReadSettings) -> Content:
     with _PDFIUM, _opened(data) as document:
         _refuse_placeholder(document, data)
         pages, comments = _pages(document)
         reread_garbled(data, pages)
-        if reading.ocr:
-            recognise_scanned(document, pages, reading)
+        if settings.ocr:
+            recognise_scanned(document, pages, settings)
         title, author = _property(document, b"Title"), _property(document, b"Author")
         dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
         program = _property(document, b"Producer")
@@ -49,8 +49,8 @@ def read(data: bytes, reading: Reading) -> Content:
         else pages_text(pages, not _WORD_PROCESSOR.search(program))
     )
     kept = {id(line) for page in pages for line in page.lines}
-    margins = (line.text for line in every_line if id(line) not in kept)
-    return with_margins(Content("pdf", text, title, author, dated, traits), margins)
+    headers_footers = (line.text for line in every_line if id(line) not in kept)
+    return with_headers_footers(Content("pdf", text, title, author, dated, traits), headers_footers)
 
 
 def _opened(data: bytes) -> pypdfium2.PdfDocument:
@@ -72,7 +72,7 @@ def _refuse_placeholder(document: pypdfium2.PdfDocument, data: bytes) -> None:
         raise UnreadableError(Status.UNSUPPORTED, "It is a PDF portfolio. Save the files in it to a folder.")
 
 
-def _pages(document: pypdfium2.PdfDocument) -> tuple[list[Page], bool]:
+def _pages(document: pypdfium2.PdfDocument) -> tuple[list[PageLayout], bool]:
     """Also returns whether any has comments. Raw calls spare the cost of wrapper objects."""
     document.init_forms()
     tagged = bool(pdfium.FPDFCatalog_IsTagged(document.raw))

@@ -7,7 +7,7 @@ import logging
 import re
 from collections.abc import Iterator
 
-from dedup.extract.layout import Line, Page
+from dedup.extract.layout import PageLayout, TextLine
 
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uefff\ufffd]")
 _UNMAPPED_IN_PDFMINER = re.compile(r"\(cid:\d+\)")
@@ -16,7 +16,7 @@ _GARBLED = 0.2
 _FRUITLESS_PAGES = 3
 
 
-def reread_garbled(data: bytes, pages: list[Page]) -> None:
+def reread_garbled(data: bytes, pages: list[PageLayout]) -> None:
     """Replace each garbled page that pdfminer reads better."""
     suspects = [number for number, page in enumerate(pages) if _garbling(page) > _GARBLED]
     fruitless = 0
@@ -27,7 +27,7 @@ def reread_garbled(data: bytes, pages: list[Page]) -> None:
             return
 
 
-def _garbling(page: Page) -> float:
+def _garbling(page: PageLayout) -> float:
     """From 0 to 1, judged by lines from all over the page."""
     sample = " ".join([line.text for line in page.lines[:: len(page.lines) // _SAMPLED_LINES + 1]])
     unmapped = 0 if sample.isprintable() else len(_UNMAPPED.findall(sample)) / len(sample)
@@ -39,19 +39,19 @@ def _garbling(page: Page) -> float:
     return max(unmapped, page.guessed)
 
 
-def _second_reading(data: bytes, numbers: list[int]) -> Iterator[Page]:
+def _second_reading(data: bytes, numbers: list[int]) -> Iterator[PageLayout]:
     from pdfminer.high_level import extract_pages
     from pdfminer.layout import LAParams
 
     logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
     try:
         for layout in extract_pages(io.BytesIO(data), page_numbers=set(numbers), laparams=LAParams(all_texts=True)):
-            yield Page(layout.height, _lines(layout, layout.height))
+            yield PageLayout(layout.height, _lines(layout, layout.height))
     except Exception:  # it is the stricter parser, and PDFium's text is better than none
         return
 
 
-def _lines(item: object, height: float) -> list[Line]:
+def _lines(item: object, height: float) -> list[TextLine]:
     from pdfminer.layout import LTChar, LTContainer, LTTextLine
 
     if isinstance(item, LTTextLine):
@@ -59,5 +59,5 @@ def _lines(item: object, height: float) -> list[Line]:
         # Where the file has spaces of its own, a flood of others guessed from gaps between letters is wrong.
         flooded = 0 < 2 * drawn.strip().count(" ") < item.get_text().count(" ")
         text = _UNMAPPED_IN_PDFMINER.sub("\0", drawn if flooded else item.get_text()).strip()
-        return [Line(text, item.x0, height - item.y1, height - item.y0)] if text else []
+        return [TextLine(text, item.x0, height - item.y1, height - item.y0)] if text else []
     return [line for child in item for line in _lines(child, height)] if isinstance(item, LTContainer) else []

@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 from msgspec import Struct
 
-from dedup.extract.layout.page import BREAK_HYPHEN, EDGE_SHARE, Line, Page
+from dedup.extract.layout.page import BREAK_HYPHEN, EDGE_SHARE, PageLayout, TextLine
 
 _SAMPLED_CHARACTERS = 8
 _ASCENT, _DESCENT = 0.9, 0.25  # as shares of the type size. What fonts say of themselves is often wrong
@@ -49,15 +49,15 @@ class Frame(Struct, gc=False):
         return self.top - y, self.right - x
 
 
-def page_of(page: Any, frame: Frame, tagged: bool) -> Page:
+def page_of(page: Any, frame: Frame, tagged: bool) -> PageLayout:
     characters = pdfium.FPDFText_LoadPage(page)
     try:
         count = pdfium.FPDFText_CountChars(characters)
         if count <= 0:
-            return Page(frame.height, [])
+            return PageLayout(frame.height, [])
         sample = range(0, count, count // _SAMPLED_CHARACTERS + 1)
         guessed = sum([pdfium.FPDFText_HasUnicodeMapError(characters, index) == 1 for index in sample])
-        return Page(frame.height, _lines(characters, count, frame, tagged), guessed / len(sample))
+        return PageLayout(frame.height, _lines(characters, count, frame, tagged), guessed / len(sample))
     finally:
         pdfium.FPDFText_ClosePage(characters)
 
@@ -76,7 +76,7 @@ def _start_of(buffer: bytearray) -> Any:
     return ctypes.byref(ctypes.c_ushort.from_buffer(buffer))  # an array would make a new type for every size
 
 
-def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[Line]:
+def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[TextLine]:
     """Only the first character of a line is measured: every call into PDFium counts."""
     buffer = bytearray(4 * count + 4)
     units = pdfium.FPDFText_GetText(characters, 0, count, _start_of(buffer)) - 1
@@ -96,7 +96,7 @@ def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[Line
             if size < _SMALLEST_TYPE:
                 size = _drawn_size(characters, start)
             left, baseline = place(x, y)
-            line = Line(shown, left, baseline - size * _ASCENT, baseline + size * _DESCENT)
+            line = TextLine(shown, left, baseline - size * _ASCENT, baseline + size * _DESCENT)
             if tagged and not EDGE_SHARE < baseline / frame.height < 1 - EDGE_SHARE:
                 line.artifact = _is_artifact(characters, start) and _is_artifact(characters, start + len(shown) - 1)
             lines.append(line)

@@ -7,18 +7,18 @@ import re
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from dedup.extract.layout import Page
-from dedup.settings import Reading
+from dedup.extract.layout import PageLayout
+from dedup.settings import ReadSettings
 
 _STAMP_LENGTH = 100  # scanners and archives add a line of real text, such as their name or a page number
 _DPI = 300
 _LONGEST_SIDE = 6000  # pixels
 
 
-def recognise_scanned(document: pypdfium2.PdfDocument, pages: list[Page], reading: Reading) -> None:
+def recognise_scanned(document: pypdfium2.PdfDocument, pages: list[PageLayout], settings: ReadSettings) -> None:
     from dedup.extract.ocr import POINTS_PER_INCH, Recogniser
 
-    recogniser = Recogniser(reading)
+    recogniser = Recogniser(settings)
     for number, page in enumerate(pages):
         if _length(page) < _STAMP_LENGTH and _may_show_more(source := document[number], page):
             scale = min(_DPI / POINTS_PER_INCH, _LONGEST_SIDE / max(source.get_size()))
@@ -27,18 +27,18 @@ def recognise_scanned(document: pypdfium2.PdfDocument, pages: list[Page], readin
             pages[number] = max(page, recogniser.page(picture, scale * POINTS_PER_INCH), key=_length)
 
 
-def has_only_a_stamp(pages: list[Page]) -> bool:
+def has_only_a_stamp(pages: list[PageLayout]) -> bool:
     """Without OCR, all scans from one device would otherwise have the same text."""
     if len(pages) < 2 or any(_length(page) >= _STAMP_LENGTH for page in pages):
         return False
     return len({re.sub(r"\d+", "", "".join(line.text for line in page.lines)) for page in pages} - {""}) <= 1
 
 
-def _length(page: Page) -> int:
+def _length(page: PageLayout) -> int:
     return sum(len(line.text) for line in page.lines)
 
 
-def _may_show_more(source: pypdfium2.PdfPage, page: Page) -> bool:
+def _may_show_more(source: pypdfium2.PdfPage, page: PageLayout) -> bool:
     """A page without any text may have its letters drawn as outlines; one with a little needs a large picture."""
     if not page.lines:
         return bool(pdfium.FPDFPage_CountObjects(source.raw))

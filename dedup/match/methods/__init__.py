@@ -16,7 +16,7 @@ from dedup.errors import UsageError, missing_extra
 from dedup.model.documents import Document
 from dedup.model.features import MIN_WORDS, SHINGLE_CHARACTERS
 from dedup.model.findings import Scan
-from dedup.settings import Matching
+from dedup.settings import MatchSettings
 
 
 class Method(NamedTuple):
@@ -82,7 +82,7 @@ METHODS = {method.name: method for method in _METHODS}
 DEFAULT_METHOD = METHODS["cosine"]
 
 
-def chosen_method(settings: Matching) -> Method:
+def chosen_method(settings: MatchSettings) -> Method:
     """The method with the bands that the settings give it."""
     if settings.method not in METHODS:
         raise UsageError(f"There is no method '{settings.method}'. Choose from {', '.join(METHODS)}.")
@@ -104,12 +104,12 @@ def method_name(scan: Scan) -> str:
     return section.get("method", "cosine") if isinstance(section, dict) else "cosine"
 
 
-def cosine_bands(settings: Matching) -> Method:
+def cosine_bands(settings: MatchSettings) -> Method:
     """For `check` and `compare`, which score by cosine whatever the scans use."""
     return chosen_method(settings) if settings.method == "cosine" else DEFAULT_METHOD
 
 
-def check_method(method: Method, settings: Matching) -> None:
+def check_method(method: Method, settings: MatchSettings) -> None:
     """Refuse a missing extra, model or file. A model is downloaded here."""
     if not all(map(find_spec, method.packages)):
         raise missing_extra("semantic", f"The method {method.name}")
@@ -117,5 +117,5 @@ def check_method(method: Method, settings: Matching) -> None:
         method.module.check(settings)
 
 
-def method_notices(method: Method, settings: Matching, documents: Sequence[Document]) -> list[str]:
+def method_notices(method: Method, settings: MatchSettings, documents: Sequence[Document]) -> list[str]:
     return method.module.notices(settings, documents) if hasattr(method.module, "notices") else []

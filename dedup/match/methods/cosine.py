@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dedup.match.cosine import CosineSpace
-from dedup.match.scorer import Inputs
+from dedup.match.cosine import CosineScorer
+from dedup.match.scorer import ScorerInputs
 
 
-def build(inputs: Inputs) -> CosineSpace:
-    return CosineSpace(inputs.vectors, inputs.spread)
+def build(inputs: ScorerInputs) -> CosineScorer:
+    return CosineScorer(inputs.vectors, inputs.parallel_map)

@@ -8,15 +8,15 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from dedup.match.bounded import BoundedSpace, row_sums
-from dedup.match.cosine import CosineSpace
-from dedup.match.scorer import Inputs
+from dedup.match.bounded import BoundedScorer, row_sums
+from dedup.match.cosine import CosineScorer
+from dedup.match.scorer import ScorerInputs
 from dedup.model.arrays import Floats
 
 
-def build(inputs: Inputs) -> BoundedSpace:
-    bound = CosineSpace(inputs.vectors, inputs.spread)
-    return BoundedSpace(inputs.vectors, _closeness, bound, lambda score: 1 - (1 - score) ** 2)
+def build(inputs: ScorerInputs) -> BoundedScorer:
+    bound = CosineScorer(inputs.vectors, inputs.parallel_map)
+    return BoundedScorer(inputs.vectors, _closeness, bound, lambda score: 1 - (1 - score) ** 2)
 
 
 def _closeness(left: csr_matrix, right: csr_matrix) -> Floats:

@@ -10,16 +10,16 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
-from dedup.match.bounded import BoundedSpace, row_sums
-from dedup.match.cosine import CosineSpace
-from dedup.match.scorer import Inputs
+from dedup.match.bounded import BoundedScorer, row_sums
+from dedup.match.cosine import CosineScorer
+from dedup.match.scorer import ScorerInputs
 from dedup.model.arrays import Floats
 
 
-def build(inputs: Inputs) -> BoundedSpace:
+def build(inputs: ScorerInputs) -> BoundedScorer:
     roots = inputs.vectors.sqrt()
-    bound = CosineSpace(normalize(roots, copy=False) if roots.nnz else roots, inputs.spread)
-    return BoundedSpace(inputs.vectors, _closeness, bound, lambda score: score)
+    bound = CosineScorer(normalize(roots, copy=False) if roots.nnz else roots, inputs.parallel_map)
+    return BoundedScorer(inputs.vectors, _closeness, bound, lambda score: score)
 
 
 def _closeness(left: csr_matrix, right: csr_matrix) -> Floats:

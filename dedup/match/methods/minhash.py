@@ -18,7 +18,7 @@ from scipy.sparse import csr_matrix
 
 from dedup.match.buckets import sharing_a_bucket
 from dedup.match.corpus import Scored, joined, pair_blocks
-from dedup.match.scorer import SCORE_DECIMALS, Inputs
+from dedup.match.scorer import SCORE_DECIMALS, ScorerInputs
 from dedup.model.arrays import Flags, Floats, Integers
 from dedup.model.features import SHINGLE_CHARACTERS
 from dedup.model.tasks import CachedTask
@@ -71,7 +71,7 @@ class ShingleSets:
         return Scored(a, b, scores).where(scores >= threshold)
 
 
-class MinhashSpace:
+class MinhashScorer:
     def __init__(self, shingles: Sequence[Shingles]) -> None:
         self._by_words = ShingleSets([own.of_words for own in shingles])
         self._by_characters = ShingleSets([own.of_characters for own in shingles])
@@ -89,9 +89,9 @@ class MinhashSpace:
         return joined([self._by_words.pairs(left, right, threshold), *by_characters])
 
 
-def build(inputs: Inputs) -> MinhashSpace:
-    found = inputs.derive(SHINGLES, inputs.text_jobs())
-    return MinhashSpace([own or Shingles() for own in found])
+def build(inputs: ScorerInputs) -> MinhashScorer:
+    found = inputs.compute(SHINGLES, inputs.text_jobs())
+    return MinhashScorer([own or Shingles() for own in found])
 
 
 def band_length(threshold: float) -> int:

@@ -17,7 +17,7 @@ from scipy.sparse import csr_matrix
 
 from dedup.match.buckets import sharing_a_bucket
 from dedup.match.corpus import Scored
-from dedup.match.scorer import Inputs
+from dedup.match.scorer import ScorerInputs
 from dedup.model.arrays import Flags, Floats, Hashes, Integers
 from dedup.text.tokens import chained, odd_constants
 
@@ -25,7 +25,7 @@ BITS = 64
 _SORTING_COST = 10  # of a row in one table, in comparisons of two hashes
 
 
-class SimhashSpace(NamedTuple):
+class SimhashScorer(NamedTuple):
     hashes: NDArray[np.uint64]
     has_terms: Flags
 
@@ -46,8 +46,8 @@ class SimhashSpace(NamedTuple):
         return np.bitwise_count(self.hashes.take(a) ^ self.hashes.take(b))
 
 
-def build(inputs: Inputs) -> SimhashSpace:
-    return SimhashSpace(simhashes(inputs.vectors, inputs.terms), np.diff(inputs.vectors.indptr) > 0)
+def build(inputs: ScorerInputs) -> SimhashScorer:
+    return SimhashScorer(simhashes(inputs.vectors, inputs.terms), np.diff(inputs.vectors.indptr) > 0)
 
 
 def simhashes(vectors: csr_matrix, terms: Hashes) -> NDArray[np.uint64]:

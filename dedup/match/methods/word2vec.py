@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 from gensim.models import Word2Vec
 
-from dedup.match.dense import MeaningSpace, unit_rows
+from dedup.match.dense import DenseScorer, unit_rows
 from dedup.match.methods.word_vector_file import WordVectors, read_word_vectors
-from dedup.match.scorer import Inputs
+from dedup.match.scorer import ScorerInputs
 from dedup.model.arrays import Floats
 from dedup.model.tasks import CachedTask
-from dedup.settings import Matching
+from dedup.settings import MatchSettings
 from dedup.text.folding import fold
 from dedup.text.sets import among, located
 from dedup.text.tokens import terms_in_order, tokenise
@@ -26,19 +26,19 @@ _LEAST_KNOWN = 0.25  # of a text's weight; an average of less would not stand fo
 _ENOUGH_TERMS = 500  # to tell what all words have in common from what a few texts are about
 
 
-def check(settings: Matching) -> None:
+def check(settings: MatchSettings) -> None:
     if settings.word_vectors:
         read_word_vectors(settings.word_vectors, _TRIAL_WORDS)
 
 
-def build(inputs: Inputs) -> MeaningSpace:
+def build(inputs: ScorerInputs) -> DenseScorer:
     if not inputs.vectors.nnz:
-        return MeaningSpace(np.zeros((inputs.vectors.shape[0], 1)), inputs.words)
+        return DenseScorer(np.zeros((inputs.vectors.shape[0], 1)), inputs.words)
     table = read_word_vectors(inputs.settings.word_vectors) if inputs.settings.word_vectors else _trained(inputs)
     columns, is_used = located(table.terms, inputs.terms)
     weights = inputs.vectors[:, columns[is_used]]
     known = np.asarray(weights.power(2).sum(axis=1)) >= _LEAST_KNOWN
-    return MeaningSpace((weights @ _distinctive(table.vectors[is_used])) * known, inputs.words)
+    return DenseScorer((weights @ _distinctive(table.vectors[is_used])) * known, inputs.words)
 
 
 def opening_terms(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
@@ -48,12 +48,12 @@ def opening_terms(text: str, boilerplate: bytes, ignored: Sequence[str]) -> byte
 OPENING_TERMS = CachedTask("opening terms", opening_terms, bytes)
 
 
-def _trained(inputs: Inputs) -> WordVectors:
+def _trained(inputs: ScorerInputs) -> WordVectors:
     """One thread, one seed and an order that file names have no part in: the same texts give the same vectors."""
     jobs = inputs.text_jobs()
     by_content = np.argsort(inputs.vectors @ inputs.terms.astype(np.float64), kind="stable")
     chosen = [jobs[row] for row in by_content[:: -(-len(jobs) // _TRAINING_TEXTS)]]
-    openings = (np.frombuffer(own or b"", np.uint32) for own in inputs.derive(OPENING_TERMS, chosen))
+    openings = (np.frombuffer(own or b"", np.uint32) for own in inputs.compute(OPENING_TERMS, chosen))
     sentences = [terms[among(terms, inputs.terms)].tolist() for terms in openings]
     if not any(sentences):
         return WordVectors(inputs.terms[:0], np.zeros((0, DIMENSIONS), np.float32))

@@ -13,9 +13,9 @@ from zipfile import ZipFile, ZipInfo
 from dedup.errors import UnreadableError
 from dedup.model.documents import Status
 from dedup.sources.clutter import is_clutter_file, is_clutter_folder
-from dedup.sources.containers.layout import Position, survey
+from dedup.sources.containers.layout import ExportPosition, position_of
 from dedup.sources.containers.unpacking import damage_reported
-from dedup.sources.containers.wikis.export import Folder
+from dedup.sources.containers.wikis.export import ExportFolder
 from dedup.text.dates import calendar_time
 from dedup.text.decoding import decode
 
@@ -30,7 +30,7 @@ _WESTERN_LETTERS = frozenset("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿ
 class Member(NamedTuple):
     path: str
     info: ZipInfo
-    hint: str
+    read_as: str
 
     @property
     def dated(self) -> float | None:
@@ -61,13 +61,13 @@ class Archive:
         self.files[path].setdefault(file, []).append(info)
 
     def members(self) -> Iterator[Member]:
-        pending: list[tuple[str, Position | None]] = [("", None)]
+        pending: list[tuple[str, ExportPosition | None]] = [("", None)]
         while pending:
             path, inherited = pending.pop()
-            position = survey(_ZippedFolder(self, path), inherited)
+            position = position_of(_ZippedFolder(self, path), inherited)
             for name, infos in sorted(self.files[path].items()):
-                if (hint := position.hint(name)) is not None:
-                    yield from (Member(path + name, info, hint) for info in infos)
+                if (read_as := position.read_as(name)) is not None:
+                    yield from (Member(path + name, info, read_as) for info in infos)
             inner = (name for name in sorted(self.folders[path], reverse=True) if not position.leaves_out(name))
             pending += [(f"{path}{name}/", position.enter(name)) for name in inner]
 
@@ -80,7 +80,7 @@ class Archive:
             yield stream
 
 
-class _ZippedFolder(Folder):
+class _ZippedFolder(ExportFolder):
     def __init__(self, archive: Archive, path: str) -> None:
         super().__init__(path, archive.files[path], archive.folders[path])
         self._archive = archive

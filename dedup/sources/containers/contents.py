@@ -14,12 +14,12 @@ from dedup.errors import UnreadableError
 from dedup.extract import extract
 from dedup.extract.sniff import media_format, package_format
 from dedup.model.documents import MEMBER_SEPARATOR, Entry, Kind, Part, Status, WikiPage
-from dedup.settings import MEGABYTE, Reading
+from dedup.settings import MEGABYTE, ReadSettings
 from dedup.sources.containers.archive import Archive, Member
-from dedup.sources.containers.layout import name_hint
-from dedup.sources.containers.unpacking import BOMB_RATIO, Allowance, damage_reported, megabytes, too_large
+from dedup.sources.containers.layout import read_as_by_name
+from dedup.sources.containers.unpacking import BOMB_RATIO, UnpackBudget, damage_reported, megabytes, too_large
 from dedup.sources.containers.wikis import dumps
-from dedup.sources.containers.wikis.export import WHOLE_DUMP, Role
+from dedup.sources.containers.wikis.export import WHOLE_DUMP, ExportRole
 from dedup.sources.containers.wikis.pages import lone_page, read_page
 
 HEAD_BYTES = 4096
@@ -32,44 +32,44 @@ _IN_MEMORY = 64 * MEGABYTE
 Parts = Iterator[tuple[Part, str]]
 
 
-def unread_part(entry: Entry, head: bytes, reading: Reading) -> Part | None:
+def unread_part(entry: Entry, head: bytes, settings: ReadSettings) -> Part | None:
     """The whole result for a file that need not be read past its first bytes."""
-    part = _unread(entry.size, head, reading)
-    return _in_role(part, Role.from_hint(entry.hint)) if part else None
+    part = _unread(entry.size, head, settings)
+    return _in_role(part, ExportRole.decoded(entry.read_as)) if part else None
 
 
-def read_parts(entry: Entry, file: BinaryIO, digest: str, reading: Reading) -> Parts:
+def read_parts(entry: Entry, file: BinaryIO, digest: str, settings: ReadSettings) -> Parts:
     """At least one part, each with its text. They depend only on the bytes, the entry's hint and the settings.
 
     Bad content becomes a status. OSError is raised where the disk or share fails.
     """
     size = file.seek(0, 2)
     file.seek(0)
-    role = Role.from_hint(entry.hint)
-    reader = _Reader(reading, Allowance(size, reading))
+    role = ExportRole.decoded(entry.read_as)
+    reader = _PartReader(settings, UnpackBudget(size, settings))
     used: dict[str, int] = {}
-    for part, text in reader.parts(file, _File(size, digest, entry.hint)):
+    for part, text in reader.parts(file, _Input(size, digest, entry.read_as)):
         part.member = _unique(part.member, used)
         yield _in_role(part, role), text
 
 
-class _File(NamedTuple):
+class _Input(NamedTuple):
     size: int
     digest: str
-    hint: str
+    read_as: str
     depth: int = 0  # how many archives it lies in
 
 
-class _Reader:
-    def __init__(self, reading: Reading, allowance: Allowance) -> None:
-        self.reading = reading
-        self.allowance = allowance
+class _PartReader:
+    def __init__(self, settings: ReadSettings, budget: UnpackBudget) -> None:
+        self.settings = settings
+        self.budget = budget
 
-    def parts(self, stream: IO[bytes], file: _File) -> Parts:
+    def parts(self, stream: IO[bytes], file: _Input) -> Parts:
         try:
             head = stream.read(HEAD_BYTES)
             if dump := dumps.dump_format(stream, head):
-                yield from dumps.read_dump(stream, head, dump, self.allowance)
+                yield from dumps.read_dump(stream, head, dump, self.budget)
             elif zipped := _plain_zip(stream, head):
                 with zipped:
                     yield from self._members(zipped, file)
@@ -78,31 +78,31 @@ class _Reader:
         except UnreadableError as error:
             yield _failure(error, file), ""
 
-    def _document(self, stream: IO[bytes], file: _File) -> tuple[Part, str]:
-        if file.size > self.reading.file_mb * MEGABYTE:
-            raise too_large(f"It has {megabytes(file.size)}", "file_mb", self.reading.file_mb)
+    def _document(self, stream: IO[bytes], file: _Input) -> tuple[Part, str]:
+        if file.size > self.settings.file_mb * MEGABYTE:
+            raise too_large(f"It has {megabytes(file.size)}", "file_mb", self.settings.file_mb)
         stream.seek(0)
         data = stream.read()
-        role = Role.from_hint(file.hint)
+        role = ExportRole.decoded(file.read_as)
         if role and role.markup:
             return read_page(data, role)
-        if not file.hint and (page := lone_page(data)):
+        if not file.read_as and (page := lone_page(data)):
             return page
-        content = extract(data, self.reading, name_hint(role.title) if role else file.hint)
+        content = extract(data, self.settings, read_as_by_name(role.title) if role else file.read_as)
         part = Part(content.format, digest=file.digest, size=file.size, traits=content.traits)
         part.title, part.author, part.dated = content.title, content.author, content.dated
         return part, content.text
 
-    def _members(self, zipped: ZipFile, file: _File) -> Parts:
-        if file.depth >= self.reading.nesting:
-            raise too_large(f"It is archive number {file.depth + 1} in a nest", "nesting", self.reading.nesting, "zip")
-        self.allowance.take_members(len(zipped.infolist()))
+    def _members(self, zipped: ZipFile, file: _Input) -> Parts:
+        if file.depth >= self.settings.nesting:
+            raise too_large(f"It is archive number {file.depth + 1} in a nest", "nesting", self.settings.nesting, "zip")
+        self.budget.take_members(len(zipped.infolist()))
         if sum(info.compress_size for info in zipped.infolist()) > file.size:
             detail = "The archive's members overlap, so it is damaged or built to fill a disk. Do not unpack it."
             raise UnreadableError(Status.CORRUPT, detail, "zip")
         archive, empty = Archive(zipped), True
         for member in archive.members():
-            role, name, dated = Role.from_hint(member.hint), member.path, member.dated
+            role, name, dated = ExportRole.decoded(member.read_as), member.path, member.dated
             if role and not role.markup and role.title:  # Confluence stores attachments under numbers
                 name = name[: name.rfind("/") + 1] + role.title
             for part, text in self._member(archive, member, file.depth + 1):
@@ -115,11 +115,11 @@ class _Reader:
             raise UnreadableError(Status.NO_TEXT, "The archive holds no documents.", "zip")
 
     def _member(self, archive: Archive, member: Member, depth: int) -> Parts:
-        file = _File(member.info.file_size, "", member.hint, depth)
+        file = _Input(member.info.file_size, "", member.read_as, depth)
         try:
             with archive.open(member.info) as stream:
                 head = stream.read(HEAD_BYTES)
-                if unread := _unread(file.size, head, self.reading):
+                if unread := _unread(file.size, head, self.settings):
                     yield unread, ""
                     return
                 self._check_size(member, head)
@@ -127,7 +127,7 @@ class _Reader:
                     stream.seek(0)
                     yield from self.parts(stream, file)
                     return
-                self.allowance.take(file.size)
+                self.budget.take(file.size)
                 copy, digest = _spool(head, stream)
         except UnreadableError as error:
             yield _failure(error, file), ""
@@ -139,26 +139,26 @@ class _Reader:
         """The stated size can be trusted, because zipfile never unpacks past it."""
         size = member.info.file_size
         if dumps.plain_format(head):
-            self.allowance.check(size)
+            self.budget.check(size)
         elif size > max(_IN_MEMORY, member.info.compress_size * BOMB_RATIO):
             detail = f"It unpacks to {megabytes(size)}, far more than a document does. If it is real, unpack it."
             raise UnreadableError(Status.TOO_LARGE, detail)
-        elif size > self.reading.unpacked_mb * MEGABYTE and not _may_be_container(head):
-            raise too_large(f"It unpacks to {megabytes(size)}", "unpacked_mb", self.reading.unpacked_mb)
+        elif size > self.settings.unpacked_mb * MEGABYTE and not _may_be_container(head):
+            raise too_large(f"It unpacks to {megabytes(size)}", "unpacked_mb", self.settings.unpacked_mb)
 
 
-def _unread(size: int, head: bytes, reading: Reading) -> Part | None:
+def _unread(size: int, head: bytes, settings: ReadSettings) -> Part | None:
     media = media_format(head)
-    if media and not (media == "image" and reading.ocr):
+    if media and not (media == "image" and settings.ocr):
         remedy = " If it is a scanned page, run with --ocr." if media == "image" else ""
         return Part(media, Status.UNSUPPORTED, f"Pictures, sound and video are only counted.{remedy}", size=size)
-    if size <= min(reading.file_mb, reading.export_mb) * MEGABYTE:
+    if size <= min(settings.file_mb, settings.export_mb) * MEGABYTE:
         return None
     setting = "export_mb" if _may_be_container(head) else "file_mb"
-    limit = getattr(reading, setting)
+    limit = getattr(settings, setting)
     if size <= limit * MEGABYTE:
         return None
-    return _failure(too_large(f"It has {megabytes(size)}", setting, limit, media or ""), _File(size, "", ""))
+    return _failure(too_large(f"It has {megabytes(size)}", setting, limit, media or ""), _Input(size, "", ""))
 
 
 def _may_be_container(head: bytes) -> bool:
@@ -192,11 +192,11 @@ def _spool(head: bytes, rest: IO[bytes]) -> tuple[IO[bytes], str]:
     return copy, digest.hexdigest()
 
 
-def _failure(error: UnreadableError, file: _File) -> Part:
+def _failure(error: UnreadableError, file: _Input) -> Part:
     return Part(error.format or "unknown", error.status, error.detail, digest=file.digest, size=file.size)
 
 
-def _in_role(part: Part, role: Role | None) -> Part:
+def _in_role(part: Part, role: ExportRole | None) -> Part:
     """Make a part the page or attachment that its place in an export says it is."""
     if role == WHOLE_DUMP:
         return replace(part, page=replace(part.page, whole=True)) if part.page else part

@@ -5,40 +5,40 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from dedup.sources.containers.wikis import confluence_html, confluence_xml, dokuwiki, notion
-from dedup.sources.containers.wikis.export import ORDINARY, Export, Folder
+from dedup.sources.containers.wikis.export import ORDINARY, Export, ExportFolder
 
 _RECOGNISERS = (confluence_xml.recognise, confluence_html.recognise, dokuwiki.recognise, notion.recognise)
 
 
-class Position(NamedTuple):
+class ExportPosition(NamedTuple):
     """Where a folder stands: in which export, if any, and at which path from the export's top."""
 
     export: Export | None = None
     path: str = ""
 
-    def hint(self, name: str) -> str | None:
+    def read_as(self, name: str) -> str | None:
         """How to read the file of this name, or None if it is left out."""
         if self.export:
             role = None if self.leaves_out(name) else self.export.role(self.path + name)
             if role is not ORDINARY:
-                return role.as_hint() if role else None
-        return name_hint(name)
+                return role.encoded() if role else None
+        return read_as_by_name(name)
 
     def leaves_out(self, name: str) -> bool:
         return self.export is not None and self.path + name in self.export.left_out
 
-    def enter(self, name: str) -> Position | None:
+    def enter(self, name: str) -> ExportPosition | None:
         """The position of a folder in this one, if it belongs to the same export."""
         if self.export and (self.path or name in self.export.folders):
-            return Position(self.export, f"{self.path}{name}/")
+            return ExportPosition(self.export, f"{self.path}{name}/")
         return None
 
 
-def survey(folder: Folder, inherited: Position | None) -> Position:
+def position_of(folder: ExportFolder, inherited: ExportPosition | None) -> ExportPosition:
     if inherited:
         return inherited
-    return Position(next((export for recognise in _RECOGNISERS if (export := recognise(folder))), None))
+    return ExportPosition(next((export for recognise in _RECOGNISERS if (export := recognise(folder))), None))
 
 
-def name_hint(name: str) -> str:
+def read_as_by_name(name: str) -> str:
     return "markdown" if name.lower().endswith((".md", ".markdown")) else ""

@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Status
-from dedup.settings import MEGABYTE, Reading
+from dedup.settings import MEGABYTE, ReadSettings
 
 BOMB_RATIO = 200  # text packs to about a fifth, and repetitive XML to a fiftieth
 
@@ -28,28 +28,28 @@ def megabytes(size: int) -> str:
     return f"{size / MEGABYTE:,.1f} MB"
 
 
-class Allowance:
+class UnpackBudget:
     """What one file may still unpack to. Nested archives share it, so nesting multiplies nothing."""
 
-    def __init__(self, size: int, reading: Reading) -> None:
-        self._reading = reading
-        self._plausible = max(reading.unpacked_mb * MEGABYTE, size * BOMB_RATIO)
+    def __init__(self, size: int, settings: ReadSettings) -> None:
+        self._settings = settings
+        self._plausible = max(settings.unpacked_mb * MEGABYTE, size * BOMB_RATIO)
         self._bytes = 0
         self._members = 0
 
     def check(self, size: int) -> None:
-        reading, total = self._reading, self._bytes + size
-        if total > min(reading.export_mb * MEGABYTE, self._plausible):
+        settings, total = self._settings, self._bytes + size
+        if total > min(settings.export_mb * MEGABYTE, self._plausible):
             setting = "unpacked_mb" if total > self._plausible else "export_mb"
-            raise too_large(f"The archive unpacks to {megabytes(total)} or more", setting, getattr(reading, setting))
+            raise too_large(f"The archive unpacks to {megabytes(total)} or more", setting, getattr(settings, setting))
 
     def take(self, size: int) -> None:
         self.check(size)
         self._bytes += size
 
     def take_members(self, count: int) -> None:
-        if (total := self._members + count) > self._reading.members:
-            raise too_large(f"The archive holds {total:,} files", "members", self._reading.members, "zip")
+        if (total := self._members + count) > self._settings.members:
+            raise too_large(f"The archive holds {total:,} files", "members", self._settings.members, "zip")
         self._members = total
 
 

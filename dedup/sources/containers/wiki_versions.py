@@ -99,7 +99,7 @@ def _page_of(document: Document) -> str:
 
 def _list_as_removed(document: Document) -> None:
     document.status, document.detail = Status.REMOVED, ""
-    document.body, document.words, document.digest, document.text_hash = 0, 0, "", ""
+    document.text_id, document.words, document.digest, document.text_hash = 0, 0, "", ""
 
 
 def _identity(document: Document) -> tuple[str, str]:

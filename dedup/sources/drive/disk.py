@@ -59,11 +59,11 @@ else:
         return status.st_ctime_ns
 
 
-def describe(path: str, source: str, hint: str, status: os.stat_result) -> Entry:
+def describe(path: str, source: str, read_as: str, status: os.stat_result) -> Entry:
     volume = _volumes.get(status.st_dev) or _volumes.setdefault(status.st_dev, _volume_of(path))
     file_id = f"{volume}:{status.st_ino}" if status.st_ino else ""
     changed = _change_time(path, status)
-    return Entry(path, source, status.st_size, status.st_mtime_ns, changed, file_id, hint, is_placeholder(status))
+    return Entry(path, source, status.st_size, status.st_mtime_ns, changed, file_id, read_as, is_placeholder(status))
 
 
 def _volume_of(path: str) -> str:
@@ -91,7 +91,7 @@ def restat(entry: Entry) -> Entry:
     status = os.stat(system_path(entry.path))
     if stat.S_ISDIR(status.st_mode):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), entry.path)
-    now = describe(entry.path, entry.source, entry.hint, status)
+    now = describe(entry.path, entry.source, entry.read_as, status)
     if not entry.file_id:  # the walk found that ids mean nothing here
         now.file_id = ""
     return now

@@ -13,36 +13,36 @@ from msgspec import Struct
 
 from dedup.model.documents import Entry, Fault
 from dedup.sources.clutter import IGNORE_MARKER, is_clutter_file, is_clutter_folder
-from dedup.sources.containers.layout import Position, name_hint, survey
-from dedup.sources.containers.wikis.export import Folder
+from dedup.sources.containers.layout import ExportPosition, position_of, read_as_by_name
+from dedup.sources.containers.wikis.export import ExportFolder
 from dedup.sources.drive import disk
 from dedup.sources.drive.latency import call_each
 from dedup.sources.names import within
 from dedup.sources.protocol import Listing
 
 
-class _Visit(NamedTuple):
+class _PendingFolder(NamedTuple):
     """A folder to list."""
 
     path: str
     real: str  # with links resolved
     source: str
     relative: str = ""  # from the source, ending in a slash
-    position: Position | None = None
+    position: ExportPosition | None = None
     linked: bool = False
 
 
-class _File(Struct, gc=False):
+class _ListedFile(Struct, gc=False):
     """A file to ask the system about."""
 
     item: os.DirEntry[str] | None  # None for a file that is itself a source
     path: str
     source: str
-    hint: str
+    read_as: str
     linked: bool
 
 
-class _Found(Struct, gc=False):
+class _WalkedFile(Struct, gc=False):
     entry: Entry
     linked: bool
     links: int
@@ -74,13 +74,13 @@ class _Walker:
         self.skip = {disk.real_path(path) for path in skip}
         self.skipped_names = {os.path.basename(path).lower() for path in self.skip}
         self.seen: set[str] = set()
-        self.links: list[_Visit] = []
+        self.links: list[_PendingFolder] = []
         self.targets: dict[str, str] = {}
-        self.found: list[_Found] = []
+        self.found: list[_WalkedFile] = []
         self.faults: list[Fault] = []
         self.unreadable: list[tuple[Entry, str]] = []
 
-    def start(self, root: str) -> _Visit | None:
+    def start(self, root: str) -> _PendingFolder | None:
         try:
             mode = os.stat(disk.system_path(root)).st_mode
         except OSError as error:
@@ -91,27 +91,27 @@ class _Walker:
         if linked:
             self.targets[root] = real
         if stat.S_ISDIR(mode):
-            return _Visit(root, real, root, linked=linked)
+            return _PendingFolder(root, real, root, linked=linked)
         if stat.S_ISREG(mode):
             folder, name = os.path.split(root)
-            hint = survey(_DiskFolder(folder, [name], []), None).hint(name)
-            self._examine(_File(None, root, root, hint or "", linked))
+            read_as = position_of(_DiskFolder(folder, [name], []), None).read_as(name)
+            self._examine(_ListedFile(None, root, root, read_as or "", linked))
         else:
             self.faults.append(Fault(root, "Neither a folder nor a regular file"))
         return None
 
-    def descend(self, level: list[_Visit]) -> None:
+    def descend(self, level: list[_PendingFolder]) -> None:
         while level := [visit for visit in level if self._is_new(visit)]:
             listed = call_each(self._list, level)
             call_each(self._examine, [file for files, _ in listed for file in files])
             level = [visit for _, visits in listed for visit in visits]
 
-    def _is_new(self, visit: _Visit) -> bool:
+    def _is_new(self, visit: _PendingFolder) -> bool:
         new = visit.real not in self.seen
         self.seen.add(visit.real)
         return new
 
-    def _list(self, visit: _Visit) -> tuple[list[_File], list[_Visit]]:
+    def _list(self, visit: _PendingFolder) -> tuple[list[_ListedFile], list[_PendingFolder]]:
         files: dict[str, os.DirEntry[str]] = {}
         folders: dict[str, os.DirEntry[str]] = {}
         try:
@@ -120,15 +120,17 @@ class _Walker:
                     (folders if _is_folder(item) else files)[item.name] = item
             if IGNORE_MARKER in files and visit.relative:
                 return [], []
-            position = survey(_DiskFolder(visit.path, list(files), list(folders)), visit.position)
+            position = position_of(_DiskFolder(visit.path, list(files), list(folders)), visit.position)
             return self._files(visit, position, files), self._folders(visit, position, folders)
         except OSError as error:
             self.faults.append(Fault(visit.path, _reason(error)))
             return [], []
 
-    def _files(self, visit: _Visit, position: Position, items: dict[str, os.DirEntry[str]]) -> list[_File]:
+    def _files(
+        self, visit: _PendingFolder, position: ExportPosition, items: dict[str, os.DirEntry[str]]
+    ) -> list[_ListedFile]:
         files, prefix = [], os.path.join(visit.path, "")
-        hint_for = position.hint if position.export else name_hint
+        read_as_for = position.read_as if position.export else read_as_by_name
         has_patterns = self.included or self.excluded
         for name, item in items.items():
             if is_clutter_file(name) or (has_patterns and not self._is_wanted(visit.relative + name)):
@@ -136,11 +138,13 @@ class _Walker:
             path, link = prefix + name, disk.is_link(item)
             if (link or name.lower() in self.skipped_names) and self._is_skipped(path, link):
                 continue
-            if (hint := hint_for(name)) is not None:
-                files.append(_File(item, path, visit.source, hint, visit.linked or link))
+            if (read_as := read_as_for(name)) is not None:
+                files.append(_ListedFile(item, path, visit.source, read_as, visit.linked or link))
         return files
 
-    def _folders(self, visit: _Visit, position: Position, items: dict[str, os.DirEntry[str]]) -> list[_Visit]:
+    def _folders(
+        self, visit: _PendingFolder, position: ExportPosition, items: dict[str, os.DirEntry[str]]
+    ) -> list[_PendingFolder]:
         visits = []
         for name, item in items.items():
             path, relative = os.path.join(visit.path, name), f"{visit.relative}{name}/"
@@ -150,7 +154,7 @@ class _Walker:
             if (link or name.lower() in self.skipped_names) and self._is_skipped(path, link):
                 continue
             real = disk.real_path(path) if link else os.path.join(visit.real, os.path.normcase(name))
-            inner = _Visit(path, real, visit.source, relative, position.enter(name), visit.linked or link)
+            inner = _PendingFolder(path, real, visit.source, relative, position.enter(name), visit.linked or link)
             if not link:
                 visits.append(inner)
             elif not within(visit.real, [real]):  # a link to a folder above is a loop, and may lead out of the root
@@ -166,7 +170,7 @@ class _Walker:
             self.targets[path] = real
         return within(real, self.skip) if link else real in self.skip
 
-    def _examine(self, file: _File) -> None:
+    def _examine(self, file: _ListedFile) -> None:
         try:
             status = disk.status_of(file.item) if file.item else os.stat(disk.system_path(file.path))
         except OSError as error:
@@ -176,11 +180,11 @@ class _Walker:
             return
         file.item = None  # it keeps the status, and a level of the tree can hold a million
         if stat.S_ISREG(status.st_mode):
-            entry = disk.describe(file.path, file.source, file.hint, status)
-            self.found.append(_Found(entry, file.linked, status.st_nlink))
+            entry = disk.describe(file.path, file.source, file.read_as, status)
+            self.found.append(_WalkedFile(entry, file.linked, status.st_nlink))
 
 
-class _DiskFolder(Folder):
+class _DiskFolder(ExportFolder):
     def names(self, path: str) -> list[str]:
         try:
             return sorted(os.listdir(disk.system_path(os.path.join(self.path, path))))
@@ -213,7 +217,7 @@ def _reason(error: OSError) -> str:
     return error.strerror or str(error)
 
 
-def _distinct(found: list[_Found]) -> list[Entry]:
+def _distinct(found: list[_WalkedFile]) -> list[Entry]:
     """One entry for each file. Some shares give all files one id, or none, so an equal id alone proves nothing."""
     counts = Counter([file.entry.file_id for file in found])
     if len(counts) == len(found):
@@ -222,7 +226,7 @@ def _distinct(found: list[_Found]) -> list[Entry]:
     suspects = [file for file in found if counts[file.entry.file_id] > 1]
     ids_per_volume = Counter(file_id.partition(":")[0] for file_id in counts if file_id)
     suspects.sort(key=lambda file: (file.linked, file.entry.path, -len(file.entry.source)))
-    alike: dict[tuple[str, int, int, int], dict[str, _Found]] = defaultdict(dict)
+    alike: dict[tuple[str, int, int, int], dict[str, _WalkedFile]] = defaultdict(dict)
     for file in suspects:
         entry = file.entry
         real = disk.real_path(entry.path) if file.linked else os.path.normcase(entry.path)

@@ -13,7 +13,7 @@ from w3lib.html import get_meta_refresh
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Document, Status
-from dedup.model.web import Outcome, Visit
+from dedup.model.web import FetchOutcome, Visit
 from dedup.sources.web.download import NoAnswerError, Reply
 from dedup.sources.web.fetcher import REDIRECTS, BlockedError, is_server_trouble, redirect_target
 from dedup.sources.web.markup import read_markup
@@ -36,7 +36,7 @@ def conditions(known: Visit | None) -> dict[str, str]:
 
 
 def failure(url: str, error: UnreadableError) -> Visit:
-    outcome = Outcome.BLOCKED if isinstance(error, BlockedError) else Outcome.FAILED
+    outcome = FetchOutcome.BLOCKED if isinstance(error, BlockedError) else FetchOutcome.FAILED
     visit = Visit(url, outcome, status=error.status, detail=error.detail, passing=isinstance(error, NoAnswerError))
     visit.documents = [Document(name=url, source="", format=error.format, status=error.status, detail=error.detail)]
     return visit
@@ -47,7 +47,9 @@ def visit_of(url: str, reply: Reply, known: Visit | None) -> Visit:
     if reply.code == HTTPStatus.NOT_MODIFIED and known is not None:
         return replace(known)
     if target := redirect_target(url, reply):
-        return Visit(url, Outcome.MOVED if reply.code in (301, 308) else Outcome.DIVERTED, reply.code, target=target)
+        return Visit(
+            url, FetchOutcome.MOVED if reply.code in (301, 308) else FetchOutcome.DIVERTED, reply.code, target=target
+        )
     if reply.body is None:
         error = NoAnswerError if is_server_trouble(reply.code) else UnreadableError
         return replace(failure(url, error(Status.UNREACHABLE, _complaint(reply.code))), code=reply.code)
@@ -61,7 +63,7 @@ def visit_of(url: str, reply: Reply, known: Visit | None) -> Visit:
     return visit
 
 
-def hint_of(url: str, reply: Reply) -> str:
+def read_as_by_reply(url: str, reply: Reply) -> str:
     """Readers go by content, but short Markdown looks like plain text."""
     named = urlsplit(url).path.lower().endswith((".md", ".markdown")) and not reply.is_page
     return "markdown" if named or reply.media_type == "text/markdown" else ""
@@ -88,7 +90,7 @@ def _loaded(url: str, reply: Reply, body: Path) -> Visit:
     if reply.is_page:
         delay, address = get_meta_refresh(text, url)
         if delay == 0 and (target := normalise(address or "")) not in ("", url):
-            return Visit(url, Outcome.MOVED, reply.code, target=target)
+            return Visit(url, FetchOutcome.MOVED, reply.code, target=target)
     return visit
 
 

@@ -17,8 +17,8 @@ from msgspec import Struct
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import NOT_READ_YET, Status
-from dedup.model.web import Outcome, Visit
-from dedup.settings import Web
+from dedup.model.web import FetchOutcome, Visit
+from dedup.settings import WebSettings
 from dedup.sources.web.answers import conditions, failure, visit_of
 from dedup.sources.web.download import NoAnswerError, Reply
 from dedup.sources.web.fetcher import Fetcher, redirect_target
@@ -33,7 +33,7 @@ _ASSET = re.compile(
 )
 
 
-class Memory(Struct, frozen=True):
+class VisitHistory(Struct, frozen=True):
     """What earlier scans learnt, and how far it may stand in for asking again."""
 
     recall: Callable[[str], Visit | None]
@@ -43,7 +43,7 @@ class Memory(Struct, frozen=True):
     resumed: float = math.inf  # when the crawl began that earlier scans had to leave unfinished
 
 
-class _Step(NamedTuple):
+class _CrawlStep(NamedTuple):
     url: str
     seconds: float  # what the redirects so far have left of the page's time
     trail: tuple[str, ...] = ()
@@ -52,7 +52,7 @@ class _Step(NamedTuple):
 
 
 class _Asked(NamedTuple):
-    step: _Step
+    step: _CrawlStep
     answer: Future[Reply | None] | None  # None for a URL that an earlier step has asked for
     trusted: Visit | None
 
@@ -61,7 +61,7 @@ class Crawl:
     """Answers are taken in the order of asking, so the same site gives the same pages under the page limit."""
 
     def __init__(
-        self, seeds: list[str], web: Web, fetcher: Fetcher, memory: Memory, deadline: float | None = None
+        self, seeds: list[str], web: WebSettings, fetcher: Fetcher, history: VisitHistory, deadline: float | None = None
     ) -> None:
         self.entries: dict[str, None] = {}  # the URLs that were named, listed or linked, in order
         self.sitemaps: set[str] = set()
@@ -70,10 +70,10 @@ class Crawl:
         self.over_limit: set[str] = set()
         self.postponed: set[str] = set()  # not asked for, as the deadline had passed
         self.listed_elsewhere = 0  # sitemap entries on hosts that are not named
-        self._web, self._fetcher, self._memory, self._deadline = web, fetcher, memory, deadline
+        self._web, self._fetcher, self._history, self._deadline = web, fetcher, history, deadline
         self._skipped = re.compile("|".join(map(fnmatch.translate, web.skip)) or "(?!)", re.IGNORECASE)
         self._asked: set[str] = set()
-        self._waiting: deque[_Step] = deque()
+        self._waiting: deque[_CrawlStep] = deque()
         self._under_way: deque[_Asked] = deque()
         for seed in seeds:
             self._enter(stripped(seed, web))
@@ -95,7 +95,7 @@ class Crawl:
         """While a page is out of reach or a sitemap broken, what it led to last time is still looked at."""
         visit = self.visits[url]
         known = self.remembered.get(url, visit)
-        return known if visit.passing or (known.sitemap and visit.outcome is Outcome.FAILED) else visit
+        return known if visit.passing or (known.sitemap and visit.outcome is FetchOutcome.FAILED) else visit
 
     def _answers(self, portal: BlockingPortal) -> Iterator[tuple[Visit, Reply | None]]:
         while self._waiting or self._under_way:
@@ -110,14 +110,14 @@ class Crawl:
             self._under_way.popleft()
             self._follow_redirect(step, reply.seconds if reply else 0.0)
 
-    def _ask(self, portal: BlockingPortal, step: _Step) -> _Asked:
+    def _ask(self, portal: BlockingPortal, step: _CrawlStep) -> _Asked:
         if step.url in self._asked and not step.again:
             return _Asked(step, None, None)
         self._asked.add(step.url)
-        if known := self._memory.recall(step.url):
+        if known := self._history.recall(step.url):
             self.remembered[step.url] = known
         trusted = (
-            known if known and known.signature == self._memory.signature_of(known) and not self._memory.full else None
+            known if known and known.signature == self._history.signature_of(known) and not self._history.full else None
         )
         if self._seconds_left() == 0:
             never: Future[Reply | None] = Future()
@@ -129,17 +129,19 @@ class Crawl:
     def _seconds_left(self) -> float | None:
         return None if self._deadline is None else max(0.0, self._deadline - time.time())
 
-    def _is_due(self, known: Visit, step: _Step) -> bool:
-        if self._memory.resumed <= known.checked <= self._memory.now:  # or the same first pages would use up each night
+    def _is_due(self, known: Visit, step: _CrawlStep) -> bool:
+        if (
+            self._history.resumed <= known.checked <= self._history.now
+        ):  # or the same first pages would use up each night
             return False
         if known.target:
             # A redirect is taken on trust only if it led straight to a page, so that a repair shows at once.
-            target = self._memory.recall(known.target)
+            target = self._history.recall(known.target)
             if target is None or target.target:
                 return True
-        return step.listed_change > known.checked or is_due(known, self._web, self._memory.now)
+        return step.listed_change > known.checked or is_due(known, self._web, self._history.now)
 
-    async def _get(self, step: _Step, headers: dict[str, str]) -> Reply:
+    async def _get(self, step: _CrawlStep, headers: dict[str, str]) -> Reply:
         reply = await self._fetcher.get(step.url, headers, step.seconds)
         target = redirect_target(step.url, reply)
         if target and target != step.url and without_tracking(target, self._web) == step.url:
@@ -161,14 +163,14 @@ class Crawl:
         if reply:
             # A target keeps its other parameters even where links lose them: the server has just said they matter.
             visit.target = without_tracking(visit.target, self._web)
-            visit.checked, visit.signature = self._memory.now, self._memory.signature_of(visit)
+            visit.checked, visit.signature = self._history.now, self._history.signature_of(visit)
             if reply.body and (visit.sitemap or visit.documents or visit.target):
                 reply.body.unlink()
                 reply.body = None
         self.visits[url] = visit
         return visit, reply
 
-    def _follow_redirect(self, step: _Step, seconds: float) -> None:
+    def _follow_redirect(self, step: _CrawlStep, seconds: float) -> None:
         visit = self.guide(step.url)
         trail = (*step.trail, step.url)
         if visit.sitemap or (step.url in self.remembered and self.remembered[step.url].sitemap):
@@ -177,7 +179,7 @@ class Crawl:
             return
         if host_of(visit.target) in self._fetcher.hosts:
             # Some sites send a visitor round once to set a cookie, so a circle gets one more try.
-            self._waiting.append(_Step(visit.target, step.seconds - seconds, trail, again=visit.target in trail))
+            self._waiting.append(_CrawlStep(visit.target, step.seconds - seconds, trail, again=visit.target in trail))
 
     def _follow_links(self, visit: Visit) -> None:
         if visit.sitemap:
@@ -209,4 +211,4 @@ class Crawl:
     def _enter(self, url: str, listed_change: float = 0.0) -> None:
         if url not in self.entries:
             self.entries[url] = None
-            self._waiting.append(_Step(url, self._web.seconds, listed_change=listed_change))
+            self._waiting.append(_CrawlStep(url, self._web.seconds, listed_change=listed_change))

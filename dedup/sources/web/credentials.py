@@ -6,12 +6,12 @@ import os
 from base64 import b64encode
 
 from dedup.errors import UsageError
-from dedup.settings.web import Credentials, Web
+from dedup.settings.web import Credentials, WebSettings
 from dedup.sources.web.seeds import check_seed
 from dedup.sources.web.urls import host_of, normalise, origin_of
 
 
-def credential_headers(web: Web, hosts: set[str]) -> dict[str, dict[str, str]]:
+def credential_headers(web: WebSettings, hosts: set[str]) -> dict[str, dict[str, str]]:
     """By origin. Only the variables of the hosts in this scan have to be set."""
     headers = {}
     for address, credentials in web.credentials.items():

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from dedup.model.documents import Status
-from dedup.model.web import Outcome, Page, Visit
+from dedup.model.web import FetchOutcome, Visit, WebPage
 from dedup.sources.web.answers import REFUSALS
 from dedup.sources.web.fetcher import is_server_trouble
 from dedup.sources.web.urls import origin_of
@@ -19,19 +19,23 @@ def failing_origins(visits: Iterable[Visit]) -> dict[str, str]:
     for visit in visits:
         if is_server_trouble(visit.code) or (visit.passing and visit.status is Status.UNREACHABLE):
             troubled.setdefault(origin_of(visit.url), visit.detail)
-        elif visit.outcome is Outcome.LOADED and not visit.sitemap:
+        elif visit.outcome is FetchOutcome.LOADED and not visit.sitemap:
             working.add(origin_of(visit.url))
     return {origin: f"No page loaded. {detail}" for origin, detail in troubled.items() if origin not in working}
 
 
-def closed_origins(pages: Iterable[Page]) -> dict[str, str]:
+def closed_origins(pages: Iterable[WebPage]) -> dict[str, str]:
     """The origins that answer, but keep the scan out: by a login, or by sending it to a host that is not named."""
-    by_source: dict[str, list[Page]] = defaultdict(list)
+    by_source: dict[str, list[WebPage]] = defaultdict(list)
     for page in pages:
         by_source[page.source].append(page)
     closed = {}
     for source, site in by_source.items():
-        refused = [page for page in site if page.outcome in (Outcome.LOGIN, Outcome.OFF_SITE) or page.code in REFUSALS]
-        if refused and not any(page.end.outcome is Outcome.LOADED for page in site):
+        refused = [
+            page
+            for page in site
+            if page.outcome in (FetchOutcome.LOGIN, FetchOutcome.OFF_SITE) or page.code in REFUSALS
+        ]
+        if refused and not any(page.end.outcome is FetchOutcome.LOADED for page in site):
             closed[source] = refused[0].end.detail
     return closed

@@ -18,7 +18,7 @@ from dedup.model.documents import Status
 from dedup.settings import Settings
 from dedup.sources.web.credentials import credential_headers
 from dedup.sources.web.download import DroppedError, Limits, NoAnswerError, Reply, download
-from dedup.sources.web.hosts import Gate, retry_after
+from dedup.sources.web.hosts import HostThrottle, retry_after
 from dedup.sources.web.urls import host_of, origin_of, resolve
 from dedup.version import __version__
 
@@ -46,7 +46,7 @@ class Fetcher:
         self._credentials = credential_headers(self._web, hosts)
         self._trust = _trust(self._web.ca_file)
         self._clients: dict[str, httpx2.AsyncClient] = {}
-        self._gates: dict[str, Gate] = defaultdict(lambda: Gate(self._web.per_host))
+        self._throttles: dict[str, HostThrottle] = defaultdict(lambda: HostThrottle(self._web.per_host))
         self._robots: dict[str, asyncio.Task[Protego]] = {}
         self._failures: Counter[str] = Counter()
 
@@ -65,7 +65,7 @@ class Fetcher:
         await self.permit(url)
         origin = origin_of(url)
         # The place is held through retries and checks, or they would queue behind every page that is waiting.
-        async with self._gates[host_of(url)].places:
+        async with self._throttles[host_of(url)].slots:
             try:
                 reply = await self._request(url, headers, Limits(seconds, self._web.page_mb, self._file_mb))
             except NoAnswerError:
@@ -84,10 +84,10 @@ class Fetcher:
             await client.aclose()
 
     async def _request(self, url: str, headers: Mapping[str, str], limits: Limits) -> Reply:
-        origin, gate = origin_of(url), self._gates[host_of(url)]
+        origin, throttle = origin_of(url), self._throttles[host_of(url)]
         for attempt in range(1, _ATTEMPTS + 1):
             self._check_up(origin)
-            await gate.opening()
+            await throttle.opening()
             self._check_up(origin)
             body = next(self._bodies)
             try:
@@ -103,7 +103,7 @@ class Fetcher:
             if pause > self._web.wait_seconds:
                 self.down[origin] = "The site asks for a longer pause than web.wait_seconds allows. Scan it later."
             else:
-                gate.pause(pause)
+                throttle.pause(pause)
         return reply
 
     def _client(self, origin: str) -> httpx2.AsyncClient:
@@ -143,9 +143,9 @@ class Fetcher:
             elif error.status is Status.TOO_LARGE:
                 self.down.setdefault(origin, f"Its robots.txt is over {_ROBOTS_MB} MB, so its rules are not known.")
             return Protego.parse("")
-        gate = self._gates[host_of(origin)]
-        gate.interval = min(self._web.wait_seconds, max(gate.interval, rules.crawl_delay(AGENT) or 0))
-        gate.pause(gate.interval)
+        throttle = self._throttles[host_of(origin)]
+        throttle.interval = min(self._web.wait_seconds, max(throttle.interval, rules.crawl_delay(AGENT) or 0))
+        throttle.pause(throttle.interval)
         return rules
 
     async def _robots_text(self, url: str) -> str:

@@ -9,10 +9,10 @@ from datetime import UTC
 from email.utils import parsedate_to_datetime
 
 
-class Gate:
+class HostThrottle:
     def __init__(self, at_once: int) -> None:
         self.interval = 0.0  # between requests, from Crawl-delay
-        self.places = asyncio.Semaphore(at_once)
+        self.slots = asyncio.Semaphore(at_once)
         self._opens = 0.0
 
     def pause(self, seconds: float) -> None:

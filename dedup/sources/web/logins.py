@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Status
-from dedup.model.web import Outcome, Page, Visit
+from dedup.model.web import FetchOutcome, Visit, WebPage
 from dedup.sources.web.answers import CREDENTIALS_HINT, failure
 from dedup.sources.web.shapes import is_print_view, stem_of
 
@@ -23,21 +23,21 @@ _BRIEF = 150  # words
 _MANY = 10
 
 
-def mark_logins(pages: Iterable[Page]) -> None:
-    by_source: dict[str, list[Page]] = defaultdict(list)
+def mark_logins(pages: Iterable[WebPage]) -> None:
+    by_source: dict[str, list[WebPage]] = defaultdict(list)
     for page in pages:
         if page.end.markup and page.end.document:
             by_source[page.source].append(page)
     for site in by_source.values():
         addresses = len(_addresses(site))
-        alike: dict[tuple[int, str], list[Page]] = defaultdict(list)
+        alike: dict[tuple[int, str], list[WebPage]] = defaultdict(list)
         for page in site:
             alike[_likeness(page.end)].append(page)
         for (signs, _), copies in alike.items():
             if _is_login(signs, copies, addresses):
                 for page in copies:
                     detail = LOGIN_DETAIL if signs else SAME_PAGE_DETAIL
-                    page.outcome = Outcome.LOGIN
+                    page.outcome = FetchOutcome.LOGIN
                     page.end = failure(page.end.url, UnreadableError(Status.UNREACHABLE, detail, "html"))
 
 
@@ -49,7 +49,7 @@ def _likeness(visit: Visit) -> tuple[int, str]:
     return signs, visit.markup.title if signs == 2 else visit.document.content
 
 
-def _is_login(signs: int, copies: list[Page], addresses_on_site: int) -> bool:
+def _is_login(signs: int, copies: list[WebPage], addresses_on_site: int) -> bool:
     """One sign alone proves little: a site may have a login box on every page, or a page on how to sign in."""
     addresses = len(_addresses(copies))
     brief = all(document.words < _BRIEF for document in copies[0].end.documents)
@@ -60,6 +60,8 @@ def _is_login(signs: int, copies: list[Page], addresses_on_site: int) -> bool:
     return addresses >= _MANY and addresses == addresses_on_site
 
 
-def _addresses(pages: list[Page]) -> set[str]:
+def _addresses(pages: list[WebPage]) -> set[str]:
     """The URLs that a reader would expect different pages at."""
-    return {stem_of(page.url) for page in pages if page.outcome is not Outcome.MOVED and not is_print_view(page.url)}
+    return {
+        stem_of(page.url) for page in pages if page.outcome is not FetchOutcome.MOVED and not is_print_view(page.url)
+    }

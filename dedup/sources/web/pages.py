@@ -15,13 +15,13 @@ from dedup.index.connection import Index
 from dedup.index.texts import text_of
 from dedup.model.documents import MEMBER_SEPARATOR, Document, Entry, Fault, Kind, Status
 from dedup.model.progress import Progress
-from dedup.model.web import Outcome, Page, Visit
-from dedup.settings import MEGABYTE, Settings, Web
+from dedup.model.web import FetchOutcome, Visit, WebPage
+from dedup.settings import MEGABYTE, Settings, WebSettings
 from dedup.sources.protocol import Crawled, ReadEntries, ScanRequest
 from dedup.sources.signatures import ALL_SETTINGS, reader_signature
 from dedup.sources.web import stored_visits
-from dedup.sources.web.answers import hint_of
-from dedup.sources.web.crawl import Crawl, Memory
+from dedup.sources.web.answers import read_as_by_reply
+from dedup.sources.web.crawl import Crawl, VisitHistory
 from dedup.sources.web.download import Reply
 from dedup.sources.web.faults import closed_origins, failing_origins
 from dedup.sources.web.fetcher import Fetcher
@@ -46,18 +46,18 @@ def crawl_sites(
     hosts = {*map(host_of, seeds), *map(named_host, web.hosts)}
     scope = [*sorted(seeds), str(web.crawl)]
     resumed = stored_visits.unfinished_since(index, scope)
-    memory = Memory(
+    history = VisitHistory(
         partial(stored_visits.recall, index), partial(_signature, settings), time.time(), request.full, resumed
     )
     with tempfile.TemporaryDirectory(prefix="dedup-web-") as spool:
         fetcher = Fetcher(hosts, settings, Path(spool))
-        crawl = Crawl(seeds, web, fetcher, memory, request.deadline)
+        crawl = Crawl(seeds, web, fetcher, history, request.deadline)
         with crawl.running() as answers:
             for batch in _batches(answers, progress.reach):
-                _read_batch(index, batch, read, memory)
+                _read_batch(index, batch, read, history)
 
     down = failing_origins(crawl.visits.values()) | fetcher.down
-    visits = _standing_visits(crawl, down)
+    visits = _effective_visits(crawl, down)
     pages = pages_of(crawl.entries, visits, hosts, web)
     postponed = {url for url, page in pages.items() if page.end.url in crawl.postponed}
     failed = _take_out_sitemaps(pages, crawl.sitemaps, down)
@@ -66,10 +66,10 @@ def crawl_sites(
     unreached = closed_origins(pages.values()) | down | lost_sitemaps
     origins = set(map(origin_of, unreached))
     with index.transaction():
-        _update_memory(index, crawl, pages, origins, memory.now)
+        _update_history(index, crawl, pages, origins, history.now)
         unexplored = origins | set(map(origin_of, crawl.postponed))
-        unfinished = min(resumed, memory.now) if crawl.postponed else None
-        stored_visits.record_reach(index, scope, crawl.visits, unexplored, memory.now, unfinished)
+        unfinished = min(resumed, history.now) if crawl.postponed else None
+        stored_visits.record_reach(index, scope, crawl.visits, unexplored, history.now, unfinished)
     return Crawled(
         documents=[document for page in pages.values() for document in _documents(page, web)],
         faults=[Fault(place, reason) for place, reason in unreached.items()],
@@ -100,23 +100,23 @@ def _batches(
         yield batch
 
 
-def _read_batch(index: Index, batch: list[tuple[Visit, Reply]], read: ReadEntries, memory: Memory) -> None:
-    entries = [_entry(reply.body, hint_of(visit.url, reply)) for visit, reply in batch if reply.body]
+def _read_batch(index: Index, batch: list[tuple[Visit, Reply]], read: ReadEntries, history: VisitHistory) -> None:
+    entries = [_entry(reply.body, read_as_by_reply(visit.url, reply)) for visit, reply in batch if reply.body]
     for (visit, reply), documents in zip(batch, read(entries), strict=True):
         modified = http_date(reply.headers.get("last-modified", ""))
         visit.documents = [replace(document, name="", source="", modified=modified) for document in documents]
         if document := visit.document:
             document.digest, document.size = reply.digest, reply.size  # as served, not as recoded
-            _fingerprint(visit, text_of(index, document.body))
+            _fingerprint(visit, text_of(index, document.text_id))
         may_pass = any(document.status in (Status.TIMED_OUT, Status.UNREACHABLE) for document in documents)
-        visit.signature = "" if may_pass else memory.signature_of(visit)  # without one, it is read again
+        visit.signature = "" if may_pass else history.signature_of(visit)  # without one, it is read again
     for entry in entries:
         Path(entry.path).unlink()
 
 
-def _entry(body: Path, hint: str) -> Entry:
+def _entry(body: Path, read_as: str) -> Entry:
     stat = body.stat()
-    return Entry(str(body), str(body.parent), stat.st_size, stat.st_mtime_ns, hint=hint)
+    return Entry(str(body), str(body.parent), stat.st_size, stat.st_mtime_ns, read_as=read_as)
 
 
 def _fingerprint(visit: Visit, text: str) -> None:
@@ -128,7 +128,7 @@ def _fingerprint(visit: Visit, text: str) -> None:
         visit.fingerprint_with_metadata = hashlib.sha1(with_metadata, usedforsecurity=False).hexdigest()
 
 
-def _standing_visits(crawl: Crawl, down: dict[str, str]) -> dict[str, Visit]:
+def _effective_visits(crawl: Crawl, down: dict[str, str]) -> dict[str, Visit]:
     """Date each visit's last change, and let the pages of a site that is down stand as they last were."""
     for url, visit in crawl.visits.items():
         known = crawl.remembered.get(url)
@@ -141,7 +141,7 @@ def _gist(visit: Visit) -> object:
     return visit.target, visit.fingerprint_with_metadata, links, [document.content for document in visit.documents]
 
 
-def _take_out_sitemaps(pages: dict[str, Page], sitemaps: set[str], down: dict[str, str]) -> dict[str, str]:
+def _take_out_sitemaps(pages: dict[str, WebPage], sitemaps: set[str], down: dict[str, str]) -> dict[str, str]:
     """A sitemap is no page. Returns why each of those that failed did."""
     failed = {}
     for url, page in list(pages.items()):
@@ -154,13 +154,13 @@ def _take_out_sitemaps(pages: dict[str, Page], sitemaps: set[str], down: dict[st
     return failed
 
 
-def _update_memory(index: Index, crawl: Crawl, pages: dict[str, Page], unreached: set[str], now: float) -> None:
+def _update_history(index: Index, crawl: Crawl, pages: dict[str, WebPage], unreached: set[str], now: float) -> None:
     """Neither a login page nor a passing failure replaces what is known of a page."""
     fresh, gone = [], []
     for url, visit in crawl.visits.items():
-        if url in pages and pages[url].outcome is Outcome.LOGIN:
+        if url in pages and pages[url].outcome is FetchOutcome.LOGIN:
             continue
-        if visit.outcome is Outcome.LOADED or (visit.target and origin_of(url) not in unreached):
+        if visit.outcome is FetchOutcome.LOADED or (visit.target and origin_of(url) not in unreached):
             if visit.checked == now:
                 fresh.append(visit)
         elif url in crawl.remembered and not visit.passing and origin_of(url) not in unreached:
@@ -169,9 +169,9 @@ def _update_memory(index: Index, crawl: Crawl, pages: dict[str, Page], unreached
     stored_visits.forget(index, gone)
 
 
-def _documents(page: Page, web: Web) -> Iterator[Document]:
+def _documents(page: WebPage, web: WebSettings) -> Iterator[Document]:
     """The source of a permanent redirect has none, and that of a temporary one has its target's."""
-    if page.outcome is Outcome.MOVED:
+    if page.outcome is FetchOutcome.MOVED:
         return
     for found in page.end.documents:
         name = page.url + MEMBER_SEPARATOR + found.member if found.member else page.url
@@ -184,7 +184,7 @@ def _documents(page: Page, web: Web) -> Iterator[Document]:
         yield document
 
 
-def _notices(crawl: Crawl, pages: dict[str, Page], web: Web) -> Iterator[str]:
+def _notices(crawl: Crawl, pages: dict[str, WebPage], web: WebSettings) -> Iterator[str]:
     if left_out := len(crawl.over_limit - crawl.visits.keys()):
         yield (
             f"The limit of {web.max_pages:,} web pages was reached. Known URLs left out: {left_out:,}. "
@@ -192,5 +192,5 @@ def _notices(crawl: Crawl, pages: dict[str, Page], web: Web) -> Iterator[str]:
         )
     if crawl.listed_elsewhere:
         yield f"Sitemap entries left out, as their hosts are not named: {crawl.listed_elsewhere:,}. See web.hosts."
-    if logins := sum(page.outcome is Outcome.LOGIN for page in pages.values()):
+    if logins := sum(page.outcome is FetchOutcome.LOGIN for page in pages.values()):
         yield f"URLs that returned a login page and were not compared: {logins:,}. See [web.credentials]."

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import zlib
 
-from dedup.model.web import Outcome, Revisit, Visit
-from dedup.settings import Web
+from dedup.model.web import FetchOutcome, Revisit, Visit
+from dedup.settings import WebSettings
 from dedup.text.dates import DAY
 
 _NEARLY_A_DAY = 20 * 3_600  # a nightly scan does not start at the same second each night
@@ -13,16 +13,16 @@ _DAILY_AFTER = 2 * DAY
 _ROTATION_AFTER = 14 * DAY
 
 
-def revisit_of(visit: Visit, web: Web) -> Revisit:
+def revisit_of(visit: Visit, web: WebSettings) -> Revisit:
     quiet = visit.checked - visit.changed
-    if not web.rotation_days or visit.outcome not in (Outcome.LOADED, Outcome.MOVED) or visit.sitemap:
+    if not web.rotation_days or visit.outcome not in (FetchOutcome.LOADED, FetchOutcome.MOVED) or visit.sitemap:
         return Revisit.EVERY_RUN
     if quiet >= _ROTATION_AFTER:
         return Revisit.ROTATION
-    return Revisit.DAILY if quiet >= _DAILY_AFTER or visit.outcome is Outcome.MOVED else Revisit.EVERY_RUN
+    return Revisit.DAILY if quiet >= _DAILY_AFTER or visit.outcome is FetchOutcome.MOVED else Revisit.EVERY_RUN
 
 
-def is_due(visit: Visit, web: Web, now: float) -> bool:
+def is_due(visit: Visit, web: WebSettings, now: float) -> bool:
     revisit, age = revisit_of(visit, web), now - visit.checked
     if revisit is Revisit.EVERY_RUN or age < 0:
         return True

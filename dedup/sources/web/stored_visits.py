@@ -32,7 +32,7 @@ class _Reach(Struct):
 
 def recall(index: Index, url: str) -> Visit | None:
     visit = records.get(index, _VISITS, url, Visit)
-    if visit and not all(texts.exists(index, it.body) for it in visit.documents if it.body):  # lost in a repair
+    if visit and not all(texts.exists(index, it.text_id) for it in visit.documents if it.text_id):  # lost in a repair
         return None
     if visit and visit.markup:  # a site's menu is on every page, and is held in memory once
         links = visit.markup.links.items()
@@ -43,7 +43,7 @@ def recall(index: Index, url: str) -> Visit | None:
 def remember(index: Index, visits: Iterable[Visit]) -> None:
     for visit in visits:
         records.put(index, _VISITS, visit.url, visit)
-        texts.hold(index, visit.url, [document.body for document in visit.documents if document.body])
+        texts.hold(index, visit.url, [document.text_id for document in visit.documents if document.text_id])
 
 
 def forget(index: Index, urls: Collection[str]) -> None:

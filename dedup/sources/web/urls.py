@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from w3lib.url import canonicalize_url, safe_url_string
 
-from dedup.settings import Web
+from dedup.settings import WebSettings
 from dedup.sources.names import is_url
 
 LONGEST_URL = 8_000
@@ -51,7 +51,7 @@ def normalise(url: str) -> str:
     return _with_parameters(f"{parts.scheme}://{host}{parts.path}", parameters)
 
 
-def without_tracking(url: str, web: Web) -> str:
+def without_tracking(url: str, web: WebSettings) -> str:
     if not web.strip_tracking or ("?" not in url and ";" not in url):
         return url
     address, _, query = url.partition("?")
@@ -59,7 +59,7 @@ def without_tracking(url: str, web: Web) -> str:
     return _with_parameters(_SESSION_IN_PATH.sub("", address), kept)
 
 
-def stripped(url: str, web: Web) -> str:
+def stripped(url: str, web: WebSettings) -> str:
     """The name that a normalised URL goes by under the two stripping options."""
     return without_tracking(url.partition("?")[0] if web.strip_parameters else url, web)
 

@@ -12,7 +12,7 @@ from lxml import etree
 
 from dedup.actions.merge_draft import DraftSide, write_merge_draft
 from dedup.extract import extract
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 
 NAMESPACES = {
     "w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
@@ -69,7 +69,7 @@ def word_file(*blocks, footnote=""):
 
 
 def side(data):
-    return DraftSide("a.docx", extract(data, Reading()).text, data)
+    return DraftSide("a.docx", extract(data, ReadSettings()).text, data)
 
 
 class Draft:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dedup.actions.merge_draft import DraftSide
 from dedup.extract import extract
 from dedup.extract.paragraphs import tidy
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from tests.actions.merge_draft.drafts import Draft, box, control, field, link, p, r, side, table, word_file
 from tests.extract.samples import WORD_FILES
 from tests.outside import FILES, FORMATS, expectations, needs_files
@@ -156,7 +156,7 @@ def test_a_file_that_does_not_hold_the_text_gives_a_text_only_draft(tmp_path, da
 def assert_keeps_pictures_and_loses_macros(folder, data):
     a = side(data)
     result = Draft(folder, a, f"A new opening.\n{a.text}")
-    assert extract(result.path.read_bytes(), Reading()).text == f"A new opening.\n{a.text}"
+    assert extract(result.path.read_bytes(), ReadSettings()).text == f"A new opening.\n{a.text}"
     with zipfile.ZipFile(io.BytesIO(data)) as original, zipfile.ZipFile(result.path) as written:
         assert result.is_text_only == (b"</w:p>" not in original.read("word/document.xml"))
         assert {part for part in original.namelist() if "media/image" in part} <= set(written.namelist())

@@ -19,7 +19,7 @@ def test_it_finds_every_pair_within_the_distance(seed, size, threshold):
     size = size if threshold > 0.8 else size // 10 + 1
     hashes = np.array([flipped(rng, rng.choice(origins), rng.integers(10)) for _ in range(size)], np.uint64)
     scores = 1 - np.bitwise_count(hashes[:, None] ^ hashes) / 64
-    assert_joins_find(simhash.SimhashSpace(hashes, np.ones(size, bool)), scores, threshold, tolerance=0)
+    assert_joins_find(simhash.SimhashScorer(hashes, np.ones(size, bool)), scores, threshold, tolerance=0)
 
 
 @given(st.integers(0, 10_000), st.integers(0, 12), st.sampled_from([10, 10_000, 100_000, 1_000_000]))
@@ -37,6 +37,6 @@ def test_the_share_of_differing_bits_follows_the_angle():
 
 
 def test_texts_without_terms_match_nothing():
-    space = simhash.build(inputs_of(csr_matrix((3, 4), dtype=np.float32)))
-    assert space.pairs(np.arange(3), None, 0.86).a.size == 0
-    assert space.scores(np.array([0]), np.array([1])) == [0]
+    scorer = simhash.build(inputs_of(csr_matrix((3, 4), dtype=np.float32)))
+    assert scorer.pairs(np.arange(3), None, 0.86).a.size == 0
+    assert scorer.scores(np.array([0]), np.array([1])) == [0]

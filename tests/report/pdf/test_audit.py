@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from dedup.errors import DedupError
-from dedup.model.decisions import Choice, Decision, Reviewed, Standing
+from dedup.model.decisions import Choice, Decision, Reviewed, RowStatus
 from dedup.model.documents import Document, Fault
 from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, ReviewRow, Scan
 from dedup.model.relations import Relation
@@ -34,7 +34,7 @@ def findings():
     changed = Pair(0, 1, Relation.DUPLICATE, 0.99999, Difference(numbers=Edits(1, (("4711", "4712"),))))
     other = Pair(2, 3, Relation.SAME_FORM, 0.93, Difference())
     rows = [
-        ReviewRow(1, 0, changed, Advice.CHECK, 1, Standing(DECISION, DECISION.note)),
+        ReviewRow(1, 0, changed, Advice.CHECK, 1, RowStatus(DECISION, DECISION.note)),
         ReviewRow(3, 2, other, Advice.KEEP_BOTH),
     ]
     scan = Scan(["/drive"], 1_750_000_000, "1.0", {"match": {"ignore_text": ["Secret"]}}, "TF-IDF cosine", 0.95, 0.9)

@@ -13,15 +13,17 @@ import pytest
 
 from dedup.extract.paragraphs import tidy
 from dedup.model.documents import Entry, Kind, Status
-from dedup.settings import Reading
+from dedup.settings import ReadSettings
 from dedup.sources.containers.contents import read_parts, unread_part
-from dedup.sources.containers.wikis.export import Role
+from dedup.sources.containers.wikis.export import ExportRole
 from tests.sources import builders
 from tests.sources.builders import PNG, zipped
 
 
-def parts(data, hint="", **settings):
-    return list(read_parts(Entry("/a", "/", len(data), hint=hint), io.BytesIO(data), "digest", Reading(**settings)))
+def parts(data, read_as="", **settings):
+    return list(
+        read_parts(Entry("/a", "/", len(data), read_as=read_as), io.BytesIO(data), "digest", ReadSettings(**settings))
+    )
 
 
 def statuses(data, **settings):
@@ -123,15 +125,15 @@ def test_a_failing_share_is_not_taken_for_a_damaged_file():
             return super().read(size)
 
     with pytest.raises(OSError, match="Input/output"):
-        list(read_parts(Entry("/a", "/"), Failing(zipped({"a.txt": "Text"})), "", Reading()))
+        list(read_parts(Entry("/a", "/"), Failing(zipped({"a.txt": "Text"})), "", ReadSettings()))
 
 
 def test_media_and_oversized_files_are_not_read():
-    def unread(head, size, hint="", **settings):
-        return unread_part(Entry("/a", "/", size, hint=hint), head, Reading(**settings))
+    def unread(head, size, read_as="", **settings):
+        return unread_part(Entry("/a", "/", size, read_as=read_as), head, ReadSettings(**settings))
 
     assert (unread(PNG, 9).format, unread(PNG, 9).status, unread(PNG, 9).digest) == ("image", Status.UNSUPPORTED, "")
-    assert unread(PNG, 9, Role("confluence", "DOC", "1/a.png").as_hint()).kind is Kind.ATTACHMENT
+    assert unread(PNG, 9, ExportRole("confluence", "DOC", "1/a.png").encoded()).kind is Kind.ATTACHMENT
     assert unread(PNG, 9, ocr=True) is unread(b"Text", 500_000_000) is None
     assert "read.file_mb" in unread(b"Text", 500_000_001).detail
     assert unread(gzip.compress(b"A backup"), 10**9).status is Status.TOO_LARGE
@@ -185,7 +187,7 @@ SAMPLES = {
     "entities": (builders.confluence_xml(PAGES)["entities.xml"].encode(), ""),
     **{pack.__module__: (pack(DUMP), "") for pack in (bytes, gzip.compress, bz2.compress, lzma.compress)},
     **{
-        f"page in {markup}": (text.encode(), Role("wiki", "", "1", markup).as_hint())
+        f"page in {markup}": (text.encode(), ExportRole("wiki", "", "1", markup).encoded())
         for markup, text in [
             ("confluence-html", builders.confluence_html(PAGES)["DOC/Pump_2.html"]),
             ("notion-html", list(builders.notion_html(PAGES).values())[1]),
@@ -205,9 +207,9 @@ def mutated(data, chance):
 
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_damaged_input_always_gives_a_status(sample):
-    (data, hint), chance = SAMPLES[sample], random.Random(sample)
+    (data, read_as), chance = SAMPLES[sample], random.Random(sample)
     for _ in range(60):
-        found = parts(mutated(data, chance), hint)
+        found = parts(mutated(data, chance), read_as)
         assert len({part.member for part, _ in found}) == len(found) > 0
         for part, text in found:
             assert (part.status is Status.OK) == bool(text) != bool(part.detail)

@@ -28,7 +28,7 @@ def names(folder, roots=None, **options):
 def test_entries_are_sorted_and_describe_their_files(tmp_path):
     touch(tmp_path, "b.txt", "a/Notes.MD")
     notes, plain = walk([str(tmp_path)]).entries
-    assert (notes.hint, plain.hint, plain.size, plain.source) == ("markdown", "", 4, str(tmp_path))
+    assert (notes.read_as, plain.read_as, plain.size, plain.source) == ("markdown", "", 4, str(tmp_path))
     assert plain.modified_ns == (tmp_path / "b.txt").stat().st_mtime_ns
     assert plain.file_id not in ("", notes.file_id)
     assert restat(plain) == plain

@@ -39,12 +39,12 @@ class Gatherer:
     def _read(self, entry, settings):
         self.files_read += 1
         try:
-            content = extract(Path(entry.path).read_bytes(), settings.read, entry.hint)
+            content = extract(Path(entry.path).read_bytes(), settings.read, entry.read_as)
         except UnreadableError as error:
             return Document(error.format, error.status, error.detail, name=entry.path, source="")
         features = features_of(content.text)
-        body = texts.store(self.index, StoredText(features.text_hash.encode(), pack(content.text), features))
-        facts = {"body": body, "text_hash": features.text_hash, "words": features.terms.words}
+        text_id = texts.store(self.index, StoredText(features.text_hash.encode(), pack(content.text), features))
+        facts = {"text_id": text_id, "text_hash": features.text_hash, "words": features.terms.words}
         return Document(content.format, name=entry.path, source="", **facts)
 
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dedup.index.codec import decode, encode
-from dedup.model.web import Outcome, Visit
+from dedup.model.web import FetchOutcome, Visit
 from dedup.sources.web.answers import visit_of
 from dedup.sources.web.download import Reply
 
@@ -31,8 +31,8 @@ def test_any_jumble_of_markup_gives_a_visit_that_can_be_stored(tmp_path_factory,
 
 def test_only_a_meta_refresh_without_delay_is_a_redirect(tmp_path):
     moved = visit(tmp_path, b'<meta http-equiv="refresh" content="0; url=/new">')
-    assert (moved.outcome, moved.target) == (Outcome.MOVED, "https://w.example/new")
-    assert visit(tmp_path, b'<meta http-equiv="refresh" content="600; url=/new">').outcome is Outcome.LOADED
+    assert (moved.outcome, moved.target) == (FetchOutcome.MOVED, "https://w.example/new")
+    assert visit(tmp_path, b'<meta http-equiv="refresh" content="600; url=/new">').outcome is FetchOutcome.LOADED
 
 
 def test_a_page_about_sitemaps_is_no_sitemap(tmp_path):

@@ -4,7 +4,7 @@ from base64 import b64encode
 import pytest
 
 from dedup.errors import UsageError
-from dedup.model.web import Outcome
+from dedup.model.web import FetchOutcome
 from tests.sources.web.server import answer, canonical, page, redirect, sitemap
 from tests.sources.web.support import by_path, statuses
 
@@ -116,7 +116,7 @@ def test_a_sitemap_that_cannot_be_read_is_a_fault(serve, gather, damaged):
 def test_the_limit_on_redirects_is_exact(serve, gather):
     site = serve({f"/{hop}": redirect(f"/{hop + 1}") for hop in range(7)} | {"/7": page("a")})
     gathered = gather(f"{site.url}/0")
-    assert gathered.pages[f"{site.url}/0"].outcome is Outcome.TOO_MANY_REDIRECTS
+    assert gathered.pages[f"{site.url}/0"].outcome is FetchOutcome.TOO_MANY_REDIRECTS
     assert "/7" not in site.paths
     assert statuses(gather(f"{site.url}/0", f"{site.url}/1")) == {"/0": "unreachable", "/7": "ok"}
 

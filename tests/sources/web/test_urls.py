@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dedup.settings import Web
+from dedup.settings import WebSettings
 from dedup.sources.web.shapes import is_print_view, stem_of
 from dedup.sources.web.urls import host_of, normalise, resolve, stripped
 
@@ -43,7 +43,7 @@ def test_a_link_that_is_no_web_address_gives_nothing(link):
 )
 def test_the_two_stripping_options(options, name):
     url = normalise("https://w.example/a;jsessionid=F0?id=3&UTM_source=x&fbclid=y#part")
-    assert stripped(url, Web(**options)) == name
+    assert stripped(url, WebSettings(**options)) == name
 
 
 @settings(derandomize=True, deadline=None, max_examples=400)

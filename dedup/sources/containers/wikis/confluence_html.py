@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from dedup.files import printable
 from dedup.sources.containers.wikis.confluence_xml import WIKI
-from dedup.sources.containers.wikis.export import ORDINARY, Export, Folder, Page, Role
+from dedup.sources.containers.wikis.export import ORDINARY, Export, ExportFolder, ExportRole, PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
 from dedup.text.dates import written_date
 
@@ -23,7 +23,7 @@ _NAVIGATION = (
 )
 
 
-def recognise(folder: Folder) -> Export | None:
+def recognise(folder: ExportFolder) -> Export | None:
     if _INDEX not in folder.files:
         return None
     files = {found[1]: name for name in folder.files if (found := _NUMBERED.fullmatch(name))}
@@ -39,15 +39,15 @@ def recognise(folder: Folder) -> Export | None:
     def attachments(page_id: str) -> dict[str, str]:
         return _attachment_names(folder.read(files[page_id])) if page_id in files else {}
 
-    def role(path: str) -> Role | None:
+    def role(path: str) -> ExportRole | None:
         if path.startswith("attachments/") and path.count("/") >= 2:
             page_id = path.split("/")[1]
             name = attachments(page_id).get(path, printable(path.rpartition("/")[2]))
-            return Role(WIKI, space, f"{page_id}/{name}", title=name) if name else None
+            return ExportRole(WIKI, space, f"{page_id}/{name}", title=name) if name else None
         if numbered := _NUMBERED.fullmatch(path):
-            return Role(WIKI, space, numbered[1], "confluence-html")
+            return ExportRole(WIKI, space, numbered[1], "confluence-html")
         if path in listed:  # before Confluence 4, a page's file had no number
-            return Role(WIKI, space, printable(path.removesuffix(".html")), "confluence-html")
+            return ExportRole(WIKI, space, printable(path.removesuffix(".html")), "confluence-html")
         return ORDINARY
 
     return Export(role, ("attachments",), (_INDEX, "images", "styles"))
@@ -61,12 +61,12 @@ def _attachment_names(page: bytes) -> dict[str, str]:
     return {path: name if current[name] == path else "" for path, name in names.items()}
 
 
-def read_page(source: str) -> Page:
+def read_page(source: str) -> PageContent:
     page = HtmlPage(source)
     title = page.line("#title-text") or page.line("title")
     space = page.line("#breadcrumbs li")
     title = title.removeprefix(f"{space} : ") if space else title.split(" : ", 1)[-1]
-    return Page(
+    return PageContent(
         title=title,
         author=page.line(".page-metadata .editor") or page.line(".page-metadata .author, .pagesubheading font"),
         dated=written_date(page.line(".page-metadata") or page.line(".pagesubheading")),

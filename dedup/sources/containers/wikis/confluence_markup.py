@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 
-from dedup.sources.containers.wikis.export import Page
+from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
 from dedup.sources.containers.wikis.line_markup import Verbatim
 
@@ -45,11 +45,11 @@ _STYLE = re.compile(r"(?<!\w)([*_+^~-]|\?\?)(?=[^\s-])([^\n]{1,500}?)(?<=\S)\1(?
 _EMOTICON = re.compile(r"(?<!\w)\((?:[/x!?+*iyn-]|on|off|\*[rgby])\)")
 
 
-def read_storage(source: str) -> Page:
+def read_storage(source: str) -> PageContent:
     """The format is XHTML with tags of its own and undeclared entities, so it is turned into HTML."""
     markup = _CDATA.sub(lambda found: html.escape(found[1]), source)
     markup = _OWN_TAG.sub(_html_tag, _TIME.sub(r"\1", markup))
-    return Page(HtmlPage(f"<body>{markup}").text("body", _HIDDEN))
+    return PageContent(HtmlPage(f"<body>{markup}").text("body", _HIDDEN))
 
 
 def _html_tag(found: re.Match[str]) -> str:
@@ -65,7 +65,7 @@ def _html_tag(found: re.Match[str]) -> str:
     return f"{opening}</{tag}>" if attributes.endswith("/") else opening
 
 
-def read_wiki_markup(source: str) -> Page:
+def read_wiki_markup(source: str) -> PageContent:
     verbatim = Verbatim(source)
     text = _LITERAL.sub(lambda found: _literal(found, verbatim), verbatim.source)
     text = _IMAGE.sub("", _MACRO.sub(_macro, text))
@@ -74,7 +74,7 @@ def read_wiki_markup(source: str) -> Page:
     for _ in range(2):  # styles nest, as in *_this_*
         text = _STYLE.sub(r"\2", text)
     lines = (line.replace("|", "\n") if line.lstrip().startswith("|") else line for line in text.split("\n"))
-    return Page(verbatim.restored(html.unescape("\n".join(lines))))
+    return PageContent(verbatim.restored(html.unescape("\n".join(lines))))
 
 
 def _literal(found: re.Match[str], verbatim: Verbatim) -> str:

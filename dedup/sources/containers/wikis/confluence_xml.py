@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from dedup.errors import UnreadableError
 from dedup.extract.content import document_date
-from dedup.sources.containers.wikis.export import ORDINARY, WHOLE_DUMP, DumpedPage, Export, Folder, Role
+from dedup.sources.containers.wikis.export import ORDINARY, WHOLE_DUMP, DumpedPage, Export, ExportFolder, ExportRole
 from dedup.sources.containers.wikis.xml_stream import Chunks, Element, chunks_of, records
 
 WIKI = "confluence"
@@ -23,7 +23,7 @@ _LEFT_OUT = frozenset({_DESCRIPTOR, "config", "plugin-data", "resources"})
 _MARKUPS = {"0": "confluence-wiki", "1": "plain", "2": "confluence-storage"}  # by body type
 
 
-class _Content(Struct, gc=False):
+class _ConfluenceObject(Struct, gc=False):
     """A current page or attachment."""
 
     owner: str  # the id of a page's space, or of an attachment's page
@@ -37,8 +37,8 @@ class _Catalogue:
     """All that the export says, except the bodies. Objects come in any order, so this takes a pass of its own."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
-        self.pages: dict[str, _Content] = {}
-        self.attachments: dict[str, _Content] = {}
+        self.pages: dict[str, _ConfluenceObject] = {}
+        self.attachments: dict[str, _ConfluenceObject] = {}
         self.spaces: dict[str, str] = {}
         self.users: dict[str, str] = {}
         self.exported: float | None = None
@@ -60,9 +60,11 @@ class _Catalogue:
         elif kind == "ConfluenceUserImpl":
             self.users[_id(element)] = _properties(element).get("name", "")
 
-    def role(self, id: str, content: _Content, page: _Content, markup: str = "") -> Role:
+    def role(self, id: str, content: _ConfluenceObject, page: _ConfluenceObject, markup: str = "") -> ExportRole:
         author = self.users.get(content.author, content.author)
-        return Role(WIKI, self.spaces.get(page.owner, page.owner), id, markup, content.title, author, content.dated)
+        return ExportRole(
+            WIKI, self.spaces.get(page.owner, page.owner), id, markup, content.title, author, content.dated
+        )
 
     def page(self, id: str, markup: str, source: str) -> DumpedPage:
         """Each page can be taken once."""
@@ -84,7 +86,7 @@ def pages(chunks: Chunks) -> Iterator[DumpedPage]:
         yield catalogue.page(id, "plain", "")
 
 
-def recognise(folder: Folder) -> Export | None:
+def recognise(folder: ExportFolder) -> Export | None:
     if _ENTITIES not in folder.files or not (_DESCRIPTOR in folder.files or "attachments" in folder.folders):
         return None
     if b"<hibernate-generic" not in folder.read(_ENTITIES)[:1024]:
@@ -99,7 +101,7 @@ def recognise(folder: Folder) -> Export | None:
             return None
         return None if found.damage else found
 
-    def role(path: str) -> Role | None:
+    def role(path: str) -> ExportRole | None:
         if path == _ENTITIES and _DESCRIPTOR in folder.files and _SITE_BACKUP.search(folder.read(_DESCRIPTOR)):
             return WHOLE_DUMP
         known = catalogue() if path.startswith("attachments/") and path.count("/") >= 2 else None
@@ -108,7 +110,7 @@ def recognise(folder: Folder) -> Export | None:
     return Export(role, ("attachments",), _LEFT_OUT)
 
 
-def _attachment(folder: Folder, catalogue: _Catalogue, path: str) -> Role | None:
+def _attachment(folder: ExportFolder, catalogue: _Catalogue, path: str) -> ExportRole | None:
     """The path is attachments/PAGE/ID/VERSION, or before Confluence 3 attachments/PAGE/ID."""
     _, page_id, id, *version = path.split("/")
     attachment = catalogue.attachments.get(id)
@@ -122,13 +124,13 @@ def _attachment(folder: Folder, catalogue: _Catalogue, path: str) -> Role | None
     return catalogue.role(f"{attachment.owner}/{attachment.title}", attachment, catalogue.pages[attachment.owner])
 
 
-def _current(properties: dict[str, str]) -> _Content | None:
+def _current(properties: dict[str, str]) -> _ConfluenceObject | None:
     def first(*names: str) -> str:  # the names changed in Confluence 5
         return next(filter(None, map(properties.get, names)), "").strip()
 
     if first("originalVersion", "originalVersionId") or first("contentStatus") not in ("", "current"):
         return None
-    return _Content(
+    return _ConfluenceObject(
         first("containerContent", "content", "space"),
         first("fileName", "title"),
         first("lastModifier", "lastModifierName", "creator", "creatorName"),

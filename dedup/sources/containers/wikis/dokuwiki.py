@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from dedup.files import printable
 from dedup.sources.containers.wikis.dokuwiki_markup import is_page
-from dedup.sources.containers.wikis.export import ORDINARY, Export, Folder, Role
+from dedup.sources.containers.wikis.export import ORDINARY, Export, ExportFolder, ExportRole
 
 WIKI = "dokuwiki"
 
@@ -26,7 +26,7 @@ _PROGRAM_FILES = ("doku.php", "feed.php", "index.php", "install.php", "COPYING",
 _PAGES_SAMPLED = 20
 
 
-def recognise(folder: Folder) -> Export | None:
+def recognise(folder: ExportFolder) -> Export | None:
     if "pages" in folder.folders and _is_data_folder(folder, ""):
         return Export(lambda path: _role(folder, "", "", path), ("pages", "media"), _DATA_LEFT_OUT)
     if "data" in folder.folders and "conf" in folder.folders and _is_data_folder(folder, "data/"):
@@ -43,7 +43,7 @@ def is_stock_page(id: str) -> bool:
     return id in ("start", "sidebar") or id.startswith(("wiki:", "playground:"))
 
 
-def _is_data_folder(folder: Folder, data: str) -> bool:
+def _is_data_folder(folder: ExportFolder, data: str) -> bool:
     names = set(folder.names("data")) if data else folder.folders
     if all(name in names for name in ("pages", "attic", "meta")):
         return True
@@ -51,14 +51,14 @@ def _is_data_folder(folder: Folder, data: str) -> bool:
     return any(is_page(folder.read(path)) for path in sample)
 
 
-def _text_files(folder: Folder, path: str, depth: int) -> Iterator[str]:
+def _text_files(folder: ExportFolder, path: str, depth: int) -> Iterator[str]:
     names = folder.names(path)
     yield from (f"{path}/{name}" for name in names if name.endswith(".txt"))
     for name in [name for name in names if depth and "." not in name][:_PAGES_SAMPLED]:
         yield from _text_files(folder, f"{path}/{name}", depth - 1)
 
 
-def _role(folder: Folder, data: str, space: str, path: str) -> Role | None:
+def _role(folder: ExportFolder, data: str, space: str, path: str) -> ExportRole | None:
     top, _, inner = path.partition("/")
     if inner.rpartition("/")[2] in ("_dummy", "_template.txt", "__template.txt"):
         return None
@@ -66,10 +66,10 @@ def _role(folder: Folder, data: str, space: str, path: str) -> Role | None:
     if top == "pages" and inner.endswith(".txt"):
         id = id.removesuffix(".txt")
         log = folder.read(f"{data}meta/{inner.removesuffix('.txt')}.changes")
-        return Role(WIKI, space, id, "dokuwiki", id, *_last_change(log))
+        return ExportRole(WIKI, space, id, "dokuwiki", id, *_last_change(log))
     if top == "media" and inner:
         log = folder.read(f"{data}media_meta/{inner}.changes")
-        return Role(WIKI, space, f"media:{id}", "", id.rpartition(":")[2], *_last_change(log))
+        return ExportRole(WIKI, space, f"media:{id}", "", id.rpartition(":")[2], *_last_change(log))
     return ORDINARY
 
 

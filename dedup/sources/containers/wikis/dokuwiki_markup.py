@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from dedup.sources.containers.wikis.export import Page
+from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
 from dedup.sources.containers.wikis.line_markup import Verbatim, unwrapped
 
@@ -41,7 +41,7 @@ def is_page(data: bytes) -> bool:
     return opens or (len(heading[1]) >= 4 and _OWN_MARKUP.search(start) is not None)
 
 
-def read_page(source: str) -> Page:
+def read_page(source: str) -> PageContent:
     verbatim = Verbatim(source)
     text = _LITERAL.sub(lambda found: _literal(found, verbatim), verbatim.source)
     text = _LINK.sub(lambda found: verbatim.inline(_label(found[1], found[2])), _MEDIA.sub("", text))
@@ -60,7 +60,7 @@ def read_page(source: str) -> Page:
         elif bare.startswith("----") and not bare.strip("-"):
             line = ""
         lines.append(_BREAK.sub("\n\n", line))
-    return Page(verbatim.restored("\n\n".join([unwrapped("\n".join(lines)), *notes])), verbatim.restored(title))
+    return PageContent(verbatim.restored("\n\n".join([unwrapped("\n".join(lines)), *notes])), verbatim.restored(title))
 
 
 def _literal(found: re.Match[str], verbatim: Verbatim) -> str:

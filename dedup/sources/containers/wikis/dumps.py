@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Part, Status
-from dedup.sources.containers.unpacking import Allowance, damage_reported
+from dedup.sources.containers.unpacking import UnpackBudget, damage_reported
 from dedup.sources.containers.wikis import confluence_xml, mediawiki
 from dedup.sources.containers.wikis.pages import dumped_part
 from dedup.sources.containers.wikis.xml_stream import chunks_of, encoding_of
@@ -45,7 +45,7 @@ def may_be_dump(head: bytes) -> bool:
     return head.startswith(b"BZh") or dump_format(io.BytesIO(head), head) is not None
 
 
-def read_dump(stream: IO[bytes], head: bytes, format: str, allowance: Allowance) -> Iterator[tuple[Part, str]]:
+def read_dump(stream: IO[bytes], head: bytes, format: str, budget: UnpackBudget) -> Iterator[tuple[Part, str]]:
     """The current pages. Damage raises UnreadableError after the pages before it have been given."""
     unpacked, counted = _unpacked(stream, head), 0
 
@@ -55,7 +55,7 @@ def read_dump(stream: IO[bytes], head: bytes, format: str, allowance: Allowance)
         with damage_reported():
             for chunk in chunks_of(unpacked):
                 position += len(chunk)
-                allowance.take(max(0, position - counted))  # a second pass unpacks nothing new
+                budget.take(max(0, position - counted))  # a second pass unpacks nothing new
                 counted = max(counted, position)
                 yield chunk
 

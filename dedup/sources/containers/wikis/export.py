@@ -13,7 +13,7 @@ from dedup.errors import UnreadableError
 _PROBE_BYTES = 4_000_000
 
 
-class Folder(ABC):
+class ExportFolder(ABC):
     """A folder that may be the top of an export, on a drive or in an archive. Paths in it are joined by slashes."""
 
     def __init__(self, path: str, files: Collection[str], folders: Collection[str]) -> None:
@@ -38,7 +38,7 @@ class Folder(ABC):
             return b""
 
 
-class Role(NamedTuple):
+class ExportRole(NamedTuple):
     """What a file is in its export, as far as its name and neighbours tell. It travels as the entry's hint."""
 
     wiki: str = ""
@@ -49,27 +49,27 @@ class Role(NamedTuple):
     author: str = ""
     dated: float | None = None
 
-    def as_hint(self) -> str:
+    def encoded(self) -> str:
         return json.dumps(self)
 
     @classmethod
-    def from_hint(cls, hint: str) -> Role | None:
-        return cls(*json.loads(hint)) if hint.startswith("[") else None
+    def decoded(cls, read_as: str) -> ExportRole | None:
+        return cls(*json.loads(read_as)) if read_as.startswith("[") else None
 
 
-ORDINARY = Role()  # a file that merely lies in an export's folder
-WHOLE_DUMP = Role(space="*")  # a dump whose export says that it holds every page of every space
+ORDINARY = ExportRole()  # a file that merely lies in an export's folder
+WHOLE_DUMP = ExportRole(space="*")  # a dump whose export says that it holds every page of every space
 
 
 class Export(NamedTuple):
     """An export that was recognised in a folder."""
 
-    role: Callable[[str], Role | None]  # of the file at this path; None for history, assets and navigation
+    role: Callable[[str], ExportRole | None]  # of the file at this path; None for history, assets and navigation
     folders: Collection[str] = ()  # those at its top whose files belong to it
     left_out: Collection[str] = ()  # paths of folders and files
 
 
-class Page(NamedTuple):
+class PageContent(NamedTuple):
     """What a page says, and what it says about itself."""
 
     text: str
@@ -83,6 +83,6 @@ class DumpedPage(NamedTuple):
     """One of the pages in a file that holds a whole wiki."""
 
     member: str
-    role: Role
+    role: ExportRole
     source: str  # in the role's markup
     exported: float | None = None

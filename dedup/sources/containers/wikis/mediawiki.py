@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dedup.extract.content import document_date
-from dedup.sources.containers.wikis.export import DumpedPage, Role
+from dedup.sources.containers.wikis.export import DumpedPage, ExportRole
 from dedup.sources.containers.wikis.xml_stream import Chunks, Element, records
 
 
@@ -33,7 +33,7 @@ def pages(chunks: Chunks) -> Iterator[DumpedPage]:
             title = _text(element, "title")
             markup = "mediawiki" if latest.model in ("", "wikitext") else "plain"
             id = _text(element, "id") or title
-            role = Role(wiki, space, id, markup, title, latest.author, document_date(latest.timestamp))
+            role = ExportRole(wiki, space, id, markup, title, latest.author, document_date(latest.timestamp))
             yield DumpedPage(title or id or "Untitled", role, latest.source)
             latest = _Revision()
 

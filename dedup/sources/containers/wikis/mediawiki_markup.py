@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from dedup.sources.containers.wikis.export import Page
+from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.line_markup import unwrapped
 
 Code = Any  # mwparserfromhell's trees and nodes
@@ -39,18 +39,18 @@ _CONSTRUCTS = (
 _OPEN_MARKS = 100
 
 
-def read_page(source: str) -> Page:
+def read_page(source: str) -> PageContent:
     import mwparserfromhell
 
     if _REDIRECT.match(source):
-        return Page("")
+        return PageContent("")
     # Bold and italics are left to a pattern: real pages leave them open, which makes the parser give up on a passage.
     code = mwparserfromhell.parse(
         "\n".join(map(_prepared, _without_open_marks(source).split("\n"))), skip_style_tags=True
     )
     notes: list[str] = []
     text = _text(code, notes)
-    return Page(unwrapped("\n\n".join([text, *notes])))
+    return PageContent(unwrapped("\n\n".join([text, *notes])))
 
 
 def _without_open_marks(source: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from dedup.files import printable
-from dedup.sources.containers.wikis.export import ORDINARY, Export, Folder, Page, Role
+from dedup.sources.containers.wikis.export import ORDINARY, Export, ExportFolder, ExportRole, PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
 from dedup.text.dates import written_date
 
@@ -24,7 +24,7 @@ _AUTHORS = ("last edited by", "created by")
 _TYPED_STAMPS = ("last edited time", "created time", *_AUTHORS)  # HTML gives a property's type, whatever its name
 
 
-def recognise(folder: Folder) -> Export | None:
+def recognise(folder: ExportFolder) -> Export | None:
     top = _owners(folder.files)
     has_index = "index.html" in folder.files and bool(top or "Private & Shared" in folder.folders)
     has_index = has_index and b'id="id::' in folder.read("index.html")
@@ -39,18 +39,18 @@ def recognise(folder: Folder) -> Export | None:
     def owners(path: str) -> dict[str, str]:
         return _owners(names(path))
 
-    def role(path: str) -> Role | None:
+    def role(path: str) -> ExportRole | None:
         parent, _, name = path.rpartition("/")
         if found := _NAMED.fullmatch(name):
             title = printable(found["title"])
             if found["type"] in _MARKUPS:
-                return Role(WIKI, "", found["id"], _MARKUPS[found["type"]], title)
+                return ExportRole(WIKI, "", found["id"], _MARKUPS[found["type"]], title)
             is_view = f"{name.removesuffix('.csv')}_all.csv" in names(parent)  # some of the rows of that database
-            return None if is_view else Role(WIKI, "", f"{found['id']}/table", title=f"{title}.csv")
+            return None if is_view else ExportRole(WIKI, "", f"{found['id']}/table", title=f"{title}.csv")
         if not parent:
             return ORDINARY
         above, _, page = parent.rpartition("/")
-        return Role(WIKI, "", printable(f"{owners(above).get(page, page)}/{name}"), title=printable(name))
+        return ExportRole(WIKI, "", printable(f"{owners(above).get(page, page)}/{name}"), title=printable(name))
 
     return Export(role, top, ("index.html",) if has_index else ())
 
@@ -65,7 +65,7 @@ def _owners(names: Iterable[str]) -> dict[str, str]:
     return owners
 
 
-def read_html(source: str) -> Page:
+def read_html(source: str) -> PageContent:
     page = HtmlPage(source)
     stamps = [(name, page.line(f".property-row-{name.replace(' ', '_')} td")) for name in _TYPED_STAMPS]
     others = "header .properties tr" + "".join(
@@ -79,7 +79,7 @@ def read_html(source: str) -> Page:
     return _page(title, properties, f"{description}\n\n{body}")
 
 
-def read_markdown(source: str) -> Page:
+def read_markdown(source: str) -> PageContent:
     from dedup.extract.markdown import markdown_text
 
     title, body = "", source.replace("\r\n", "\n")
@@ -93,10 +93,10 @@ def read_markdown(source: str) -> Page:
     return _page(title.strip(), [], markdown_text(body))
 
 
-def _page(title: str, properties: list[tuple[str, str]], body: str) -> Page:
+def _page(title: str, properties: list[tuple[str, str]], body: str) -> PageContent:
     """A page in a database has properties. Those that say when and by whom it was written are not its text."""
     values = {name.lower(): value for name, value in properties if value}
     dated = next(filter(None, (written_date(values[name]) for name in _DATES if name in values)), None)
     author = next((values[name] for name in _AUTHORS if name in values), "")
     shown = [f"{name}: {value}" for name, value in properties if value and name.lower() not in _DATES + _AUTHORS]
-    return Page("\n\n".join([*shown, body]), title, author, dated)
+    return PageContent("\n\n".join([*shown, body]), title, author, dated)

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dedup.extract.paragraphs import one_line, tidy
 from dedup.model.documents import Kind, Part, Status, WikiPage
 from dedup.sources.containers.wikis import confluence_html, confluence_markup, dokuwiki_markup, mediawiki_markup, notion
-from dedup.sources.containers.wikis.export import DumpedPage, Page, Role
+from dedup.sources.containers.wikis.export import DumpedPage, ExportRole, PageContent
 from dedup.text.decoding import decode
 
-_MARKUPS: dict[str, Callable[[str], Page]] = {
+_MARKUPS: dict[str, Callable[[str], PageContent]] = {
     "confluence-html": confluence_html.read_page,
     "confluence-storage": confluence_markup.read_storage,
     "confluence-wiki": confluence_markup.read_wiki_markup,
@@ -19,18 +19,18 @@ _MARKUPS: dict[str, Callable[[str], Page]] = {
     "mediawiki": mediawiki_markup.read_page,
     "notion-html": notion.read_html,
     "notion-markdown": notion.read_markdown,
-    "plain": Page,
+    "plain": PageContent,
 }
 
 
-def read_page(data: bytes, role: Role) -> tuple[Part, str]:
+def read_page(data: bytes, role: ExportRole) -> tuple[Part, str]:
     """A page that has a file of its own."""
     return _part(data, decode(data), role, role.markup)
 
 
 def lone_page(data: bytes) -> tuple[Part, str] | None:
     """A DokuWiki page away from its wiki, where only its markup shows what it is."""
-    return read_page(data, Role(markup="dokuwiki")) if dokuwiki_markup.is_page(data) else None
+    return read_page(data, ExportRole(markup="dokuwiki")) if dokuwiki_markup.is_page(data) else None
 
 
 def dumped_part(dumped: DumpedPage, format: str) -> tuple[Part, str]:
@@ -41,12 +41,16 @@ def dumped_part(dumped: DumpedPage, format: str) -> tuple[Part, str]:
     return part, text
 
 
-def _part(data: bytes, source: str, role: Role, format: str, exported: float | None = None) -> tuple[Part, str]:
+def _part(data: bytes, source: str, role: ExportRole, format: str, exported: float | None = None) -> tuple[Part, str]:
     status, detail = Status.NO_TEXT, "The page is empty, or holds only macros, pictures or a redirect."
     try:
         page = _MARKUPS[role.markup](source)
     except RecursionError:
-        page, status, detail = Page(""), Status.CORRUPT, "Its markup is nested too deeply. Correct it in the wiki."
+        page, status, detail = (
+            PageContent(""),
+            Status.CORRUPT,
+            "Its markup is nested too deeply. Correct it in the wiki.",
+        )
     part = Part(
         format,
         kind=Kind.PAGE,

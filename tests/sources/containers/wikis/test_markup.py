@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dedup.sources.containers.wikis.export import DumpedPage, Role
+from dedup.sources.containers.wikis.export import DumpedPage, ExportRole
 from dedup.sources.containers.wikis.pages import dumped_part
 
 MARKUPS = ["confluence-storage", "confluence-wiki", "dokuwiki", "mediawiki"]
 
 
 def text_of(markup, source):
-    return dumped_part(DumpedPage("Page", Role(markup=markup), source), "")[1]
+    return dumped_part(DumpedPage("Page", ExportRole(markup=markup), source), "")[1]
 
 
 def macro(name, inside):

@@ -13,12 +13,12 @@ from typing import NamedTuple
 from flask import abort, g, redirect, request, send_file, url_for
 from werkzeug import Response
 
-from dedup.app.access import Address, Pass
-from dedup.app.board import Board
+from dedup.app.access import AccessLink, Address
 from dedup.app.selection import Filters, Paging
 from dedup.app.store import Store
+from dedup.app.worklist import Worklist
 from dedup.index import Index
-from dedup.model.decisions import Standing, Writer
+from dedup.model.decisions import RowStatus, Writer
 from dedup.model.findings import Findings
 from dedup.review.undo_history import Undoable
 from dedup.settings import Settings
@@ -49,7 +49,7 @@ class Download(NamedTuple):
 
 
 @dataclass
-class Desk:
+class ReviewerSession:
     """What is kept for a reviewer from one page to the next, until the server stops."""
 
     messages: list[Message] = field(default_factory=list)
@@ -60,42 +60,42 @@ class Desk:
 
 
 @dataclass
-class Visit:
-    holder: Pass
+class PageContext:
+    access: AccessLink
     settings: Settings
     address: Address
     index: Index
     store: Store
-    desk: Desk
+    session: ReviewerSession
 
     def __post_init__(self) -> None:
         self.refresh()
 
     @property
     def name(self) -> str:
-        return self.holder.reviewer.name
+        return self.access.reviewer.name
 
     @property
     def writer(self) -> Writer:
-        return Writer(self.name, is_outsider(self.holder.reviewer))
+        return Writer(self.name, is_outsider(self.access.reviewer))
 
     @property
     def filters(self) -> Filters:
         return Filters.of(request.args)
 
-    def refresh(self) -> Board:
-        self.board = self.store.board(self.index, self.settings, self.holder.reviewer)
-        self.revision = self.board.revision  # taken first, so that it never claims more than the page shows
-        return self.board
+    def refresh(self) -> Worklist:
+        self.worklist = self.store.worklist(self.index, self.settings, self.access.reviewer)
+        self.revision = self.worklist.revision  # taken first, so that it never claims more than the page shows
+        return self.worklist
 
     def row(self, handle: str) -> int:
         """A restricted row gets the same answer as one that never existed."""
-        if handle not in self.board.row_with_handle:
+        if handle not in self.worklist.row_with_handle:
             abort(404, "This pair is not in the queue. A later scan or a new keeper may have replaced it.")
-        return self.board.row_with_handle[handle]
+        return self.worklist.row_with_handle[handle]
 
-    def standing(self, at: int) -> Standing:
-        return self.store.standing(self.board, at, self.name)
+    def status(self, at: int) -> RowStatus:
+        return self.store.status(self.worklist, at, self.name)
 
     def link(self, endpoint: str, **arguments: object) -> str:
         """An address that carries the queue's filters along."""
@@ -105,18 +105,18 @@ class Visit:
     def row_link(self, at: int | None, **arguments: object) -> str:
         if at is None:
             return self.link("pages.queue")
-        return self.link("pages.review", handle=self.board.handle(at), **arguments)
+        return self.link("pages.review", handle=self.worklist.handle(at), **arguments)
 
     def tell(self, text: str, warning: bool = False) -> None:
-        self.desk.messages.append(Message(text, warning))
+        self.session.messages.append(Message(text, warning))
 
     def take_messages(self) -> list[Message]:
-        messages, self.desk.messages = self.desk.messages, []
+        messages, self.session.messages = self.session.messages, []
         return messages
 
 
-def current_visit() -> Visit:
-    return g.visit
+def current_context() -> PageContext:
+    return g.context
 
 
 def paging(total: int, default: int = 1) -> Paging:

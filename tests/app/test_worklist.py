@@ -12,10 +12,10 @@ from dedup.review.edits import Edit
 EDITS = st.tuples(st.integers(0, 20), st.sampled_from([*Choice, None]), st.booleans(), st.booleans())
 
 
-def summary(board):
-    flags = (board.open, board.flagged, board.unapproved)
-    rows = {board.handle(at): (row.standing, [it[at] for it in flags]) for at, row in enumerate(board.rows)}
-    return rows, board.count_to_approve("second")
+def summary(worklist):
+    flags = (worklist.open, worklist.flagged, worklist.unapproved)
+    rows = {worklist.handle(at): (row.status, [it[at] for it in flags]) for at, row in enumerate(worklist.rows)}
+    return rows, worklist.count_to_approve("second")
 
 
 def test_a_board_kept_up_to_date_equals_one_built_afresh(office):
@@ -27,11 +27,11 @@ def test_a_board_kept_up_to_date_equals_one_built_afresh(office):
         index.connection.executescript("DELETE FROM decisions; DELETE FROM sqlite_sequence WHERE name = 'decisions'")
         store = Store()
         for row, choice, stale, approving in edits:
-            board = store.board(index, office.settings, reviewer)
-            seen = board.seen(row % len(board.rows), 0 if stale else None)
+            worklist = store.worklist(index, office.settings, reviewer)
+            seen = worklist.seen(row % len(worklist.rows), 0 if stale else None)
             with store.writing(index) as ledger:
                 record(index, ledger, Edit(seen, approver="second") if approving else Edit(seen, choice, "first"), "")
-        kept, fresh = (it.board(index, office.settings, reviewer) for it in (store, Store()))
+        kept, fresh = (it.worklist(index, office.settings, reviewer) for it in (store, Store()))
         assert summary(kept) == summary(fresh)
 
     with open_index(Path(office.settings.state)) as index:

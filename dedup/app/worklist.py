@@ -13,16 +13,16 @@ from xxhash import xxh3_64_hexdigest
 from dedup.findings.relations import same_bytes
 from dedup.index.codec import name_bytes
 from dedup.model.arrays import Flags
-from dedup.model.decisions import VERDICTS, Decision, Progress, Reviewed, Standing, same_person
+from dedup.model.decisions import VERDICTS, ActionProgress, Decision, Reviewed, RowStatus, same_person
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
-from dedup.review.edits import Seen
+from dedup.review.edits import SeenRow
 from dedup.review.ledger import Ledger, pair_of
 from dedup.review.redaction import DecisionRedactor, explained
 from dedup.visibility import Audience, Policy, Visible
 
 
-class Board:
+class Worklist:
     """Rows are referred to by their position. A case is a group, or a row that is in no group."""
 
     def __init__(self, findings: Findings, ledger: Ledger, policy: Policy, audience: Audience, edition: str) -> None:
@@ -70,17 +70,17 @@ class Board:
         """Differs once the row holds other documents or other bytes than a page showed."""
         return handle_of(repr([(side.id, side.guesses, side.digest, side.content) for side in self.sides(at)]))
 
-    def seen(self, at: int, revision: int | None = None) -> Seen:
-        latest = self.rows[at].standing.revision
+    def seen(self, at: int, revision: int | None = None) -> SeenRow:
+        latest = self.rows[at].status.revision
         copy, other = self.sides(at)
-        return Seen(Reviewed.of(copy), Reviewed.of(other), latest if revision is None else min(revision, latest))
+        return SeenRow(Reviewed.of(copy), Reviewed.of(other), latest if revision is None else min(revision, latest))
 
-    def standing(self, at: int, ledger: Ledger, reader: str = "") -> Standing:
+    def status(self, at: int, ledger: Ledger, reader: str = "") -> RowStatus:
         copy, other = self.sides(at)
-        return explained(self._policy, self.redactor.standing(ledger, copy, other, reader), ledger, copy, other)
+        return explained(self._policy, self.redactor.status(ledger, copy, other, reader), ledger, copy, other)
 
     def may_approve(self, at: int, name: str) -> bool:
-        decision = self.rows[at].standing.decision
+        decision = self.rows[at].status.decision
         return bool(decision and self.unapproved[at] and not same_person(decision.reviewer, name))
 
     def count_to_approve(self, name: str) -> int:
@@ -104,20 +104,18 @@ class Board:
     def _update(self, positions: Iterable[int], ledger: Ledger) -> None:
         for at in positions:
             copy, other = self.sides(at)
-            standing, before = self.standing(at, ledger), self.rows[at].standing
-            if standing == before:
+            status, before = self.status(at, ledger), self.rows[at].status
+            if status == before:
                 continue
             if before.decision and self.unapproved[at]:
                 self._unapproved_by[before.decision.reviewer] -= 1
-            self.rows[at] = replace(self.rows[at], standing=standing)
+            self.rows[at] = replace(self.rows[at], status=status)
             # A pair in no group has two rows, and a move on one leaves nothing to do on the other.
-            answered = (
-                not self.rows[at].group and bool(standing.flag) and standing.flag == ledger.turned_round(copy, other)
-            )
-            self.open[at], self.flagged[at] = not (standing.settled or answered), bool(standing.flag) and not answered
-            self.unapproved[at] = _awaits_approval(standing, copy, other)
-            if standing.decision and self.unapproved[at]:
-                self._unapproved_by[standing.decision.reviewer] += 1
+            answered = not self.rows[at].group and bool(status.flag) and status.flag == ledger.turned_round(copy, other)
+            self.open[at], self.flagged[at] = not (status.settled or answered), bool(status.flag) and not answered
+            self.unapproved[at] = _awaits_approval(status, copy, other)
+            if status.decision and self.unapproved[at]:
+                self._unapproved_by[status.decision.reviewer] += 1
 
 
 def handle_of(name: str) -> str:
@@ -125,10 +123,10 @@ def handle_of(name: str) -> str:
     return xxh3_64_hexdigest(name_bytes(name))
 
 
-def _awaits_approval(standing: Standing, copy: Document, other: Document) -> bool:
+def _awaits_approval(status: RowStatus, copy: Document, other: Document) -> bool:
     """A verdict is approved on the row where it was made, not on every row that inherits it."""
-    decision = standing.decision
-    if not (decision and standing.settled and decision.reviewer) or decision.approved:
+    decision = status.decision
+    if not (decision and status.settled and decision.reviewer) or decision.approved:
         return False
     inherited = decision.choice in VERDICTS and pair_of(decision.copy, decision.keeper) != pair_of(copy, other)
-    return not inherited and decision.progress is not Progress.DONE
+    return not inherited and decision.progress is not ActionProgress.DONE
