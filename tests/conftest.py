@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from dedup.extract.formats import FORMATS
+from dedup.sources.signatures import reader_signature
 from tests.drive import Drive
 from tests.outside import ABSENT
 
@@ -35,3 +37,15 @@ def pytest_configure(config):
     # As a plugin, since this file's own hooks are not called for a folder whose conftest.py skips.
     if os.environ.get("DEDUP_STRICT_SKIPS"):
         config.pluginmanager.register(StrictSkips())
+
+
+@pytest.fixture
+def better_reader(monkeypatch):
+    """Raises the version of a format, in this process."""
+
+    def raise_version(name):
+        monkeypatch.setitem(FORMATS, name, FORMATS[name]._replace(version=FORMATS[name].version + 1))
+        reader_signature.cache_clear()
+
+    yield raise_version
+    reader_signature.cache_clear()

@@ -106,6 +106,18 @@ def test_a_new_setting_or_reader_renews_what_it_affects(drive, opened):
     assert (drive.scan().summary["extracted"], opened) == (2, ["a.docx", "b.html"])
 
 
+def test_a_better_reader_reads_only_the_files_that_hold_its_format_again(drive, opened, better_reader):
+    drive.put("a.docx", prose(1))
+    drive.put("b.html", prose(2))
+    drive.put("c.zip", zipped({"d.txt": prose(3), "e.html": f"<html><p>{prose(4)}</p></html>"}))
+    drive.put("f.zip", zipped({"g.txt": prose(5)}))
+    drive.scan()
+    opened.clear()
+    better_reader("html")
+    drive.scan()
+    assert opened == ["b.html", "c.zip"]
+
+
 def test_full_reads_everything_again_and_keeps_the_history(drive):
     drive.put("a.txt", prose(1))
     drive.put("b.docx", prose(1), date="2020-01-01")

@@ -116,9 +116,7 @@ def test_random_damage_never_changes_findings_or_decisions(archivist, drive):
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/cwd"), reason="the stored paths go through /proc/self/cwd")
-@pytest.mark.parametrize(
-    ("table", "column"), [("bodies", "packed"), ("scan_pieces", "value"), ("features", "terms")]
-)
+@pytest.mark.parametrize(("table", "column"), [("bodies", "packed"), ("scan_pieces", "value"), ("features", "terms")])
 def test_full_mends_an_index_that_was_damaged_before_the_upgrade(tmp_path, monkeypatch, table, column):
     shutil.copytree(Path(__file__).parents[1] / "released/0.1.0", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)

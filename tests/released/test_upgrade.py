@@ -34,6 +34,7 @@ def test_index_journal_and_workbook_of_a_release_scan_undo_and_apply(release, fi
 
     result = dedup.scan()
     assert result.changes.empty and result.summary["notices"] == []
+    assert result.summary["extracted"] == 0
     assert decided(result) == {
         "Old/guide.txt": ("Keep both", "settled", "two markets"),
         "Old/safety.txt": ("Archive", "settled, approved", "approved before the upgrade"),

@@ -1,8 +1,9 @@
+import time
 from datetime import UTC, datetime
 
 import pytest
 
-from dedup.text.dates import written_date
+from dedup.text.dates import iso_time, written_date
 
 
 @pytest.mark.parametrize(
@@ -25,3 +26,19 @@ def test_dates_are_read_as_wikis_write_them(text, expected):
 @pytest.mark.parametrize("text", ["", "yesterday", "03/04/2020", "Feb 31, 2020", "Room 12, 2020"])
 def test_an_unclear_date_is_none(text):
     assert written_date(text) is None
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="needs POSIX time zones")
+@pytest.mark.parametrize("text", ["2024-03-01T12:00:00", "2024-03-01T12:00Z", " 2024-03-01T14:00:00+02:00\n"])
+def test_an_iso_date_means_the_same_in_every_time_zone(text, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "Asia/Tokyo")
+        time.tzset()
+        found = iso_time(text)
+    time.tzset()
+    assert found == 1_709_294_400
+
+
+@pytest.mark.parametrize("text", [None, "", "yesterday", "2024-13-01"])
+def test_what_is_no_iso_date_gives_none(text):
+    assert iso_time(text) is None

@@ -181,7 +181,7 @@ def test_a_dropped_connection_is_tried_once_more(serve, gather):
 def test_the_charset_of_the_header_beats_the_page_and_guesses(serve, gather, charset, word):
     body = page("a", head='<meta charset="windows-1252">', extra=f"<p>{word}</p>").encode(charset)
     (document,) = gather(serve({"/": answer(body, content_type=f"text/html; charset={charset}")}).url).documents
-    assert text_of(gather.index, document.body).endswith(word)
+    assert text_of(gather.index, document.text_id).endswith(word)
     assert document.digest == hashlib.sha256(body).hexdigest()
 
 

@@ -30,7 +30,7 @@ def test_unchanged_pages_are_neither_sent_nor_read_again(site, gather):
     assert gather(site.url, crawl=True).documents == first.documents
     assert (site.codes, gather.files_read) == ([404, 304, 304], 0)
     site.routes["/a"] = page("new")
-    assert text_of(gather.index, by_path(gather(site.url, crawl=True))["/a"].body) == prose("new")
+    assert text_of(gather.index, by_path(gather(site.url, crawl=True))["/a"].text_id) == prose("new")
     assert gather.files_read == 1
 
 
@@ -53,6 +53,16 @@ def test_a_full_scan_or_other_readers_fetch_everything(site, gather, options):
     gather(site.url, crawl=True)
     gather(site.url, crawl=True, **options)
     assert gather.files_read == 2
+
+
+@pytest.mark.parametrize(("format", "files_read"), [("pdf", 0), ("html", 2)])
+def test_a_better_reader_fetches_only_its_format_again(site, gather, better_reader, format, files_read):
+    gather(site.url, crawl=True)
+    better_reader(format)
+    gather(site.url, crawl=True)
+    assert gather.files_read == files_read
+    gather(site.url, crawl=True)
+    assert gather.files_read == 0
 
 
 def test_a_quiet_page_is_asked_for_less_often_than_a_busy_one(site, gather, clock):
@@ -100,7 +110,7 @@ def test_a_site_that_is_down_is_a_fault_and_keeps_its_pages(site, gather, troubl
     second = gather(site.url, crawl=True)
     assert [fault.place for fault in second.faults] == [site.url]
     assert second.documents == first.documents
-    assert text_of(gather.index, by_path(second)["/a"].body) == prose("a")
+    assert text_of(gather.index, by_path(second)["/a"].text_id) == prose("a")
 
 
 def test_a_site_that_goes_down_during_the_scan_is_left_alone(serve, gather):
@@ -124,7 +134,7 @@ def test_one_failing_page_is_listed_and_hides_nothing_behind_it(site, gather):
 
 @pytest.mark.parametrize("change", [{"/a": answer("", 410)}, {"/": page("home")}, {"/a": redirect("/")}])
 def test_the_text_of_a_page_that_is_gone_is_purged(site, gather, change):
-    body = by_path(gather(site.url, crawl=True))["/a"].body
+    body = by_path(gather(site.url, crawl=True))["/a"].text_id
     site.routes |= change
     gather(site.url, crawl=True)
     with pytest.raises(TextGoneError):
