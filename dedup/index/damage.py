@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import zstandard
 
 from dedup.errors import DamagedIndexError
 from dedup.index.codec import checksum, decode, deserialised, name_text, unsealed
@@ -18,11 +17,11 @@ from dedup.index.migrations import STEPS, WAIT_SECONDS, empty_index, version_of
 from dedup.model.decisions import Decision
 from dedup.model.documents import Part
 from dedup.rights import OWNER_ONLY
-from dedup.text.packing import unpack
+from dedup.text.packing import ZstdError, decompress, unpack
 
 Row = dict[str, Any]
 _MARKER = "index.sqlite-damaged"
-_SIGNS = (DamagedIndexError, ValueError, msgspec.DecodeError, zstandard.ZstdError)
+_SIGNS = (DamagedIndexError, ValueError, msgspec.DecodeError, ZstdError)
 _CHECKS: dict[str, Callable[[Row], object]] = {
     "bodies": lambda row: unpack(unsealed(row["packed"])),
     "filters": lambda row: unsealed(row["bloom"]),
@@ -31,7 +30,7 @@ _CHECKS: dict[str, Callable[[Row], object]] = {
     "files": lambda row: (name_text(row["path"]), name_text(row["hint"])),
     "identities": lambda row: name_text(row["name"]),
     "scans": lambda row: (name_text(row["sources"]), memoryview(row["texts"]).cast("q")),
-    "scan_pieces": lambda row: deserialised(zstandard.decompress(unsealed(row["value"])), Any),
+    "scan_pieces": lambda row: deserialised(decompress(unsealed(row["value"])), Any),
     "decisions": lambda row: decode(row["record"], Decision),
     "records": lambda row: (name_text(row["key"]), decode(row["value"], Any)),
 }

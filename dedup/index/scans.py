@@ -6,7 +6,6 @@ from array import array
 from collections.abc import Collection
 from typing import Any, NamedTuple, TypeVar
 
-import zstandard
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,6 +14,7 @@ from dedup.index.connection import Index
 from dedup.model.documents import Document
 from dedup.model.features import Background
 from dedup.model.findings import Advice, Findings, Passage, ReviewRow, Scan
+from dedup.text.packing import compress, decompress
 
 T = TypeVar("T")
 _Row = tuple[int, int, Advice, int]
@@ -118,14 +118,14 @@ def _put_findings(index: Index, scope: Scope, findings: Findings) -> None:
 
 
 def _put(index: Index, scope: Scope, name: str, value: object) -> None:
-    row = (_key(scope), name, sealed(zstandard.compress(serialised(value), 1)))
+    row = (_key(scope), name, sealed(compress(serialised(value))))
     index.connection.execute("REPLACE INTO scan_pieces VALUES (?, ?, ?)", row)
 
 
 def _get(index: Index, scope: Scope, name: str, shape: type[T] | Any) -> T | None:
     query = "SELECT value FROM scan_pieces WHERE sources = ? AND name = ?"
     row = index.connection.execute(query, (_key(scope), name)).fetchone()
-    return deserialised(zstandard.decompress(unsealed(row[0])), shape) if row else None
+    return deserialised(decompress(unsealed(row[0])), shape) if row else None
 
 
 def _key(scope: Scope) -> bytes:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import BinaryIO, NamedTuple
 
@@ -18,6 +18,7 @@ from dedup.sources.clutter import IGNORE_MARKER, is_clutter_file, is_clutter_fol
 from dedup.sources.disk import open_entry, restat
 from dedup.sources.latency import call_each
 from dedup.sources.layout import Position, name_hint, survey
+from dedup.sources.patterns import matcher
 from dedup.sources.wikis.export import Folder
 
 __all__ = ["Listing", "open_entry", "restat", "walk"]
@@ -78,8 +79,8 @@ def walk(
 
 class _Walker:
     def __init__(self, include: Sequence[str], exclude: Sequence[str], skip: Sequence[str]) -> None:
-        self.included = _matcher(include)
-        self.excluded = _matcher(exclude)
+        self.included = matcher(include)
+        self.excluded = matcher(exclude)
         self.skip = {disk.real_path(path) for path in skip}
         self.skipped_names = {os.path.basename(path).lower() for path in self.skip}
         self.seen: set[str] = set()
@@ -198,17 +199,6 @@ class _DiskFolder(Folder):
 
     def open(self, path: str) -> BinaryIO:
         return disk.open_file(os.path.join(self.path, path))
-
-
-def _matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
-    if not patterns:
-        return None
-    from unicodedata import normalize
-
-    from pathspec import GitIgnoreSpec
-
-    spec = GitIgnoreSpec.from_lines(normalize("NFC", pattern.lower()) for pattern in patterns)
-    return lambda relative: spec.match_file(normalize("NFC", relative.lower()))
 
 
 def _is_folder(item: os.DirEntry[str]) -> bool:

@@ -1,19 +1,30 @@
-"""Texts stay compressed in the index and on their way to a worker."""
+"""Zstandard compression. Texts stay compressed in the index and on their way to a worker."""
 
 from __future__ import annotations
 
-import zstandard
+import sys
 
-_COMPRESSOR = zstandard.ZstdCompressor(1)  # not for several threads at once: only workers pack, in their one thread
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+ZstdError = zstd.ZstdError
+decompress = zstd.decompress
+_COMPRESSOR = zstd.ZstdCompressor(1)
+
+
+def compress(data: bytes) -> bytes:
+    return _COMPRESSOR.compress(data, zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def pack(text: str) -> bytes:
-    return _COMPRESSOR.compress(text.encode())
+    return compress(text.encode())
 
 
 def unpack(packed: bytes) -> str:
-    return zstandard.decompress(packed).decode()
+    return decompress(packed).decode()
 
 
 def unpacked_size(packed: bytes) -> int:
-    return zstandard.frame_content_size(packed)
+    return zstd.get_frame_info(packed).decompressed_size or 0
