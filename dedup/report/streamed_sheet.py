@@ -1,7 +1,7 @@
 """A worksheet that takes whole rows, and writes their XML as they come.
 
 XlsxWriter's calls for single cells and links took a third of a nightly scan. Everything else in the workbook is still
-its work. This leans on its constant-memory internals, so its major version is capped.
+its work. This calls private methods of its constant-memory mode, so only the tested release is allowed.
 """
 
 from __future__ import annotations
