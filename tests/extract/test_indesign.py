@@ -33,7 +33,8 @@ def test_a_story_has_its_footnotes_but_no_deletions_or_notes():
 
 
 @pytest.mark.parametrize(
-    ("tag", "encoding"), [("ANSI-WIN", "cp1252"), ("ANSI-MAC", "mac-roman"), ("UNICODE-MAC", "utf-16-be")]
+    ("tag", "encoding"),
+    [("ANSI-WIN", "cp1252"), ("ANSI-MAC", "mac-roman"), ("ANSI-MAC", "utf-8"), ("UNICODE-MAC", "utf-16-be")],
 )
 def test_tagged_text_is_read_in_its_encoding(tag, encoding):
     source = (

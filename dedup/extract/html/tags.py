@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -32,18 +31,12 @@ _TAG_START = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS, key=len))})(?: [^>]*)?>")
 _OTHER_TAG = re.compile(r"<!--.*?-->|<[^>]*>", re.DOTALL)
 _PREFORMATTED = re.compile(r"<pre[ >].*?</pre>", re.DOTALL)
-_DECLARES_UTF8 = re.compile(rb"(?:charset|encoding)=[\"']?utf-?8", re.IGNORECASE)
 _EMPTY_RAW_TEXT = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
 _ESCAPES = (("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"))
 
 
 def html_source(data: bytes) -> str:
-    """Decode a page. Most declare UTF-8 and are, which spares the detection."""
-    source = ""
-    if _DECLARES_UTF8.search(data, 0, 1024):
-        with suppress(UnicodeDecodeError):
-            source = data.decode("utf-8-sig")
-    source = source or decode(data)
+    source = decode(data)
     # To an HTML parser, XHTML's <title/> or <script/> would swallow the rest of the page.
     return _EMPTY_RAW_TEXT.sub("", source) if "/1999/xhtml" in source[:1024] else source
 

@@ -13,9 +13,9 @@ from dedup.text.decoding import decode
 
 _CREDENTIALS = re.compile(r"https?://[^/?#]*@", re.IGNORECASE)
 _URL_START = re.compile(r"https?://", re.IGNORECASE)
-_NEXT_URL = re.compile(r"[\s,;|]+(?=https?://)", re.IGNORECASE)
+_AFTER_URL = re.compile(r"[\s,;|]https?://|\s\s", re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"(\w+:/+|https?\W+)?[\w-]+((\.[\w-]+)*\.[a-z]{2,}(:\d+)?(/\S*)?|[.\d]*:\d+/\S*)", re.I)
-_CLOSERS = {"<": ">", "(": ")", "[": "]", '"': '"', "'": "'", "“": "”", "‘": "’"}
+_COMMENT = re.compile(r"\s+#.*")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\x1a"))
 
 
@@ -43,12 +43,13 @@ def read_url_file(path: Path) -> list[str]:
         lines = decode(path.read_bytes()).translate(_INVISIBLE).splitlines(keepends=True)
     except OSError as error:
         raise UsageError(f"Cannot read the list of URLs {path}: {error.strerror}. Check the path.") from error
-    lines = ["" if line.lstrip().startswith(("#", "```")) else line.lstrip(" ") for line in lines]
+    lines = ["" if line.lstrip().startswith("#") else line.lstrip(" ") for line in lines]
     rows = csv.reader(lines, delimiter=_separator(lines), skipinitialspace=True)
     urls: list[str] = []
     try:
         for cells in rows:
-            urls += _urls_in_row([cell.strip() for cell in cells if cell.strip()], heading=not urls)
+            if url := _url_in_row([cell.strip() for cell in cells if cell.strip()], heading=not urls):
+                urls.append(url)
     except (UsageError, csv.Error) as error:
         raise UsageError(f"{path}, line {rows.line_num}: {error}") from None
     if not urls:
@@ -70,23 +71,14 @@ def _separator(lines: list[str]) -> str:
     return "\t"
 
 
-def _urls_in_row(cells: list[str], heading: bool) -> list[str]:
-    for cell in cells:
-        if start := _URL_START.search(cell):
-            opener = cell[start.start() - 1] if start.start() else ""
-            text = cell[start.start() :]
-            if opener in _CLOSERS and _CLOSERS[opener] in text:
-                text = text.rpartition(_CLOSERS[opener])[0]
-            urls = [_without_remark(url) for url in _NEXT_URL.split(text)]
-            for url in urls:
-                check_seed(url)
-            return urls
-    # Titles above a list and totals under a table are passed over, but nothing that may be a mistyped URL.
+def _url_in_row(cells: list[str], heading: bool) -> str | None:
+    """Return the first URL. Titles above a list and totals under a table have none; a mistyped URL is refused."""
+    if cell := next(filter(_URL_START.search, cells), None):
+        url = _COMMENT.sub("", cell).rstrip(",;")
+        if not is_url(url) or _AFTER_URL.search(url):
+            raise UsageError("there is more than a URL here. Give each URL a line, or a cell of one column, to itself.")
+        check_seed(url)
+        return url
     if any(map(_BARE_ADDRESS.fullmatch, cells)) or (len(cells) == 1 and not heading):
         raise UsageError("there is no URL on this line. Start it with https:// or http://, or with # for a comment.")
-    return []
-
-
-def _without_remark(text: str) -> str:
-    """A single space stays, as in `/Shared Documents/`; a remark is set off by more, or by `#` or a dash."""
-    return re.split(r"\s+[#–—]|\s-\s(?!.*\.\w{2,5}$)|\s\s|\t", text)[0].strip().rstrip(",;")
+    return None
