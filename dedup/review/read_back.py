@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from io import BytesIO
 from typing import NamedTuple
-from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -19,8 +19,6 @@ from dedup.report.tables import DOCUMENT, NAME
 _OTHER_SHEETS = re.compile(
     r"(Summary|Similar to|Changes|Folders|Passages|Web pages|Not compared|Other decisions)( \(\d+\))?"
 )
-_SAVED = re.compile(rb":modified\b[^>]*>([^<]+)<")
-_COMMENTS = re.compile(r"xl/(threadedC|c)omments.*")
 _OWN_HEADINGS = {column.heading.casefold() for column in REVIEW_COLUMNS}
 _NEEDED = (KEY, DOCUMENT, KEEPER, INPUTS[0])
 
@@ -63,8 +61,8 @@ def read_back(data: bytes) -> ReadBack:
     if not has_review:
         needed = ", ".join(f"“{column.heading}”" for column in _NEEDED)
         raise UnreadableWorkbookError(f"it has no {SHEET} sheet with the columns {needed}")
-    saved, has_comments = _properties(data)
-    return ReadBack(rows, saved, sorted(extras | {"comments"} if has_comments else extras))
+    saved, beside_cells = _saved_and_extras(data)
+    return ReadBack(rows, saved, sorted(extras | beside_cells))
 
 
 def sheet_lines(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, Sequence[object]]]:
@@ -111,14 +109,30 @@ def cell_text(cell: object) -> str:
     return str(cell).strip()
 
 
-def _properties(data: bytes) -> tuple[float | None, bool]:
-    """When it was saved, and whether it has comments. Only XLSX tells."""
+def _saved_and_extras(data: bytes) -> tuple[float | None, set[str]]:
+    """Read when an XLSX file was saved, and what it holds besides cells.
+
+    Only its list of parts and its properties are opened, since `load_workbook` takes seconds for a large report.
+    """
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.xml.constants import ARC_CORE, DCTERMS_NS
+    from openpyxl.xml.functions import fromstring
+
     try:
-        with ZipFile(BytesIO(data)) as package:
-            names = package.namelist()
-            saved = _SAVED.search(package.read("docProps/core.xml")) if "docProps/core.xml" in names else None
-        return datetime.fromisoformat(saved[1].decode()).timestamp() if saved else None, any(
-            map(_COMMENTS.match, names)
-        )
-    except (BadZipFile, ValueError):
-        return None, False
+        reader = ExcelReader(BytesIO(data))
+    except Exception:  # the old XLS format, or damage, for which openpyxl has no error class
+        return None, set()
+    saved, extras = None, set()
+    with reader.archive:
+        # openpyxl's own `properties.modified` drops the time zone, and gives the present time where there is none.
+        with suppress(Exception):
+            modified = fromstring(reader.archive.read(ARC_CORE)).findtext(f"{{{DCTERMS_NS}}}modified")
+            saved = datetime.fromisoformat(modified).timestamp()
+        try:
+            reader.read_manifest()
+            if any("comments" in part.ContentType for part in reader.package.Override):  # notes and threads alike
+                extras.add("comments")
+        except Exception:
+            if any(name.startswith("xl/") for name in reader.valid_files):  # OpenDocument has no such list
+                extras.add("parts that dedup cannot read")
+    return saved, extras
