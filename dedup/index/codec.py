@@ -6,16 +6,16 @@ from typing import Any, TypeVar
 
 import msgspec
 import xxhash
-import zstandard
 
 from dedup.errors import DamagedIndexError
+from dedup.text.packing import ZstdError, compress, decompress
 
 T = TypeVar("T")
 # What decoding a damaged value can raise.
 DAMAGE_ERRORS = (
     DamagedIndexError,
     msgspec.DecodeError,
-    zstandard.ZstdError,
+    ZstdError,
     ValueError,
     LookupError,
     TypeError,
@@ -35,11 +35,11 @@ def decode(stored: bytes, shape: type[T] | Any) -> T:
 
 def encode_packed(value: object) -> bytes:
     """Encode a large value, compressed."""
-    return sealed(zstandard.compress(serialised(value), 1))
+    return sealed(compress(serialised(value)))
 
 
 def decode_packed(stored: bytes, shape: type[T] | Any) -> T:
-    return deserialised(zstandard.decompress(unsealed(stored)), shape)
+    return deserialised(decompress(unsealed(stored)), shape)
 
 
 def serialised(value: object) -> bytes:

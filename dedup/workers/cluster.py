@@ -40,7 +40,7 @@ class ClusterRunner:
 
     def __init__(self, address: str, limits: ReadSettings, sources: Sequence[str], local: LocalRunner) -> None:
         self._address, self._limits, self._sources, self._local = address, limits, sources, local
-        self._connected: _Cluster | None = None
+        self._connected: _DaskClient | None = None
         self._sent: tuple[Any, Any] | None = None  # the last shared arrays, and Dask's handle on them
 
     def run(self, task: Task, items: Iterable[Any], count: int) -> Iterator[tuple[int, Any]]:
@@ -70,10 +70,10 @@ class ClusterRunner:
             self._connected.close()
 
     @property
-    def _cluster(self) -> _Cluster:
+    def _cluster(self) -> _DaskClient:
         if self._connected is None:
             setup = HostSetup(uuid4().hex, __version__, self._limits, cluster_host.landmarks_of(self._sources))
-            self._connected = _Cluster(self._address, setup)
+            self._connected = _DaskClient(self._address, setup)
             self._connected.check_workers()
         return self._connected
 
@@ -83,7 +83,7 @@ class ClusterRunner:
         return self._sent[1]
 
 
-class _Cluster:
+class _DaskClient:
     """Dask's client, with its failures told apart: work that is lost, and a cluster that is of no use."""
 
     def __init__(self, address: str, setup: HostSetup) -> None:
@@ -184,7 +184,7 @@ class _Cluster:
 class _RemoteWorker:
     """Stands in for a supervised process somewhere on the cluster."""
 
-    def __init__(self, cluster: _Cluster) -> None:
+    def __init__(self, cluster: _DaskClient) -> None:
         self._cluster, self._retired = cluster, threading.Event()
 
     def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:

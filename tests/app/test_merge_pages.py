@@ -6,7 +6,7 @@ import pytest
 from dedup.commands.apply import apply_decisions
 from dedup.commands.undo import undo_apply
 from dedup.model.decisions import ActionProgress, Choice
-from dedup.model.decisions import ActionProgress as Quiet
+from dedup.model.progress import Progress as Quiet
 from tests.app.reviewing import FILES
 
 GUIDE = "Old/guide.txt"

@@ -70,7 +70,7 @@ def test_leaving_a_run_early_ends_a_worker_that_hangs():
 def test_a_worker_ends_when_its_parent_is_killed():
     program = (
         "from dedup.workers.local import *; from tests.workers.tasks import obey\n"
-        "for _ in LocalRunner(Reading(), 1).run(obey, [0, 'hang'], 2): print(flush=True)"
+        "for _ in LocalRunner(ReadSettings(), 1).run(obey, [0, 'hang'], 2): print(flush=True)"
     )
     with subprocess.Popen(
         [sys.executable, "-c", program],

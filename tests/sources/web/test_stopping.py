@@ -57,7 +57,7 @@ def test_confirm_deleted_erases_the_text_of_every_page(drive, serve, named, stil
 
     state = drive.home / ".dedup"
     with closing(sqlite3.connect(state / "index.sqlite")) as index:
-        assert index.execute("SELECT count(*) FROM bodies").fetchone() == (1,)
+        assert index.execute("SELECT count(*) FROM packed_texts").fetchone() == (1,)
     with open_index(state) as index:
         stored = repr([scans.findings_of(index, scan.scope) for scan in scans.every(index)]).encode()
     assert b"xylophone" not in (stored + b"".join(path.read_bytes() for path in state.iterdir())).lower()
