@@ -1,7 +1,5 @@
 """The fields that people other than the owner may be shown. `visibility.py` decides for which documents."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar, get_origin

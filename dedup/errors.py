@@ -1,7 +1,5 @@
 """Errors that name their cause and a remedy, and the exit codes that they lead to."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 
 from dedup.files import printable

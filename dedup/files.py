@@ -1,7 +1,5 @@
 """Printing file names, and writing files safely."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A scan from top to bottom. The command line, the Python API and the review app all run this."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Holding the restricted and master folders against what is scanned, before any command relies on them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Finding out whether a file system keeps a file private. Many mounted shares accept chmod and do nothing."""
 
-from __future__ import annotations
-
 import os
 import stat
 import sys

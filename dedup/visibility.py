@@ -4,8 +4,6 @@ An audience gets the findings without the restricted documents, and of each reco
 new field, record or sheet is hidden until it is listed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple

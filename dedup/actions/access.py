@@ -1,7 +1,5 @@
 """Who may read a file or enter a folder, and carrying that over to another one."""
 
-from __future__ import annotations
-
 import errno
 import os
 import shutil

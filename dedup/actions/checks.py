@@ -1,7 +1,5 @@
 """Are the files what was reviewed? Asked for the plan, just before each move, and before the move is final."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Carrying out a plan. An action that is refused does not stop the others."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable

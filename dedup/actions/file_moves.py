@@ -4,8 +4,6 @@ A document is whole and under a proper name at every moment. `token` names an op
 `settle_move` finds them again.
 """
 
-from __future__ import annotations
-
 import errno
 import hashlib
 import os

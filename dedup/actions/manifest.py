@@ -1,7 +1,5 @@
 """A run's lists for people: the manifest, and what is left to do by hand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

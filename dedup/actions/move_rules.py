@@ -1,7 +1,5 @@
 """Which moves are safe, whatever the decisions say."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What `dedup apply` is going to do."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from msgspec import Struct

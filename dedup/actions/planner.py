@@ -1,7 +1,5 @@
 """From the decisions in force to a plan. Nothing on the drive changes here."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Trying a move with scratch files, before the file systems are trusted with a document."""
 
-from __future__ import annotations
-
 import errno
 import hashlib
 import secrets

@@ -1,7 +1,5 @@
 """The runs of `dedup apply`: finding their journals, and telling the audit trail what they did."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

@@ -3,8 +3,6 @@
 No name is ever claimed with a file of our own: a share's write cache can upload that file over the document later.
 """
 
-from __future__ import annotations
-
 import ctypes
 import errno
 import filecmp

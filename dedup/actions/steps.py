@@ -1,7 +1,5 @@
 """Taking a step under the journal's cover, and settling one that was cut short."""
 
-from __future__ import annotations
-
 import getpass
 import hashlib
 import secrets

@@ -1,7 +1,5 @@
 """Choosing where files go: free names, in folders that are dedup's own."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator

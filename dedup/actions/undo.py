@@ -1,7 +1,5 @@
 """Putting a run back, last step first."""
 
-from __future__ import annotations
-
 import os
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """Working something out from stored texts: in the workers where there is much of it, and never twice."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any

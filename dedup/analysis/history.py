@@ -1,7 +1,5 @@
 """What a scan takes over from the ones before it."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from dedup.index import Index, scans

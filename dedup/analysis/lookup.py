@@ -1,7 +1,5 @@
 """Matching one new document against a stored scan, scored as that scan would have. Nothing is written."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain

@@ -1,7 +1,5 @@
 """Comparing all distinct texts: by score, then by containment."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence
 from itertools import compress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The passages that single-sourcing would save the most words on, with their wording and places."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 

@@ -1,7 +1,5 @@
 """From documents to findings: pairs, groups with their keepers, and what has changed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 

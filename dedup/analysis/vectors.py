@@ -1,7 +1,5 @@
 """From raw features to what is compared: boilerplate and the user's stopwords out, weights in."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple

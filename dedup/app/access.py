@@ -1,7 +1,5 @@
 """Who may review, the secret behind each person's link, and the address that the links lead to."""
 
-from __future__ import annotations
-
 import getpass
 import hmac
 import ipaddress

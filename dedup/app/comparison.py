@@ -1,7 +1,5 @@
 """Two texts as lines side by side, with long equal stretches folded, a part at a time."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The forms that add to the audit trail: decide, note, approve, settle exact copies, undo."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

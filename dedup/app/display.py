@@ -1,7 +1,5 @@
 """What the templates may call, and how values are written into pages."""
 
-from __future__ import annotations
-
 import time
 
 from jinja2 import Environment, StrictUndefined

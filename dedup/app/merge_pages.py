@@ -1,7 +1,5 @@
 """Merges: handing out the draft, naming the merged file, and archiving what went into it."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The pages that only show things."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Listening: on loopback, or over TLS."""
 
-from __future__ import annotations
-
 import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The Flask application, with the guards that every request passes before it reaches a page."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack

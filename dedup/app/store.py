@@ -1,7 +1,5 @@
 """What the app holds in memory of the index: the last findings, the ledger, and a board for each audience."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

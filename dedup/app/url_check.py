@@ -1,7 +1,5 @@
 """A scan of pasted URLs. It runs in a process and a folder of its own, so it can be stopped and leaves nothing."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """The form for pasted URLs, its result, and the result's exports."""
 
-from __future__ import annotations
-
 import threading
 from collections import defaultdict
 

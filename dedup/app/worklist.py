@@ -1,7 +1,5 @@
 """The review rows as one audience sees them, kept up to date entry by entry rather than row by row."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property

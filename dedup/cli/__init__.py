@@ -1,7 +1,5 @@
 """The command line: arguments, progress and messages. A command imports what it needs only when it runs."""
 
-from __future__ import annotations
-
 import io
 import os
 import signal

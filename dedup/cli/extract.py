@@ -1,7 +1,5 @@
 """`dedup extract`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

@@ -1,7 +1,5 @@
 """`dedup formats`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

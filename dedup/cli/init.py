@@ -1,7 +1,5 @@
 """`dedup init`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click

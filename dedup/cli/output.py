@@ -1,7 +1,5 @@
 """Printing names and texts that came from other people's files."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """`dedup serve`."""
 
-from __future__ import annotations
-
 import os
 import sys
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """`dedup report` and `dedup import`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`dedup apply`: from the decisions in force to a plan, and from the plan to files."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory

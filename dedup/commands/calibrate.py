@@ -1,7 +1,5 @@
 """Choosing bands by sampling: drawing pairs from the last scan, and weighing the answers."""
 
-from __future__ import annotations
-
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Does the corpus already hold a document? Reads the index only, so it works while a scan runs."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Two documents against each other."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a set of sources holds, by format."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """`dedup report`, and the outputs that a scan writes in the same way."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence

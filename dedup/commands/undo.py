@@ -1,7 +1,5 @@
 """`dedup undo`: choosing a run, and putting it back."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from dedup.actions import steps

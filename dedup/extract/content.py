@@ -1,7 +1,5 @@
 """What a reader returns, and the small parts that it is made of."""
 
-from __future__ import annotations
-
 import hashlib
 import time
 from collections.abc import Iterable

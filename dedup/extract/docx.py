@@ -1,7 +1,5 @@
 """Word documents and templates (DOCX, DOCM, DOTX), as they read with all tracked changes accepted."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import cache
 

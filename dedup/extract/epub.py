@@ -1,7 +1,5 @@
 """EPUB books: the chapters in reading order, without the table of contents."""
 
-from __future__ import annotations
-
 from dedup.errors import UnreadableError
 from dedup.extract import xml
 from dedup.extract.content import Content, document_date, traits_of

@@ -1,7 +1,5 @@
 """The table of formats. Every worker imports this module; a reader is imported when its first file arrives."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 from typing import NamedTuple
 

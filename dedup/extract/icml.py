@@ -1,7 +1,5 @@
 """InCopy stories (ICML) and InDesign snippets. IDML packages hold stories of the same form."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from zlib import crc32
 

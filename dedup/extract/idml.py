@@ -1,7 +1,5 @@
 """InDesign packages (IDML): the stories in the order in which a reader meets them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from dedup.extract import xml

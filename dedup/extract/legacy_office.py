@@ -1,7 +1,5 @@
 """Word and PowerPoint files from before 2007 (DOC, PPT)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, Literal
 

@@ -1,7 +1,5 @@
 """Web archives (MHTML), which is also what Confluence exports as "Word", and e-mails, which have the same form."""
 
-from __future__ import annotations
-
 import email
 from email.message import Message
 from typing import cast

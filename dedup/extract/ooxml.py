@@ -1,7 +1,5 @@
 """What Word, PowerPoint and Excel packages have in common."""
 
-from __future__ import annotations
-
 import posixpath
 from typing import NamedTuple
 

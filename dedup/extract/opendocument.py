@@ -1,7 +1,5 @@
 """OpenDocument texts and presentations, zipped (ODT, ODP) or flat, with tracked changes accepted."""
 
-from __future__ import annotations
-
 from dedup.extract import xml
 from dedup.extract.content import Content, document_date, needs_password, traits_of, with_headers_footers
 from dedup.extract.package import Package

@@ -1,7 +1,5 @@
 """A document that is a ZIP file of parts, read within the limits."""
 
-from __future__ import annotations
-
 import io
 import posixpath
 import zipfile

@@ -1,7 +1,5 @@
 """The one form in which every reader returns its text."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

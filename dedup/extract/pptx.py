@@ -1,7 +1,5 @@
 """PowerPoint presentations: the slides in the order shown, each with its diagrams and speaker notes."""
 
-from __future__ import annotations
-
 from dedup.extract import ooxml
 from dedup.extract.content import Content
 from dedup.extract.package import Package

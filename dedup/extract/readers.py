@@ -1,7 +1,5 @@
 """The one entrance to all readers, which turns every failure into a status."""
 
-from __future__ import annotations
-
 from importlib import import_module
 
 from dedup.errors import UnreadableError, missing_extra

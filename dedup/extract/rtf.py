@@ -1,7 +1,5 @@
 """Rich Text Format, with its footnotes and text boxes, and with tracked changes accepted."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Telling a file's format from its bytes. Names are never trusted."""
 
-from __future__ import annotations
-
 import io
 import re
 import zipfile

@@ -1,7 +1,5 @@
 """Spreadsheets (XLSX, XLSB, XLS, ODS): the values of the cells, one paragraph a row."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """InDesign tagged text."""
 
-from __future__ import annotations
-
 import re
 
 from dedup.extract.content import Content

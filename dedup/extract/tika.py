@@ -1,7 +1,5 @@
 """Formats without a reader of their own, through the user's Apache Tika server (version 3 or 4)."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os

@@ -1,7 +1,5 @@
 """Plain text in any encoding."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from dedup.extract import markdown

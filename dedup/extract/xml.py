@@ -1,7 +1,5 @@
 """The one safe way to parse XML, and text out of it by XSLT, which keeps the walk over the elements in C."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 

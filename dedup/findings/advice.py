@@ -1,7 +1,5 @@
 """What to do with a copy. In doubt, the advice is to look, never to remove."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from dedup.extract.formats import format_named

@@ -1,7 +1,5 @@
 """Lining up two sequences of words, in time that grows with their length and not with its square."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

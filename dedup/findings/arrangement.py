@@ -1,7 +1,5 @@
 """Putting pairs in the order that reviewers work in, for all documents or for some."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace

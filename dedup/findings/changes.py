@@ -1,7 +1,5 @@
 """What is new, resolved or has drifted since the last scan. A score that only moved with the corpus is no change."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence, Set
 
 from msgspec.structs import replace

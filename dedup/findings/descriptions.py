@@ -1,7 +1,5 @@
 """Differences and scores in words that a reviewer can act on."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

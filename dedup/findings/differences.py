@@ -1,7 +1,5 @@
 """What differs between two texts: first by sentence, then word by word in the sentences that changed."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from itertools import zip_longest
 from typing import NamedTuple

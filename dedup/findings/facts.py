@@ -1,7 +1,5 @@
 """Telling the words that carry facts (numbers, names, negations) from the rest of a sentence."""
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Folders that are largely copies of each other."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 

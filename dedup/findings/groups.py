@@ -1,7 +1,5 @@
 """Groups are stars: every member matches the keeper itself, since A like B and B like C does not make A like C."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Which of several copies to keep, and why."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 

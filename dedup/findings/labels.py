@@ -1,7 +1,5 @@
 """A document's own date or version label, which may differ without the content differing."""
 
-from __future__ import annotations
-
 import re
 
 PLACEHOLDER = "labelled"

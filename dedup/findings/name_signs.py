@@ -1,7 +1,5 @@
 """What a document's name and folders say about it: archived, personal, a draft, a copy, or final."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection

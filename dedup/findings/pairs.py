@@ -1,7 +1,5 @@
 """From matches between distinct texts to pairs of documents."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, product

@@ -1,7 +1,5 @@
 """The one rule that gives a pair of documents its relation, for `scan`, `check` and `compare` alike."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

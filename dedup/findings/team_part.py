@@ -1,7 +1,5 @@
 """One team's part of the findings."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from dedup.findings.arrangement import subset

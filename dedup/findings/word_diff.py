@@ -1,7 +1,5 @@
 """Two whole texts as stretches that are equal, removed or added, for showing them to a person."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

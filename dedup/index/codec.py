@@ -1,7 +1,5 @@
 """Records and names as the index stores them. Each stored value ends in a checksum, so that damage never passes."""
 
-from __future__ import annotations
-
 from typing import Any, TypeVar
 
 import msgspec

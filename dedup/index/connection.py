@@ -1,7 +1,5 @@
 """Opening the index, transactions, and the lock that keeps two scans apart."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress

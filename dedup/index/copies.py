@@ -1,7 +1,5 @@
 """The files beside the index: a second copy of the decisions, and whole copies from a migration or a repair."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from contextlib import closing

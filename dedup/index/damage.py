@@ -1,7 +1,5 @@
 """Finding the rows of an index that are not as they were written."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Callable, Iterator

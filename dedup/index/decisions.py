@@ -1,7 +1,5 @@
 """The audit trail. Entries are added, and never changed or removed."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from dedup.errors import DamagedIndexError

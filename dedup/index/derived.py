@@ -1,7 +1,5 @@
 """Results worked out from one or two texts, kept until either text is purged."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which reading each file last gave, and the documents in each reading."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator

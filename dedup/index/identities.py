@@ -1,7 +1,5 @@
 """Where each document was last seen. Decisions name documents by these ids."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from msgspec import Struct

@@ -3,8 +3,6 @@
 A step passes over a damaged record, and leaves it to the repair.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path

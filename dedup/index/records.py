@@ -1,7 +1,5 @@
 """Small records that other stages keep from one run to the next, by topic and key."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """Rebuilding a damaged index from its sound rows. What is dropped, a scan reads or works out again."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sqlite3

@@ -1,7 +1,5 @@
 """The last findings for each set of sources, so that a trial on other sources leaves the nightly ones alone."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Collection
 from typing import Any, NamedTuple, TypeVar

@@ -1,7 +1,5 @@
 """The findings of the last scan, for commands that work without scanning."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from msgspec import to_builtins

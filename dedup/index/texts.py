@@ -1,7 +1,5 @@
 """Texts and their features, stored once however many documents hold them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Iterator
 

@@ -4,8 +4,6 @@ Where a file only looks like an earlier document, it gets that id, so that notes
 counted. A decision to move a file holds only while the count is what it was.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple

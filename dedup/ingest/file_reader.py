@@ -1,7 +1,5 @@
 """Reading files in the workers, and storing what they give as it arrives."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial

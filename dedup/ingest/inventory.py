@@ -1,7 +1,5 @@
 """What one type of source holds tonight, against what the index knows: what to read, to keep, and what is gone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What a worker does with one file: read it once, hash it, and send back its documents with their features."""
 
-from __future__ import annotations
-
 import hashlib
 import time
 from collections.abc import Generator, Iterator

@@ -1,7 +1,5 @@
 """All documents of one scan, from every type of source, each with its lasting id."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Documents that a command names, read without being stored."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple

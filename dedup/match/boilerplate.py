@@ -1,7 +1,5 @@
 """Disclaimers and templates: finding them across the corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A measure that a cosine bounds from above, so that the exact cosine join finds all of its pairs too."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

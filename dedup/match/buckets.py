@@ -1,7 +1,5 @@
 """Pairs of rows that have the same key in any of several hash tables."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """One text inside another: the candidates, by shared fingerprints. `text.overlap` then gives the exact share."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_matrix
 

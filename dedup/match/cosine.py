@@ -7,8 +7,6 @@ can add at most the product of the two remaining lengths, which rules out nearly
 are left are scored in full. The idea is that of L2AP (Anastasiu and Karypis, ICDE 2014).
 """
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

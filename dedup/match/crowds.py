@@ -3,8 +3,6 @@
 A crowd is more than CROWD documents that match one of them, its hub. Each is paired with the hub only.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

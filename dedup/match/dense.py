@@ -6,8 +6,6 @@ the same: with sentence embeddings, about 0.87 against 0.76. Squaring that of lo
 A thousand texts on one topic may all resemble each other in meaning, so each keeps only its CROWD closest matches.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from dedup.match.corpus import Scored, blocks, joined

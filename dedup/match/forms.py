@@ -1,7 +1,5 @@
 """Real copies among a crowd of forms. With their numbers masked, all invoices on one template look the same."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable

@@ -6,8 +6,6 @@ A family, such as a form letter to many addresses, counts once in document frequ
 A clan shares most of its terms, as different notes on one long template do.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

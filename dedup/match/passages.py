@@ -1,7 +1,5 @@
 """Passages that otherwise different texts share: the ones worth keeping in a single place."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Which stored texts might match one new text, judged by their Bloom filters. No true match is screened out."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple

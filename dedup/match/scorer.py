@@ -1,7 +1,5 @@
 """The one interface that every method of comparison has."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 

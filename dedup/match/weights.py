@@ -1,7 +1,5 @@
 """TF-IDF with sublinear term frequency, in which a family of near-copies counts as one document."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

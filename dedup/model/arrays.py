@@ -1,7 +1,5 @@
 """Names for the array types that features and scores are held in."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

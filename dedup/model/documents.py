@@ -1,7 +1,5 @@
 """Files as a source lists them, and the documents found in them."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """A text's features, packed as they travel from a worker and lie in the index."""
 
-from __future__ import annotations
-
 from msgspec import Struct
 
 FEATURES_VERSION = 1  # raised whenever a text would get other features, which renews the stored ones

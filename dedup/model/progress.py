@@ -1,7 +1,5 @@
 """How a long command tells its caller where it is."""
 
-from __future__ import annotations
-
 
 class Progress:
     """Says nothing. The command line has versions for a terminal and for a log."""

@@ -1,7 +1,5 @@
 """Work for the workers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 

@@ -1,7 +1,5 @@
 """Web pages as a crawl finds them and as the report lists them."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """The user's own command, which passes a scan's result on to mail or chat."""
 
-from __future__ import annotations
-
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The workbook in which a team says which of some pairs are duplicates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """What Excel can hold."""
 
-from __future__ import annotations
-
 from dedup.files import printable
 
 MAX_ROWS = 1_048_576

@@ -1,7 +1,5 @@
 """The tables of documents and pairs: complete for programs, and arranged for people."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest

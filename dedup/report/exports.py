@@ -1,7 +1,5 @@
 """The files beside the workbook: CSV, JSON and PDF."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The folders for the report and the index: making them private, and keeping their files out of scans."""
 
-from __future__ import annotations
-
 import os
 import re
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Writing a report's files, so that a failure leaves the last one as it was."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

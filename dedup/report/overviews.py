@@ -1,7 +1,5 @@
 """The tables that look beyond one pair: changes since the last scan, copied folders and shared passages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from dedup.findings.descriptions import describe_difference

@@ -1,7 +1,5 @@
 """The tables that hold decisions: the Review sheet and the audit trail."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from dedup.findings.descriptions import describe

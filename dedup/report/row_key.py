@@ -1,7 +1,5 @@
 """The hidden cell that says what a Review row was about when it was issued, wherever the row has been sorted to."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 from zlib import crc32
 

@@ -1,7 +1,5 @@
 """The table of sheets and exports. The workbook, CSV, JSON, the Python API and the reader of workbooks follow it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ XlsxWriter's calls for single cells and links took a third of a nightly scan. Ev
 its work. This calls private methods of its constant-memory mode, so only the tested release is allowed.
 """
 
-from __future__ import annotations
-
 import re
 import time
 from collections.abc import Iterable, Sequence

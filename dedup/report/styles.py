@@ -1,7 +1,5 @@
 """The workbook's look: each cell format is made once."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from dedup.model.findings import ChangeKind

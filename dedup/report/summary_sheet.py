@@ -1,7 +1,5 @@
 """The workbook's first sheet."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Sequence
 from math import ceil

@@ -1,7 +1,5 @@
 """The shape of a table, whichever format it is written in."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto

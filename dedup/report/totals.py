@@ -1,7 +1,5 @@
 """The counts and notices that head a report, in whichever format."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The table of web pages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from html import escape
 

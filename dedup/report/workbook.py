@@ -1,7 +1,5 @@
 """The Excel workbook."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Streams a table into a sheet, and into further sheets when it outgrows one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import chain, islice
 from typing import Any, NamedTuple

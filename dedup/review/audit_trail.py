@@ -3,8 +3,6 @@
 The calls return the entries that they added. One with a `problem` is a conflict, which is shown and overrides nothing.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 

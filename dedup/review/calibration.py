@@ -1,7 +1,5 @@
 """Reading a team's answers from a calibration workbook, and the bands that they speak for."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """What a person's edit of one row adds to the audit trail, given what others have done since they saw it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from msgspec import UNSET, Struct, UnsetType

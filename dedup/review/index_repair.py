@@ -1,7 +1,5 @@
 """Repairing a damaged index before a scan, and saying what that cost."""
 
-from __future__ import annotations
-
 import time
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Which keeper each document has now, in the eyes of everyone who reviews."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from dedup.findings.arrangement import with_chosen_keepers

@@ -1,7 +1,5 @@
 """Which workbooks are out there, and whether anyone has touched them since they were written or read."""
 
-from __future__ import annotations
-
 import time
 from glob import glob
 from hashlib import sha256

@@ -5,8 +5,6 @@ that were reviewed, against one keeper and its bytes. What was entered for a row
 verdict that it inherits.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import attrgetter

@@ -1,7 +1,5 @@
 """The secrets behind reviewers' links. One that has been withdrawn is erased, so it never works again."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Collection, Sequence
 

@@ -1,7 +1,5 @@
 """Puts a dated workbook where the team can read it, when there is something new in it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path

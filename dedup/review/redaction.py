@@ -1,7 +1,5 @@
 """Where each review row stands, as the owner or as one audience may see it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 

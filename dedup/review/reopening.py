@@ -1,7 +1,5 @@
 """When a decision no longer holds, because the documents are not what its author saw."""
 
-from __future__ import annotations
-
 from dedup.model.decisions import VERDICTS, ActionProgress, Choice, Decision, Reviewed
 from dedup.model.documents import Document
 

@@ -1,7 +1,5 @@
 """Replacing the owner's workbook without ever writing over a reviewer's work."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path

@@ -4,8 +4,6 @@ The dates in workbooks come from many clocks. They can let an edit override its 
 where the order of two saves is in doubt, the row gets a conflict.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from hashlib import sha256

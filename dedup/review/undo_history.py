@@ -1,7 +1,5 @@
 """Undoing an edit in the app: what stood before it is entered again, with its own author and approval."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Takes in what reviewers have typed in workbooks."""
 
-from __future__ import annotations
-
 from hashlib import sha256
 from pathlib import Path
 

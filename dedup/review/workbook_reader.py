@@ -1,7 +1,5 @@
 """Reads the Review rows out of a workbook, however people have rearranged it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What all sections of the settings are built from."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from msgspec import Meta, Struct

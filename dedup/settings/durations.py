@@ -1,7 +1,5 @@
 """Lengths of time as people write them: `6h`, `90m`, `1h 30min`."""
 
-from __future__ import annotations
-
 import re
 
 from dedup.errors import UsageError

@@ -1,7 +1,5 @@
 """Settings from `dedup.toml` and flags. Flags win over the file, and the file over the defaults."""
 
-from __future__ import annotations
-
 import os
 import re
 import tomllib

@@ -1,7 +1,5 @@
 """The settings that name files and folders."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from copy import deepcopy

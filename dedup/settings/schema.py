@@ -1,7 +1,5 @@
 """Every setting, with its type and default. `config/dedup.toml` explains them to users."""
 
-from __future__ import annotations
-
 from typing import Annotated, Literal
 
 from msgspec import Meta

@@ -1,7 +1,5 @@
 """The `[web]` settings."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from msgspec import Meta, field

@@ -1,7 +1,5 @@
 """Alternates for other languages and countries are no waste."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from dedup.model.findings import Advice, Findings, ReviewRow

@@ -1,7 +1,5 @@
 """The two places where a scan asks about sites. Without pages, neither has anything to say."""
 
-from __future__ import annotations
-
 from msgspec.structs import replace
 
 from dedup.model.findings import Findings

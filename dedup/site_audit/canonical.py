@@ -1,7 +1,5 @@
 """Which of several URLs should stay, and what is wrong with the canonical tags."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

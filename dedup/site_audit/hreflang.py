@@ -1,7 +1,5 @@
 """Sets of pages that say the same for different languages or countries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from dedup.model.findings import Findings

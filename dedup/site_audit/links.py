@@ -1,7 +1,5 @@
 """Who links to whom, once parameters are stripped and permanent redirects followed."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """The language and country that a URL is meant for."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 from urllib.parse import urlsplit

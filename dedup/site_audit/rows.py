@@ -1,7 +1,5 @@
 """A row for each URL, with what is wrong and how to fix it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 from statistics import fmean

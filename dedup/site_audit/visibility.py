@@ -1,7 +1,5 @@
 """The rows for readers who may not know of some pages."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """Names that are never documents, on a drive or in an archive."""
 
-from __future__ import annotations
-
 IGNORE_MARKER = ".dedup-ignore"
 
 _FOLDERS = frozenset(

@@ -1,7 +1,5 @@
 """The folders that protect: checking that each means something on the drive, and carrying them from scan to scan."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence

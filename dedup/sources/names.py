@@ -1,7 +1,5 @@
 """Taking the names of documents apart, and comparing them, whichever source they belong to."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """What a type of source must be able to do. A module implements it, and a row in `table.py` names that module."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib import import_module

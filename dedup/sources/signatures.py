@@ -4,8 +4,6 @@ An extraction records its dependencies: the formats of its documents, and the op
 Its signature is a digest of their versions and values, so a better PDF reader, or OCR, reads no Word file again.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 import xxhash

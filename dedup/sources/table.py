@@ -1,7 +1,5 @@
 """The table of source types, and which of them a name belongs to. Every layer may import this module."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,7 +1,5 @@
 """A Bloom filter per text, so that one new document can be screened against all without loading their features."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

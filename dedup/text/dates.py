@@ -1,7 +1,5 @@
 """Dates as files, archives and sites write them. Those without a time zone are taken as UTC on every machine."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime
 

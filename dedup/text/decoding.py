@@ -1,7 +1,5 @@
 """Bytes to text, for every file that people save or type."""
 
-from __future__ import annotations
-
 
 def decode(data: bytes) -> str:
     import chardet

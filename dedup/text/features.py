@@ -1,7 +1,5 @@
 """What is kept of a text to compare it by. Nothing here depends on the corpus or on a setting."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from dedup.model.arrays import Hashes, Integers

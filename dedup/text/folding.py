@@ -1,7 +1,5 @@
 """Folding away what does not change a text: letter case, white space, and look-alike characters."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

@@ -1,7 +1,5 @@
 """MinHash. Two sets agree in each value of their signatures with the chance of their Jaccard similarity."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from dedup.model.arrays import Hashes

@@ -1,7 +1,5 @@
 """What two texts have in common, word for word."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Zstandard compression. Texts stay compressed in the index and on their way to a worker."""
 
-from __future__ import annotations
-
 import sys
 
 if sys.version_info >= (3, 14):

@@ -3,8 +3,6 @@
 Runs ignore punctuation, line ends and page breaks, which sentences in a PDF do not survive as well.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Sets of hashes as sorted arrays. NumPy's own set routines are several times slower on these."""
 
-from __future__ import annotations
-
 from typing import Any, TypeVar
 
 import numpy as np

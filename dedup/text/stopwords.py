@@ -4,8 +4,6 @@ A text is never given one language alone. It loses the stopwords of each languag
 near-copies of a mixed text are treated alike whichever language is in the majority.
 """
 
-from __future__ import annotations
-
 import string
 from collections.abc import Iterable
 from functools import cache

@@ -1,7 +1,5 @@
 """Folded text to hashed tokens, with array operations only: no Python object is made per word."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache

@@ -1,7 +1,5 @@
 """Taking known boilerplate out of one text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What counts as a word, a number and a sentence. `tokens.py` does the same with arrays, for matching."""
 
-from __future__ import annotations
-
 import re
 
 from dedup.text.folding import IDEOGRAPHS, UNSPACED

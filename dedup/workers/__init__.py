@@ -1,7 +1,5 @@
 """Running tasks in supervised processes, on this machine or on a cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
 

@@ -3,8 +3,6 @@
 It is started as a program of its own on every system, so it inherits nothing and never imports the caller's script.
 """
 
-from __future__ import annotations
-
 import contextlib
 import gc
 import os

@@ -3,8 +3,6 @@
 Dask lets a task return only once, so a batch with much to say is paused, and later tasks fetch the rest.
 """
 
-from __future__ import annotations
-
 import os
 import pickle
 import threading

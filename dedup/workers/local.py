@@ -1,7 +1,5 @@
 """Supervised workers on this machine. They start when there is work for them, and stay for the next stage."""
 
-from __future__ import annotations
-
 import os
 import queue
 import threading

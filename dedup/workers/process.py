@@ -1,7 +1,5 @@
 """One worker process as its parent sees it, with a deadline and a memory cap."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import pickle

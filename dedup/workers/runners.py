@@ -1,7 +1,5 @@
 """Choosing who does the work."""
 
-from __future__ import annotations
-
 from contextlib import AbstractContextManager, closing
 from importlib.util import find_spec
 

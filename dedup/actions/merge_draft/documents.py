@@ -1,7 +1,5 @@
 """A merge draft of two documents, built on the first one's own file where that is a Word file."""
 
-from __future__ import annotations
-
 import hashlib
 from contextlib import suppress
 from pathlib import Path

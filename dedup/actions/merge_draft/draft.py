@@ -1,7 +1,5 @@
 """Choosing a draft's form, proving it right, and writing it."""
 
-from __future__ import annotations
-
 import secrets
 from pathlib import Path
 from typing import NamedTuple

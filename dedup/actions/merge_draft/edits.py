@@ -3,8 +3,6 @@
 White space and invisible characters that the readers ignore are never a difference.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

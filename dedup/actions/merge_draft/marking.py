@@ -4,8 +4,6 @@ Edits are made from the last to the first, and a run or paragraph that is cut ke
 that earlier positions were traced to stay valid.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import deepcopy
 

@@ -1,7 +1,5 @@
 """The WordprocessingML names that a draft deals with."""
 
-from __future__ import annotations
-
 from lxml import etree
 
 from dedup.extract.xml import Element

@@ -1,7 +1,5 @@
 """Inserting whole paragraphs and table rows, formatted like their neighbours."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import chain

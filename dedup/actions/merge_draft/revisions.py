@@ -1,7 +1,5 @@
 """Tracked changes as markup: making, signing, accepting and inverting them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from copy import deepcopy
 from datetime import UTC, datetime

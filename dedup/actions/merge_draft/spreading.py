@@ -1,7 +1,5 @@
 """Deleting what has lost all its text, and removing what would bring old text back."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lxml import etree

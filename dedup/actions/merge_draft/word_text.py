@@ -1,7 +1,5 @@
 """A Word file's characters, in the order that our reader gives them, each traced to its element."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

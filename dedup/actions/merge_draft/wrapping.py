@@ -1,7 +1,5 @@
 """Ignoring line ends that only a page's width explains."""
 
-from __future__ import annotations
-
 import re
 from itertools import chain
 

@@ -1,7 +1,5 @@
 """News and blog pages, where teasers, comments and promotions stand around the article and inside it."""
 
-from __future__ import annotations
-
 import re
 
 from selectolax.lexbor import LexborNode

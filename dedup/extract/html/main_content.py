@@ -1,7 +1,5 @@
 """Finding a page's main content: where the page marks it, or else where its prose is."""
 
-from __future__ import annotations
-
 import re
 
 from selectolax.lexbor import LexborNode

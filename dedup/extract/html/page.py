@@ -1,7 +1,5 @@
 """A whole page: its properties, and the text of its main content."""
 
-from __future__ import annotations
-
 from selectolax.lexbor import LexborHTMLParser
 
 from dedup.extract.content import Content, document_date

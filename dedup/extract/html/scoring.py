@@ -1,7 +1,5 @@
 """How much of each element's text is prose, and how much is links."""
 
-from __future__ import annotations
-
 import re
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """What HTML's tags mean for the text, and the text of a parsed tree."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Lines back into the paragraphs that they were wrapped from."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Running headers, footers and page numbers. When in doubt, a line is body text and stays."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect
 from collections import Counter

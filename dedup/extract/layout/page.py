@@ -1,7 +1,5 @@
 """Lines and where they stand."""
 
-from __future__ import annotations
-
 from msgspec import Struct
 
 BREAK_HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line

@@ -1,7 +1,5 @@
 """What lies on top of a page: filled-in form fields, and comments."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pypdfium2.raw as pdfium

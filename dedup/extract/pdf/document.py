@@ -1,7 +1,5 @@
 """Opening a PDF file and reading its pages, properties and traits."""
 
-from __future__ import annotations
-
 import logging
 import re
 import threading

@@ -1,7 +1,5 @@
 """PDFium garbles some fonts without an error. pdfminer.six is much slower, and reads most of those."""
 
-from __future__ import annotations
-
 import io
 import logging
 import re

@@ -1,7 +1,5 @@
 """Pages that are pictures of text."""
 
-from __future__ import annotations
-
 import re
 
 import pypdfium2

@@ -4,8 +4,6 @@ Each is a module here, imported only when it is chosen. It has `build(inputs) ->
 `check(settings)`, which refuses a wrong one before the scan starts, and may have `notices(settings, documents)`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec

@@ -1,7 +1,5 @@
 """The cosine of TF-IDF vectors, which is the default."""
 
-from __future__ import annotations
-
 from dedup.match.cosine import CosineScorer
 from dedup.match.scorer import ScorerInputs
 

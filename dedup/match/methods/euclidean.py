@@ -3,8 +3,6 @@
 Unit vectors at distance d have the cosine 1 − d² / 2, so a score of s is a cosine of 1 − (1 − s)².
 """
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_matrix
 

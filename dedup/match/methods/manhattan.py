@@ -4,8 +4,6 @@ That equals 2 Σ min(aᵢ, bᵢ) / (|a| + |b|). Since min(aᵢ, bᵢ) ≤ √(a�
 above the cosine of the vectors' square roots.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize

@@ -5,8 +5,6 @@ shingles themselves. A pair with the score s is missed with the chance (1 âˆ’ sÊ
 that keep this under MISS at the threshold.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import reduce

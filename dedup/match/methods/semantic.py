@@ -1,7 +1,5 @@
 """Sentence embeddings of whole texts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A sentence model in ONNX format: finding its files, and embedding texts with it."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections.abc import Sequence

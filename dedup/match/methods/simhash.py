@@ -4,8 +4,6 @@ Cut the bits into d + k blocks: two hashes within distance d agree in k of the b
 choice of k blocks finds every pair (Manku, Jain and Das Sarma, WWW 2007).
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import combinations

@@ -1,7 +1,5 @@
 """Word vectors, averaged by their terms' TF-IDF weights. They are the user's, or trained on the corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

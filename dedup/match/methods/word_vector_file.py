@@ -1,7 +1,5 @@
 """The user's word vectors, in word2vec's text or binary format. Never a pickle, which could run code."""
 
-from __future__ import annotations
-
 import os
 from typing import NamedTuple
 

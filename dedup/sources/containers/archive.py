@@ -1,7 +1,5 @@
 """The members of a ZIP file, under their proper names and with the hints that they would have on a drive."""
 
-from __future__ import annotations
-
 import struct
 import zlib
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """The documents in one file: itself, the members of an archive, or the pages of a wiki dump."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile

@@ -1,7 +1,5 @@
 """Keeping compressed input within the limits, and turning its damage into a status."""
 
-from __future__ import annotations
-
 import errno
 import lzma
 import struct

@@ -1,7 +1,5 @@
 """Giving parts their place in a source, and leaving out the wiki pages that a newer export repeats."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 

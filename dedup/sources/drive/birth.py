@@ -1,7 +1,5 @@
 """When a file was created, which tells a renamed file from a new copy that has been given the same id."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import struct

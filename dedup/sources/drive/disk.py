@@ -1,7 +1,5 @@
 """Single calls to the file system, with the differences between systems evened out."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

@@ -1,7 +1,5 @@
 """Making many file calls quickly, whether they take microseconds or wait for a network."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from time import perf_counter, thread_time
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """Folders as a `Source`."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Listing the files under a set of folders, each file once."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """What Windows tells about a file only through its own API."""
 
-from __future__ import annotations
-
 import sys
 
 if sys.platform == "win32":

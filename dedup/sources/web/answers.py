@@ -1,7 +1,5 @@
 """What a server's reply says about a URL."""
 
-from __future__ import annotations
-
 import codecs
 from http import HTTPStatus
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Going from the seeds through sitemaps, redirects and links, asking for each URL once."""
 
-from __future__ import annotations
-
 import fnmatch
 import math
 import re

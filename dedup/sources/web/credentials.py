@@ -1,7 +1,5 @@
 """Credentials from the environment, as the headers to send to each origin."""
 
-from __future__ import annotations
-
 import os
 from base64 import b64encode
 

@@ -1,7 +1,5 @@
 """One request, within its limits of time and size."""
 
-from __future__ import annotations
-
 import asyncio
 import hashlib
 import ssl

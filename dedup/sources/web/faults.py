@@ -1,7 +1,5 @@
 """Telling a site that could not be reached from a site with some bad pages."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 

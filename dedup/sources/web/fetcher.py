@@ -1,7 +1,5 @@
 """The only way out to the network: named hosts only, by their rules, with their own credentials."""
 
-from __future__ import annotations
-
 import asyncio
 import itertools
 import ssl

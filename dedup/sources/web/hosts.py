@@ -1,7 +1,5 @@
 """Taking turns at a host: a few requests at a time, and none while it has asked for a pause."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Telling a login page that stands in for other pages from real copies."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Links and metadata of an HTML page, in one pass and without building a tree."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Mapping
 

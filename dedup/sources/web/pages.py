@@ -1,7 +1,5 @@
 """From the seeds to documents: fetching pages, having them read, and remembering them for the next scan."""
 
-from __future__ import annotations
-
 import hashlib
 import tempfile
 import time

@@ -1,7 +1,5 @@
 """From the answers for single URLs to pages: where each URL leads, and what that makes it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Mapping
 

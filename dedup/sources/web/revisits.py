@@ -1,7 +1,5 @@
 """How often a page is asked for: the longer it has not changed, the less often."""
 
-from __future__ import annotations
-
 import zlib
 
 from dedup.model.web import FetchOutcome, Revisit, Visit

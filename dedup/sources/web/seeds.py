@@ -1,7 +1,5 @@
 """The URLs that a user names, one by one or in a file."""
 
-from __future__ import annotations
-
 import csv
 import re
 from pathlib import Path

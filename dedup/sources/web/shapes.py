@@ -1,7 +1,5 @@
 """What the shape of a URL suggests: a print view, or another spelling of the same page."""
 
-from __future__ import annotations
-
 import re
 
 _PRINT = re.compile(r"[/._-](print|printable|printview|printer[-_]?friendly|drucken|druckansicht)(?=/|\.\w+$|$)")

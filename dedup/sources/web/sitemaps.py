@@ -1,7 +1,5 @@
 """Sitemaps and sitemap indexes, as XML or text, plain or gzipped."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import re

@@ -1,7 +1,5 @@
 """Web sites as a `Source`. Every scan imports this module, so the HTTP libraries are imported on use."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path

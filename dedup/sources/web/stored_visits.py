@@ -1,7 +1,5 @@
 """What the index keeps of web pages from one scan to the next."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 import sys

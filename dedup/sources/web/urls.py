@@ -1,7 +1,5 @@
 """One spelling for each URL. Trailing slashes and the letter case of paths are kept: servers tell them apart."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from urllib.parse import urljoin, urlsplit

@@ -1,7 +1,5 @@
 """Where a page or attachment is: in which export, and at which address in the live wiki."""
 
-from __future__ import annotations
-
 import os
 import re
 from urllib.parse import quote

@@ -1,7 +1,5 @@
 """Confluence's HTML export of a space: `index.html`, a file for each page, and attachments stored under numbers."""
 
-from __future__ import annotations
-
 import html
 import re
 from functools import cache

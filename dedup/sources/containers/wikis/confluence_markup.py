@@ -1,7 +1,5 @@
 """Confluence's page bodies as text: the storage format, and the wiki markup that came before version 4."""
 
-from __future__ import annotations
-
 import html
 import re
 

@@ -1,7 +1,5 @@
 """Confluence's XML exports of a space or a site: `entities.xml`, and attachments stored under numbers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

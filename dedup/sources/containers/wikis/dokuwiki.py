@@ -1,7 +1,5 @@
 """DokuWiki's data folder: current pages in `pages`, uploads in `media`, and their change logs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice

@@ -1,7 +1,5 @@
 """DokuWiki's markup as text."""
 
-from __future__ import annotations
-
 import re
 
 from dedup.sources.containers.wikis.export import PageContent

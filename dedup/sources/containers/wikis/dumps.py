@@ -1,7 +1,5 @@
 """Files that hold a whole wiki: recognising them, compressed or not, and reading them page by page."""
 
-from __future__ import annotations
-
 import bz2
 import gzip
 import io

@@ -1,7 +1,5 @@
 """Picking the parts out of an exported HTML page."""
 
-from __future__ import annotations
-
 
 class HtmlPage:
     def __init__(self, source: str) -> None:

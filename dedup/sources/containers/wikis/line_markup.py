@@ -1,7 +1,5 @@
 """What line-based markups share: literal text is set aside while markup is removed, and wrapped lines are joined."""
 
-from __future__ import annotations
-
 import re
 
 from dedup.extract.paragraphs import wrap_joint

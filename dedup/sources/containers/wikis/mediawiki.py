@@ -1,7 +1,5 @@
 """MediaWiki's XML dumps, from Special:Export or dumpBackup.php."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """MediaWiki's markup as text. Templates cannot be expanded, so the values that a page gives them stand in."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Notion's HTML and Markdown exports: a file for each page, with the page's id in its name."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import cache

@@ -1,7 +1,5 @@
 """From a page's source to its part and text."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable
 

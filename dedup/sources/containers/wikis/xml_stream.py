@@ -1,7 +1,5 @@
 """Reading XML of any size, one record at a time."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Callable, Iterator
