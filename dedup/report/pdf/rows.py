@@ -1,7 +1,5 @@
 """The workbook's tables, rearranged for paper."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterator
@@ -9,7 +7,7 @@ from collections.abc import Iterator
 from rich.filesize import decimal
 
 from dedup.report import styles
-from dedup.report.pdf.pages import INK, Row, Text
+from dedup.report.pdf.document import INK, PdfRow, PdfText
 from dedup.report.table import Cell, Link, Style, Table, is_date
 
 BANNER = "#EAF0F7"
@@ -24,7 +22,7 @@ CELL_MARGINS = 10  # in characters; without them, narrow columns would break the
 Record = dict[str, str]
 
 
-def group_rows(review: Table) -> Iterator[Row]:
+def group_rows(review: Table) -> Iterator[PdfRow]:
     group = ""
     for record in _records(review):
         if not record["Group"]:
@@ -32,29 +30,30 @@ def group_rows(review: Table) -> Iterator[Row]:
         if record["Group"] != group:
             group = record["Group"]
             name, *place = _document(record["Keeper or closest match"], record["Keeper"], record["Keeper date"])
-            why = Text(f"Why this keeper: {record['Why this keeper']}")
-            yield Row([[Text(f"Group {group}: keep {name.text}", styles.NAVY, True, 9), *place, why]], BANNER, True)
-        yield Row([_document(record["Name"], record["Document"], record["Date"]), *_verdict(record)])
+            why = PdfText(f"Why this keeper: {record['Why this keeper']}")
+            title = PdfText(f"Group {group}: keep {name.text}", styles.NAVY, True, 9)
+            yield PdfRow([[title, *place, why]], BANNER, leads=True)
+        yield PdfRow([_document(record["Name"], record["Document"], record["Date"]), *_verdict(record)])
 
 
-def match_rows(review: Table) -> Iterator[Row]:
+def match_rows(review: Table) -> Iterator[PdfRow]:
     for record in _records(review):
         if not record["Group"]:
             other = _document(record["Keeper or closest match"], record["Keeper"], record["Keeper date"])
-            yield Row([_document(record["Name"], record["Document"], record["Date"]), other, *_verdict(record)])
+            yield PdfRow([_document(record["Name"], record["Document"], record["Date"]), other, *_verdict(record)])
 
 
-def decision_rows(audit: Table) -> Iterator[Row]:
+def decision_rows(audit: Table) -> Iterator[PdfRow]:
     for record in _records(audit, dates="%Y-%m-%d %H:%M %Z"):
-        documents = [[Text(record[side]), _digest(record[f"{side} SHA256"])] for side in ("Document", "Keeper")]
+        documents = [[PdfText(record[side]), _digest(record[f"{side} SHA256"])] for side in ("Document", "Keeper")]
         outcome = _aside(": ".join(filter(None, (record["Progress"], record["Result"]))))
-        yield Row(
+        yield PdfRow(
             [
-                [Text(record["Entry"])],
-                [Text(record["Recorded"]), _aside(record["Origin"])],
+                [PdfText(record["Entry"])],
+                [PdfText(record["Recorded"]), _aside(record["Origin"])],
                 *documents,
                 [*_decision(record, "No decision"), *([outcome] if record["Decision"] else [])],
-                [Text(record["Note"]), Text(record["Problem"] and f"Not in force: {record['Problem']}", ALERT)],
+                [PdfText(record["Note"]), PdfText(record["Problem"] and f"Not in force: {record['Problem']}", ALERT)],
             ]
         )
 
@@ -63,15 +62,15 @@ def printed_columns(table: Table) -> list[tuple[str, float]]:
     return [(column.heading, column.width + CELL_MARGINS) for column in table.columns if column.printed]
 
 
-def printed_rows(table: Table) -> Iterator[Row]:
+def printed_rows(table: Table) -> Iterator[PdfRow]:
     """Any table, with the columns that the workbook prints."""
     columns = [column for column in table.columns if column.printed]
     for record in _records(table):
-        yield Row([[(band if c.style is Style.BAND else Text)(record[c.heading])] for c in columns])
+        yield PdfRow([[(band if c.style is Style.BAND else PdfText)(record[c.heading])] for c in columns])
 
 
-def band(word: str) -> Text:
-    return Text(word, styles.COLOURS[word][1] if word in styles.COLOURS else INK, bold=True)
+def band(word: str) -> PdfText:
+    return PdfText(word, styles.COLOURS[word][1] if word in styles.COLOURS else INK, bold=True)
 
 
 def shown(cell: Cell, style: Style, dates: str = "%Y-%m-%d") -> str:
@@ -93,33 +92,33 @@ def _records(table: Table, dates: str = "%Y-%m-%d") -> Iterator[Record]:
         }
 
 
-def _document(located: str, full_name: str, date: str) -> list[Text]:
+def _document(located: str, full_name: str, date: str) -> list[PdfText]:
     """An approval is about one file, so its whole path is given."""
     name = located.rpartition("\nin ")[0]
     folder, last = os.path.split(full_name)
     place = f"in {folder}" if last == name else full_name
-    return [Text(name, bold=True), _aside(f"{date} · {place}" if date else place)]
+    return [PdfText(name, bold=True), _aside(f"{date} · {place}" if date else place)]
 
 
-def _verdict(record: Record) -> list[list[Text]]:
+def _verdict(record: Record) -> list[list[PdfText]]:
     status = record["Status"]
-    standing = _aside(status) if status.startswith("settled") else Text(status, ALERT)
+    flag = _aside(status) if status.startswith("settled") else PdfText(status, ALERT)
     return [
-        [band(record["Band"]), Text(record["Score"])],
-        [Text(record["Differences"])],
-        [Text(record["Advice"])],
-        [*_decision(record, "Open"), Text(record["Note"]), standing],
+        [band(record["Band"]), PdfText(record["Score"])],
+        [PdfText(record["Differences"])],
+        [PdfText(record["Advice"])],
+        [*_decision(record, "Open"), PdfText(record["Note"]), flag],
     ]
 
 
-def _decision(record: Record, otherwise: str) -> list[Text]:
-    people = [Text(f"{role}: {record[role]}") for role in ("Reviewer", "Approved by") if record[role]]
-    return [Text(record["Decision"], bold=True) if record["Decision"] else _aside(otherwise), *people]
+def _decision(record: Record, otherwise: str) -> list[PdfText]:
+    people = [PdfText(f"{role}: {record[role]}") for role in ("Reviewer", "Approved by") if record[role]]
+    return [PdfText(record["Decision"], bold=True) if record["Decision"] else _aside(otherwise), *people]
 
 
-def _digest(digest: str) -> Text:
+def _digest(digest: str) -> PdfText:
     return _aside(digest and f"SHA-256 {digest[:SHOWN_DIGITS]}…")
 
 
-def _aside(text: str) -> Text:
-    return Text(text, styles.GREY, size=7.5)
+def _aside(text: str) -> PdfText:
+    return PdfText(text, styles.GREY, size=7.5)

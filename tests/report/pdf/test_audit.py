@@ -11,7 +11,7 @@ from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pai
 from dedup.model.relations import Relation
 from dedup.model.web import WebRow
 from dedup.report.pdf import write_pdf
-from dedup.report.view import View, team_view
+from dedup.report.view import Report, View, team_view
 from dedup.settings import Settings
 from dedup.visibility import Policy, Visible
 
@@ -42,7 +42,7 @@ def findings():
 
 
 def report_text(folder, findings, view=None, trail=()):
-    write_pdf(folder / "report.pdf", findings, view or View(), list(trail))
+    write_pdf(folder / "report.pdf", Report(findings, view or View(), trail))
     pages = pypdfium2.PdfDocument((folder / "report.pdf").read_bytes())
     return " ".join(" ".join(page.get_textpage().get_text_range() for page in pages).split())
 
