@@ -11,11 +11,11 @@ from dedup.match.methods import method_name
 from dedup.model import decisions, documents, findings, web
 from dedup.model.documents import Document, Kind, Status
 from dedup.model.findings import Findings, Passage
-from dedup.model.web import WebRow
+from dedup.model.web import FetchOutcome, WebRow
 
 T = TypeVar("T", bound=Struct)
 
-# For each record: the fields that anyone may see, and those that need leave to quote its documents.
+# For each record: the fields that anyone may see, and those shown only if its documents may be quoted.
 FIELDS: dict[type, tuple[str, str]] = {
     findings.Findings: ("ranks last_group groups folders", ""),
     findings.Scan: ("started version scale duplicate similar previous unread faults notices", ""),
@@ -51,29 +51,23 @@ FIELDS: dict[type, tuple[str, str]] = {
     decisions.Decision: ("choice reviewer approver progress number", ""),
     decisions.Reviewed: ("id name content digest guesses", ""),
 }
-# With these, the reason is in dedup's own words. A reader's message about a damaged file may hold a scrap of it.
-_PLAIN_REASONS = frozenset(
+# For these statuses `detail` is in dedup's own words. A reader's message about a damaged file may quote the file.
+_SAFE_DETAILS = frozenset(
     {Status.TOO_SHORT, Status.NO_TEXT, Status.ENCRYPTED, Status.UNSUPPORTED, Status.TOO_LARGE, Status.TIMED_OUT}
-    | {
-        Status.UNREACHABLE,
-        Status.CLOUD_ONLY,
-        web.FetchOutcome.LOOP,
-        web.FetchOutcome.TOO_MANY_REDIRECTS,
-        web.FetchOutcome.BLOCKED,
-    }
-    | {web.FetchOutcome.OFF_SITE, web.FetchOutcome.LOGIN, web.FetchOutcome.FAILED}
+    | {Status.UNREACHABLE, Status.CLOUD_ONLY, FetchOutcome.LOOP, FetchOutcome.TOO_MANY_REDIRECTS}
+    | {FetchOutcome.BLOCKED, FetchOutcome.OFF_SITE, FetchOutcome.LOGIN, FetchOutcome.FAILED}
 )
 
 
 def allowed(record: T, quoted: bool, **given: object) -> T:
-    """The record with its listed fields and those that are `given`. All others are emptied, in nested records too."""
-    empty, nested = _plan(type(record), quoted)
-    inner = {name: _inner(value, quoted) for name in nested if (value := getattr(record, name))}
+    """Copy a record with only its listed fields and those in `given`. The rest are emptied, in nested records too."""
+    empty, nested = _field_plan(type(record), quoted)
+    inner = {name: _allowed_value(value, quoted) for name in nested if (value := getattr(record, name))}
     return replace(record, **empty | inner | given)
 
 
 def allowed_findings(found: Findings, may_quote: Callable[..., bool], shows: Callable[[str], bool]) -> Findings:
-    """Of findings that have no hidden document any more. `may_quote` is given the names of a record's documents."""
+    """Apply the allow list to findings without hidden documents. `may_quote` takes a record's document names."""
     scan = found.scan
     quoted = [may_quote(document.name) for document in found.documents]
     pairs = {(it.a, it.b): allowed(it, quoted[it.a] and quoted[it.b]) for it in found.pairs}
@@ -82,52 +76,51 @@ def allowed_findings(found: Findings, may_quote: Callable[..., bool], shows: Cal
         found,
         False,
         scan=allowed(scan, False, sources=sources, settings=method),
-        documents=list(map(_document, found.documents, quoted)),
+        documents=list(map(_allowed_document, found.documents, quoted)),
         pairs=list(pairs.values()),
         rows=[allowed(row, False, pair=pairs[row.pair.a, row.pair.b]) for row in found.rows],
         changes=[allowed(change, may_quote(change.a, change.b)) for change in found.changes],
         passages=[allowed(passage, _is_quotable(passage, quoted)) for passage in found.passages],
-        web=[_page(page, may_quote) for page in found.web],
+        web=[_allowed_page(page, may_quote) for page in found.web],
     )
 
 
-def _page(page: WebRow, may_quote: Callable[..., bool]) -> WebRow:
+def _allowed_page(page: WebRow, may_quote: Callable[..., bool]) -> WebRow:
     anchors = [allowed(anchor, True) for anchor in page.anchors if any(map(may_quote, anchor.pages))]
-    reason = {"detail": page.detail} if page.status in _PLAIN_REASONS else {}
+    reason = {"detail": page.detail} if page.status in _SAFE_DETAILS else {}
     return allowed(page, may_quote(page.url, *page.hops), anchors=anchors, **reason)
 
 
-def _document(document: Document, quoted: bool) -> Document:
-    """A page's title is its name."""
-    name = {"title": document.title} if document.kind is Kind.PAGE else {}
-    reason = {"detail": document.detail} if document.status in _PLAIN_REASONS else {}
+def _allowed_document(document: Document, quoted: bool) -> Document:
+    name = {"title": document.title} if document.kind is Kind.PAGE else {}  # a page's title is its name
+    reason = {"detail": document.detail} if document.status in _SAFE_DETAILS else {}
     return allowed(document, quoted, **name, **reason)
 
 
 def _is_quotable(passage: Passage, quoted: Sequence[bool]) -> bool:
-    """Its documents may differ in a figure or a name, so the one that it is worded after must be among those shown."""
+    """Tell whether all its documents may be quoted, and its source is among them, as their details may differ."""
     return all(quoted[it.document] for it in passage.places) and any(it.is_source for it in passage.places)
 
 
-def _inner(value: Any, quoted: bool) -> Any:
+def _allowed_value(value: Any, quoted: bool) -> Any:
     if isinstance(value, Struct):
         return allowed(value, quoted)
     if isinstance(value, dict):
-        return {key: _inner(item, quoted) for key, item in value.items()}
-    return type(value)(_inner(item, quoted) for item in value) if type(value) in (list, tuple) else value
+        return {key: _allowed_value(item, quoted) for key, item in value.items()}
+    return type(value)(_allowed_value(item, quoted) for item in value) if type(value) in (list, tuple) else value
 
 
 @cache
-def _plan(kind: type[Struct], quoted: bool) -> tuple[dict[str, object], list[str]]:
-    """The empty values of the fields that are not listed, and the listed fields that hold records."""
+def _field_plan(kind: type[Struct], quoted: bool) -> tuple[dict[str, object], list[str]]:
+    """Return the empty values of the fields that are not listed, and the listed fields that hold records."""
     always, if_quoted = FIELDS.get(kind, ("", ""))
     listed = f"{always} {if_quoted if quoted else ''}".split()
-    empty = {field.name: _empty(field) for field in fields(kind) if field.name not in listed}
+    empty = {field.name: _empty_value(field) for field in fields(kind) if field.name not in listed}
     holds_records = (field for field in fields(kind) if "StructType" in repr(inspect.type_info(field.type)))
     return empty, [field.name for field in holds_records if field.name in listed]
 
 
-def _empty(field: Any) -> object:
+def _empty_value(field: Any) -> object:
     if field.default is not NODEFAULT:
         return field.default
     kind = get_origin(field.type) or field.type

@@ -78,8 +78,8 @@ def scan(
     from dedup import pipeline
     from dedup.model.progress import Progress
 
-    loaded = _settings(config, settings | {"sources": _names(sources)} if sources else settings)
-    return ScanResult(pipeline.scan(loaded, Progress(), full, _names([confirm_deleted])), loaded)
+    loaded = _load_settings(config, settings | {"sources": _absolute_names(sources)} if sources else settings)
+    return ScanResult(pipeline.scan(loaded, Progress(), full, _absolute_names([confirm_deleted])), loaded)
 
 
 def check(
@@ -88,13 +88,13 @@ def check(
     include_restricted: bool = False,
     **settings: Any,
 ) -> DataFrame:
-    """A row for each document in the index that matches one of the files. Empty if there is none."""
+    """Return a row for each document in the index that matches one of the files."""
     import pandas
 
     from dedup.commands.check import Match, check_files
     from dedup.files import printable
 
-    results = check_files(_names(files), _settings(config, settings), include_restricted)
+    results = check_files(_absolute_names(files), _load_settings(config, settings), include_restricted)
     rows = [(printable(result.document.name), *match) for result in results for match in result.matches]
     frame = pandas.DataFrame(rows, columns=["file", *Match._fields]).astype({"relation": str})
     frame.attrs["statuses"] = {printable(result.document.name): str(result.document.status) for result in results}
@@ -102,32 +102,31 @@ def check(
 
 
 def compare(a: Location, b: Location, *, config: Location | None = None, **settings: Any) -> Comparison:
-    """The `similarity`, `relation` and `differences` of two documents, and which `weights` were used."""
+    """Return the `similarity`, `relation` and `differences` of two documents, and which `weights` were used."""
     from dedup.commands.compare import compare_files
 
-    first, second = _names([a, b])
-    return compare_files(first, second, _settings(config, settings))
+    first, second = _absolute_names([a, b])
+    return compare_files(first, second, _load_settings(config, settings))
 
 
-def _names(given: Iterable[Location | Iterable[Location]]) -> list[str]:
+def _absolute_names(given: Iterable[Location | Iterable[Location]]) -> list[str]:
     from dedup.settings.paths import absolute
 
     return [absolute(name) for item in given for name in ([item] if isinstance(item, str | os.PathLike) else item)]
 
 
-def _settings(config: Location | None, keywords: Mapping[str, Any]) -> Settings:
+def _load_settings(config: Location | None, keywords: Mapping[str, Any]) -> Settings:
     from dedup.settings import MatchSettings
     from dedup.settings.loading import load_settings
 
-    flags = {
-        f"match.{key}" if key in MatchSettings.__struct_fields__ else key: _plain(it) for key, it in keywords.items()
-    }
+    in_match = MatchSettings.__struct_fields__
+    flags = {f"match.{key}" if key in in_match else key: _as_toml(value) for key, value in keywords.items()}
     return load_settings(Path(config) if config else None, flags)
 
 
-def _plain(value: Any) -> Any:
+def _as_toml(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {_plain(key): _plain(item) for key, item in value.items()}
+        return {_as_toml(key): _as_toml(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_as_toml(item) for item in value]
     return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -17,7 +17,7 @@ class ExitCode(IntEnum):
 
 
 class DedupError(Exception):
-    """Ends a command with one line and no traceback."""
+    """An error that ends a command with one line and no traceback."""
 
     exit_code = ExitCode.FAILED
 
@@ -38,7 +38,7 @@ class DamagedIndexError(DedupError):
 
 
 class UnreadableError(Exception):
-    """One document gives no text. It becomes a row of the report, never the end of a run."""
+    """A failure to get one document's text. It becomes a row of the report, and never ends a run."""
 
     def __init__(self, status: Status, detail: str, format: str = "") -> None:
         super().__init__(status, detail, format)

@@ -28,13 +28,13 @@ def private_folder(folder: Path) -> Path:
 
 @contextmanager
 def written_whole(target: Path, mode: int = 0o600) -> Iterator[Path]:
-    """Give a temporary file beside the target, which replaces the target only once it is complete and on disk."""
+    """Yield a temporary file beside the target, which replaces the target only once it is complete and on disk."""
     handle, name = tempfile.mkstemp(dir=target.parent, prefix=".dedup-", suffix=".part")
     os.close(handle)
     temporary = Path(name)
     try:
         yield temporary
-        with temporary.open("rb+" if os.name == "nt" else "rb") as file:  # only Windows needs to write for this
+        with temporary.open("rb+" if os.name == "nt" else "rb") as file:  # Windows syncs only writable files
             os.fsync(file.fileno())
         with suppress(PermissionError):  # some shares have no modes; `rights.py` decides what may be written there
             temporary.chmod(mode)
@@ -44,7 +44,7 @@ def written_whole(target: Path, mode: int = 0o600) -> Iterator[Path]:
 
 
 def file_stamp(path: Path) -> FileStamp | None:
-    """Size and date, or None if it is not there. Renaming a file leaves its stamp alone."""
+    """Return a file's size and modification time, or None if it is missing. Renaming leaves the stamp alone."""
     try:
         status = path.stat()
     except OSError:

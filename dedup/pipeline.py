@@ -21,13 +21,7 @@ from dedup.match.methods import Method, check_method, chosen_method, method_noti
 from dedup.model.features import CorpusModel
 from dedup.model.findings import Findings, Scan
 from dedup.model.progress import Progress
-from dedup.protection import (
-    check_folders,
-    is_plain_folder,
-    master_folders,
-    names_of,
-    with_earlier_protection,
-)
+from dedup.protection import check_folders, is_plain_folder, master_folders, names_of, with_earlier_protection
 from dedup.report.after_scan import run_after_scan
 from dedup.report.folders import own_files, prepare_folders, remove_unfinished
 from dedup.review import known_workbooks
@@ -53,7 +47,7 @@ class ScanOutcome(NamedTuple):
 
     @property
     def failures(self) -> list[str]:
-        """What went wrong after the report was written."""
+        """The messages of the steps that failed after the report was written."""
         return list(filter(None, [self.written.publishing_failure, self.hook_failure]))
 
     @property
@@ -64,7 +58,7 @@ class ScanOutcome(NamedTuple):
 
 
 def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Sequence[str] = ()) -> ScanOutcome:
-    method = _checked(settings)
+    method = _check_settings(settings)
     deadline = time.time() + seconds_of(settings.stop_after) if settings.stop_after else None
     prepare_folders(settings)
     state, request = Path(settings.state), ScanRequest(full, deleted, deadline)
@@ -105,12 +99,12 @@ def _scan(
                 run.faults, run.extracted, run.unread = found.faults, found.extracted, found.unread
                 notices += check_folders(index, settings, run, names_of(found.documents))
                 mark_too_short(index, found.documents, method)
-            findings, corpus_model = _find(index, runner, settings, method, run, found, request, progress)
+            findings, corpus_model = _analyse(index, runner, settings, method, run, found, request, progress)
 
         with _timed(run, "report"):
             progress.begin("Writing the report")
             written = write_outputs(index, findings, settings, notices)
-        # Only now, so that a scan that dies before its report reports the same changes again.
+        # Stored last: if a scan dies before its report is written, the next one reports the same changes.
         with _timed(run, "store"):
             with index.transaction():
                 scans.save(index, scope, findings, corpus_model)
@@ -119,7 +113,7 @@ def _scan(
         return ScanOutcome(written, write_summary(findings, settings, written))
 
 
-def _find(
+def _analyse(
     index: Index,
     runner: Runner,
     settings: Settings,
@@ -158,8 +152,8 @@ def _find(
         return audit.added_to(findings), matched.corpus_model
 
 
-def _checked(settings: Settings) -> Method:
-    """Refuse all that can be refused before any work is done or any folder made. Returns the method."""
+def _check_settings(settings: Settings) -> Method:
+    """Validate the settings before any work is done or any folder made, and return the matching method."""
     if not (settings.sources or settings.urls):
         raise UsageError("Name a folder to scan, as in `dedup scan FOLDER`, or list sources in dedup.toml.")
     if settings.match.across and len(settings.sources) < 2 and not settings.urls:
@@ -173,7 +167,7 @@ def _checked(settings: Settings) -> Method:
 
 
 @contextmanager
-def _timed(run: Scan, stage: str) -> Iterator[None]:
+def _timed(run: Scan, step: str) -> Iterator[None]:
     began = time.perf_counter()
     yield
-    run.seconds[stage] = time.perf_counter() - began
+    run.seconds[step] = time.perf_counter() - began

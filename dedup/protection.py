@@ -1,4 +1,4 @@
-"""Holding the restricted and master folders against what is scanned, before any command relies on them."""
+"""Checks that the restricted and master folders match what is scanned, before any command relies on them."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -16,7 +16,7 @@ from dedup.visibility import Policy, with_restrictions_of
 
 
 def checked_policy(index: Index, settings: Settings, findings: Findings) -> Policy:
-    """For a command that works on a stored scan."""
+    """Check the folders against a stored scan, and return its visibility policy."""
     check_folders(index, settings, findings.scan, names_of(findings.documents))
     return Policy(settings, findings.scan)
 
@@ -24,16 +24,15 @@ def checked_policy(index: Index, settings: Settings, findings: Findings) -> Poli
 def check_folders(
     index: Index, settings: Settings, scan: Scan, names: Iterable[str], among: Callable[[str], bool] = bool
 ) -> list[str]:
-    """Mistyped or renamed, a restricted folder would be published, and a master folder would lose its protection.
+    """Check the restricted and master folders against the scanned names: mistyped or renamed, they protect nothing.
 
     Raises UsageError, or returns notices for the owner. `among` picks the folders that can be judged by these names.
     """
     others = [*settings.origin.sources, *(source for it in scans.every(index) for source in it.scope.sources)]
     denied = [*settings.folders.always_denied, *stored_settings(scan).folders.always_denied]
     scanned = ScanCoverage(scan, names, denied, others, settings.origin.file)
-    return Policy(settings, scan).check(scanned, among) + scanned.check(
-        "master", [*filter(among, settings.folders.master)]
-    )
+    masters = [*filter(among, settings.folders.master)]
+    return Policy(settings, scan).check(scanned, among) + scanned.check("master", masters)
 
 
 def names_of(documents: Iterable[Document]) -> Iterator[str]:
@@ -41,14 +40,14 @@ def names_of(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def master_folders(settings: Settings, *stored: Scan) -> list[Area]:
-    """The best first. Those of the scans count too, so that forgetting --config lifts no protection."""
+    """List the master folders, best first. Those of stored scans count too, in case --config was forgotten."""
     links = {link: target for scan in stored for link, target in scan.links.items()}
     folders = (folder for it in (settings, *map(stored_settings, stored)) for folder in it.folders.master)
     return [Area.of([folder], links) for folder in dict.fromkeys(folders)]
 
 
 def with_earlier_protection(index: Index, settings: Settings, scope: scans.Scope) -> Settings:
-    """A scan that is started without a settings file keeps the restricted and master folders of earlier ones."""
+    """Add the restricted and master folders of earlier scans to settings that do not state their own."""
     if not settings.origin.unstated:
         return settings
     earlier = [scan for stored in related_scans(index, scope) if (scan := scans.scan_of(index, stored.scope))]
@@ -59,5 +58,5 @@ def with_earlier_protection(index: Index, settings: Settings, scope: scans.Scope
 
 
 def is_plain_folder(folder: str) -> bool:
-    """Tell whether a listing of files can show this folder. One in an archive, or an address, needs them read."""
+    """Tell whether a listing of files can show this folder. One in an archive or on a site shows only once read."""
     return source_type_of(folder).is_local and MEMBER_SEPARATOR not in folder

@@ -16,7 +16,7 @@ VOUCH = "if only the right people can open that folder, name it under private in
 
 
 def takes_modes(file: Path) -> bool:
-    """Make an empty file owner-only, and say whether that really happened.
+    """Make an empty file owner-only, and tell whether that really happened.
 
     Two modes are tried, since a mount may show every file as owner-only whatever its server allows.
     """
@@ -33,7 +33,7 @@ def takes_modes(file: Path) -> bool:
 
 
 def keeps_rights(folder: Path) -> bool:
-    """Ask with an empty scratch file."""
+    """Tell whether files in this folder can be made owner-only, by trying it on an empty scratch file."""
     handle, name = tempfile.mkstemp(dir=folder, prefix=".dedup-", suffix=".part")
     try:
         os.close(handle)
@@ -43,7 +43,7 @@ def keeps_rights(folder: Path) -> bool:
 
 
 def is_vouched_for(path: str | Path, private: Iterable[str]) -> bool:
-    """Is it in a folder that the user has named as private?"""
+    """Tell whether a path is in a folder that the user has named as private."""
     return within(os.path.realpath(path), map(os.path.realpath, private))
 
 

@@ -26,22 +26,22 @@ from dedup.sources.names import within
 
 class Audience(NamedTuple):
     hidden: Area
-    quotable: tuple[str, ...] | None  # None for those who may read all that is not hidden
+    quotable: tuple[str, ...] | None  # the folders that may be quoted; None for all that is not hidden
     opened: Area = Area()  # the restricted folders that they are named for
 
     def may_quote(self, *names: str) -> bool:
-        """A difference or a shared passage gives away something of each of its documents, so all must allow it."""
+        """Tell whether all these documents may be quoted, as a difference or shared passage reveals some of each."""
         return self.quotable is None or all(within(name, self.quotable) for name in names)
 
     def hides(self, pages: Iterable[WebRow] = ()) -> Callable[[Document], bool]:
-        """The test for documents. A page that redirects to a hidden one has that one's text."""
+        """Return a test for hidden documents. A page that redirects to a hidden one has its text, so it counts too."""
         holds = self.hidden.holds
-        diverted = {page.url for page in pages if any(map(holds, page.hops))}
-        return lambda it: holds(it.name) or bool(it.link and holds(it.link)) or it.path in diverted
+        redirected = {page.url for page in pages if any(map(holds, page.hops))}
+        return lambda it: holds(it.name) or bool(it.link and holds(it.link)) or it.path in redirected
 
 
 class Policy:
-    """The restrictions on one scan. Its own count too, so that a command without its settings gives nothing away."""
+    """The restrictions in the settings and those stored with the scans, so that missing settings reveal nothing."""
 
     def __init__(self, settings: Settings, *scans: Scan) -> None:
         every = [settings, *map(stored_settings, scans)]
@@ -54,7 +54,7 @@ class Policy:
         self.outsider = Audience(self.team.hidden, None)  # a reviewer who is named for no restricted folder
 
     def check(self, scanned: ScanCoverage, among: Callable[[str], bool] = bool) -> list[str]:
-        """A restriction either holds, or stops the command. Returns notices for the owner."""
+        """Raise UsageError if a restricted folder does not match what was scanned. Return notices for the owner."""
         return scanned.check("restricted", [*filter(among, self._to_check)])
 
     def check_reviewers(self, reviewers: Iterable[Reviewer]) -> None:
@@ -67,22 +67,24 @@ class Policy:
                     )
 
     def reviewer(self, reviewer: Reviewer) -> Audience:
-        """Being named for a folder does not open a restricted folder inside it."""
+        """Return a reviewer's audience. Being named for a folder does not open a restricted folder inside it."""
         own = {FoldedName.of(real_name(folder, self._links)) for folder in reviewer.restricted}
         hidden = (folder for folder in self._restricted if FoldedName.of(real_name(folder, self._links)) not in own)
         return Audience(Area.of(hidden, self._links), None, Area.of(reviewer.restricted, self._links))
 
     def audiences(self) -> list[Audience]:
-        """All who are shown less than the owner, and so may be shown other keepers."""
+        """List the audiences that are shown less than the owner, and so may be shown other keepers."""
         every = (self.outsider, *map(self.reviewer, self._reviewers))
         return list({audience.hidden.names: audience for audience in every if audience.hidden}.values())
 
     def may_name(self, document: Document, beside: Document) -> bool:
-        """May a file in the folder of `beside` say that this document exists?"""
-        return all(area.holds(beside.name) or not Audience(area, None).hides()(document) for area in self._each_folder)
+        """Tell whether a file in the folder of `beside` may reveal that this document exists."""
+        return all(
+            area.holds(beside.name) or not Audience(area, None).hides()(document) for area in self._restricted_areas
+        )
 
     @cached_property
-    def _each_folder(self) -> list[Area]:
+    def _restricted_areas(self) -> list[Area]:
         return [Area.of([folder], self._links) for folder in self._restricted]
 
 
@@ -91,16 +93,16 @@ def is_outsider(reviewer: Reviewer) -> bool:
 
 
 def with_restrictions_of(settings: Settings, scans: Sequence[Scan]) -> Settings:
-    """Only the setting itself can lift a restriction. A scan that does not give it keeps those of earlier ones."""
+    """Keep the restricted folders of earlier scans if the settings state none. Only the setting itself lifts one."""
     if "restricted" not in settings.origin.unstated or not (kept := still_protected(scans, lambda it: it.restricted)):
         return settings
-    # An export's pages come under a restricted address by way of these.
+    # The wikis' addresses are kept too, since they put an export's pages under a restricted address.
     wikis = {key: address for scan in reversed(scans) for key, address in stored_settings(scan).wikis.items()}
     return replace(settings, folders=replace(settings.folders, restricted=kept), wikis=wikis | settings.wikis)
 
 
 def kept_restrictions(settings: Settings) -> list[str]:
-    """A notice for the owner, about what `with_restrictions_of` has added."""
+    """Return a notice for the owner about the folders that `with_restrictions_of` has added."""
     if "restricted" not in settings.origin.unstated or not settings.folders.restricted:
         return []
     kept = ", ".join(map(printable, settings.folders.restricted))
@@ -108,7 +110,7 @@ def kept_restrictions(settings: Settings) -> list[str]:
 
 
 def check_not_renamed(settings: Settings, earlier: Findings, now: Findings, confirmed: Sequence[str]) -> None:
-    """A restricted folder that is renamed may leave an empty one behind, which exists and hides nothing."""
+    """Raise UsageError if a restricted folder is empty and its documents are now unrestricted, as after a rename."""
     hides = Policy(settings, now.scan).team.hides()
     for folder in (it for it in settings.folders.restricted if not within(it, confirmed)):
         area = Area.of([folder], earlier.scan.links | now.scan.links)
@@ -123,7 +125,7 @@ def check_not_renamed(settings: Settings, earlier: Findings, now: Findings, conf
 
 
 def former_secrets(earlier: Findings, now: Findings) -> list[str]:
-    """The restricted documents that are gone. Changes and notes can still name them, whatever is restricted today."""
+    """List the restricted documents that are gone. Changes and notes can still name them, so they stay hidden."""
     policy = Policy(Settings(), earlier.scan)
     gone = filter(policy.team.hides(earlier.web), earlier.documents if policy.team.hidden else ())
     names = {*earlier.scan.former_secrets, *(document.name for document in gone)}
@@ -147,7 +149,7 @@ class Visible:
         self.findings = allowed_findings(shown, audience.may_quote, self.shows)
 
     def shows(self, name: str) -> bool:
-        """For any name: a document, one that is gone, a folder or a link's target."""
+        """Tell whether a name may be shown: that of a document, present or gone, a folder or a link's target."""
         if name in self._present:
             return self._present[name]
         return not (self._audience.hidden.holds(name) or self._former.holds(name))

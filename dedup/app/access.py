@@ -15,14 +15,10 @@ from dedup.settings import Reviewer, Settings
 
 
 class Address(NamedTuple):
-    """Where reviewers reach the app, which behind a proxy is not where it listens."""
+    """The address at which reviewers reach the app. Behind a proxy, that is not where it listens."""
 
     url: str
     shared: bool = False  # other machines can reach it
-
-    @property
-    def is_secure(self) -> bool:
-        return self.url.startswith("https:")
 
     def answers_to(self, host_header: str) -> bool:
         try:
@@ -33,7 +29,7 @@ class Address(NamedTuple):
 
 
 class AccessLink(NamedTuple):
-    """The cookie and the form token are derived from the link's secret, so renewing it ends every session."""
+    """A reviewer's secret link. The cookie and form token derive from it, so renewing it ends every session."""
 
     reviewer: Reviewer
     secret: str
@@ -54,12 +50,12 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def matches(given: str, expected: str) -> bool:
+def secrets_match(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
 
 
 def reviewers_of(settings: Settings, added: Sequence[str]) -> list[Reviewer]:
-    """Those in the settings, or else whoever runs the app, and those added on the command line."""
+    """List the reviewers in the settings, or else whoever runs the app, and those added on the command line."""
     people: dict[str, Reviewer] = {}
     for reviewer in (*(settings.review.reviewers or [Reviewer(getpass.getuser())]), *map(Reviewer, added)):
         if not reviewer.name.strip() or not reviewer.name.isprintable():

@@ -1,4 +1,4 @@
-"""Two texts as lines side by side, with long equal stretches folded, a part at a time."""
+"""The side-by-side view of two texts: aligned lines, with long equal stretches folded, a page at a time."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dedup.findings.word_diff import Stretch, stretches
 
 PAGE_CHARACTERS = 80_000
-_LINE = 700  # characters after which a paragraph is cut, so that both sides stay level and can be folded
+_LINE = 700  # characters after which a paragraph is cut, so that both sides stay aligned and can be folded
 _FOLDED_FROM = {"equal": 2, "one-sided": 6}  # lines, beside one line of context at each end
 _PARAGRAPHS = re.compile(r"[^\n]*\n\s*")
 _SHORT_PARTS = re.compile(rf"(?s).{{1,{_LINE}}}\Z|.{{1,{_LINE}}}(?:[.!?]\s+|[。！？])|.{{1,{_LINE}}}\s+|.{{1,{_LINE}}}")
@@ -22,7 +22,7 @@ class Piece(NamedTuple):
 
     @property
     def words_and_numbers(self) -> list[str]:
-        """By turns, and without the white space at the end."""
+        """The text split into words and numbers in turn, without the white space at the end."""
         return _NUMBER.split(self.text.rstrip())
 
 
@@ -57,8 +57,8 @@ class SideBySide(NamedTuple):
     whole: bool  # short enough for the page to hold its folded lines too
 
 
-def compared(a: str, b: str, start: int = 0, unfolded: bool = False) -> SideBySide:
-    lines = lines_of(a, b)
+def side_by_side(a: str, b: str, start: int = 0, unfolded: bool = False) -> SideBySide:
+    lines = diff_lines(a, b)
     whole = len(a) + len(b) <= PAGE_CHARACTERS
     blocks: list[Block] = []
     room = PAGE_CHARACTERS
@@ -71,11 +71,11 @@ def compared(a: str, b: str, start: int = 0, unfolded: bool = False) -> SideBySi
 
 
 @lru_cache(maxsize=4)
-def lines_of(a: str, b: str) -> list[DiffLine]:
-    """The pieces of each side join back to its text."""
+def diff_lines(a: str, b: str) -> list[DiffLine]:
+    """Align two texts as lines. The pieces of each side join back to its text."""
     lines = [DiffLine([], [])]
     for stretch in stretches(a, b):
-        parts = _level_parts(stretch) if stretch.equal else _changed_parts(stretch)
+        parts = _equal_parts(stretch) if stretch.equal else _changed_parts(stretch)
         for number, texts in enumerate(parts):
             if number or lines[-1].size > 2 * _LINE or _is_ended(lines[-1]):
                 lines.append(DiffLine([], []))
@@ -93,8 +93,8 @@ def _changed_parts(stretch: Stretch) -> Iterator[tuple[str, str]]:
     return zip_longest(_SHORT_PARTS.findall(stretch.a), _SHORT_PARTS.findall(stretch.b), fillvalue="")
 
 
-def _level_parts(stretch: Stretch) -> Iterator[tuple[str, str]]:
-    """An equal stretch, cut where both sides end a paragraph. A PDF ends its lines elsewhere than a Word file."""
+def _equal_parts(stretch: Stretch) -> Iterator[tuple[str, str]]:
+    """Cut an equal stretch where both sides end a paragraph. A PDF ends its lines elsewhere than a Word file."""
     ends_a, ends_b = _paragraph_ends(stretch.a), _paragraph_ends(stretch.b)
     cuts = [(end, ends_b[letters]) for letters, end in ends_a.items() if letters in ends_b]
     a_at = b_at = 0
@@ -104,20 +104,21 @@ def _level_parts(stretch: Stretch) -> Iterator[tuple[str, str]]:
 
 
 def _paragraph_ends(text: str) -> dict[int, int]:
-    """By the number of letters before them, which is the same on both sides whatever their spacing."""
+    """Map the letter count at each paragraph's end to its offset. The count does not depend on spacing."""
     ends, letters = {}, 0
     for paragraph in _PARAGRAPHS.finditer(text, 0, text.rfind("\n") + 1):
-        letters += _letters(paragraph[0])
+        letters += _letter_count(paragraph[0])
         ends[letters] = paragraph.end()
     return ends
 
 
 def _short_parts(a: str, b: str) -> Iterator[tuple[str, str]]:
+    """Cut equal texts into parts of at most a line, with the same letters on both sides."""
     *parts, last = _SHORT_PARTS.findall(a) or [""]
     at = 0
     for part in parts:
         end = at
-        while end < len(b) and ((missing := _letters(part) - _letters(b[at:end])) > 0 or b[end].isspace()):
+        while end < len(b) and ((missing := _letter_count(part) - _letter_count(b[at:end])) > 0 or b[end].isspace()):
             end += max(missing, 1)
         yield part, b[at:end]
         at = end
@@ -125,12 +126,12 @@ def _short_parts(a: str, b: str) -> Iterator[tuple[str, str]]:
         yield last, b[at:]
 
 
-def _letters(text: str) -> int:
+def _letter_count(text: str) -> int:
     return sum(map(len, text.split()))
 
 
 def _blocks(lines: list[DiffLine], start: int, unfolded: bool) -> Iterator[Block]:
-    """A block is one line that shows, or a run of folded lines."""
+    """Yield a block for each visible line, and one for each run of folded lines."""
     at = start
     for (kind, _), run in groupby(lines[start:], key=lambda line: (line.kind, bool(line.a))):
         end = at + len(list(run))

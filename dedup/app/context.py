@@ -1,4 +1,4 @@
-"""What a request has to hand: who is asking, their board, and the index."""
+"""The context of a request: the reviewer, their worklist and session, and the index."""
 
 from __future__ import annotations
 
@@ -10,13 +10,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
-from flask import abort, g, redirect, request, send_file, url_for
+from flask import abort, redirect, request, send_file, url_for
 from werkzeug import Response
 
 from dedup.app.access import AccessLink, Address
 from dedup.app.selection import Filters, Paging
 from dedup.app.store import Store
-from dedup.app.worklist import Worklist
 from dedup.index import Index
 from dedup.model.decisions import RowStatus, Writer
 from dedup.model.findings import Findings
@@ -81,15 +80,14 @@ class PageContext:
 
     @property
     def filters(self) -> Filters:
-        return Filters.of(request.args)
+        return Filters(*(request.args.get(name, "").strip() for name in Filters._fields))
 
-    def refresh(self) -> Worklist:
+    def refresh(self) -> None:
         self.worklist = self.store.worklist(self.index, self.settings, self.access.reviewer)
-        self.revision = self.worklist.revision  # taken first, so that it never claims more than the page shows
-        return self.worklist
+        self.revision = self.worklist.revision  # read before the rows, so that it is never newer than the page
 
     def row(self, handle: str) -> int:
-        """A restricted row gets the same answer as one that never existed."""
+        """Return the position of a row, or abort. A restricted row gets the same 404 as one that never existed."""
         if handle not in self.worklist.row_with_handle:
             abort(404, "This pair is not in the queue. A later scan or a new keeper may have replaced it.")
         return self.worklist.row_with_handle[handle]
@@ -98,7 +96,7 @@ class PageContext:
         return self.store.status(self.worklist, at, self.name)
 
     def link(self, endpoint: str, **arguments: object) -> str:
-        """An address that carries the queue's filters along."""
+        """Build an address that carries the queue's filters along."""
         values: dict[str, object] = {**self.filters.arguments, **arguments}
         return url_for(endpoint, **values)  # type: ignore[arg-type]
 
@@ -115,12 +113,9 @@ class PageContext:
         return messages
 
 
-def current_context() -> PageContext:
-    return g.context
-
-
 def paging(total: int, default: int = 1) -> Paging:
-    return Paging.of(request.args.get("page", default, int), total)
+    asked, last = request.args.get("page", default, int), Paging(1, total).last
+    return Paging(max(1, min(asked, last)), total)
 
 
 def see_other(address: str) -> Response:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from werkzeug import Response
 
 from dedup.app import selection
-from dedup.app.context import ORIGIN, PageContext, current_context, see_other
+from dedup.app.context import ORIGIN, PageContext, see_other
 from dedup.findings.descriptions import counted
 from dedup.model.decisions import Choice
 from dedup.report.view import short_name
@@ -23,8 +23,7 @@ _CHANGED = "A new scan or a new keeper has changed what this page showed. Look a
 
 
 @routes.post("/review/<handle>/decide")
-def decide(handle: str) -> Response:
-    context = current_context()
+def decide(context: PageContext, handle: str) -> Response:
     at, seen = row_as_seen(context, handle)
     choice, status = _choice(), context.worklist.rows[at].status
     current = status.decision
@@ -39,28 +38,25 @@ def decide(handle: str) -> Response:
         context.tell("In a group of this size, the new keeper takes over with the next scan.")
     if choice in (None, Choice.MERGE, Choice.KEEP_INSTEAD):  # each leaves something to do on this pair
         return see_other(context.row_link(_row_of(context, seen)))
-    return _onward(context, seen)
+    return _to_next_row(context, seen)
 
 
 @routes.post("/review/<handle>/note")
-def note(handle: str) -> Response:
-    context = current_context()
+def note(context: PageContext, handle: str) -> Response:
     _, seen = row_as_seen(context, handle)
     commit(context, [Edit(seen, note=typed_note())], "Note saved.", undoable=False)
     return see_other(context.row_link(_row_of(context, seen)))
 
 
 @routes.post("/review/<handle>/approve")
-def approve_one(handle: str) -> Response:
-    context = current_context()
+def approve_one(context: PageContext, handle: str) -> Response:
     at, seen = row_as_seen(context, handle)
     _approve(context, [at], seen.revision)
     return see_other(context.link("pages.approvals"))
 
 
 @routes.post("/approvals")
-def approve_many() -> Response:
-    context = current_context()
+def approve_many(context: PageContext) -> Response:
     revision = revision_as_seen(context)
     rows = rows_to_approve(context) if "all" in request.form else list(map(context.row, request.form.getlist("row")))
     _approve(context, rows, revision)
@@ -68,22 +64,17 @@ def approve_many() -> Response:
 
 
 @routes.post("/review/<handle>/exact")
-def settle_group(handle: str) -> Response:
-    context = current_context()
+def settle_group(context: PageContext, handle: str) -> Response:
     at, revision = context.row(handle), revision_as_seen(context)
     seen = context.worklist.seen(at)
-    settle(context, selection.exact_copies_in_case(context.worklist, at), _bulk_choice(), revision)
-    still = _row_of(context, seen)
-    return (
-        see_other(context.row_link(still))
-        if still is not None and context.worklist.open[still]
-        else _onward(context, seen)
-    )
+    settle(context, selection.exact_copies_in_group(context.worklist, at), _bulk_choice(), revision)
+    row = _row_of(context, seen)
+    is_open = row is not None and context.worklist.open[row]
+    return see_other(context.row_link(row)) if is_open else _to_next_row(context, seen)
 
 
 @routes.post("/folders/<int:number>/exact")
-def settle_folders(number: int) -> Response:
-    context = current_context()
+def settle_folders(context: PageContext, number: int) -> Response:
     revision, pairs = revision_as_seen(context), context.worklist.findings.folders
     if number >= len(pairs):
         abort(404)
@@ -92,17 +83,14 @@ def settle_folders(number: int) -> Response:
 
 
 @routes.post("/undo")
-def undo() -> Response:
-    context = current_context()
+def undo(context: PageContext) -> Response:
     if not context.session.actions:
         context.tell("There is nothing to undo. To take back an earlier decision, open its pair and clear it.", True)
         return see_other(context.link("pages.queue"))
-    steps = context.session.actions[-1]
+    steps, origin = context.session.actions[-1], f"{ORIGIN} (undo by {context.name})"
     with context.store.writing(context.index) as ledger:
-        still_shown = (step for step in steps if step.entry.copy.name in context.worklist.named)
-        undone = sum(
-            undo_history.undo(context.index, ledger, it, f"{ORIGIN} (undo by {context.name})") for it in still_shown
-        )
+        still_shown = (step for step in steps if step.entry.copy.name in context.worklist.document_named)
+        undone = sum(undo_history.undo(context.index, ledger, step, origin) for step in still_shown)
     context.session.actions.pop()
     if undone:
         context.tell(f"Undone: {counted(undone, 'change')}.")
@@ -113,7 +101,7 @@ def undo() -> Response:
 
 
 def row_as_seen(context: PageContext, handle: str) -> tuple[int, SeenRow]:
-    """Nobody decides on a text that they have not seen."""
+    """Return the row that a form was about. Abort if it has changed, so that nobody decides on a text unseen."""
     at = context.worklist.row_with_handle.get(handle)
     if at is None or request.form.get("stamp") != context.worklist.stamp(at):
         typed = typed_note()
@@ -128,7 +116,7 @@ def revision_as_seen(context: PageContext) -> int:
 
 
 def typed_note() -> str | None:
-    """None where it was left as shown, which may be in place of a note that this reviewer may not read."""
+    """Return the form's note, or None if it is unchanged: what was shown may stand in for a withheld note."""
     typed, shown = (request.form.get(name, "").replace("\r\n", "\n").strip() for name in ("note", "shown_note"))
     if typed != shown and len(typed) > len(shown) + NOTE_LENGTH:
         abort(409, f"A note can hold {NOTE_LENGTH:,} characters. Go back and shorten it.")
@@ -136,7 +124,7 @@ def typed_note() -> str | None:
 
 
 def rows_to_approve(context: PageContext) -> list[int]:
-    rows = selection.selected(context.worklist, context.filters._replace(show="all")) & context.worklist.unapproved
+    rows = selection.filter_rows(context.worklist, context.filters._replace(show="all")) & context.worklist.unapproved
     return [at for at in np.flatnonzero(rows).tolist() if context.worklist.may_approve(at, context.name)]
 
 
@@ -146,7 +134,7 @@ def settle(context: PageContext, rows: Sequence[int], choice: Choice, revision: 
 
 
 def commit(context: PageContext, edits: Sequence[Edit], done: str, undoable: bool = True) -> bool:
-    """Record the edits in one transaction, and tell the reviewer how it went. False if one met a conflict."""
+    """Record the edits in one transaction, and tell the reviewer how it went. Return False if one met a conflict."""
     steps = []
     with context.store.writing(context.index) as ledger:
         # All are looked up first, since a verdict on one row is inherited by the next.
@@ -161,25 +149,21 @@ def commit(context: PageContext, edits: Sequence[Edit], done: str, undoable: boo
     if in_force and undoable:
         context.session.actions.append(in_force)
     if conflicts := len(steps) - len(in_force):
-        rivals = counted(conflicts, "pair")
-        context.tell(
-            f"Someone else decided {rivals} first. Their decision stands, and yours shows as a conflict.", True
-        )
+        pairs = counted(conflicts, "pair")
+        context.tell(f"Someone else decided {pairs} first. Their decision stands, and yours shows as a conflict.", True)
     else:
         context.tell(done if steps else "Nothing needed changing.")
     return not conflicts
 
 
 def _approve(context: PageContext, rows: Sequence[int], revision: int) -> None:
-    worklist = context.worklist
-    fit = [
-        at for at in rows if worklist.may_approve(at, context.name) and worklist.rows[at].status.revision <= revision
-    ]
-    if fit or not rows:
-        edits = [Edit(worklist.seen(at, revision), approver=context.name, note=typed_note()) for at in fit]
-        commit(context, edits, f"Approved: {counted(len(fit), 'decision')}")
-    if len(fit) < len(rows):
-        left = counted(len(rows) - len(fit), "decision")
+    worklist, name = context.worklist, context.name
+    allowed = [at for at in rows if worklist.may_approve(at, name) and worklist.rows[at].status.revision <= revision]
+    if allowed or not rows:
+        edits = [Edit(worklist.seen(at, revision), approver=name, note=typed_note()) for at in allowed]
+        commit(context, edits, f"Approved: {counted(len(allowed), 'decision')}")
+    if len(allowed) < len(rows):
+        left = counted(len(rows) - len(allowed), "decision")
         context.tell(f"Not approved: {left}. Nobody approves their own, or one that changed after they saw it.", True)
 
 
@@ -198,7 +182,7 @@ def _bulk_choice() -> Choice:
 
 
 def _row_of(context: PageContext, seen: SeenRow) -> int | None:
-    """A pair's row, which a change of keeper may have turned round."""
+    """Find a pair's row, even if a change of keeper has swapped its sides."""
     named = context.worklist.row_named
     return named.get(seen.copy.name, named.get(seen.keeper.name))
 
@@ -208,7 +192,7 @@ def _is_still_a_member(context: PageContext, seen: SeenRow) -> bool:
     return at is not None and bool(context.worklist.rows[at].group)
 
 
-def _onward(context: PageContext, seen: SeenRow) -> Response:
+def _to_next_row(context: PageContext, seen: SeenRow) -> Response:
     at = _row_of(context, seen)
-    queued = selection.selected(context.worklist, context.filters)
-    return see_other(context.row_link(selection.following(queued, -1 if at is None else at)))
+    queued = selection.filter_rows(context.worklist, context.filters)
+    return see_other(context.row_link(selection.next_row(queued, -1 if at is None else at)))

@@ -33,13 +33,11 @@ ADVISED = {
 }
 
 
-def install(templates: Environment) -> None:
-    templates.undefined, templates.finalize = StrictUndefined, _encodable
-    templates.trim_blocks = templates.lstrip_blocks = True
-    templates.globals.update(
-        KEYS=KEYS, Choice=Choice, ActionProgress=ActionProgress, counted=counted, describe=describe
-    )
-    templates.filters.update(
+def install(jinja: Environment) -> None:
+    jinja.undefined, jinja.finalize = StrictUndefined, _encodable
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.globals.update(KEYS=KEYS, Choice=Choice, ActionProgress=ActionProgress, counted=counted, describe=describe)
+    jinja.filters.update(
         count="{:,}".format,
         date=_date,
         folder=short_folder,
@@ -53,7 +51,7 @@ def install(templates: Environment) -> None:
 
 
 def _encodable(value: object) -> object:
-    """File names may hold bytes that are not UTF-8."""
+    """Escape the bytes of a file name that are not UTF-8, in any value that a template prints."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 

@@ -10,7 +10,7 @@ from werkzeug import Response
 
 from dedup.actions.merge_draft.documents import write_draft
 from dedup.actions.targets import draft_name
-from dedup.app.context import ORIGIN, Download, PageContext, current_context, paging, see_other
+from dedup.app.context import ORIGIN, Download, PageContext, paging, see_other
 from dedup.app.decision_forms import commit, revision_as_seen, row_as_seen, settle, typed_note
 from dedup.app.selection import has_files_in
 from dedup.app.worklist import Worklist
@@ -33,8 +33,7 @@ class Merged(NamedTuple):
 
 
 @routes.get("/merges")
-def merges() -> str:
-    context = current_context()
+def merges(context: PageContext) -> str:
     worklist = context.worklist
     under_way = [
         at
@@ -53,9 +52,8 @@ def merges() -> str:
 
 
 @routes.post("/review/<handle>/draft")
-def make_draft(handle: str) -> Response:
-    """The page that follows fetches the draft, so that it also shows the merge as drafted."""
-    context = current_context()
+def make_draft(context: PageContext, handle: str) -> Response:
+    """Make the draft, and redirect to a page that downloads it and also shows the merge as drafted."""
     at, seen = row_as_seen(context, handle)
     stamp, merge = context.worklist.stamp(at), merge_in_force(context.worklist, at)
     try:
@@ -74,16 +72,14 @@ def make_draft(handle: str) -> Response:
 
 
 @routes.get("/review/<handle>/draft")
-def fetch_draft(handle: str) -> Response:
-    context = current_context()
+def fetch_draft(context: PageContext, handle: str) -> Response:
     if not context.session.draft or context.session.draft[0] != context.worklist.stamp(context.row(handle)):
         abort(404, "There is no draft of this pair waiting. Ask for it again on the pair's page.")
     return context.session.draft[1].response()
 
 
 @routes.post("/review/<handle>/merged")
-def name_merged_file(handle: str) -> Response:
-    context = current_context()
+def name_merged_file(context: PageContext, handle: str) -> Response:
     at, _ = row_as_seen(context, handle)
     merge, name = merge_in_force(context.worklist, at), _merged_name(context.worklist, at, request.form.get("file", ""))
     if not merge:
@@ -98,21 +94,20 @@ def name_merged_file(handle: str) -> Response:
 
 
 @routes.post("/merges/archive")
-def archive_rest() -> Response:
-    context = current_context()
+def archive_rest(context: PageContext) -> Response:
     revision = revision_as_seen(context)
     settle(context, list(map(context.row, request.form.getlist("row"))), Choice.ARCHIVE, revision)
     return see_other(context.link("merging.merges"))
 
 
 def merge_in_force(worklist: Worklist, at: int) -> Decision | None:
-    """None too for one that involves a hidden document, whose names the board does not have."""
+    """Return a row's merge decision, unless it involves a hidden document, whose names the worklist lacks."""
     decision = worklist.rows[at].status.decision
     return decision if decision and decision.choice is Choice.MERGE and decision.copy.name else None
 
 
 def merged_texts(context: PageContext) -> dict[str, set[str]]:
-    """The texts that went into each merged file, by its name."""
+    """Return the texts that went into each merged file, by its name."""
     texts: defaultdict[str, set[str]] = defaultdict(set)
     for merge in map(context.worklist.redactor.decision, context.store.merged()):
         if merge.result:
@@ -140,9 +135,9 @@ def _draft(context: PageContext, at: int) -> Download:
 
 
 def _merged_name(worklist: Worklist, at: int, typed: str) -> str | None:
-    """The disk is never asked, so the answer tells nothing about a file that the reviewer cannot already see."""
+    """Resolve the typed name to a path, or None. The disk is never asked, so this reveals no hidden file."""
     typed = typed.strip().strip('"')  # as Explorer copies a path
-    if typed in worklist.named:
+    if typed in worklist.document_named:
         return typed
     beside = next((side for side in reversed(worklist.sides(at)) if side.is_loose_file), None)
     name = os.path.normpath(os.path.join(parent(beside.name) if beside else "", typed))

@@ -1,4 +1,4 @@
-"""The pages that only show things."""
+"""The read-only pages."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -8,8 +8,8 @@ from flask import Blueprint, render_template, request
 from werkzeug import Response
 
 from dedup.app import selection
-from dedup.app.comparison import compared
-from dedup.app.context import PageContext, current_context, paging, see_other
+from dedup.app.comparison import side_by_side
+from dedup.app.context import PageContext, paging, see_other
 from dedup.app.decision_forms import rows_to_approve
 from dedup.app.display import ADVISED
 from dedup.app.merge_pages import merge_in_force, merged_texts
@@ -31,8 +31,8 @@ class QueueItem(NamedTuple):
 
 
 @routes.get("/")
-def overview() -> str:
-    worklist = current_context().worklist
+def overview(context: PageContext) -> str:
+    worklist = context.worklist
     bands = Counter(row.pair.relation for row in worklist.rows)
     open_bands = Counter(worklist.rows[at].pair.relation for at in np.flatnonzero(worklist.open).tolist())
     meanings = band_meanings(worklist.findings.scan)
@@ -45,15 +45,14 @@ def overview() -> str:
 
 
 @routes.get("/queue")
-def queue() -> str:
-    context = current_context()
+def queue(context: PageContext) -> str:
     worklist = context.worklist
-    rows = np.flatnonzero(selection.selected(worklist, context.filters))
-    firsts = rows[np.diff(worklist.case_of[rows], prepend=-1) != 0]
+    rows = np.flatnonzero(selection.filter_rows(worklist, context.filters))
+    firsts = rows[np.diff(worklist.item_of[rows], prepend=-1) != 0]
     page = paging(len(firsts))
     return render_template(
         "queue.html",
-        cases=[_case(worklist, at) for at in firsts[page.items].tolist()],
+        items=[_queue_item(worklist, at) for at in firsts[page.items].tolist()],
         page=page,
         pairs=len(rows),
         sources=sorted({document.source for document in worklist.documents}),
@@ -63,17 +62,15 @@ def queue() -> str:
 
 
 @routes.get("/start")
-def start() -> Response:
-    context = current_context()
-    return see_other(context.row_link(selection.following(selection.selected(context.worklist, context.filters), -1)))
+def start(context: PageContext) -> Response:
+    return see_other(context.row_link(selection.next_row(selection.filter_rows(context.worklist, context.filters), -1)))
 
 
 @routes.get("/review/<handle>")
-def review(handle: str) -> str:
-    context = current_context()
+def review(context: PageContext, handle: str) -> str:
     worklist, at = context.worklist, context.row(handle)
-    case, queued = worklist.case(at), selection.selected(worklist, context.filters)
-    page = paging(case.stop - case.start, default=(at - case.start) // selection.PAGE_SIZE + 1)
+    item, queued = worklist.item_rows(at), selection.filter_rows(worklist, context.filters)
+    page = paging(item.stop - item.start, default=(at - item.start) // selection.PAGE_SIZE + 1)
     copy, keeper = worklist.sides(at)
     was_merged = copy.content in merged_texts(context).get(keeper.name, ())
     addresses = {it.name: View.of(context.settings).link(it, "").target for it in (copy, keeper)}
@@ -82,23 +79,23 @@ def review(handle: str) -> str:
         at=at,
         advice="archive, as it was merged into the keeper" if was_merged else worklist.rows[at].advice,
         advised=Choice.ARCHIVE if was_merged else ADVISED.get(worklist.rows[at].advice),
-        members=range(case.start, case.stop)[page.items],
+        members=range(item.start, item.stop)[page.items],
         page=page,
-        place=at - case.start + 1,
-        exact=len(selection.exact_copies_in_case(worklist, at)),
-        previous=selection.following(queued, at, -1),
-        next=selection.following(queued, at),
+        place=at - item.start + 1,
+        exact=len(selection.exact_copies_in_group(worklist, at)),
+        previous=selection.next_row(queued, at, -1),
+        next=selection.next_row(queued, at),
         left=int(queued.sum()),
         merge=merge_in_force(worklist, at),
         # A browser opens no file link from a web page.
         addresses={name: address for name, address in addresses.items() if not address.startswith("file:")},
-        **_texts(context, at),
+        **_comparison_values(context, at),
     )
 
 
 @routes.get("/folders")
-def folders() -> str:
-    worklist = current_context().worklist
+def folders(context: PageContext) -> str:
+    worklist = context.worklist
     page = paging(len(worklist.findings.folders))
     pairs = [
         (number, pair, len(selection.exact_copies_in_folders(worklist, pair)))
@@ -108,23 +105,22 @@ def folders() -> str:
 
 
 @routes.get("/approvals")
-def approvals() -> str:
-    context = current_context()
+def approvals(context: PageContext) -> str:
     rows = rows_to_approve(context)
     page = paging(len(rows))
     own = int(context.worklist.unapproved.sum()) - context.worklist.count_to_approve(context.name)
     return render_template("approvals.html", rows=rows[page.items], page=page, own=own)
 
 
-def _case(worklist: Worklist, at: int) -> QueueItem:
-    rows = worklist.open[worklist.case(at)]
+def _queue_item(worklist: Worklist, at: int) -> QueueItem:
+    rows = worklist.open[worklist.item_rows(at)]
     return QueueItem(at, len(rows), int(rows.sum()))
 
 
-def _texts(context: PageContext, at: int) -> dict[str, object]:
+def _comparison_values(context: PageContext, at: int) -> dict[str, object]:
     start, unfolded = max(0, request.args.get("line", 0, int)), "unfolded" in request.args
     try:
         copy, keeper = (text_of(context.index, side.text_id) for side in context.worklist.sides(at))
     except TextGoneError:
         return {"comparison": None}
-    return {"comparison": compared(keeper, copy, start, unfolded), "start": start, "unfolded": unfolded}
+    return {"comparison": side_by_side(keeper, copy, start, unfolded), "start": start, "unfolded": unfolded}

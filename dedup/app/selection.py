@@ -1,9 +1,7 @@
 """Choosing rows: by search and filters, by folder pair, and a page at a time."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -23,7 +21,7 @@ SHOWN = {"": "Open", "flagged": "Conflicts and reopened", "settled": "Settled", 
 
 
 class Filters(NamedTuple):
-    """Named as in the address. An empty one lets everything through, except that only open rows show by default."""
+    """The queue's filters, named as in the URL. An empty one passes all rows, but an empty `show` only open ones."""
 
     q: str = ""
     source: str = ""  # a source's handle
@@ -31,10 +29,6 @@ class Filters(NamedTuple):
     band: str = ""
     new: str = ""
     show: str = ""
-
-    @classmethod
-    def of(cls, arguments: Mapping[str, str]) -> Filters:
-        return cls(*(arguments.get(name, "").strip() for name in cls._fields))
 
     @property
     def arguments(self) -> dict[str, str]:
@@ -44,10 +38,6 @@ class Filters(NamedTuple):
 class Paging(NamedTuple):
     number: int
     total: int
-
-    @classmethod
-    def of(cls, asked: int, total: int) -> Paging:
-        return cls(max(1, min(asked, cls(1, total).last)), total)
 
     @property
     def last(self) -> int:
@@ -59,30 +49,25 @@ class Paging(NamedTuple):
 
 
 class _Search:
-    """A board's names, prepared once. Results are kept, as every decision asks for the next row under its filters."""
+    """A search over one worklist's names. Results are cached, as every decision asks for the next matching row."""
 
     def __init__(self, worklist: Worklist) -> None:
-        self._documents, self._rows, self._changes = (
-            worklist.documents,
-            worklist.findings.rows,
-            worklist.findings.changes,
-        )
-        self._names = [
-            _plain(f"{document.name}\n{document.title * bool(document.page)}") for document in worklist.documents
-        ]
+        findings = worklist.findings
+        self._documents, self._rows, self._changes = findings.documents, findings.rows, findings.changes
+        self._names = [_fold(f"{it.name}\n{it.title if it.page else ''}") for it in findings.documents]
         self._sides = np.array([(row.document, row.other) for row in self._rows], dtype=np.int64).reshape(-1, 2)
         self.rows = lru_cache(maxsize=32)(self._matching)
 
     def _matching(self, filters: Filters) -> Flags:
         documents, names = self._documents, self._names
         found = np.ones(len(self._rows), dtype=bool)
-        if words := _plain(filters.q).split():
+        if words := _fold(filters.q).split():
             numbered = np.array([bool(row.group) and [f"#{row.group}"] == words for row in self._rows], dtype=bool)
             found &= numbered | self._involving(lambda at: all(word in names[at] for word in words))
         if filters.source:
             sources = {source for source in {it.source for it in documents} if handle_of(source) == filters.source}
             found &= self._involving(lambda at: documents[at].source in sources)
-        if folder := _plain(filters.folder).strip("/"):
+        if folder := _fold(filters.folder).strip("/"):
             found &= self._involving(lambda at: f"/{folder}/" in f"/{names[at]}".replace("!/", "/"))
         if filters.band:
             found &= np.array([row.pair.relation == filters.band for row in self._rows], dtype=bool)
@@ -100,7 +85,7 @@ class _Search:
 _searches: WeakKeyDictionary[Worklist, _Search] = WeakKeyDictionary()
 
 
-def selected(worklist: Worklist, filters: Filters) -> Flags:
+def filter_rows(worklist: Worklist, filters: Filters) -> Flags:
     states = {"flagged": worklist.flagged, "settled": ~worklist.open, "all": np.ones_like(worklist.open)}
     found = states.get(filters.show, worklist.open).copy()
     if any(criteria := filters._replace(show="")):
@@ -110,8 +95,8 @@ def selected(worklist: Worklist, filters: Filters) -> Flags:
     return found
 
 
-def following(rows: Flags, at: int, step: int = 1) -> int | None:
-    """The next of these rows, or with a step of -1 the one before. It goes round, so that skipped rows come again."""
+def next_row(rows: Flags, at: int, step: int = 1) -> int | None:
+    """Return the next of these rows, or with a step of -1 the previous. It wraps, so skipped rows come again."""
     others = np.flatnonzero(rows)
     others = others[others != at]
     if not len(others):
@@ -119,16 +104,16 @@ def following(rows: Flags, at: int, step: int = 1) -> int | None:
     return int(others[(np.searchsorted(others, at) - (step < 0)) % len(others)])
 
 
-def exact_copies_in_case(worklist: Worklist, at: int) -> list[int]:
-    """The open rows whose copy has its keeper's bytes. A row with a conflict needs a look of its own."""
-    case = worklist.case(at)
+def exact_copies_in_group(worklist: Worklist, at: int) -> list[int]:
+    """List a group's open rows whose copy has the keeper's bytes. Flagged rows are left for a look of their own."""
+    rows = worklist.item_rows(at)
     if not worklist.rows[at].group:
         return []
-    return (np.flatnonzero(worklist.exact[case] & worklist.open[case] & ~worklist.flagged[case]) + case.start).tolist()
+    return (np.flatnonzero(worklist.exact[rows] & worklist.open[rows] & ~worklist.flagged[rows]) + rows.start).tolist()
 
 
 def exact_copies_in_folders(worklist: Worklist, folders: FolderPair) -> list[int]:
-    """The same for the files whose bytes are in both folders, wherever their keeper is."""
+    """List such rows for the files whose bytes are in both folders, wherever their keeper is."""
     in_b = _documents_in(worklist, folders.b)
     in_a = [document for document in _documents_in(worklist, folders.a) if not within(document.name, [folders.b])]
     in_both = {document.digest for document in in_a} & {document.digest for document in in_b}
@@ -143,11 +128,10 @@ def has_files_in(worklist: Worklist, folder: str) -> bool:
 
 
 def _documents_in(worklist: Worklist, folder: str) -> list[Document]:
-    start, stop = (
-        bisect_left(worklist.documents, end, key=attrgetter("name")) for end in (folder, folder + "\U0010ffff")
-    )
-    return [document for document in worklist.documents[start:stop] if within(document.name, [folder])]
+    documents = worklist.documents
+    start, stop = (bisect_left(documents, end, key=attrgetter("name")) for end in (folder, folder + "\U0010ffff"))
+    return [document for document in documents[start:stop] if within(document.name, [folder])]
 
 
-def _plain(text: str) -> str:
+def _fold(text: str) -> str:
     return normalize("NFKC", text).casefold().replace("\\", "/")

@@ -1,4 +1,4 @@
-"""Listening: on loopback, or over TLS."""
+"""The HTTP server, which listens on loopback or over TLS."""
 
 import socket
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ from dedup.sources.web.urls import normalise, origin_of
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-class Listening(NamedTuple):
+class ListenOptions(NamedTuple):
     host: str = "127.0.0.1"
     port: int = 0
     cert: Path | None = None
@@ -30,17 +30,12 @@ class Listening(NamedTuple):
     url: str = ""  # the address that reviewers use, where it is not the one that the app listens on
 
 
-class Serving(NamedTuple):
-    server: Server
-    links: dict[str, str]  # by reviewer
-
-
 @contextmanager
-def serving(
-    load_settings: Callable[[], Settings], listening: Listening, added: Sequence[str] = (), renew: Sequence[str] = ()
-) -> Iterator[Serving]:
-    """The server is bound, and answers once its `serve` is called."""
-    _check(listening)
+def open_server(
+    load_settings: Callable[[], Settings], listen: ListenOptions, added: Sequence[str] = (), renew: Sequence[str] = ()
+) -> Iterator[tuple[Server, dict[str, str]]]:
+    """Bind the server, and yield it with each reviewer's link by name. It answers once its `serve` is called."""
+    _check(listen)
     settings = load_settings()
     with open_index(Path(settings.state)) as index:
         check_private(Path(settings.state), "the reviewers' links", "--state", settings.folders.private)
@@ -48,49 +43,49 @@ def serving(
         store.worklist(index, settings, reviewers[0])  # loads the findings, and checks the folders against them
         store.policy.check_reviewers(settings.review.reviewers)
         links = issue_links(index, settings, reviewers, renew)
-    server = _bound(listening)
+    server = _bind(listen)
     try:
-        address = _address(listening, int(server.bind_addr[1]))
+        address = _address(listen, int(server.bind_addr[1]))
         server.wsgi_app = create_app(load_settings, address, added, store)
-        yield Serving(server, {it.reviewer.name: f"{address.url}/enter?key={it.secret}" for it in links})
+        yield server, {link.reviewer.name: f"{address.url}/enter?key={link.secret}" for link in links}
     finally:
         server.stop()
 
 
-def _check(listening: Listening) -> None:
-    if listening.key and not listening.cert:
+def _check(listen: ListenOptions) -> None:
+    if listen.key and not listen.cert:
         raise UsageError("--key needs the certificate that it belongs to. Name that with --cert.")
-    if not (listening.cert or is_loopback(listening.host)):
+    if not (listen.cert or is_loopback(listen.host)):
         raise UsageError(
-            f"Listening on {listening.host} without TLS would send documents and links over the network unencrypted. "
+            f"Listening on {listen.host} without TLS would send documents and links over the network unencrypted. "
             "Give --cert and --key, or leave --host out and put a reverse proxy in front."
         )
-    if listening.url:
-        url = normalise(listening.url)
+    if listen.url:
+        url = normalise(listen.url)
         if not url.startswith("https://") or url != f"{origin_of(url)}/":
             raise UsageError("--url must be an https address without a path, such as https://dedup.example.com.")
 
 
-def _bound(listening: Listening) -> Server:
-    server = Server((listening.host, listening.port), None, server_name="dedup", request_queue_size=64)
+def _bind(listen: ListenOptions) -> Server:
+    server = Server((listen.host, listen.port), None, server_name="dedup", request_queue_size=64)
     server.max_request_header_size = 64_000
-    if listening.cert:
+    if listen.cert:
         try:
-            server.ssl_adapter = BuiltinSSLAdapter(str(listening.cert), str(listening.key or listening.cert))
+            server.ssl_adapter = BuiltinSSLAdapter(str(listen.cert), str(listen.key or listen.cert))
         except OSError as error:
             raise UsageError(f"--cert and --key must be a certificate and its key in PEM format: {error}") from error
     try:
         server.prepare()
     except OSError as error:
-        place = f"{listening.host}, port {listening.port}"
+        place = f"{listen.host}, port {listen.port}"
         raise DedupError(f"Cannot listen on {place}. It may be in use: choose another with --port.") from error
     return server
 
 
-def _address(listening: Listening, port: int) -> Address:
-    if listening.url:
-        url = origin_of(normalise(listening.url))
-        return Address(url, shared=not (is_loopback(listening.host) and is_loopback(urlsplit(url).hostname or "")))
-    host = socket.gethostname() if listening.host in _EVERY_INTERFACE else listening.host
-    scheme = "https" if listening.cert else "http"
-    return Address(f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}", shared=not is_loopback(listening.host))
+def _address(listen: ListenOptions, port: int) -> Address:
+    if listen.url:
+        url = origin_of(normalise(listen.url))
+        return Address(url, shared=not (is_loopback(listen.host) and is_loopback(urlsplit(url).hostname or "")))
+    host = socket.gethostname() if listen.host in _EVERY_INTERFACE else listen.host
+    scheme = "https" if listen.cert else "http"
+    return Address(f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}", shared=not is_loopback(listen.host))

@@ -5,19 +5,21 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from flask import Flask, abort, current_app, g, render_template, request, url_for
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from dedup.app import decision_forms, display, merge_pages, pages, url_pages
-from dedup.app.access import AccessLink, Address, links_of, matches, reviewers_of
+from dedup.app.access import AccessLink, Address, links_of, reviewers_of, secrets_match
 from dedup.app.context import PageContext, ReviewerSession, see_other
 from dedup.app.store import Store
 from dedup.errors import DamagedIndexError, DedupError
 from dedup.index import Index, damage, open_index
 from dedup.settings import MEGABYTE, Settings
 
+_WITHOUT_SIGN_IN = {"static", "enter"}  # endpoints
 _SESSION_SECONDS = 30 * 24 * 3600
 _NO_LINK = "Open the personal link that you were given. If it has stopped working, ask whoever runs the app."
 _HEADERS = {
@@ -34,7 +36,7 @@ _HEADERS = {
 def create_app(
     load_settings: Callable[[], Settings], address: Address, added: Sequence[str] = (), store: Store | None = None
 ) -> Flask:
-    """The settings are loaded for each request, so that a reviewer who is taken out loses access at once."""
+    """Build the app. It loads the settings for each request, so that a removed reviewer loses access at once."""
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MEGABYTE
     display.install(app.jinja_env)
@@ -48,7 +50,14 @@ def create_app(
     app.register_error_handler(DedupError, partial(_failure_page, authenticator.state))
     for module in (pages, decision_forms, merge_pages, url_pages):
         app.register_blueprint(module.routes)
+    for endpoint in app.view_functions.keys() - _WITHOUT_SIGN_IN:
+        app.view_functions[endpoint] = partial(_call_with_context, app.view_functions[endpoint])
     return app
+
+
+def _call_with_context(view: Callable[..., Any], **arguments: object) -> Any:
+    """Call a view with the request's PageContext first, and then the arguments from its URL."""
+    return view(g.context, **arguments)
 
 
 class _Authenticator:
@@ -63,40 +72,39 @@ class _Authenticator:
             self._cookie = f"dedup-{index.identity[:8]}"  # browsers share cookies between the ports of a host
 
     def admit(self) -> None:
+        """Check the host name, the cookie and a form's token, and set up the page context."""
         if not self._address.answers_to(request.headers.get("Host", "")):
             abort(400, "The app does not answer to this host name. Use your link, or start it with --url.")
-        if request.endpoint in ("static", "enter"):
+        if request.endpoint in _WITHOUT_SIGN_IN:
             return
-        settings, index = self._load_settings(), self._open()
-        access = self._access(index, settings, lambda it: matches(request.cookies.get(self._cookie, ""), it.session))
+        settings, index = self._load_settings(), self._open_index()
+        cookie = request.cookies.get(self._cookie, "")
+        access = self._access(index, settings, lambda link: secrets_match(cookie, link.session))
         if request.method not in ("GET", "HEAD"):
             from_here = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
-            if not (from_here and matches(request.form.get("token", ""), access.form_token)):
+            if not (from_here and secrets_match(request.form.get("token", ""), access.form_token)):
                 abort(403, "This form did not come from your own page, so nothing was changed. Reload and try again.")
-        # What lies on a desk was put there under one set of rights, and does not outlast them.
-        session = self._sessions[
-            access.secret, self._store.worklist(index, settings, access.reviewer).audience.hidden.names
-        ]
+        # Keyed by what is hidden too, since a session may hold text that its reviewer is no longer allowed to see.
+        hidden = self._store.worklist(index, settings, access.reviewer).audience.hidden.names
+        session = self._sessions[access.secret, hidden]
         g.context = PageContext(access, settings, self._address, index, self._store, session)
 
     def enter(self) -> Response:
         """Trade the link's secret for a cookie, and take it out of the address bar."""
         key = request.args.get("key", "")
-        access = self._access(self._open(), self._load_settings(), lambda it: matches(key, it.secret))
+        access = self._access(self._open_index(), self._load_settings(), lambda link: secrets_match(key, link.secret))
         response = see_other(url_for("pages.overview"))
-        secure = self._address.is_secure
-        response.set_cookie(
-            self._cookie, access.session, _SESSION_SECONDS, secure=secure, httponly=True, samesite="Lax"
-        )
+        https = self._address.url.startswith("https:")
+        response.set_cookie(self._cookie, access.session, _SESSION_SECONDS, secure=https, httponly=True, samesite="Lax")
         return response
 
-    def _open(self) -> Index:
+    def _open_index(self) -> Index:
         g.resources = resources = ExitStack()
         return resources.enter_context(open_index(self.state))
 
-    def _access(self, index: Index, settings: Settings, is_shown: Callable[[AccessLink], bool]) -> AccessLink:
+    def _access(self, index: Index, settings: Settings, is_presented: Callable[[AccessLink], bool]) -> AccessLink:
         links = links_of(index, settings, reviewers_of(settings, self._added))
-        return next(filter(is_shown, links), None) or abort(403, _NO_LINK)
+        return next(filter(is_presented, links), None) or abort(403, _NO_LINK)
 
 
 def _with_headers(response: Response) -> Response:
@@ -113,7 +121,7 @@ def _error_page(error: HTTPException) -> tuple[str, int]:
 
 
 def _failure_page(state: Path, error: DedupError) -> tuple[str, int]:
-    """The cause may name a restricted folder, so only the server's owner is told."""
+    """Log the error and show a general page, since the cause may name a restricted folder."""
     current_app.logger.error("%s", error)
     if isinstance(error, DamagedIndexError):
         damage.mark(state)

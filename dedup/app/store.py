@@ -1,4 +1,4 @@
-"""What the app holds in memory of the index: the last findings, the ledger, and a board for each audience."""
+"""The app's in-memory copy of the index: the last findings, the ledger, and a worklist for each audience."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from dedup.visibility import Audience, Policy
 
 
 class Store:
-    """Shared by all threads. Each call first reads what scans, imports and other reviewers have added."""
+    """The state that all threads share. It catches up with what scans, imports and other reviewers have added."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
@@ -53,7 +53,7 @@ class Store:
             return self._worklists[rights]
 
     def status(self, worklist: Worklist, at: int, reader: str) -> RowStatus:
-        """A row's standing with what this reader wrote, even where that is withheld from the board's others."""
+        """Return a row's status with what this reader wrote, even where that is withheld from the worklist's others."""
         with self._lock:
             return worklist.status(at, self._ledger, reader)
 
@@ -63,14 +63,14 @@ class Store:
 
     @contextmanager
     def writing(self, index: Index) -> Iterator[Ledger]:
-        """A transaction with an up-to-date ledger. While it waits for a scan's commit, pages are still served."""
+        """Open a transaction, and yield the up-to-date ledger. Pages are still served while it waits for a scan."""
         with self._writer:
             try:
                 with index.transaction(), self._lock:
                     self._catch_up(index)
                     known = self._ledger.revision
                     yield self._ledger
-                    self._spread(decisions.trail(index, after=known))
+                    self._update_worklists(decisions.trail(index, after=known))
             except BaseException:
                 with self._lock:  # the ledger may hold entries that were rolled back
                     self._ledger, self._pins, self._worklists = Ledger(), None, {}
@@ -80,19 +80,18 @@ class Store:
         entries = decisions.trail(index, after=self._ledger.revision)
         for entry in entries:
             self._ledger.add(entry)
-        self._spread(entries)
+        self._update_worklists(entries)
 
-    def _spread(self, entries: Sequence[Decision]) -> None:
+    def _update_worklists(self, entries: Sequence[Decision]) -> None:
         if not entries or self._pins is None:
             return
         related = (earlier for entry in entries for earlier in self._ledger.history(entry.copy, entry.keeper))
         if any(map(_names_a_keeper, related)) and self._ledger.pinned(self._findings.documents) != self._pins:
             self._pins, self._worklists = None, {}
         for worklist in self._worklists.values():
-            worklist.take_in(entries, self._ledger)
+            worklist.apply_entries(entries, self._ledger)
 
 
 def _names_a_keeper(entry: Decision) -> bool:
-    return entry.choice is Choice.KEEP_INSTEAD or (
-        entry.choice is Choice.MERGE and entry.progress is ActionProgress.DONE
-    )
+    is_merged = entry.choice is Choice.MERGE and entry.progress is ActionProgress.DONE
+    return is_merged or entry.choice is Choice.KEEP_INSTEAD

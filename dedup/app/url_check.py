@@ -41,7 +41,7 @@ def named_hosts(settings: Settings) -> set[str]:
 
 
 def accepted_urls(pasted: str, hosts: Collection[str] | None, audience: Audience) -> list[str]:
-    """One on each line. Without `hosts`, any host will do."""
+    """Parse and check the pasted URLs, one on each line. If `hosts` is None, any host is allowed."""
     lines = list(dict.fromkeys(filter(None, map(str.strip, pasted.splitlines()))))
     if not 0 < len(lines) <= MOST_URLS:
         raise UsageError(f"Paste from 1 to {MOST_URLS} URLs, one on each line. For more, use dedup scan --urls.")
@@ -55,14 +55,14 @@ def accepted_urls(pasted: str, hosts: Collection[str] | None, audience: Audience
 def check_urls(request: UrlCheck, settings: Settings, audience: Audience) -> Findings:
     with tempfile.TemporaryDirectory(prefix="dedup-urls-", ignore_cleanup_errors=True) as folder:
         own = _settings_for(request, settings, folder)
-        _scan_in_time(own, folder)
+        _scan_with_timeout(own, folder)
         with open_index(Path(own.state)) as index:
             findings = last_findings(index, own)
     return Visible(findings, audience).findings  # a sitemap or a redirect may have led to a restricted page
 
 
 def _settings_for(request: UrlCheck, settings: Settings, folder: str) -> Settings:
-    """Built up from nothing, so that no source, hook, published copy or credential of the nightly scan comes along."""
+    """Build the check's settings afresh, without the real scan's sources, hook, published copy or credentials."""
     stripping = {"strip_tracking": request.strip_tracking, "strip_parameters": request.strip_parameters}
     return Settings(
         sources=tuple(request.urls),
@@ -75,7 +75,7 @@ def _settings_for(request: UrlCheck, settings: Settings, folder: str) -> Setting
     )
 
 
-def _scan_in_time(settings: Settings, folder: str) -> None:
+def _scan_with_timeout(settings: Settings, folder: str) -> None:
     command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | {"TMPDIR": folder}) as process:
         try:

@@ -7,7 +7,7 @@ from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
 
 from dedup.app import url_check
-from dedup.app.context import Download, PageContext, current_context, see_other
+from dedup.app.context import Download, PageContext, see_other
 from dedup.errors import DedupError, UsageError
 from dedup.match.methods import METHODS
 from dedup.model.findings import Findings, ReviewRow
@@ -19,29 +19,38 @@ from dedup.settings import Settings
 
 routes = Blueprint("urls", __name__)
 
-_LOWEST_PERCENT = 30
+_MIN_PERCENT = 30
 _one_at_a_time = threading.Lock()
 
 
 @routes.get("/urls")
-def form() -> str:
-    context = current_context()
+def form(context: PageContext) -> str:
     web = context.settings.web
     defaults = {"strip_tracking": web.strip_tracking, "strip_parameters": web.strip_parameters, "method": "cosine"}
-    return _page(context, context.session.url_form or defaults)
+    findings = context.session.checked_urls
+    return render_template(
+        "urls.html",
+        values=context.session.url_form or defaults,
+        methods=METHODS,
+        most=url_check.MOST_URLS,
+        seconds=url_check.SECONDS,
+        lowest=_MIN_PERCENT,
+        findings=findings,
+        pages=_pages(findings) if findings else [],
+        exact=_exact_groups(findings) if findings else [],
+        near=_near_groups(findings) if findings else [],
+    )
 
 
 @routes.post("/urls")
-def check() -> Response:
-    context = current_context()
+def check(context: PageContext) -> Response:
     context.session.url_form, context.session.checked_urls = request.form.to_dict(), None
     if not _one_at_a_time.acquire(blocking=False):
         context.tell("Another check is running. Try again in a minute.", warning=True)
         return see_other(url_for("urls.form"))
     try:
-        context.session.checked_urls = url_check.check_urls(
-            _request(context), context.settings, context.store.policy.outsider
-        )
+        outsider = context.store.policy.outsider
+        context.session.checked_urls = url_check.check_urls(_request(context), context.settings, outsider)
     except DedupError as error:
         context.tell(str(error), warning=True)
     finally:
@@ -50,18 +59,16 @@ def check() -> Response:
 
 
 @routes.get("/urls/result.<any(csv, pdf):ending>")
-def export(ending: str) -> Response:
-    findings = current_context().session.checked_urls or abort(
-        404, "There is no result to export. Check the URLs again."
-    )
+def export(context: PageContext, ending: str) -> Response:
+    if not (findings := context.session.checked_urls):
+        abort(404, "There is no result to export. Check the URLs again.")
     view = team_view(Settings())  # without the server's settings
     if ending == "csv":
-        return Download.written(
-            "web-pages.csv", lambda path: write_csv(path, web_table(Report(findings, view)))
-        ).response()
+        table = web_table(Report(findings, view))
+        return Download.written("web-pages.csv", lambda path: write_csv(path, table)).response()
     from dedup.report.pdf import write_pdf
 
-    return Download.written("web-pages.pdf", lambda path: write_pdf(path, findings, view, [])).response()
+    return Download.written("web-pages.pdf", lambda path: write_pdf(path, Report(findings, view))).response()
 
 
 def _request(context: PageContext) -> url_check.UrlCheck:
@@ -79,27 +86,9 @@ def _threshold() -> float | None:
     if not request.form.get("threshold", "").strip():
         return None
     percent = request.form.get("threshold", 0.0, float)
-    if not _LOWEST_PERCENT <= percent <= 100:
-        raise UsageError(
-            f"The threshold is a percentage from {_LOWEST_PERCENT} to 100. Leave it empty for the default."
-        )
+    if not _MIN_PERCENT <= percent <= 100:
+        raise UsageError(f"The threshold is a percentage from {_MIN_PERCENT} to 100. Leave it empty for the default.")
     return percent / 100
-
-
-def _page(context: PageContext, values: object) -> str:
-    findings = context.session.checked_urls
-    return render_template(
-        "urls.html",
-        values=values,
-        methods=METHODS,
-        most=url_check.MOST_URLS,
-        seconds=url_check.SECONDS,
-        lowest=_LOWEST_PERCENT,
-        findings=findings,
-        pages=_pages(findings) if findings else [],
-        exact=_exact_groups(findings) if findings else [],
-        near=_near_groups(findings) if findings else [],
-    )
 
 
 def _pages(findings: Findings) -> list[dict[str, object]]:

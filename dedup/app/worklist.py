@@ -1,4 +1,4 @@
-"""The review rows as one audience sees them, kept up to date entry by entry rather than row by row."""
+"""The review rows as one audience sees them. A new decision updates only the rows that it affects."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ from dedup.visibility import Audience, Policy, Visible
 
 
 class Worklist:
-    """Rows are referred to by their position. A case is a group, or a row that is in no group."""
+    """One audience's rows, referred to by position. A queue item is a group, or a row that is in no group."""
 
     def __init__(self, findings: Findings, ledger: Ledger, policy: Policy, audience: Audience, edition: str) -> None:
         self.audience = audience
@@ -40,7 +40,7 @@ class Worklist:
             self._rows_with_texts[frozenset((copy.content, other.content))].append(at)
 
         groups = np.array([row.group for row in self.rows], dtype=np.int64)
-        self.case_of = np.cumsum((groups == 0) | (np.diff(groups, prepend=-1) != 0)) - 1
+        self.item_of = np.cumsum((groups == 0) | (np.diff(groups, prepend=-1) != 0)) - 1
         self.exact: Flags = np.array([same_bytes(*pair) for pair in sides], dtype=bool)
         self.open: Flags = np.ones(len(sides), dtype=bool)
         self.flagged: Flags = np.zeros(len(sides), dtype=bool)
@@ -50,22 +50,23 @@ class Worklist:
         self.revision = ledger.revision
 
     @cached_property
-    def named(self) -> dict[str, Document]:
+    def document_named(self) -> dict[str, Document]:
         return {document.name: document for document in self.documents}
 
     def sides(self, at: int) -> tuple[Document, Document]:
-        """The copy, and its keeper or closest match."""
+        """Return the copy, and its keeper or closest match."""
         return self.documents[self.rows[at].document], self.documents[self.rows[at].other]
 
-    def case(self, at: int) -> slice:
-        start, stop = np.searchsorted(self.case_of, [self.case_of[at], self.case_of[at] + 1]).tolist()
+    def item_rows(self, at: int) -> slice:
+        """Return the rows of the queue item that this row belongs to."""
+        start, stop = np.searchsorted(self.item_of, [self.item_of[at], self.item_of[at] + 1]).tolist()
         return slice(start, stop)
 
     def handle(self, at: int) -> str:
         return handle_of(self.sides(at)[0].name)
 
     def stamp(self, at: int) -> str:
-        """Differs once the row holds other documents or other bytes than a page showed."""
+        """Return a hash of the row's documents and bytes, which tells whether a page showed what is there now."""
         return handle_of(repr([(side.id, side.guesses, side.digest, side.content) for side in self.sides(at)]))
 
     def seen(self, at: int, revision: int | None = None) -> SeenRow:
@@ -84,8 +85,8 @@ class Worklist:
     def count_to_approve(self, name: str) -> int:
         return sum(count for reviewer, count in list(self._unapproved_by.items()) if not same_person(reviewer, name))
 
-    def take_in(self, entries: Sequence[Decision], ledger: Ledger) -> None:
-        """The ledger already holds these entries."""
+    def apply_entries(self, entries: Sequence[Decision], ledger: Ledger) -> None:
+        """Update the rows that these entries affect. The ledger must already hold them."""
         touched: set[int] = set()
         texts: set[frozenset[str]] = set()
         for entry in entries:
@@ -117,12 +118,12 @@ class Worklist:
 
 
 def handle_of(name: str) -> str:
-    """Stands for a name in addresses and forms. Unlike an id, it does not tell how many other documents there are."""
+    """Hash a name for use in URLs and forms. Unlike an id, it does not tell how many other documents there are."""
     return xxh3_64_hexdigest(name_bytes(name))
 
 
 def _awaits_approval(status: RowStatus, copy: Document, other: Document) -> bool:
-    """A verdict is approved on the row where it was made, not on every row that inherits it."""
+    """Tell whether a row needs approval. A verdict needs it only where it was made, not on rows that inherit it."""
     decision = status.decision
     if not (decision and status.settled and decision.reviewer) or decision.approved:
         return False

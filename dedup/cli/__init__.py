@@ -14,17 +14,7 @@ from dedup.cli.output import plain
 from dedup.errors import DedupError, ExitCode
 from dedup.version import __version__
 
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="dedup")
-def dedup() -> None:
-    """Find duplicate and near-duplicate documents on shared drives, in wiki exports and on intranet sites.
-
-    Start with: dedup scan FOLDER
-    """
-
-
-for command in (
+_COMMANDS = (
     scan.scan,
     serve.serve,
     check.check,
@@ -37,8 +27,16 @@ for command in (
     workbooks.import_,
     apply.apply,
     apply.undo,
-):
-    dedup.add_command(command)
+)
+
+
+@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="dedup")
+def dedup() -> None:
+    """Find duplicate and near-duplicate documents on shared drives, in wiki exports and on intranet sites.
+
+    Start with: dedup scan FOLDER
+    """
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -52,23 +50,23 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """Run one command, and turn whatever can be foreseen into one line and an exit code."""
+    """Run one command, and turn each expected error into one line and an exit code."""
     try:
         return int(dedup.main(arguments, "dedup", standalone_mode=False) or ExitCode.FINISHED)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return ExitCode.USAGE
     except click.ClickException as error:
-        return _failed(error.format_message(), ExitCode.USAGE)
+        return _print_error(error.format_message(), ExitCode.USAGE)
     except (click.Abort, KeyboardInterrupt):
-        return _failed("Interrupted. The work done so far is kept.", ExitCode.INTERRUPTED)
+        return _print_error("Interrupted. The work done so far is kept.", ExitCode.INTERRUPTED)
     except DedupError as error:
-        return _failed(str(error), error.exit_code)
+        return _print_error(str(error), error.exit_code)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | os.PathLike) else ""
-        return _failed(f"{place}{error.strerror or error}.", ExitCode.FAILED)
+        return _print_error(f"{place}{error.strerror or error}.", ExitCode.FAILED)
 
 
-def _failed(message: str, code: ExitCode) -> int:
+def _print_error(message: str, code: ExitCode) -> int:
     click.echo(f"dedup: {plain(message)}", err=True)
     return code

@@ -12,14 +12,14 @@ import click
 
 from dedup.cli import options
 from dedup.cli.output import plain, size
-from dedup.cli.progress import shown_progress
+from dedup.cli.progress import progress_display
 from dedup.errors import ExitCode
 from dedup.sources.names import file_of
 
 if TYPE_CHECKING:
     from dedup.actions.plan import DecidedPair, HeldBack, Move, Plan
 
-Namer = Callable[[str], str]
+Shortener = Callable[[str], str]
 
 
 @click.command(short_help="Carry out the decisions: archive copies, write merge drafts.")
@@ -44,7 +44,7 @@ def apply(archive: str, yes: bool, shortcuts: bool | None, **flags: Any) -> int:
 
     flags["review.shortcuts"] = shortcuts
     settings = options.settings_from(**flags)
-    with shown_progress() as progress:
+    with progress_display() as progress:
         plan, run, interrupted, notices = apply_decisions(settings, options.absolute_names([archive])[0], yes, progress)
     for name in interrupted:
         notices.append(f"Run {name} was interrupted. " + ("It is in order now." if yes else "--yes will finish it."))
@@ -82,20 +82,20 @@ def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> i
     from dedup.commands.undo import undo_apply
 
     settings, folder = options.settings_from(**flags), options.absolute_names([archive])[0] if archive else None
-    with shown_progress() as progress:
+    with progress_display() as progress:
         result = undo_apply(settings, folder, run, dry_run, progress)
     if result is None:
         click.echo("There is no run to undo." + ("" if archive else " If the index is new, add --archive DIR."))
         return ExitCode.FINISHED
     run_folder, undone = result
-    short = _namer([*undone.restored, *(held.name for held in undone.held)])
+    short = _print_common_folder([*undone.restored, *(held.name for held in undone.held)])
     for title, names in (
         ("To put back" if dry_run else "Put back", undone.restored),
         ("Shortcuts and merge drafts " + ("to remove" if dry_run else "removed"), undone.removed),
         ("Kept, because someone has edited them", undone.kept),
         ("Kept in the archive too, as the share cannot confirm that it has them", undone.copied),
     ):
-        _section(title, len(names), [f"  {short(name)}" for name in sorted(names)])
+        _print_section(title, len(names), [f"  {short(name)}" for name in sorted(names)])
     _print_held("Not put back", undone.held, short)
     ending = "Nothing has been changed." if dry_run else "It is undone in part." if undone.held else "It is undone."
     click.echo(f"Run {plain(run_folder.name)}: {ending}")
@@ -105,16 +105,10 @@ def undo(run: str | None, archive: str | None, dry_run: bool, **flags: Any) -> i
 def _print_plan(plan: Plan, done: bool) -> None:
     from dedup.model.decisions import Choice
 
-    decided_pairs = (
-        [it.decided for it in plan.moves] + [it.decided for it in plan.merges] + [it.decided for it in plan.variants]
-    )
-    decided_pairs += plan.to_do
-    short = _namer(
-        [
-            *(it.name for decided in decided_pairs for it in (decided.copy, decided.keeper)),
-            *(it.name for it in plan.held),
-        ]
-    )
+    pairs = [it.decided for it in plan.moves] + [it.decided for it in plan.merges]
+    pairs += [it.decided for it in plan.variants] + plan.to_do
+    names = [side.name for pair in pairs for side in (pair.copy, pair.keeper)]
+    short = _print_common_folder(names + [held.name for held in plan.held])
     for choice, title in (
         (Choice.ARCHIVE, "Archived" if done else "To archive"),
         (Choice.MARK_AS_DRAFT, "Moved to drafts" if done else "To move to drafts"),
@@ -122,26 +116,26 @@ def _print_plan(plan: Plan, done: bool) -> None:
         moves = [move for move in plan.moves if move.decided.decision.choice is choice]
         archive_folders = " and ".join(sorted({plain(move.archive_folder.path) for move in moves}))
         aside = f"{size(sum(move.decided.copy.size for move in moves))}, into {archive_folders}"
-        _section(title, len(moves), [line for move in moves for line in _move_lines(move, short)], aside)
+        _print_section(title, len(moves), [line for move in moves for line in _move_lines(move, short)], aside)
     lines = [
         line for it in plan.merges for line in (*_decided_lines(it.decided, short), _detail("draft", plain(it.target)))
     ]
-    _section("Merge drafts written" if done else "Merge drafts to write", len(plan.merges), lines)
+    _print_section("Merge drafts written" if done else "Merge drafts to write", len(plan.merges), lines)
     shortcuts = sorted(f"  {short(shortcut.path)}" for it in plan.variants for shortcut in it.shortcuts)
-    _section("Shortcuts between variants", len(shortcuts), shortcuts)
+    _print_section("Shortcuts between variants", len(shortcuts), shortcuts)
     lines = [line for decided in plan.to_do for line in _decided_lines(decided, short)]
-    _section("To do by hand", len(plan.to_do), lines, "in a wiki, an archive file or on the web")
+    _print_section("To do by hand", len(plan.to_do), lines, "in a wiki, an archive file or on the web")
     _print_held("Held back", plan.held, short)
 
 
-def _move_lines(move: Move, short: Namer) -> list[str]:
+def _move_lines(move: Move, short: Shortener) -> list[str]:
     lines = _decided_lines(move.decided, short)
     if (name := Path(move.target).name) != Path(move.decided.copy.name).name:
         lines.append(_detail("renamed", f"{plain(name)}, as its name is taken there"))
     return [*lines, _detail("shortcut", plain(Path(move.shortcut.path).name))] if move.shortcut else lines
 
 
-def _decided_lines(decided: DecidedPair, short: Namer) -> list[str]:
+def _decided_lines(decided: DecidedPair, short: Shortener) -> list[str]:
     decision, copy, keeper = decided
     reviewer = f" by {decision.reviewer}" if decision.reviewer else ""
     approver = f", approved by {decision.approver}" if decision.approved else ""
@@ -153,15 +147,15 @@ def _decided_lines(decided: DecidedPair, short: Namer) -> list[str]:
     ]
 
 
-def _print_held(title: str, held: Sequence[HeldBack], short: Namer) -> None:
+def _print_held(title: str, held: Sequence[HeldBack], short: Shortener) -> None:
     by_reason = defaultdict(list)
     for name, reason in sorted(held):
         by_reason[reason].append(f"      {short(name)}")
     lines = [line for why, names in by_reason.items() for line in (click.style(f"  {plain(why)}", fg="yellow"), *names)]
-    _section(title, len(held), lines)
+    _print_section(title, len(held), lines)
 
 
-def _section(title: str, count: int, lines: Sequence[str], aside: str = "") -> None:
+def _print_section(title: str, count: int, lines: Sequence[str], aside: str = "") -> None:
     if count:
         heading = click.style(f"{title}: {count:,}", bold=True) + (f" ({aside})" if aside else "")
         click.echo("\n".join([heading, *lines, ""]))
@@ -171,8 +165,8 @@ def _detail(label: str, text: str) -> str:
     return f"      {click.style(label.ljust(9), dim=True)}{text}"
 
 
-def _namer(names: Sequence[str]) -> Namer:
-    """Says once which folder the documents share, and from then on leaves it out."""
+def _print_common_folder(names: Sequence[str]) -> Shortener:
+    """Print the folder that all the names share, and return a function that leaves it out of a name."""
     folders = {os.path.dirname(file_of(name)) for name in names if os.path.isabs(name)}
     try:
         prefix = os.path.join(os.path.commonpath(folders), "")

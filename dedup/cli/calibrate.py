@@ -32,12 +32,12 @@ def calibrate(file: Path | None, pairs: int, **flags: Any) -> None:
     """
     settings = options.settings_from(**flags)
     if file:
-        _read(file, settings)
+        _suggest_bands(file, settings)
     else:
-        _write(settings, pairs)
+        _draw_sample(settings, pairs)
 
 
-def _write(settings: Settings, size: int) -> None:
+def _draw_sample(settings: Settings, size: int) -> None:
     from dedup.commands.calibrate import write_sample
     from dedup.findings.descriptions import counted
     from dedup.report.calibration import range_label
@@ -52,7 +52,7 @@ def _write(settings: Settings, size: int) -> None:
         click.secho(f"Suggesting bands takes {ENOUGH} answers. A scan of more documents gives more pairs.", fg="yellow")
 
 
-def _read(file: Path, settings: Settings) -> None:
+def _suggest_bands(file: Path, settings: Settings) -> None:
     from dedup.commands.calibrate import read_sample
     from dedup.findings.descriptions import counted
     from dedup.report.calibration import range_label
@@ -71,10 +71,8 @@ def _read(file: Path, settings: Settings) -> None:
         click.echo(reason)
         return
     bands = suggested(given, Bands(method.similar, method.duplicate))
-    now, then = (len(given) - disagreeing(given, cut) for cut in (method.similar, bands.similar))
-    click.echo(
-        f"These bands agree with {then} of the {len(given)} answers, and the scan's with {now}. For dedup.toml:\n"
-    )
-    click.echo(f'[match]\nmethod = "{method.name}"\nsimilar = {bands.similar:.2f}')
+    old, new = (len(given) - disagreeing(given, cut) for cut in (method.similar, bands.similar))
+    click.echo(f"These bands agree with {new} of the {len(given)} answers, and the scan's with {old}. For dedup.toml:")
+    click.echo(f'\n[match]\nmethod = "{method.name}"\nsimilar = {bands.similar:.2f}')
     if not method.by_meaning:
         click.echo(f"duplicate = {bands.duplicate:.2f}")

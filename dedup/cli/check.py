@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dedup.cli import options
-from dedup.cli.output import percent, plain, print_json
+from dedup.cli.output import plain, print_json
 from dedup.errors import ExitCode
 
 if TYPE_CHECKING:
     from dedup.commands.check import Checked
 
-_SHOWN = 10
+_MATCHES_SHOWN = 10
 
 
 @click.command(short_help="Does the corpus already hold this document?")
@@ -39,11 +39,11 @@ def check(files: tuple[str, ...], include_restricted: bool, as_json: bool, **fla
         if as_json:
             print_json(result.as_dict())
         else:
-            _print(result)
+            _print_matches(result)
     return ExitCode.MATCH_FOUND if any(result.matches for result in results) else ExitCode.FINISHED
 
 
-def _print(result: Checked) -> None:
+def _print_matches(result: Checked) -> None:
     from dedup.model.documents import Status
     from dedup.model.features import MIN_WORDS
 
@@ -53,12 +53,12 @@ def _print(result: Checked) -> None:
         click.echo(f"  Only its bytes were looked up ({document.status}). {plain(document.detail)}")
     elif document.words < MIN_WORDS:
         click.echo(f"  Only its bytes were looked up: it has under {MIN_WORDS} words.")
-    for match in result.matches[:_SHOWN]:
-        click.echo(f"  {match.relation:<9} {percent(match.similarity):>7}  {plain(match.document)}")
+    for match in result.matches[:_MATCHES_SHOWN]:
+        click.echo(f"  {match.relation:<9} {match.similarity:>7.2%}  {plain(match.document)}")
         if match.keeper != match.document:
             click.echo(f"{'':21}keeper: {plain(match.keeper)}")
         click.echo(f"{'':21}{plain(match.differences)}")
-    if len(result.matches) > _SHOWN:
+    if len(result.matches) > _MATCHES_SHOWN:
         click.echo("  More matches are listed with --json.")
     if not result.matches:
         click.echo("  No match.")

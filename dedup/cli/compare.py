@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dedup.cli import options
-from dedup.cli.output import percent, plain, print_json
+from dedup.cli.output import plain, print_json
 
 if TYPE_CHECKING:
     from dedup.commands.compare import Comparison
@@ -52,7 +52,7 @@ def compare(a: str, b: str, as_json: bool, merge_draft: Path | None, **flags: An
         print_json(result.as_dict())
         return
     click.echo(f"A: {plain(first)}\nB: {plain(second)}\n")
-    click.secho(f"{result.relation or 'no match'}, {percent(result.similarity)}", bold=True, nl=False)
+    click.secho(f"{result.relation or 'no match'}, {result.similarity:.2%}", bold=True, nl=False)
     click.echo(f" (TF-IDF cosine {_WEIGHTS[result.weights]})\nB against A: {plain(result.differences)}")
     if result.relation != "identical":
         click.echo(f"\n{_word_diff(result)}")
@@ -66,7 +66,7 @@ def _word_diff(result: Comparison) -> str:
     found, shown = stretches(result.a.text, result.b.text), []
     for at, stretch in enumerate(found):
         if stretch.equal:
-            shown.append(_folded(stretch.b, at == 0, at == len(found) - 1))
+            shown.append(_elide_middle(stretch.b, at == 0, at == len(found) - 1))
             continue
         for text, marks, colour in ((stretch.a, "[-{}-]", "red"), (stretch.b, "{{+{}+}}", "green")):
             if words := text.rstrip():
@@ -76,7 +76,7 @@ def _word_diff(result: Comparison) -> str:
     return "".join(shown)
 
 
-def _folded(text: str, first: bool, last: bool) -> str:
+def _elide_middle(text: str, first: bool, last: bool) -> str:
     if len(text) < 3 * _CONTEXT:
         return text
     head = "" if first else text[:_CONTEXT].rsplit(" ", 1)[0] + " …"

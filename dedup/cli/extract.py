@@ -8,6 +8,8 @@ from dedup.cli import options
 from dedup.cli.output import plain, print_json
 from dedup.files import printable
 
+_JSON_FIELDS = ("kind", "status", "format", "title", "detail")
+
 
 @click.command(short_help="Print a file's text as a scan sees it.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
@@ -15,7 +17,7 @@ from dedup.files import printable
 @options.config
 @options.ocr
 @options.workers
-@click.option("--tika-url", metavar="URL", help="Your Apache Tika server, for formats that dedup cannot read.")
+@options.tika_url
 def extract(files: tuple[str, ...], as_json: bool, **flags: Any) -> None:
     """Print the text of each document in these files, folders, archives or wiki exports, a paragraph per line.
 
@@ -31,9 +33,7 @@ def extract(files: tuple[str, ...], as_json: bool, **flags: Any) -> None:
         for loaded in load_documents(names, settings, runner, features=False):
             document = loaded.document
             if as_json:
-                fields = {
-                    name: printable(getattr(document, name)) for name in ("kind", "status", "format", "title", "detail")
-                }
+                fields = {name: printable(getattr(document, name)) for name in _JSON_FIELDS}
                 print_json({"document": printable(document.name), **fields, "text": loaded.text})
             elif not loaded.text:
                 click.echo(plain(f"{document.name}: {document.status}. {document.detail}"), err=True)

@@ -6,7 +6,7 @@ import click
 
 from dedup.cli import options
 from dedup.cli.output import print_table, size
-from dedup.cli.progress import shown_progress
+from dedup.cli.progress import progress_display
 from dedup.model.documents import Status
 from dedup.sources.table import source_type_of
 
@@ -29,24 +29,15 @@ def formats(sources: tuple[str, ...], **flags: Any) -> None:
     from dedup.extract import READABLE
 
     settings = options.settings_from(**flags)
-    names = options.absolute_names(sources) or [
-        source for source in settings.sources if source_type_of(source).is_local
-    ]
+    names = options.absolute_names(sources) or [name for name in settings.sources if source_type_of(name).is_local]
     if not names:
         print_table(["Format", "Is"], READABLE.items())
         return
-    with shown_progress() as progress:
+    with progress_display() as progress:
         tallies = count_formats(names, settings, progress)
-    rows: list[list[str | int]] = [
-        [
-            tally.format,
-            tally.statuses.total(),
-            size(tally.size),
-            tally.statuses[Status.OK],
-            ", ".join(
-                f"{count:,} {status}" for status, count in tally.statuses.most_common() if status is not Status.OK
-            ),
-        ]
-        for tally in tallies
-    ]
+    rows: list[list[str | int]] = []
+    for tally in tallies:
+        failed = [f"{count:,} {status}" for status, count in tally.statuses.most_common() if status is not Status.OK]
+        readable = tally.statuses[Status.OK]
+        rows.append([tally.format, tally.statuses.total(), size(tally.size), readable, ", ".join(failed)])
     print_table(["Format", "Documents", "Size", "Readable", "Not readable"], rows, right=[1, 2, 3])

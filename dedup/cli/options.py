@@ -20,6 +20,9 @@ config = click.option(
 state = click.option("--state", metavar="DIR", help="The folder of the index, on a local disk.  [default: .dedup]")
 out = click.option("--out", metavar="DIR", help="The folder for the report.  [default: dedup-report]")
 ocr = click.option("--ocr/--no-ocr", default=None, help="Read scanned pages with Tesseract.")
+tika_url = click.option(
+    "--tika-url", metavar="URL", help="Your Apache Tika server, for formats that dedup cannot read."
+)
 workers = click.option("--workers", type=int, metavar="N", help="Processes that read files.  [default: one per core]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, a line per document.")
 

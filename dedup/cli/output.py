@@ -12,7 +12,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def plain(text: str) -> str:
-    """One line that cannot steer the terminal."""
+    """Escape control characters, so that the text stays on one line and cannot steer the terminal."""
     return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", printable(text))
 
 
@@ -22,16 +22,12 @@ def print_json(value: object) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | int]], right: Sequence[int] = ()) -> None:
-    """`right` names the columns that hold amounts."""
+    """Print aligned columns. `right` holds the positions of those to align right."""
     lines = [list(headings), *([f"{cell:,}" if isinstance(cell, int) else plain(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         cells = (cell.rjust(widths[at]) if at in right else cell.ljust(widths[at]) for at, cell in enumerate(line))
         click.secho("  " + "   ".join(cells).rstrip(), bold=number == 0)
-
-
-def percent(score: float) -> str:
-    return f"{score:.2%}"
 
 
 def size(count: int) -> str:

@@ -19,9 +19,9 @@ _LOG_SECONDS = 30
 
 
 @contextmanager
-def shown_progress() -> Iterator[Progress]:
+def progress_display() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield _Lines()
+        yield _LogProgress()
         return
     from rich import console, progress
 
@@ -32,13 +32,12 @@ def shown_progress() -> Iterator[Progress]:
         progress.TextColumn("{task.fields[count]}"),
         progress.TimeRemainingColumn(compact=True),
     )
-    with progress.Progress(
-        *columns, console=console.Console(stderr=True), transient=True, refresh_per_second=5
-    ) as bars:
-        yield _Bar(bars)
+    stderr = console.Console(stderr=True)
+    with progress.Progress(*columns, console=stderr, transient=True, refresh_per_second=5) as bars:
+        yield _BarProgress(bars)
 
 
-class _Lines(Progress):
+class _LogProgress(Progress):
     def begin(self, activity: str, total: int | None = None) -> None:
         self._activity, self._total = activity, total
         self._log("" if total is None else f": {total:,}")
@@ -52,7 +51,7 @@ class _Lines(Progress):
         click.echo(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {self._activity}{detail}", err=True)
 
 
-class _Bar(Progress):
+class _BarProgress(Progress):
     def __init__(self, bars: rich.progress.Progress) -> None:
         self._bars = bars
 

@@ -9,7 +9,7 @@ import click
 
 from dedup.cli import options
 from dedup.cli.output import plain, print_table, size
-from dedup.cli.progress import shown_progress
+from dedup.cli.progress import progress_display
 from dedup.match.methods import METHODS
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _ALLOCATIONS_PER_COLLECTION = 200_000  # a scan makes millions of lasting object
 @click.option("--contains", type=float, metavar="SHARE", help="The share of a text inside another.  [default: 0.80]")
 @click.option("--across/--no-across", default=None, help="Report only matches between different sources.")
 @options.ocr
-@click.option("--tika-url", metavar="URL", help="Your Apache Tika server, for formats that dedup cannot read.")
+@options.tika_url
 @click.option("--urls", metavar="FILE", help="Also scan the URLs in this file.")
 @click.option("--crawl/--no-crawl", default=None, help="Follow links within the named hosts.")
 @click.option("--max-pages", type=int, metavar="N", help="The most pages to fetch.  [default: 10000]")
@@ -58,7 +58,7 @@ def scan(full: bool, confirm_deleted: tuple[str, ...], **flags: Any) -> int:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     from dedup import pipeline
 
-    with shown_progress() as progress:
+    with progress_display() as progress:
         outcome = pipeline.scan(settings, progress, full, options.absolute_names(confirm_deleted))
     _print_result(outcome)
     return outcome.exit_code

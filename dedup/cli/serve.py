@@ -26,7 +26,7 @@ _PEM = click.Path(exists=True, dir_okay=False, path_type=Path)
 @options.config
 @options.state
 def serve(
-    added: tuple[str, ...], renew: tuple[str, ...], config: Path | None, state: str | None, **listening: Any
+    added: tuple[str, ...], renew: tuple[str, ...], config: Path | None, state: str | None, **listen: Any
 ) -> None:
     """Open the review app on the last scan, and print a secret link for each reviewer.
 
@@ -36,18 +36,18 @@ def serve(
     Example:
       dedup serve --reviewer "Maya Okafor"
     """
-    from dedup.app.server import Listening, serving
+    from dedup.app.server import ListenOptions, open_server
     from dedup.report.output import output_file
     from dedup.settings.loading import DEFAULT_FILE
 
     # Named now, so that if the file goes missing the app stops rather than falling back to no restrictions.
     config = config or (Path(DEFAULT_FILE) if Path(DEFAULT_FILE).is_file() else None)
     load_settings = partial(options.settings_from, config, state=state)
-    with serving(load_settings, Listening(**listening), added, renew) as (server, links):
+    with open_server(load_settings, ListenOptions(**listen), added, renew) as (server, links):
         click.echo("The review app is running. Each link signs one person in, so give it to that person only.\n")
         width = max(map(len, links))
         lines = "\n".join(f"  {plain(name):{width}}   {link}" for name, link in links.items())
-        if _goes_to_the_journal():
+        if _stdout_is_journal():
             with output_file(path := Path(load_settings().state, "links.txt")) as temporary:
                 temporary.write_text(lines + "\n", encoding="utf-8")
             lines = f"  Others can read this log, so the links are in {plain(str(path))}"
@@ -57,8 +57,8 @@ def serve(
             server.serve()
 
 
-def _goes_to_the_journal() -> bool:
-    """systemd names the stream that it logs, by device and inode."""
+def _stdout_is_journal() -> bool:
+    """Tell whether standard output is systemd's journal, which JOURNAL_STREAM names by device and inode."""
     if not (stream := os.environ.get("JOURNAL_STREAM")):
         return False
     status = os.fstat(sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""What to do with a copy. In doubt, the advice is to look, never to remove."""
+"""Advice on what to do with a copy. In doubt, the advice is to look, never to remove."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from dedup.model.relations import Relation
 
 
 def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
-    """For a member of a group, paired with its keeper."""
+    """Return the advice for a member of a group, given its pair with the keeper."""
     copy, keeper = documents[member], documents[pair.a if member == pair.b else pair.b]
     if same_bytes(copy, keeper):
         return Advice.KEEP_BOTH if _medium(copy) != _medium(keeper) and copy.source_type.is_site else Advice.REMOVE
@@ -28,7 +28,7 @@ def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
     difference = difference if member == pair.b else difference.reversed()
     if difference.facts_in_b or (difference.only_in_b.count and not signs.old):
         return Advice.MERGE
-    # A keeper that won by its place may be the older text, and then the copy's edits are the ones to keep.
+    # A keeper that won by its folder may be the older text, and then the copy's edits are the ones to keep.
     edited_later = (copy.date or 0) > (keeper.date or 0) + 60 and difference != Difference()
     return Advice.MERGE if edited_later and not signs.old else Advice.ARCHIVE
 
@@ -44,11 +44,7 @@ def _medium(document: Document) -> str:
 
 
 def _holds_more_than_text(copy: Document, keeper: Document) -> bool:
-    traits = copy.traits or Traits()
-    keepers = keeper.traits or Traits()
-    unseen = traits.pictures not in ("", keepers.pictures) or traits.headers_footers not in (
-        "",
-        keepers.headers_footers,
-    )
+    own, kept = copy.traits or Traits(), keeper.traits or Traits()
+    would_lose = own.pictures not in ("", kept.pictures) or own.headers_footers not in ("", kept.headers_footers)
     # Even where both files have a signature or comments, they need not be the same ones.
-    return traits.signature or traits.comments or traits.tracked_changes or unseen
+    return own.signature or own.comments or own.tracked_changes or would_lose

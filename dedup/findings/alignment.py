@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-EXACT_CELLS = 100_000_000  # up to here the longest common subsequence is found outright, at a bit per cell
-_ANCHOR = 8  # items in a row that, found once in each sequence, surely belong together
+EXACT_CELLS = 100_000_000  # up to this len(a) * len(b), alignment is exact, at a bit of memory per cell
+_ANCHOR = 8  # a run of this many items that occurs once in each sequence is taken as a sure match
 _WINDOW = 8_000
 
 Block = tuple[int, int, int]  # start in a, start in b, length
@@ -24,7 +24,7 @@ class Span(NamedTuple):
 
 
 def align(a: Sequence[Hashable], b: Sequence[Hashable]) -> list[Span]:
-    """Equal and changed spans by turns, which together cover both sequences."""
+    """Return alternating equal and changed spans, which together cover both sequences."""
     numbers: dict[Hashable, int] = {}
     fresh = count()
     first, second = (list(map(numbers.setdefault, side, fresh)) for side in (a, b))
@@ -45,20 +45,20 @@ def _common_blocks(a: list[int], b: list[int]) -> Iterator[Block]:
     a_at = b_at = 0
     anchors = _anchors(a, b) if len(a) * len(b) > EXACT_CELLS else []
     for a_end, b_end in [*anchors, (len(a), len(b))]:
-        for a_start, b_start, length in _windowed(a[a_at:a_end], b[b_at:b_end]):
+        for a_start, b_start, length in _blocks_by_window(a[a_at:a_end], b[b_at:b_end]):
             yield a_at + a_start, b_at + b_start, length
         a_at, b_at = a_end, b_end
 
 
-def _windowed(a: list[int], b: list[int]) -> Iterator[Block]:
-    """Exact where that is affordable. A long stretch with no anchor in it is walked a window at a time."""
+def _blocks_by_window(a: list[int], b: list[int]) -> Iterator[Block]:
+    """Yield the common blocks: exactly where that is affordable, and otherwise a window at a time."""
     if a == b:
         yield 0, 0, len(a)
         return
     a_at = b_at = 0
     while (len(a) - a_at) * (len(b) - b_at) > EXACT_CELLS:
-        blocks = _exact(a[a_at : a_at + _WINDOW], b[b_at : b_at + _WINDOW])
-        # What lies near the window's end may belong to something beyond it.
+        blocks = _exact_blocks(a[a_at : a_at + _WINDOW], b[b_at : b_at + _WINDOW])
+        # Blocks in the window's second half may have a better match beyond it, so they are left for the next window.
         sure = [block for block in blocks if max(block[:2]) < _WINDOW // 2]
         yield from ((a_at + a_start, b_at + b_start, length) for a_start, b_start, length in sure)
         a_start, b_start, length = sure[-1] if sure else (0, 0, 0)
@@ -66,18 +66,20 @@ def _windowed(a: list[int], b: list[int]) -> Iterator[Block]:
         if max(a_step, b_step) < _WINDOW // 4:
             a_step = b_step = _WINDOW // 4
         a_at, b_at = min(a_at + a_step, len(a)), min(b_at + b_step, len(b))
-    yield from ((a_at + a_start, b_at + b_start, length) for a_start, b_start, length in _exact(a[a_at:], b[b_at:]))
+    yield from (
+        (a_at + a_start, b_at + b_start, length) for a_start, b_start, length in _exact_blocks(a[a_at:], b[b_at:])
+    )
 
 
-def _exact(a: list[int], b: list[int]) -> list[Block]:
+def _exact_blocks(a: list[int], b: list[int]) -> list[Block]:
     return [(block.a, block.b, block.size) for block in Indel.editops(a, b).as_matching_blocks() if block.size]
 
 
 def _anchors(a: list[int], b: list[int]) -> list[tuple[int, int]]:
-    """Places that belong together, in an order that both sequences agree on, some hundred items apart."""
+    """Find matching positions to split at: in the same order in both sequences, and some hundred items apart."""
     in_a, in_b = _unique_runs(a), _unique_runs(b)
     places = [(a_at, in_b[run]) for run, a_at in in_a.items() if run % 16 == 0 and run in in_b]
-    return _longest_rising(places)[::16]
+    return _longest_increasing(places)[::16]
 
 
 def _unique_runs(items: list[int]) -> dict[int, int]:
@@ -86,7 +88,7 @@ def _unique_runs(items: list[int]) -> dict[int, int]:
     return {run: at for at, run in enumerate(runs) if seen[run] == 1}
 
 
-def _longest_rising(places: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _longest_increasing(places: list[tuple[int, int]]) -> list[tuple[int, int]]:
     lowest_ends: list[int] = []
     lengths = []
     for _, b_at in places:

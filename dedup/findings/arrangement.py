@@ -16,7 +16,7 @@ def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
     """Add groups, review rows and folder pairs. Groups keep the numbers that they had earlier."""
     documents, matches = findings.documents, matches_by_document(findings.pairs)
     groups = form_groups(documents, matches, findings.ranks)
-    numbers, last = (group_numbers(earlier), earlier.last_group) if earlier else ({}, 0)
+    numbers, last = (_group_numbers_by_id(earlier), earlier.last_group) if earlier else ({}, 0)
     findings = replace(
         findings,
         last_group=number_groups(groups, documents, numbers, last),
@@ -27,14 +27,12 @@ def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
     return keeping_alternates(findings) if findings.web else findings
 
 
-def group_numbers(findings: Findings) -> dict[int, int]:
-    """By document id."""
-    documents = findings.documents
-    return {documents[at].id: group.number for group in findings.groups for at in group.documents}
+def _group_numbers_by_id(findings: Findings) -> dict[int, int]:
+    return {findings.documents[at].id: group.number for group in findings.groups for at in group.documents}
 
 
 def with_chosen_keepers(findings: Findings, chosen: Mapping[int, int]) -> Findings:
-    """Take up the keepers that reviewers have chosen since the scan, by document id."""
+    """Regroup around the keepers that reviewers have chosen since the scan. `chosen` is by document id."""
     changed = {
         at: rank._replace(chosen=choice)
         for at, rank in findings.ranks.items()
@@ -46,7 +44,7 @@ def with_chosen_keepers(findings: Findings, chosen: Mapping[int, int]) -> Findin
 
 
 def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
-    """The findings as if the other documents did not exist.
+    """Return the findings as if the other documents did not exist.
 
     Names that are no document of this scan (one that is gone, a folder, a link's target) are judged by the name alone.
     """
@@ -54,27 +52,24 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
     moved = {old: new for new, old in enumerate(kept)}
     shown = {document.name: at in moved for at, document in enumerate(findings.documents)}
 
-    def hidden(name: str) -> bool:
+    def is_hidden(name: str) -> bool:
         return not (shown[name] if name in shown else keep(Document(format="", name=name, source="")))
 
+    pairs = (pair for pair in findings.pairs if pair.a in moved and pair.b in moved)
     narrowed = replace(
         findings,
-        scan=replace(findings.scan, faults=[fault for fault in findings.scan.faults if not hidden(fault.place)]),
+        scan=replace(findings.scan, faults=[fault for fault in findings.scan.faults if not is_hidden(fault.place)]),
         documents=[findings.documents[at] for at in kept],
-        pairs=[
-            replace(pair, a=moved[pair.a], b=moved[pair.b])
-            for pair in findings.pairs
-            if pair.a in moved and pair.b in moved
-        ],
+        pairs=[replace(pair, a=moved[pair.a], b=moved[pair.b]) for pair in pairs],
         ranks={moved[at]: rank for at, rank in findings.ranks.items() if at in moved},
-        changes=[change for change in findings.changes if not (hidden(change.a) or hidden(change.b))],
-        passages=[narrow for passage in findings.passages if (narrow := _narrowed(passage, moved))],
-        web=visible_rows(findings.web, hidden),
+        changes=[change for change in findings.changes if not (is_hidden(change.a) or is_hidden(change.b))],
+        passages=[narrow for passage in findings.passages if (narrow := _narrow_passage(passage, moved))],
+        web=visible_rows(findings.web, is_hidden),
     )
     return arranged(narrowed, findings)
 
 
-def _narrowed(passage: Passage, moved: Mapping[int, int]) -> Passage | None:
+def _narrow_passage(passage: Passage, moved: Mapping[int, int]) -> Passage | None:
     places = [replace(place, document=moved[place.document]) for place in passage.places if place.document in moved]
     saved = min(passage.words_saved, passage.words * (len(places) - 1))
     return replace(passage, places=places, words_saved=saved) if len(places) > 1 else None

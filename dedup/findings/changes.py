@@ -11,15 +11,15 @@ from dedup.sources.names import within
 
 Ids = frozenset[int]
 Differ = Callable[[list[tuple[Document, Document]]], Sequence[Difference | None]]
-_NOT_READ = (Status.UNREACHABLE, Status.CLOUD_ONLY, Status.TIMED_OUT)  # its text may be just what it was
+_NOT_READ = (Status.UNREACHABLE, Status.CLOUD_ONLY, Status.TIMED_OUT)  # the text may be unchanged
 
 
 def with_changes_since(
     before: Findings, now: Findings, kept_both: Collection[Ids], differ: Differ, not_added: Set[int] = frozenset()
 ) -> Findings:
-    old = {
-        it.id: it.content for it in before.documents if it.status not in (*_NOT_READ, Status.REMOVED)
-    } | before.last_read
+    """Add the drifted, new and resolved pairs. A pair drifts if it agreed or was kept, and one side was edited."""
+    read_before = (document for document in before.documents if document.status not in (*_NOT_READ, Status.REMOVED))
+    old = {document.id: document.content for document in read_before} | before.last_read
     new = {document.id: document for document in now.documents if document.status is not Status.REMOVED}
     unread = {id for id, document in new.items() if document.status in _NOT_READ}
     added, gone = new.keys() - old.keys() - unread - not_added, old.keys() - new.keys()
@@ -56,7 +56,7 @@ def with_changes_since(
 
 
 def _in_dropped_sources(before: Findings, now: Findings) -> set[int]:
-    """Documents that were not looked for this time are not gone."""
+    """Return the ids of documents in sources that were not scanned this time, which do not count as gone."""
     if before.scan.sources == now.scan.sources:
         return set()
     sites = {document.source for document in now.documents if document.source_type.is_site}
@@ -68,10 +68,8 @@ def _pairs_by_ids(findings: Findings, touching: Collection[int]) -> dict[Ids, Pr
     for pair in findings.pairs:
         a, b = findings.documents[pair.a], findings.documents[pair.b]
         if a.id in touching or b.id in touching:
-            ids, agreed = (
-                frozenset((a.id, b.id)),
-                pair.relation is Relation.IDENTICAL or pair.difference == Difference(),
-            )
+            ids = frozenset((a.id, b.id))
+            agreed = pair.relation is Relation.IDENTICAL or pair.difference == Difference()
             found[ids] = PreviousPair(ids, a.name, b.name, pair.relation, pair.score, agreed)
     return found
 

@@ -13,7 +13,7 @@ _TRAIT_NAMES = {"signature": "a signature", "comments": "comments", "tracked_cha
 
 
 def describe(pair: Pair, documents: Sequence[Document], subject: int | None = None) -> str:
-    """How the subject, "this copy", differs from the pair's other document."""
+    """Describe how the subject, "this copy", differs from the pair's other document."""
     backwards = subject == pair.a
     this, other = (documents[at] for at in ((pair.a, pair.b) if backwards else (pair.b, pair.a)))
     if same_bytes(this, other):
@@ -25,19 +25,19 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
         phrases = [describe_difference(difference)] if difference else []
         phrases += [_describe_overlap(pair.overlap, backwards, quote=not difference)] if pair.overlap else []
         found = "; ".join(phrases) or "the differences could not be worked out within the limits"
-    return "; ".join([found, *unseen_differences(this, other)])
+    return "; ".join([found, *_describe_traits(this, other)])
 
 
 def describe_difference(difference: Difference) -> str:
-    """How the second text, "this copy", differs from the first."""
+    """Describe how the second text, "this copy", differs from the first."""
     phrases = [
-        _changes("numbers differ", difference.numbers, marks=""),
-        _changes("negations differ", difference.negations, bare=True),
-        _changes("names differ", difference.names, marks=""),
-        _sentences(difference.only_in_b, "this copy"),
-        _sentences(difference.only_in_a, "the other"),
-        _changes("wording differs", difference.wording),
-        _changes("date or version differs", difference.labels, marks=""),
+        _describe_edits("numbers differ", difference.numbers, marks=""),
+        _describe_edits("negations differ", difference.negations, bare=True),
+        _describe_edits("names differ", difference.names, marks=""),
+        _describe_sentences(difference.only_in_b, "this copy"),
+        _describe_sentences(difference.only_in_a, "the other"),
+        _describe_edits("wording differs", difference.wording),
+        _describe_edits("date or version differs", difference.labels, marks=""),
         f"{counted(difference.moved, 'sentence')} moved" if difference.moved else "",
     ]
     return (
@@ -45,8 +45,8 @@ def describe_difference(difference: Difference) -> str:
     )
 
 
-def unseen_differences(this: Document, other: Document) -> list[str]:
-    """What the two files hold that their texts do not show."""
+def _describe_traits(this: Document, other: Document) -> list[str]:
+    """Describe the differences that the texts do not show, such as a signature or pictures."""
     if this.traits == other.traits:
         return []
     ours, theirs = this.traits or Traits(), other.traits or Traits()
@@ -64,26 +64,27 @@ def unseen_differences(this: Document, other: Document) -> list[str]:
 
 
 def counted(number: int, noun: str) -> str:
+    """Write a number with its noun, as in "1 pair" or "2,000 matches"."""
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
-def _changes(title: str, edits: Edits, marks: str = '"', bare: bool = False) -> str:
+def _describe_edits(title: str, edits: Edits, marks: str = '"', bare: bool = False) -> str:
     if not edits.count:
         return ""
     if not edits.examples:  # they may not be quoted
         return f"{title} in {counted(edits.count, 'place')}"
-    listed = ", ".join(_edit(old, new, marks) for old, new in edits.examples)
+    listed = ", ".join(_describe_edit(old, new, marks) for old, new in edits.examples)
     rest = f" ({edits.count:,} places in all)" if edits.count > len(edits.examples) else ""
     return listed + rest if bare else f"{title}: {listed}{rest}"
 
 
-def _edit(old: str, new: str, marks: str) -> str:
+def _describe_edit(old: str, new: str, marks: str) -> str:
     if old and new:
         return f"{marks}{old}{marks} → {marks}{new}{marks}"
     return f"{marks}{old or new}{marks} {'added' if new else 'removed'}"
 
 
-def _sentences(edits: Edits, where: str) -> str:
+def _describe_sentences(edits: Edits, where: str) -> str:
     if not edits.count:
         return ""
     quotes = ", ".join(f'"{old or new}"' for old, new in edits.examples[:_SENTENCES_QUOTED])

@@ -5,17 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from dedup.findings.alignment import Span, align
-from dedup.findings.facts import (
-    WordRole,
-    Words,
-    are_opposites,
-    decimal_mark,
-    has_attached_negation,
-    is_list_number,
-    is_uncased,
-    role,
-    words_of,
-)
+from dedup.findings.facts import WordRole, Words, are_opposites, decimal_mark, is_uncased, words_of
 from dedup.findings.labels import without_labels
 from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask
@@ -31,14 +21,14 @@ _FIELD_OF_ROLE = {WordRole.NUMBER: "numbers", WordRole.NEGATION: "negations", Wo
 
 
 class FoundEdits(NamedTuple):
-    """By field of Difference."""
+    """The edits and flags collected so far, under the names of the fields of Difference."""
 
     edits: defaultdict[str, list[tuple[str, str]]]
     flags: set[str]
 
 
 class _Side(NamedTuple):
-    """One text's share of a changed stretch."""
+    """One text's side of a changed stretch."""
 
     sentences: list[str]
     words: Words
@@ -82,6 +72,7 @@ def _long_sentences(sentences: list[str], ranges: list[range]) -> Counter[str]:
 
 
 def _sides(sentences: list[str], ranges: list[range], moved: Counter[str], text: str) -> list[_Side]:
+    """Split each changed stretch into words, without its moved sentences and with its labels set aside."""
     still_to_skip, mark = moved.copy(), decimal_mark(text)
     sides = []
     for stretch in ranges:
@@ -100,7 +91,7 @@ def _sides(sentences: list[str], ranges: list[range], moved: Counter[str], text:
 
 def _compare(old: _Side, new: _Side, found: FoundEdits) -> None:
     if old.labels and new.labels:
-        _note(found, "labels", old.labels, new.labels)
+        _add_edits(found, "labels", old.labels, new.labels)
     spans = align(old.words.keys, new.words.keys)
     equal = [span for span in spans if span.equal]
     own_old = _own_sentences(old.words, [range(span.a_start, span.a_end) for span in equal])
@@ -112,19 +103,19 @@ def _compare(old: _Side, new: _Side, found: FoundEdits) -> None:
     facts_old, facts_new = _facts(old.words, own_old), _facts(new.words, own_new)
     if own_old and own_new:  # one sentence in place of another, such as an address: its facts have changed
         for kind, field in _FIELD_OF_ROLE.items():
-            _note(found, field, *_unshared(facts_old[kind], facts_new[kind]))
-    found.flags.update(
-        flag for flag, facts in (("facts_in_a", facts_old), ("facts_in_b", facts_new)) if any(facts.values())
-    )
+            removed, added = facts_old[kind] - facts_new[kind], facts_new[kind] - facts_old[kind]
+            _add_edits(found, field, [*removed.elements()], [*added.elements()])
+    facts_by_flag = {"facts_in_a": facts_old, "facts_in_b": facts_new}
+    found.flags.update(flag for flag, facts in facts_by_flag.items() if any(facts.values()))
 
-    rest_old, rest_new = _without(old.words, own_old), _without(new.words, own_new)
+    rest_old, rest_new = _without_sentences(old.words, own_old), _without_sentences(new.words, own_new)
     for span in align(rest_old.keys, rest_new.keys) if own_old or own_new else spans:
         if not span.equal:
             _classify(rest_old, rest_new, span, found)
 
 
 def _own_sentences(words: Words, equal: list[range]) -> set[int]:
-    """Sentences that the other text has next to nothing of. A lone "the" in common does not count."""
+    """Find the sentences that the other text has next to nothing of. A lone "the" in common does not count."""
     lengths = Counter(words.sentences)
     shared = Counter(words.sentences[at] for stretch in equal if len(stretch) > 1 for at in stretch)
     alone = Counter(words.sentences[stretch[0]] for stretch in equal if len(stretch) == 1)
@@ -135,21 +126,17 @@ def _own_sentences(words: Words, equal: list[range]) -> set[int]:
     }
 
 
-def _facts(words: Words, sentences: set[int]) -> defaultdict[WordRole, list[str]]:
-    facts: defaultdict[WordRole, list[str]] = defaultdict(list)
+def _facts(words: Words, sentences: set[int]) -> defaultdict[WordRole, Counter[str]]:
+    facts: defaultdict[WordRole, Counter[str]] = defaultdict(Counter)
     for at, sentence in enumerate(words.sentences):
-        if sentence in sentences and (kind := role(words, at)) is not WordRole.OTHER:
+        if sentence in sentences and (kind := words.role(at)) is not WordRole.OTHER:
             is_first = at == 0 or words.sentences[at - 1] != sentence
             if not (is_first and kind is WordRole.NAME):
-                facts[kind].append(words.found[at][0])
+                facts[kind][words.found[at][0]] += 1
     return facts
 
 
-def _unshared(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
-    return list((Counter(old) - Counter(new)).elements()), list((Counter(new) - Counter(old)).elements())
-
-
-def _without(words: Words, sentences: set[int]) -> Words:
+def _without_sentences(words: Words, sentences: set[int]) -> Words:
     if not sentences:
         return words
     kept = [at for at, sentence in enumerate(words.sentences) if sentence not in sentences]
@@ -157,26 +144,24 @@ def _without(words: Words, sentences: set[int]) -> Words:
 
 
 def _classify(old: Words, new: Words, span: Span, found: FoundEdits) -> None:
+    """Record one changed span under numbers, negations, names or wording."""
     # A PDF spells out the numbering of a list, which Word and HTML leave to the layout.
-    before = range(span.a_start + _skipped(old, span.a_start, span.a_end, span.b_start == span.b_end), span.a_end)
-    after = range(span.b_start + _skipped(new, span.b_start, span.b_end, span.a_start == span.a_end), span.b_end)
-    old_roles, new_roles = [role(old, at) for at in before], [role(new, at) for at in after]
+    before, after = range(span.a_start, span.a_end), range(span.b_start, span.b_end)
+    if (not after and old.is_list_number(before)) or (not before and new.is_list_number(after)):
+        return
+    old_roles, new_roles = [old.role(at) for at in before], [new.role(at) for at in after]
     roles = {*old_roles, *new_roles}
-    joint = " " if WordRole.NUMBER in roles else ""
-    if _spelling(old, before, joint) == _spelling(new, after, joint):
+    separator = " " if WordRole.NUMBER in roles else ""
+    if _spelling(old, before, separator) == _spelling(new, after, separator):
         return  # "data base" and "database", or two table cells that read like the one number "10 125"
     if _is_unit(old, before) and _is_unit(new, after):
         before, after = range(before.start - 1, before.stop), range(after.start - 1, after.stop)
-        found.edits["numbers"].append((_quoted(old, before), _quoted(new, after)))
+        found.edits["numbers"].append((_quote(old, before), _quote(new, after)))
         return
-    edit = _quoted(old, before), _quoted(new, after)
+    edit = _quote(old, before), _quote(new, after)
     if WordRole.NUMBER in roles:
-        _note(found, "numbers", _having(old, before, old_roles), _having(new, after, new_roles))
-    if (
-        WordRole.NEGATION in roles
-        or are_opposites(*edit)
-        or has_attached_negation(edit[0]) != has_attached_negation(edit[1])
-    ):
+        _add_edits(found, "numbers", _numbers_in(old, before, old_roles), _numbers_in(new, after, new_roles))
+    if WordRole.NEGATION in roles or are_opposites(*edit):
         found.edits["negations"].append(edit)
     elif WordRole.NAME in roles:
         found.edits["names"].append(edit)
@@ -186,16 +171,12 @@ def _classify(old: Words, new: Words, span: Span, found: FoundEdits) -> None:
             found.flags.add("uncased")
 
 
-def _skipped(words: Words, start: int, end: int, other_is_empty: bool) -> bool:
-    return other_is_empty and end == start + 1 and is_list_number(words, start)
-
-
-def _spelling(words: Words, stretch: range, joint: str) -> str:
-    return joint.join(words.found[at][0] if joint else words.keys[at] for at in stretch)
+def _spelling(words: Words, stretch: range, separator: str) -> str:
+    return separator.join(words.found[at][0] if separator else words.keys[at] for at in stretch)
 
 
 def _is_unit(words: Words, stretch: range) -> bool:
-    """One word straight after a number, as in 5 mg."""
+    """Tell whether the stretch is one word straight after a number, as in 5 mg."""
     return (
         len(stretch) == 1
         and stretch.start > 0
@@ -205,11 +186,11 @@ def _is_unit(words: Words, stretch: range) -> bool:
     )
 
 
-def _having(words: Words, stretch: range, roles: list[WordRole]) -> list[str]:
+def _numbers_in(words: Words, stretch: range, roles: list[WordRole]) -> list[str]:
     return [words.found[at][0] for at, kind in zip(stretch, roles, strict=True) if kind is WordRole.NUMBER]
 
 
-def _quoted(words: Words, stretch: range) -> str:
+def _quote(words: Words, stretch: range) -> str:
     if not stretch:
         return ""
     first, last = words.found[stretch[0]], words.found[stretch[-1]]
@@ -218,6 +199,6 @@ def _quoted(words: Words, stretch: range) -> str:
     return f"{first.string[first.start() :]} … {last.string[: last.end()]}"
 
 
-def _note(found: FoundEdits, field: str, old: list[str], new: list[str]) -> None:
+def _add_edits(found: FoundEdits, field: str, old: list[str], new: list[str]) -> None:
     if edits := [edit for edit in zip_longest(old, new, fillvalue="") if edit[0] != edit[1]]:
         found.edits[field] += edits

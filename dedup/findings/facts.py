@@ -31,7 +31,7 @@ cinco seis siete ocho nueve diez first second third fourth fifth daily weekly mo
 """
 _NUMBER_WORDS = frozenset(_SPELLED_NUMBERS.split())
 _SIGNS = "%‰°<>≤≥±+=$¢£¥€₹₽₩₪₺"
-_TICKS = "☐☑☒□■○●◯◉✓✔✕✖✗✘✅❌❎⚠★☆👍👎"  # an answer, and so as weighty as a negation
+_TICKS = "☐☑☒□■○●◯◉✓✔✕✖✗✘✅❌❎⚠★☆👍👎"  # a tick answers a question, so it counts as a negation
 _NEGATING_PREFIXES = frozenset(["un", "in", "im", "il", "ir", "non", "dis", "de", "anti", "не", "nie"])
 _LIST_NUMBER = re.compile(r"(?:\d\d?[.)]|\d\d?(?:\.\d\d?)+\.|\d\d?(?:\.\d\d?){2,}|[a-z][.)]|\(\w\w?\))(?: |$)")
 _COMMON = frozenset(ENGLISH.split())
@@ -59,7 +59,23 @@ class Words(NamedTuple):
 
     found: list[re.Match[str]]  # each one's `string` is its sentence
     keys: list[str]  # equal for words that mean the same
-    sentences: list[int]
+    sentences: list[int]  # the number of each word's sentence
+
+    def role(self, at: int) -> WordRole:
+        key, word = self.keys[at], self.found[at][0]
+        if by_meaning := _role_of_key(key):
+            return by_meaning
+        opens_sentence = at == 0 or self.sentences[at - 1] != self.sentences[at]
+        if "@" in word or (word != word.lower() and not (key in _COMMON and (opens_sentence or key == "i"))):
+            return WordRole.NAME
+        return WordRole.OTHER
+
+    def is_list_number(self, stretch: range) -> bool:
+        """Tell whether the stretch is only the number of a list item, such as "2." or "(a)"."""
+        if len(stretch) != 1:
+            return False
+        found = self.found[stretch.start]
+        return found.start() == 0 and _LIST_NUMBER.match(found.string) is not None
 
 
 def words_of(sentences: list[str], decimal_mark: str) -> Words:
@@ -73,44 +89,23 @@ def words_of(sentences: list[str], decimal_mark: str) -> Words:
 
 
 def decimal_mark(text: str) -> str:
-    """Only a text's other numbers can tell whether its 1.250 is a little over one or over a thousand."""
-    return (
-        ","
-        if (_DECIMAL_COMMA.search(text) or _GROUPING_POINT.search(text)) and not _DECIMAL_POINT.search(text)
-        else "."
-    )
-
-
-def role(words: Words, at: int) -> WordRole:
-    key, word = words.keys[at], words.found[at][0]
-    if by_meaning := _role_of_key(key):
-        return by_meaning
-    opens_sentence = at == 0 or words.sentences[at - 1] != words.sentences[at]
-    if "@" in word or (word != word.lower() and not (key in _COMMON and (opens_sentence or key == "i"))):
-        return WordRole.NAME
-    return WordRole.OTHER
+    """Guess a text's decimal mark. Only its other numbers tell whether 1.250 is about one or over a thousand."""
+    suggests_comma = _DECIMAL_COMMA.search(text) or _GROUPING_POINT.search(text)
+    return "," if suggests_comma and not _DECIMAL_POINT.search(text) else "."
 
 
 @lru_cache(maxsize=100_000)
 def _role_of_key(key: str) -> WordRole | None:
     if key[-1].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
         return WordRole.NUMBER
-    return WordRole.NEGATION if key in NEGATIONS or key in _TICKS or has_attached_negation(key) else None
-
-
-def has_attached_negation(text: str) -> bool:
-    return _ATTACHED_NEGATION.search(text) is not None
+    return WordRole.NEGATION if key in NEGATIONS or key in _TICKS or _ATTACHED_NEGATION.search(key) else None
 
 
 def are_opposites(one: str, other: str) -> bool:
-    """As "safe" and "unsafe" are."""
+    """Tell whether one side negates the other, as in "safe" and "unsafe", or "do" and "don't"."""
     short, long = sorted((one.lower(), other.lower()), key=len)
-    return bool(short) and long.endswith(short) and long.removesuffix(short).rstrip("-") in _NEGATING_PREFIXES
-
-
-def is_list_number(words: Words, at: int) -> bool:
-    found = words.found[at]
-    return found.start() == 0 and _LIST_NUMBER.match(found.string) is not None
+    prefixed = bool(short) and long.endswith(short) and long.removesuffix(short).rstrip("-") in _NEGATING_PREFIXES
+    return prefixed or bool(_ATTACHED_NEGATION.search(one)) != bool(_ATTACHED_NEGATION.search(other))
 
 
 def is_uncased(word: str) -> bool:

@@ -15,7 +15,7 @@ Folders = tuple[str, str]
 
 
 def folder_pairs(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[FolderPair]:
-    """A copied tree is listed once, by its top."""
+    """Find the pairs of folders that are largely copies. A copied tree is listed once, by its top folder."""
     links: defaultdict[Folders, list[tuple[int, int, bool]]] = defaultdict(list)
     for pair in pairs:
         if pair.relation.forms_groups:
@@ -25,10 +25,10 @@ def folder_pairs(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[F
                     links[a, b].append((pair.a, pair.b, identical))
                 else:
                     links[b, a].append((pair.b, pair.a, identical))
-    sizes = _sizes(documents)
+    sizes = _document_counts(documents)
     found = {}
     for (a, b), linked in links.items():
-        if len(linked) >= MIN_DOCUMENTS and (alike := _judged(a, b, linked, sizes, documents)):
+        if len(linked) >= MIN_DOCUMENTS and (alike := _pair_if_alike(a, b, linked, sizes, documents)):
             found[a, b] = alike
     tops = [
         alike
@@ -39,7 +39,7 @@ def folder_pairs(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[F
 
 
 def _counterparts(a: str, b: str) -> Iterator[Folders]:
-    """The two folders, and those above them for as long as the names between agree."""
+    """Yield the two folders, then their parents for as long as the folders just left have the same name."""
     while a != b and a and b:
         yield a, b
         above_a, above_b = parent(a), parent(b)
@@ -48,7 +48,7 @@ def _counterparts(a: str, b: str) -> Iterator[Folders]:
         a, b = above_a, above_b
 
 
-def _sizes(documents: Sequence[Document]) -> Counter[str]:
+def _document_counts(documents: Sequence[Document]) -> Counter[str]:
     sizes: Counter[str] = Counter()
     direct = Counter(parent(document.name) for document in documents if document.format not in MEDIA_FORMATS)
     for folder, count in direct.items():
@@ -58,7 +58,7 @@ def _sizes(documents: Sequence[Document]) -> Counter[str]:
     return sizes
 
 
-def _judged(
+def _pair_if_alike(
     a: str, b: str, linked: list[tuple[int, int, bool]], sizes: Counter[str], documents: Sequence[Document]
 ) -> FolderPair | None:
     in_a, in_b = {link[0] for link in linked}, {link[1] for link in linked}

@@ -1,10 +1,10 @@
-"""Groups are stars: every member matches the keeper itself, since A like B and B like C does not make A like C."""
+"""Groups and review rows. Every member matches the keeper itself: A like B and B like C does not make A like C."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from dedup.findings.advice import advise
-from dedup.findings.keepers import keeper_order, reason
+from dedup.findings.keepers import keeper_order, keeper_reason
 from dedup.findings.relations import closeness
 from dedup.model.documents import Document
 from dedup.model.findings import CROWD, Advice, Group, KeeperRank, Pair, ReviewRow
@@ -20,7 +20,7 @@ def matches_by_document(pairs: Sequence[Pair]) -> Matches:
 
 
 def form_groups(documents: Sequence[Document], matches: Matches, ranks: Mapping[int, KeeperRank]) -> list[Group]:
-    """Unnumbered, the one with the most redundant words first."""
+    """Group the documents around their keepers, most redundant words first. The groups have no numbers yet."""
     order = keeper_order(documents, ranks)
     # A crowd is listed against one document, and would fall apart if another keeper claimed that one.
     hubs = {at for at, own in matches.items() if len(own) >= CROWD and _crowd_size(own) >= CROWD}
@@ -33,9 +33,9 @@ def form_groups(documents: Sequence[Document], matches: Matches, ranks: Mapping[
         members = [at for at, pair in own.items() if pair.relation.forms_groups and at not in taken and at not in hubs]
         if members:
             taken.update(members, [keeper])
-            why = reason(documents, ranks, keeper, max(members, key=order))
+            why = keeper_reason(documents, ranks, keeper, max(members, key=order))
             groups.append(Group(0, keeper, sorted(members, key=lambda at: (-own[at].score, at)), why))
-    return sorted(groups, key=lambda group: (_worth(documents, group.members), -group.keeper), reverse=True)
+    return sorted(groups, key=lambda group: (_redundancy(documents, group.members), -group.keeper), reverse=True)
 
 
 def number_groups(groups: list[Group], documents: Sequence[Document], earlier: Mapping[int, int], last: int) -> int:
@@ -62,17 +62,17 @@ def review_rows(documents: Sequence[Document], matches: Matches, groups: list[Gr
         for member in group.members:
             pair = matches[member][group.keeper]
             rows.append(ReviewRow(member, group.keeper, pair, advise(pair, documents, member), group.number))
-    loose = []
+    ungrouped = []
     for at in matches.keys() - {row.document for row in rows} - {group.keeper for group in groups}:
         other, pair = max(matches[at].items(), key=lambda match: (closeness(match[1]), -match[0]))
-        loose.append(ReviewRow(at, other, pair, Advice.CHECK))
-    loose.sort(key=lambda row: (-documents[row.pair.b].words, row.pair.a, row.pair.b, row.document == row.pair.a))
-    return rows + loose
+        ungrouped.append(ReviewRow(at, other, pair, Advice.CHECK))
+    ungrouped.sort(key=lambda row: (-documents[row.pair.b].words, row.pair.a, row.pair.b, row.document == row.pair.a))
+    return rows + ungrouped
 
 
 def _crowd_size(matches: Mapping[int, Pair]) -> int:
     return sum(pair.crowd and pair.relation.forms_groups for pair in matches.values())
 
 
-def _worth(documents: Sequence[Document], members: list[int]) -> tuple[int, int]:
+def _redundancy(documents: Sequence[Document], members: list[int]) -> tuple[int, int]:
     return sum(documents[at].words for at in members), sum(documents[at].size for at in members)

@@ -25,7 +25,7 @@ _REASONS = {
 
 
 class Preferences(NamedTuple):
-    """All that bears on the choice beside the documents themselves."""
+    """Everything that affects the choice of keeper, apart from the documents themselves."""
 
     master: Sequence[Area] = ()
     chosen: Mapping[int, int] = {}  # by document id; a later choice has a higher number
@@ -52,18 +52,16 @@ def keeper_ranks(
 def keeper_order(
     documents: Sequence[Document], ranks: Mapping[int, KeeperRank]
 ) -> Callable[[int], tuple[KeeperRank, int, int]]:
-    """A sort key that puts the best candidate last. Between equals, the shortest name wins, then the first."""
+    """Return a sort key that puts the best keeper last. Between equals, the shortest name wins, then the first."""
     return lambda at: (ranks[at], -len(documents[at].name), -at)
 
 
-def reason(documents: Sequence[Document], ranks: Mapping[int, KeeperRank], keeper: int, runner_up: int) -> str:
-    """The first thing that speaks for the keeper against the next best copy."""
+def keeper_reason(documents: Sequence[Document], ranks: Mapping[int, KeeperRank], keeper: int, runner_up: int) -> str:
+    """Explain the choice of keeper by the first rank field in which it differs from the next best copy."""
     ours, theirs = ranks[keeper], ranks[runner_up]
-    if ours.incumbent:
-        date = (documents[keeper].date or 0) // 60
-        ours = ours._replace(
-            minute=date, canonical=ours.canonical - HEAD_START_ON_WEB * documents[keeper].source_type.is_site
-        )
+    if ours.incumbent:  # compare without its head start
+        canonical = ours.canonical - HEAD_START_ON_WEB * documents[keeper].source_type.is_site
+        ours = ours._replace(minute=(documents[keeper].date or 0) // 60, canonical=canonical)
     for field, text in _REASONS.items():
         lead = getattr(ours, field) - getattr(theirs, field)
         if abs(lead) > 1e-9:

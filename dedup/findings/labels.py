@@ -9,7 +9,7 @@ _FULL_DATE = (
     r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?[^\W\d]{3,10}\.? (?:de )?\d{4}"
     r"|[^\W\d]{3,10}\.? \d\d?(?:st|nd|rd|th)?, \d{4}|\d{4}年\d\d?月\d\d?日"
 )
-# A year ends its phrase: in "issued 2000 shares" the number is none.
+# A year must end its phrase: in "issued 2000 shares" the number is no year.
 _DATE = rf"{_FULL_DATE}|\d\d?[./-]\d\d?[./-]\d\d|(?:[^\W\d]{{3,10}} |\d\d?[./])?(?:19|20)\d\d(?!\w| \w)"
 _DATE_WORD = (
     r"(?:updated|revised|reviewed|modified|edited|published|issued|printed|dated|stand|aktualisiert|mise? à jour"
@@ -29,18 +29,16 @@ _DATE_ALONE = re.compile(rf"^(?P<value>{_FULL_DATE})\.?$", re.IGNORECASE)
 
 
 def without_labels(sentence: str, at_an_end: bool) -> tuple[str, list[str]]:
-    """The sentence with a placeholder for each label, and the labels. A bare date is one only at a text's ends."""
+    """Replace each label with a placeholder, and return the labels too. A bare date counts only at a text's ends."""
     labels: list[str] = []
 
-    def taken_out(found: re.Match[str]) -> str:
+    def take_out(found: re.Match[str]) -> str:
         labels.append(found.groupdict().get("version") or found["value"])
         return found[0].removesuffix(found["value"]) + f" {PLACEHOLDER}" if found.re is not _DATE_ALONE else PLACEHOLDER
 
     if sentence.count(" ") < _MAX_WORDS and _DIGIT.search(sentence):
         is_heading = at_an_end and not sentence.endswith(".")
-        patterns = [_COPYRIGHT_YEAR, _AFTER_DATE_WORD, _ANY_VERSION if is_heading else _LEADING_VERSION] + [
-            _DATE_ALONE
-        ] * at_an_end
-        for pattern in patterns:
-            sentence = pattern.sub(taken_out, sentence)
+        patterns = [_COPYRIGHT_YEAR, _AFTER_DATE_WORD, _ANY_VERSION if is_heading else _LEADING_VERSION]
+        for pattern in [*patterns, _DATE_ALONE] if at_an_end else patterns:
+            sentence = pattern.sub(take_out, sentence)
     return sentence, labels

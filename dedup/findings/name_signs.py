@@ -23,7 +23,7 @@ _SIGN_OF_WORD = {word: sign for sign, words in _WORDS_OF_SIGN.items() for word i
 _FILLERS = frozenset(
     ["v", "version", "versions", "versionen", "files", "docs", "documents", "folder", "folders", "stuff"]
 )
-_SUBJECTS = frozenset(["archive", "archives", "backup", "backups", "trash"])  # "Data backup.docx" is about one
+_SUBJECTS = frozenset(["archive", "archives", "backup", "backups", "trash"])  # "Data backup.docx" is no backup
 _PHRASE_END = re.compile(r"[/_,.()\[\]–-]")
 _INNER_CAPITAL = re.compile(r"(?=[A-Z])(?<=[a-z])")
 _NUMBERED_COPY = re.compile(r"\(\d\d?\)$")
@@ -39,7 +39,7 @@ class NameSigns(NamedTuple):
 
 
 def signs_of(document: Document) -> NameSigns:
-    """Only the source's own name and what lies below it count: a share mounted under /home is not personal."""
+    """Read the signs in a path, from the source's own name down: a share mounted under /home is not personal."""
     folder, _, name = document.name.replace(os.sep, "/").rpartition("/")
     stem = document.title if document.page else name.rpartition(".")[0] or name
     signs = _signs(stem, _SUBJECTS) - {"personal"}
@@ -49,11 +49,10 @@ def signs_of(document: Document) -> NameSigns:
 
 
 def _signs(name: str, subjects: Collection[str] = ()) -> set[str]:
-    """Most words are a sign only at the end of a phrase: "Travel policy old" is old, "Old Town guide" is not."""
+    """Find the signs in a name. Most count only at a phrase's end: "Policy old" is old, "Old Town guide" is not."""
     signs = set()
-    for phrase in _PHRASE_END.split(
-        normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower().replace("copy of", "copy,"))
-    ):
+    name = normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower().replace("copy of", "copy,"))
+    for phrase in _PHRASE_END.split(name):
         words = [word for word in letter_runs(phrase) if word not in _FILLERS]
         for word in _SIGN_OF_WORD.keys() & words:
             ends_phrase = word == words[-1] and (len(words) == 1 or word not in subjects)

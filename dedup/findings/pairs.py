@@ -20,7 +20,7 @@ class DistinctTexts(NamedTuple):
     text_ids: list[int]
     hashes: list[str]
     words: list[int]
-    holders: list[list[int]]
+    holders: list[list[int]]  # the positions of the documents that have each text
 
 
 class TextMatch(NamedTuple):
@@ -36,9 +36,8 @@ def distinct_texts(documents: Sequence[Document]) -> DistinctTexts:
         if document.status is Status.OK:
             holders[document.text_hash].append(at)
     firsts = [documents[own[0]] for own in holders.values()]
-    return DistinctTexts(
-        [it.text_id for it in firsts], list(holders), [it.words for it in firsts], list(holders.values())
-    )
+    text_ids, words = [first.text_id for first in firsts], [first.words for first in firsts]
+    return DistinctTexts(text_ids, list(holders), words, list(holders.values()))
 
 
 def document_pairs(
@@ -49,14 +48,12 @@ def document_pairs(
     hubs: Sequence[int],
     best: Callable[[list[int]], int],
 ) -> list[Pair]:
-    """Every pair once. `hubs` is per text, and `best` picks the document that a crowd is listed against."""
-    in_charge = {hub for row, hub in enumerate(hubs) if hub != row}
-    leads = {
-        row: best(holders) for row, holders in enumerate(texts.holders) if len(holders) > CROWD or row in in_charge
-    }
+    """List each pair of documents once. `hubs` is per text; `best` picks the document to list a crowd against."""
+    hub_rows = {hub for row, hub in enumerate(hubs) if hub != row}
+    leads = {row: best(holders) for row, holders in enumerate(texts.holders) if len(holders) > CROWD or row in hub_rows}
     copies = [(holders, leads.get(row)) for row, holders in enumerate(texts.holders) if len(holders) > 1]
     copies += [(it, best(it) if len(it) > CROWD else None) for it in _same_bytes_but_not_text(documents)]
-    equal = ((a, b, _EQUAL, lead is not None) for holders, lead in copies for a, b in _among(holders, lead))
+    equal = ((a, b, _EQUAL, lead is not None) for holders, lead in copies for a, b in _pairs_among(holders, lead))
     pairs = {
         (a, b) if a < b else (b, a): pair
         for a, b, evidence, crowd in chain(_between_texts(texts, matches, hubs, leads), equal)
@@ -66,7 +63,7 @@ def document_pairs(
 
 
 def across_sources(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[Pair]:
-    """Only pairs between sources. Exact copies on their hub's own side are listed against one from another source."""
+    """Keep only pairs between sources. A crowd's exact copies in the hub's source are paired with one from outside."""
     found = [pair for pair in pairs if documents[pair.a].source != documents[pair.b].source]
     elsewhere = {pair.a: pair.b for pair in reversed(found) if pair.crowd and pair.relation is Relation.IDENTICAL}
     return found + [
@@ -99,12 +96,12 @@ def _between_texts(
             yield a, b, match.evidence, crowd
 
 
-def _among(holders: list[int], lead: int | None) -> Iterable[tuple[int, int]]:
+def _pairs_among(holders: list[int], lead: int | None) -> Iterable[tuple[int, int]]:
     return combinations(holders, 2) if lead is None else ((lead, at) for at in holders if at != lead)
 
 
 def _same_bytes_but_not_text(documents: Sequence[Document]) -> Iterator[list[int]]:
-    """Sets of equal files that their texts have not paired: they have too little text, or were read in other ways."""
+    """Yield sets of equal files that their texts did not pair: they have too little text, or were read differently."""
     by_digest: defaultdict[str, list[int]] = defaultdict(list)
     for at, document in enumerate(documents):
         if document.digest and document.size and document.status is not Status.UNREACHABLE:

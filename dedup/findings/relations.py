@@ -13,7 +13,7 @@ SAME_FORM_SHARE = 0.25  # of the words; with more numbers that differ, two texts
 
 
 class Evidence(NamedTuple):
-    """What was measured of two different texts."""
+    """The measurements of two different texts that decide their relation."""
 
     score: float = 0.0
     difference: Difference | None = None
@@ -22,7 +22,7 @@ class Evidence(NamedTuple):
 
 
 def relation_of(a: Document, b: Document, evidence: Evidence, method: Method) -> Relation | None:
-    """Give the relation of two documents, or None if they do not match."""
+    """Return the relation of two documents, or None if they do not match."""
     words = min(a.words, b.words)
     if same_bytes(a, b):
         return Relation.IDENTICAL
@@ -57,7 +57,7 @@ def matching_pair(
 
 
 def same_bytes(a: Document, b: Document) -> bool:
-    """Empty files are no copies of each other."""
+    """Tell whether two documents have the same bytes. Empty files do not count as copies."""
     return bool(a.digest and a.size) and a.digest == b.digest
 
 
@@ -71,5 +71,5 @@ def is_near_copy(wording: float, words: int) -> bool:
 
 
 def closeness(pair: Pair) -> tuple[bool, bool, float]:
-    """A sort key. The share of a contained text is on another scale than a score, so it counts last."""
+    """Return a sort key for pairs. A `contains` pair ranks lowest, as its share is on another scale than a score."""
     return pair.relation is Relation.IDENTICAL, pair.relation is not Relation.CONTAINS, pair.score

@@ -8,12 +8,12 @@ from dedup.sources.names import within
 
 
 def part(findings: Findings, folder: str | None, top: int | None) -> Findings:
-    """The rows that involve a folder, with the keepers and copies that lie outside it; or the first groups of those."""
+    """Keep the rows that involve a folder, with their documents outside it. With `top`, keep only the first groups."""
     documents = findings.documents
     inside = {document.name for document in documents if folder is None or within(document.name, (folder,))}
     rows = [row for row in findings.rows if inside & {documents[row.document].name, documents[row.other].name}]
     if top is not None:
-        # A row without a group counts as one. The open rows come first, so settled groups only fill up.
+        # A row without a group counts as a group. Open rows come first, so settled groups only fill what is left.
         first = set(list(dict.fromkeys(row.group or -1 - row.document for row in rows))[:top])
         rows = [row for row in rows if (row.group or -1 - row.document) in first]
     names = {documents[position].name for row in rows for position in (row.document, row.other)}

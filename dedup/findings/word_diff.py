@@ -10,7 +10,7 @@ _CHUNK = re.compile(r"\S+\s*")
 
 
 class Stretch(NamedTuple):
-    """All the stretches of one side join back to its text. Equal ones may still differ in white space."""
+    """A run of equal or changed text. One side's stretches join to its text; equal ones may differ in spacing."""
 
     equal: bool
     a: str
@@ -18,10 +18,10 @@ class Stretch(NamedTuple):
 
 
 def stretches(a: str, b: str) -> list[Stretch]:
-    """First by what lies between spaces, which is quick, then by word and mark in what differs."""
+    """Diff two texts: first by what lies between spaces, which is quick, then by word and mark where that differs."""
     found: list[Stretch] = []
-    for coarse in _aligned(_CHUNK.findall(a), _CHUNK.findall(b)):
-        for stretch in [coarse] if coarse.equal else _aligned(_spaced_words(coarse.a), _spaced_words(coarse.b)):
+    for coarse in _align_words(_CHUNK.findall(a), _CHUNK.findall(b)):
+        for stretch in [coarse] if coarse.equal else _align_words(_spaced_words(coarse.a), _spaced_words(coarse.b)):
             if found and found[-1].equal == stretch.equal:
                 stretch = Stretch(stretch.equal, found[-1].a + stretch.a, found.pop().b + stretch.b)
             found.append(stretch)
@@ -35,7 +35,7 @@ def _spaced_words(text: str) -> list[str]:
     return words
 
 
-def _aligned(a: list[str], b: list[str]) -> list[Stretch]:
+def _align_words(a: list[str], b: list[str]) -> list[Stretch]:
     return [
         Stretch(span.equal, "".join(a[span.a_start : span.a_end]), "".join(b[span.b_start : span.b_end]))
         for span in align(list(map(str.rstrip, a)), list(map(str.rstrip, b)))

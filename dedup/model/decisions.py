@@ -19,7 +19,7 @@ class Choice(StrEnum):
 
 
 MOVES = frozenset({Choice.ARCHIVE, Choice.MARK_AS_DRAFT})
-WITHHELD = "(not shown in this copy of the report)"  # in place of what an audience may not read of a note
+WITHHELD = "(not shown in this copy of the report)"  # replaces note text that an audience may not read
 
 # A verdict is about two texts. Every other choice is about one document, and no copy of it inherits that.
 VERDICTS = frozenset({Choice.KEEP_BOTH, Choice.NOT_A_DUPLICATE})
@@ -51,10 +51,10 @@ NOBODY = Reviewed(0, "", "", "")  # in place of a document that is hidden or unk
 
 
 class Writer(Struct, frozen=True, omit_defaults=True):
-    """Who typed a note, as far as dedup itself knows."""
+    """The author of a note, as far as dedup itself knows."""
 
     name: str = ""  # of the reviewer who was signed in to the app
-    is_outsider: bool = False  # they typed it where nothing restricted was shown
+    is_outsider: bool = False  # the note was typed where nothing restricted was shown
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
@@ -74,16 +74,16 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     result: str = ""  # the merge draft, the merged file, or where the copy was moved to
     problem: str = ""  # set on an entry that is shown but not in force: a conflict or an unknown value
     number: int = 0  # its place in the trail, given by the index
-    seen: int = 0  # the revision that its author had before them; it answers the problems up to there
+    seen: int = 0  # the revision that its author was shown; this entry resolves the problems up to that one
 
     @property
     def approved(self) -> bool:
-        """True once a second person has signed it."""
+        """Tell whether someone other than the reviewer has approved it."""
         return bool(self.choice and self.reviewer and self.approver) and not same_person(self.reviewer, self.approver)
 
 
 class RowStatus(Struct, frozen=True):
-    """Where a review row stands, given the trail."""
+    """The state of a review row, as worked out from the audit trail."""
 
     decision: Decision | None = None  # in force for this row
     note: str = ""  # the decision's note, or the earlier one of a row that has reopened

@@ -40,12 +40,12 @@ class Entry(Struct, gc=False):
     modified_ns: int = 0
     changed_ns: int = 0  # the change time, which programs cannot set back; 0 where the file system has none
     file_id: str = ""  # empty where the file system has none
-    read_as: str = ""  # all that the name and place add to the bytes when the file is read; nearly always empty
+    read_as: str = ""  # what its name and folder say about how to read it; nearly always empty
     cloud_only: bool = False
 
     @property
     def token(self) -> tuple[int, int, int]:
-        """Changes whenever the content does."""
+        """A value that changes whenever the content does."""
         return self.size, self.modified_ns, self.changed_ns
 
 
@@ -67,7 +67,7 @@ class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):
-    """What a page or attachment is known by, from one export to the next."""
+    """The identity of a wiki page or attachment, which stays the same from one export to the next."""
 
     wiki: str
     space: str
@@ -94,7 +94,7 @@ class Part(Struct, omit_defaults=True, gc=False):
 
 
 class Document(Part, kw_only=True, omit_defaults=True, gc=False):
-    """A part at its place in a source."""
+    """A part, together with its place in a source."""
 
     name: str  # the absolute path, PATH!/MEMBER, or the URL
     source: str
@@ -114,7 +114,7 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def content(self) -> str:
-        """What a verdict is about: the text, or the bytes where there is no text."""
+        """The hash that a verdict applies to: that of the text, or of the bytes where there is no text."""
         return self.text_hash or self.digest
 
     @property
@@ -123,16 +123,16 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def is_loose_file(self) -> bool:
-        """True for a file of its own, which can be moved without breaking an archive, export or site."""
+        """Tell whether it is a file of its own, which can be moved without breaking an archive, export or site."""
         return self.source_type.is_movable and not (self.member or self.page)
 
     @property
     def path(self) -> str:
-        """The file that holds it."""
+        """The path of the file that holds it."""
         return self.name.removesuffix(MEMBER_SEPARATOR + self.member) if self.member else self.name
 
 
 def holders_of(name: str) -> list[str]:
-    """The paths that a document's file may have, as a folder's name can end in "!" too."""
+    """List the paths that a document's file may have. There can be several, as a folder's name can end in "!" too."""
     pieces = name.split(MEMBER_SEPARATOR)
     return [MEMBER_SEPARATOR.join(pieces[:count]) for count in range(1, len(pieces) + 1)]

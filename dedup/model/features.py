@@ -1,4 +1,4 @@
-"""A text's features, packed as they travel from a worker and lie in the index."""
+"""A text's features, packed as workers send them and the index stores them."""
 
 from msgspec import Struct
 
@@ -33,7 +33,7 @@ class StoredText(Struct, frozen=True, gc=False):
 
 
 class CorpusModel(Struct, frozen=True):
-    """What a scan learnt from its corpus as a whole, so that a single document can be scored the same way."""
+    """Term weights and boilerplate learnt from a whole scan, kept so that one document can be scored the same way."""
 
     terms: bytes = b""  # uint32, ascending
     idf: bytes = b""  # float32

@@ -45,14 +45,14 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
     only_in_a: Edits = Edits()  # whole sentences
     only_in_b: Edits = Edits()
     wording: Edits = Edits()
-    moved: int = 0  # sentences that stand elsewhere
+    moved: int = 0  # sentences that only changed their place
     number_share: float = 0.0  # the share of the words that are numbers that differ
     facts_in_a: bool = False  # the sentences only in a hold a number, name or negation
     facts_in_b: bool = False
     uncased: bool = False  # words changed in a script without capitals, where a name looks like any other word
 
     def reversed(self) -> Difference:
-        """How a differs from b."""
+        """Return how a differs from b."""
         return replace(
             self,
             numbers=self.numbers.reversed(),
@@ -68,14 +68,14 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Overlap(Struct, frozen=True, gc=False):
-    """How much of each text lies in passages of the other, and where in a those of b are."""
+    """The share of each text that the other also has, and where b's passages lie in a."""
 
     share_of_a: float
     share_of_b: float
     words: int
     first_word: int
     last_word: int
-    opening: str  # quotes the text
+    opening: str  # the first shared words, quoted from the text
 
 
 class Pair(Struct, omit_defaults=True, gc=False):
@@ -91,7 +91,7 @@ class Pair(Struct, omit_defaults=True, gc=False):
 
 
 class KeeperRank(NamedTuple):
-    """A document's claim to be the keeper. Fields count in this order, and more is better."""
+    """The sort key for choosing a keeper. Fields count in this order, and more is better."""
 
     chosen: int
     master: int
@@ -102,7 +102,7 @@ class KeeperRank(NamedTuple):
     minute: float
     editable: int
     words: int
-    incumbent: bool = False  # last scan's keeper, whose date and standing on the web include a head start
+    incumbent: bool = False  # last scan's keeper, whose `minute` and `canonical` include a head start
 
 
 class Group(Struct, gc=False):
@@ -117,7 +117,7 @@ class Group(Struct, gc=False):
 
 
 class ReviewRow(Struct, gc=False):
-    """A document against its keeper or, where it is in no group, its closest match."""
+    """A document paired with its keeper or, if it is in no group, with its closest match."""
 
     document: int
     other: int
@@ -152,12 +152,12 @@ class Change(Struct, omit_defaults=True, gc=False):
     b: str
     relation: Relation | None
     score: float | None
-    cause: str  # quotes nothing
+    cause: str  # never quotes a document
     difference: Difference | None = None  # how a now differs from b: b is the Difference's first text
 
 
 class PreviousPair(Struct, frozen=True, gc=False):
-    """A pair as the next scan compares with it: by document id, and with the names that they had."""
+    """A pair from an earlier scan, identified by document ids and with the names that it had then."""
 
     ids: frozenset[int]
     a: str
@@ -170,7 +170,7 @@ class PreviousPair(Struct, frozen=True, gc=False):
 class PassageLocation(Struct, frozen=True, gc=False):
     document: int
     first_word: int  # counted from zero, and estimated from the order of the fingerprints
-    is_source: bool = False  # the passage is worded as it is here
+    is_source: bool = False  # the passage's text was taken from this document
 
 
 class Passage(Struct, gc=False):
@@ -184,7 +184,7 @@ class Passage(Struct, gc=False):
 
 
 class Scan(Struct):
-    """When and how findings were made."""
+    """The record of one scan: when it ran, with which settings, and what went wrong."""
 
     sources: list[str]
     started: float

@@ -1,11 +1,11 @@
-"""How a long command tells its caller where it is."""
+"""Progress reporting for long commands."""
 
 
 class Progress:
-    """Says nothing. The command line has versions for a terminal and for a log."""
+    """A reporter that shows nothing. The command line has subclasses for a terminal and for a log."""
 
     def begin(self, activity: str, total: int | None = None) -> None:
-        pass
+        """Start an activity of `total` steps."""
 
     def reach(self, done: int) -> None:
-        pass
+        """Report how many steps of the current activity are done."""

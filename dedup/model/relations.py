@@ -7,7 +7,7 @@ from enum import StrEnum
 
 
 class Relation(StrEnum):
-    """Each row gives the label, the colour, whether such pairs form groups, and the meaning that readers are told.
+    """A relation's label, its colour, whether such pairs form groups, and the meaning that readers are told.
 
     `report/totals.py` fills in the meanings that depend on the scan's method.
     """
@@ -30,5 +30,5 @@ class Relation(StrEnum):
 
 
 def shown_score(score: float, relation: Relation | None) -> float:
-    """Rounded down, so that no pair seems to be in a higher band, and 100% only for identical ones."""
+    """Round a score down, so that no pair seems to be in a higher band and only identical ones show 100%."""
     return 1.0 if relation is Relation.IDENTICAL else min(math.floor(score * 10_000 + 1e-6) / 10_000, 0.9999)

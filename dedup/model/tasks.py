@@ -1,4 +1,4 @@
-"""Work for the workers."""
+"""Tasks for the worker processes, and the messages that end them."""
 
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 class Job(NamedTuple):
-    """One or two texts to work something out from."""
+    """The input of a cached task: the ids of one or two texts, and further arguments."""
 
     texts: tuple[int, ...]
     arguments: tuple[object, ...] = ()  # plain values: results are cached by them

@@ -8,7 +8,7 @@ from dedup.model.documents import Document, Status
 
 
 class FetchOutcome(StrEnum):
-    """What came of asking for a URL."""
+    """The result of requesting a URL."""
 
     LOADED = "loaded"
     MOVED = "permanent-redirect"
@@ -45,21 +45,21 @@ class Sitemap(Struct, omit_defaults=True):
 
 
 class Visit(Struct, omit_defaults=True):
-    """The answer for one URL, without following redirects. The index keeps those that did not fail."""
+    """The response for one URL, without following redirects. The index keeps those that did not fail."""
 
     url: str
     outcome: FetchOutcome = FetchOutcome.LOADED
     code: int = 0
     status: Status = Status.OK
     detail: str = ""
-    passing: bool = False  # a failure that says nothing about the page: it may well be there tomorrow
+    passing: bool = False  # a temporary failure, which says nothing about the page
     target: str = ""  # of a redirect
     markup: Markup | None = None
     sitemap: Sitemap | None = None
     documents: list[Document] = []  # an archive holds several
     fingerprint: str = ""
     fingerprint_with_metadata: str = ""
-    served: str = ""  # the digest and type of the body
+    served: str = ""  # the digest and content type of the response body
     etag: str = ""
     last_modified: str = ""
     checked: float = 0.0  # when the server last confirmed it
@@ -89,7 +89,7 @@ class WebPage(Struct):
 
     @property
     def markup(self) -> Markup | None:
-        """None for a redirect, which has no markup of its own."""
+        """The markup of a page that loaded, or None: a redirect has no markup of its own."""
         return self.end.markup if self.outcome is FetchOutcome.LOADED else None
 
 
@@ -122,7 +122,7 @@ class Fix(Struct, frozen=True, omit_defaults=True):
 
 
 class Anchor(Struct, frozen=True):
-    """The text of links. It quotes the pages that hold them, so a few of those are named."""
+    """A link text and its count. It quotes the linking pages, so a few of those are named."""
 
     text: str
     count: int

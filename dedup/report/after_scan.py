@@ -1,4 +1,4 @@
-"""The user's own command, which passes a scan's result on to mail or chat."""
+"""Running the user's `after_scan` command, which can pass a scan's result on to mail or chat."""
 
 import subprocess
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ TIMEOUT_SECONDS = 600
 
 
 def run_after_scan(command: Sequence[str], summary: Path) -> str:
-    """Returns what went wrong, if anything did."""
+    """Run the command on the summary file. Return what went wrong, or an empty string."""
     try:
         code = subprocess.run([*command, summary], stdin=subprocess.DEVNULL, timeout=TIMEOUT_SECONDS).returncode
     except OSError as error:

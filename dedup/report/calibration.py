@@ -98,14 +98,9 @@ def _write_overview(book: Any, formats: Formats, sample: CalibrationSample) -> N
     sheet.set_column(3, 3, 50)
     set_up_page(sheet)
     sheet.set_row(0, 30)
-    sheet.write_string(
-        0, 0, "Choosing the bands", formats.add({"bold": True, "font_size": 20, "font_color": styles.NAVY})
-    )
-    lines = [
-        *_INSTRUCTIONS,
-        "",
-        f"Scores measure: {scan.scale}. The last scan listed pairs from {scan.similar * 100:g}% up.",
-    ]
+    sheet.write_string(0, 0, "Choosing the bands", formats.add(styles.TITLE))
+    scale = f"Scores measure: {scan.scale}. The last scan listed pairs from {scan.similar * 100:g}% up."
+    lines = [*_INSTRUCTIONS, "", scale]
     if sample.estimated:
         lines.append("Under that, the numbers of pairs are estimated from a sample of the documents.")
     for row, line in enumerate(lines, 1):
@@ -116,9 +111,8 @@ def _write_overview(book: Any, formats: Formats, sample: CalibrationSample) -> N
     for row, scores in enumerate(sample.ranges, top + 1):
         sheet.write_string(row, 0, range_label(scores.start), formats.cells[Style.TEXT])
         sheet.write_row(row, 1, [scores.pairs, len(scores.drawn)], formats.cells[Style.COUNT])
-    sheet.insert_chart(
-        top + len(sample.ranges) + 2, 0, _histogram(book, sample, top + 1), {"description": "Pairs by score"}
-    )
+    chart = _histogram(book, sample, top + 1)
+    sheet.insert_chart(top + len(sample.ranges) + 2, 0, chart, {"description": "Pairs by score"})
 
 
 def _histogram(book: Any, sample: CalibrationSample, first: int) -> Any:

@@ -1,4 +1,4 @@
-"""What Excel can hold."""
+"""Excel's limits, and fitting text within them."""
 
 from dedup.files import printable
 
@@ -14,8 +14,8 @@ def utf16_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
-def fitted(text: str) -> str:
-    """Text that a cell can hold. Surplus line breaks become spaces, and a cut says so."""
+def fit_to_cell(text: str) -> str:
+    """Make text fit a cell: surplus line breaks become spaces, and overlong text is cut with a notice."""
     text = printable(text)
     if len(text) <= MAX_LINE_BREAKS:
         return text

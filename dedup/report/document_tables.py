@@ -20,26 +20,27 @@ DOCUMENT = Column("Document", width=90, printed=False)
 BAND = Column("Band", Style.BAND, 11)
 SCORE = Column("Score", Style.SCORE, 9)
 
-# For each status: what it means, and what to do about it.
+# For each status, the most urgent first: what it means, and what to do about it.
 NOT_COMPARED = {
-    Status.TOO_SHORT: ("Too few words to score.", "Nothing. Exact copies of it are still found."),
-    Status.NO_TEXT: ("It holds no text.", "If it is a scanned page, run with --ocr."),
-    Status.ENCRYPTED: ("It needs a password.", "Save a copy without the password."),
-    Status.CORRUPT: ("It is damaged.", "Open it and save it again, or restore it from a backup."),
-    Status.UNSUPPORTED: ("Its format cannot be read.", "If it is a document, save it as Word, PDF or HTML."),
-    Status.TOO_LARGE: ("It is over a size limit.", "Raise the limit under [read] in the settings."),
-    Status.TIMED_OUT: ("Reading it took too long.", "Raise seconds under [read] in the settings."),
     Status.UNREACHABLE: ("It could not be opened.", "Check that the scanning account may read it, and scan again."),
+    Status.CORRUPT: ("It is damaged.", "Open it and save it again, or restore it from a backup."),
+    Status.ENCRYPTED: ("It needs a password.", "Save a copy without the password."),
+    Status.TIMED_OUT: ("Reading it took too long.", "Raise seconds under [read] in the settings."),
+    Status.TOO_LARGE: ("It is over a size limit.", "Raise the limit under [read] in the settings."),
     Status.CLOUD_ONLY: ("It is stored only in the cloud.", "Choose “Always keep on this device” for its folder."),
+    Status.NO_TEXT: ("It holds no text.", "If it is a scanned page, run with --ocr."),
+    Status.UNSUPPORTED: ("Its format cannot be read.", "If it is a document, save it as Word, PDF or HTML."),
     Status.REMOVED: (
         "A newer, whole export of its wiki lacks it.",
         "Nothing. It is listed while the old export is there.",
     ),
+    Status.TOO_SHORT: ("Too few words to score.", "Nothing. Exact copies of it are still found."),
 }
+_URGENCY = tuple(NOT_COMPARED)
 
 
 def documents_table(report: Report) -> Table:
-    """Every document found, compared or not."""
+    """List every document found, compared or not."""
     findings = report.findings
 
     def rows() -> Iterator[Row]:
@@ -162,7 +163,7 @@ def _direction(pair: Pair, position: int) -> str:
 
 
 def not_compared_table(report: Report) -> Table:
-    """Pictures, sound and video would drown the rest, so each kind gets one row with a count."""
+    """List the documents that were not compared. Each kind of media gets one row, or it would drown the rest."""
     findings, view = report.findings, report.view
 
     def rows() -> Iterator[Row]:
@@ -195,23 +196,9 @@ def not_compared_table(report: Report) -> Table:
 
 
 def _reason_and_remedy(document: Document) -> tuple[str, str]:
-    """A reader's message ends with the remedy."""
+    """Split a reader's message, whose last sentence is the remedy. Fall back on the texts for the status."""
     general = NOT_COMPARED[document.status]
     if not document.detail:
         return general
     reason, _, remedy = document.detail.rpartition(". ")
     return (f"{reason}.", remedy) if reason else (document.detail, general[1])
-
-
-_URGENCY = (
-    Status.UNREACHABLE,
-    Status.CORRUPT,
-    Status.ENCRYPTED,
-    Status.TIMED_OUT,
-    Status.TOO_LARGE,
-    Status.CLOUD_ONLY,
-    Status.NO_TEXT,
-    Status.UNSUPPORTED,
-    Status.REMOVED,
-    Status.TOO_SHORT,
-)

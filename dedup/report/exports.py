@@ -24,16 +24,16 @@ def write_csv(path: Path, table: Table) -> None:
     with output_file(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(table.keys)
-        writer.writerows(map(_inert, row) for row in table.values())
+        writer.writerows(map(_escape_formula, row) for row in table.values())
 
 
-def _inert(value: Value) -> Value:
-    """An apostrophe keeps a spreadsheet program from running text as a formula."""
+def _escape_formula(value: Value) -> Value:
+    """Put an apostrophe before text that a spreadsheet program would run as a formula."""
     return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS) else value
 
 
 def write_json(path: Path, table: Table) -> None:
-    """An array of objects, one to a line."""
+    """Write the table as an array of objects, one to a line."""
     keys, encode = table.keys, msgspec.json.Encoder().encode
     with output_file(path) as temporary, temporary.open("wb") as file:
         file.write(b"[")
@@ -51,7 +51,7 @@ def write_exports(index: Index, findings: Findings, settings: Settings, out: Pat
 
             paths.append(out / "report.pdf")
             with writing(paths[-1]):
-                write_pdf(paths[-1], findings, view, trail)
+                write_pdf(paths[-1], Report(findings, view, trail))
             continue
         for name, table in export_tables(Report(findings, view, trail)).items():
             paths.append(out / f"{name}.{ending}")
@@ -61,7 +61,7 @@ def write_exports(index: Index, findings: Findings, settings: Settings, out: Pat
 
 
 def _remove_stale_exports(index: Index, out: Path, current: Sequence[Path]) -> None:
-    """An earlier run's export would pass for this one's. A file that someone has saved since is theirs, and stays."""
+    """Delete earlier exports that would pass for this run's. A file that someone has saved since is left alone."""
     earlier = records.get(index, _EXPORTS, str(out), dict[str, FileStamp]) or {}
     stamps = {path.name: file_stamp(path) for path in current}
     for name in earlier.keys() - stamps.keys():

@@ -28,7 +28,7 @@ def prepare_out(settings: Settings) -> Path:
 
 
 def _prepare(folder: Path, content: str, option: str, settings: Settings) -> None:
-    """A folder that is ours alone is marked, so that scans with other settings leave it out too."""
+    """Make a private folder. If it holds nothing else, mark it so that scans with other settings skip it too."""
     with writing(folder):
         is_ours = not folder.exists() or not any(folder.iterdir())
         check_private(private_folder(folder), content, option, settings.folders.private)
@@ -37,13 +37,13 @@ def _prepare(folder: Path, content: str, option: str, settings: Settings) -> Non
 
 
 def own_files(settings: Settings) -> list[str]:
-    """List our files one by one, as a folder that we share may hold documents too."""
+    """List dedup's own files one by one, since their folders may hold documents too."""
     folders = (settings.out, _OUTPUT), (settings.state, _STATE)
     return [os.path.join(it, name) for it, pattern in folders for name in os.listdir(it) if pattern.fullmatch(name)]
 
 
 def remove_unfinished(settings: Settings) -> None:
-    """What a killed scan was writing."""
+    """Delete the temporary files that a killed scan left behind."""
     for path in (it for folder in (settings.out, settings.state) for it in Path(folder).glob(".dedup-*.part")):
         with suppress(OSError):
             path.unlink()

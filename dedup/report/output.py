@@ -11,6 +11,7 @@ from dedup.rights import OWNER_ONLY
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
+    """Turn an OSError into a DedupError that names the path and a remedy."""
     try:
         yield
     except OSError as error:

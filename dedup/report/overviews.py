@@ -58,7 +58,7 @@ def folders_table(report: Report) -> Table:
     findings, view = report.findings, report.view
 
     def link(folder: str) -> Link:
-        """A folder inside an archive opens the archive."""
+        """Link to a folder, or to the archive that holds it."""
         return Link(folder, view.address(folder if source_type_of(folder).is_site else file_of(folder + "/")))
 
     def rows() -> Iterator[Row]:
@@ -85,12 +85,11 @@ def folders_table(report: Report) -> Table:
 
 
 def passages_table(report: Report) -> Table:
-    """A row for each place, so that no list outgrows a cell. A passage's text and totals stand in its first row."""
+    """List a row for each place, so that no list outgrows a cell. A passage's text and totals are in its first row."""
     findings, view = report.findings, report.view
 
     def rows() -> Iterator[Row]:
         for number, passage in enumerate(findings.passages, 1):
-            holders = [findings.documents[place.document] for place in passage.places]
             totals: Row = (
                 passage.text or "(not quoted in this copy of the report)",
                 passage.words,
@@ -98,7 +97,8 @@ def passages_table(report: Report) -> Table:
                 passage.words_saved,
                 "boilerplate" if passage.boilerplate else "shared text",
             )
-            for place, document in zip(passage.places, holders, strict=True):
+            for place in passage.places:
+                document = findings.documents[place.document]
                 yield number, *totals, *view.named(document), place.first_word + 1, document.name
                 totals = (None,) * len(totals)
 

@@ -56,7 +56,7 @@ def review_table(report: Report) -> Table:
 
 def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> Row:
     copy, keeper, pair = findings.documents[row.document], findings.documents[row.other], row.pair
-    (name, link), inputs = view.located(copy), _inputs(row.status)
+    (name, link), inputs = view.located(copy), _input_cells(row.status)
     return (
         row.group or None,
         name,
@@ -69,7 +69,7 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         describe(pair, findings.documents, row.document),
         row.advice.value,
         *inputs,
-        _status(row.status),
+        _status_text(row.status),
         reason,
         copy.size,
         keeper.size,
@@ -79,14 +79,14 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
     )
 
 
-def _inputs(status: RowStatus) -> tuple[str, str, str, str]:
+def _input_cells(status: RowStatus) -> tuple[str, str, str, str]:
     decision = status.decision
     if decision is None:
         return "", "", "", status.note
     return str(decision.choice or ""), decision.reviewer, decision.approver, status.note
 
 
-def _status(status: RowStatus) -> str:
+def _status_text(status: RowStatus) -> str:
     decision = status.decision
     if decision is None or not status.settled:
         return status.flag
@@ -98,7 +98,7 @@ def _status(status: RowStatus) -> str:
 
 
 def audit_table(report: Report) -> Table:
-    """Who decided what, when and why, with the hashes of what they saw."""
+    """List who decided what, when and why, with the hashes of what they saw."""
 
     def rows() -> Iterator[Row]:
         for entry in report.trail:

@@ -37,11 +37,11 @@ SUMMARY = "Summary"  # the first sheet, which is no table
 
 
 def workbook_tables(report: Report) -> dict[str, Table]:
-    """The tables that this report's readers get, by the name of their sheet."""
+    """Return the tables that this report's readers get, by the name of their sheet."""
     allowed = (it for it in SHEETS if it.for_team or not report.view.published)
     return {it.name: it.table(report) for it in allowed if it.name and it.is_needed(report)}
 
 
 def export_tables(report: Report) -> dict[str, Table]:
-    """The tables by the name of their file, without its ending."""
+    """Return the exported tables, by the name of their file without its ending."""
     return {it.export: it.table(report) for it in SHEETS if it.export and it.is_needed(report)}

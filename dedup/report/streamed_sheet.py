@@ -12,7 +12,7 @@ from xlsxwriter.utility import xl_col_to_name
 from xlsxwriter.worksheet import Worksheet
 
 from dedup.report import cells
-from dedup.report.cells import fitted, utf16_length
+from dedup.report.cells import fit_to_cell, utf16_length
 from dedup.report.styles import Formats
 from dedup.report.table import Column, Link, Row, Style, is_date
 
@@ -21,7 +21,7 @@ SECONDS_A_DAY = 86_400
 LINE_HEIGHT = 15  # in points
 MAX_LINES = 27  # Excel's tallest row
 _ROWS_AT_A_TIME = 500
-# XML cannot hold these. Excel spells them _x0007_, and so the underscore of text that only looks like that, too.
+# Characters that XML cannot hold, which Excel writes as _x0007_, and the underscore of text that looks like that.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _TEXT = 't="inlineStr"><is><t xml:space="preserve">'
 
@@ -50,15 +50,15 @@ class StreamedSheet(Worksheet):  # type: ignore[misc]
                     text, look = cell, bands.get(cell, look) if style is band else plain if style is link else look
                 elif isinstance(cell, Link):
                     text = cell.text
-                    if not self._link(letter + number, cell.target):
+                    if not self._add_link(letter + number, cell.target):
                         text, look = "" if style is Style.OPEN else text, plain
                 else:
                     if style is not date or is_date(cell):
                         xml += f'<c r="{letter}{number}" s="{look}"><v>{_day(cell) if style is date else cell}</v></c>'
                     continue
                 if (len(text) > width or "\n" in text or not text.isascii()) and style is not hidden:
-                    lines = max(lines, _lines(text, width))
-                xml += f'<c r="{letter}{number}" s="{look}" {_TEXT}{_escaped(text)}</t></is></c>'
+                    lines = max(lines, _line_count(text, width))
+                xml += f'<c r="{letter}{number}" s="{look}" {_TEXT}{_escape(text)}</t></is></c>'
             # Not every viewer works out a height. This one is not marked as custom, so the row can still grow.
             height = f' ht="{min(lines, MAX_LINES) * LINE_HEIGHT + 2}"' if lines > 1 else ""
             pending.append(f'<row r="{number}"{height}>{xml}</row>')
@@ -69,7 +69,7 @@ class StreamedSheet(Worksheet):  # type: ignore[misc]
         self._check_dimensions(count, len(columns) - 1)
         return count
 
-    def _link(self, cell: str, target: str) -> bool:
+    def _add_link(self, cell: str, target: str) -> bool:
         if len(self._linked_cells) >= cells.MAX_LINKS or utf16_length(target) > cells.MAX_LINK_LENGTH:
             self.unlinked += 1
             return False
@@ -79,16 +79,14 @@ class StreamedSheet(Worksheet):  # type: ignore[misc]
 
     def _write_hyperlinks(self) -> None:
         if self._linked_cells:
-            links = "".join(
-                f'<hyperlink ref="{cell}" r:id="rId{at}"/>' for at, cell in enumerate(self._linked_cells, 1)
-            )
-            self.fh.write(f"<hyperlinks>{links}</hyperlinks>")
+            links = (f'<hyperlink ref="{cell}" r:id="rId{at}"/>' for at, cell in enumerate(self._linked_cells, 1))
+            self.fh.write(f"<hyperlinks>{''.join(links)}</hyperlinks>")
             self.rel_count = len(self._linked_cells)
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     if len(text) > cells.MAX_LINE_BREAKS or "_x" in text or not text.replace("\n", "").isprintable():
-        text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", fitted(text))
+        text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", fit_to_cell(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
@@ -96,9 +94,9 @@ def _day(seconds: float) -> float:
     return round(DAYS_BEFORE_1970 + (int(seconds) + time.localtime(seconds).tm_gmtoff) / SECONDS_A_DAY, 5)
 
 
-def _lines(text: str, width: int) -> int:
-    """An estimate. Latin letters are narrower than the digits that widths count; Chinese ones twice as wide."""
+def _line_count(text: str, width: int) -> int:
+    """Estimate the wrapped lines. Widths count digits: Latin letters are narrower, Chinese ones twice as wide."""
     if "\n" in text:
-        return sum([_lines(line, width) for line in text.split("\n")])
+        return sum([_line_count(line, width) for line in text.split("\n")])
     length = len(text) if text.isascii() else (len(text) + len(text.encode(errors="replace"))) // 2
     return int(0.9 * length / (width - 1)) + 1

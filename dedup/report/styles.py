@@ -10,10 +10,11 @@ NAVY = "#1F3A5F"
 GREY = "#667085"
 RULE = "#98A2B3"
 INPUT_FILL = "#FFFBEA"
+TITLE = {"bold": True, "font_size": 20, "font_color": NAVY}
 WARNING = {"bg_color": "#FDE7E4", "font_color": "#912018"}
 SETTLED = {"bg_color": "#E3F4E8", "font_color": "#1B5E34"}
 
-# A coloured word is always shown, so nothing depends on colour alone.
+# A colour always comes with its word, so nothing depends on colour alone.
 _FILL_AND_INK = {
     "red": ("#FBD5D0", "#912018"),
     "orange": ("#FDE2C2", "#8A4100"),

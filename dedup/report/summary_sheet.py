@@ -10,7 +10,7 @@ from msgspec import to_builtins
 from dedup.model.findings import Findings, Scan
 from dedup.model.relations import Relation
 from dedup.report import styles
-from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fitted
+from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fit_to_cell
 from dedup.report.sheets import SUMMARY
 from dedup.report.streamed_sheet import LINE_HEIGHT
 from dedup.report.styles import Formats
@@ -31,7 +31,7 @@ HOW_TO_READ = (
 
 
 class _SummaryWriter:
-    """Writes the sheet from the top down, as constant-memory mode requires."""
+    """A cursor that writes the sheet from the top down, as constant-memory mode requires."""
 
     def __init__(self, sheet: Any, formats: Formats) -> None:
         self.sheet = sheet
@@ -44,27 +44,31 @@ class _SummaryWriter:
             {"bold": True, "font_size": 12, "font_color": styles.NAVY, "bottom": 1, "bottom_color": styles.RULE}
         )
 
-    def across(self, text: str, look: Any, first: int = 0, height: int = LINE_HEIGHT) -> None:
-        """Spreadsheet programs do not fit the height of merged cells, so it is worked out here."""
+    def wide_row(self, text: str, look: Any, first: int = 0, height: int = LINE_HEIGHT) -> None:
+        """Write a row of merged cells, and set its height, which spreadsheet programs do not fit for those."""
         self.sheet.set_row(self.row, height * ceil(len(text) * 1.05 / sum(WIDTHS[first:])) + 1)
         self.sheet.merge_range(self.row, first, self.row, len(WIDTHS) - 1, "", look)
-        self.sheet.write_string(self.row, first, fitted(text), look)
+        self.sheet.write_string(self.row, first, fit_to_cell(text), look)
         self.row += 1
+
+    def lines(self, lines: Iterable[str], look: Any) -> None:
+        for line in lines:
+            self.wide_row(line, look)
 
     def section(self, title: str) -> None:
         self.row += 1
-        self.across(title, self._section, height=18)
+        self.wide_row(title, self._section, height=18)
 
     def figure(self, label: str, value: int, about: str = "", style: Style = Style.COUNT, look: Any = None) -> None:
-        self.sheet.write_string(self.row, 0, fitted(label), look or self.text)
+        self.sheet.write_string(self.row, 0, fit_to_cell(label), look or self.text)
         self.sheet.write_number(self.row, 1, value, self.formats.unruled[style])
         self.sheet.write_string(self.row, 2, about, self.aside)
         self.row += 1
 
     def facts(self, facts: Iterable[tuple[str, str]]) -> None:
         for label, value in facts:
-            self.sheet.write_string(self.row, 0, fitted(label), self.text)
-            self.across(value, self.text, first=1)
+            self.sheet.write_string(self.row, 0, fit_to_cell(label), self.text)
+            self.wide_row(value, self.text, first=1)
 
 
 def write_summary_sheet(
@@ -77,32 +81,24 @@ def write_summary_sheet(
     set_up_page(page.sheet)
     scan, counts, alerts = findings.scan, totals(findings), warnings(findings.scan)
 
-    title = formats.add({"bold": True, "font_size": 20, "font_color": styles.NAVY})
-    page.across("Duplicate documents", title, height=30)
-    _warn(page, alerts[:SHOWN_WARNINGS])
-    if len(alerts) > SHOWN_WARNINGS:
-        _warn(page, [f"… and {len(alerts) - SHOWN_WARNINGS:,} more notices at the foot of this sheet."])
-    page.across(f"Scanned on {_moment(scan.started)}. {view.scope}", page.aside)
+    page.wide_row("Duplicate documents", formats.add(styles.TITLE), height=30)
+    page.lines(alerts[:SHOWN_WARNINGS], page.warning)
+    if more_alerts := alerts[SHOWN_WARNINGS:]:
+        page.wide_row(f"… and {len(more_alerts):,} more notices at the foot of this sheet.", page.warning)
+    page.wide_row(f"Scanned on {_date_and_time(scan.started)}. {view.scope}", page.aside)
     page.section("How to read it")
-    for line in HOW_TO_READ:
-        page.across(line, page.text)
+    page.lines(HOW_TO_READ, page.text)
     _write_results(page, counts)
     _write_bands(book, page, scan, counts)
     _write_contents(page, sheets)
-    for remark in (*remarks(findings), *_limits_met(sheets)):
-        page.across(remark, page.aside)
+    page.lines(remarks(findings) + _link_limit_remarks(sheets), page.aside)
     page.section("Documents by format")
     for name, count in counts.formats.items():
         page.figure(name, count)
     _write_scan(page, scan, view)
-    if len(alerts) > SHOWN_WARNINGS:
+    if more_alerts:
         page.section("More notices")
-        _warn(page, alerts[SHOWN_WARNINGS:])
-
-
-def _warn(page: _SummaryWriter, lines: Iterable[str]) -> None:
-    for line in lines:
-        page.across(line, page.warning)
+        page.lines(more_alerts, page.warning)
 
 
 def _write_results(page: _SummaryWriter, counts: Totals) -> None:
@@ -159,7 +155,7 @@ def _write_contents(page: _SummaryWriter, sheets: Sequence[WrittenSheet]) -> Non
         page.figure(sheet.name, sheet.rows, sheet.about, look=link)
 
 
-def _limits_met(sheets: Sequence[WrittenSheet]) -> list[str]:
+def _link_limit_remarks(sheets: Sequence[WrittenSheet]) -> list[str]:
     return [
         f"Names without a link on “{sheet.name}”: {sheet.unlinked:,}. Excel allows {MAX_LINKS:,} links on a sheet, of "
         f"up to {MAX_LINK_LENGTH:,} characters. The Document column has every full name."
@@ -171,17 +167,16 @@ def _limits_met(sheets: Sequence[WrittenSheet]) -> list[str]:
 def _write_scan(page: _SummaryWriter, scan: Scan, view: View) -> None:
     page.section("This scan")
     page.facts(("Source", source) for source in scan.sources)
-    previous = _moment(scan.previous) if scan.previous else "none"
+    previous = _date_and_time(scan.previous) if scan.previous else "none"
     page.facts([("Previous scan", previous), ("Scores measure", scan.scale), ("Made by", f"dedup {scan.version}")])
     if view.published:  # the settings name folders and hold text that the team may not read
-        page.facts(
-            [("Quotations", "Only from folders marked for quoting. Elsewhere, differences are given as counts.")]
-        )
+        rule = "Only from folders marked for quoting. Elsewhere, differences are given as counts."
+        page.facts([("Quotations", rule)])
     else:
         page.section("Settings that differ from the defaults")
         defaults = set(setting_lines(to_builtins(Settings())))
         page.facts(line for line in setting_lines(scan.settings) if line not in defaults)
 
 
-def _moment(seconds: float) -> str:
+def _date_and_time(seconds: float) -> str:
     return time.strftime("%Y-%m-%d at %H:%M", time.localtime(seconds))

@@ -50,13 +50,13 @@ class Column(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Its name in CSV, JSON and DataFrames."""
+        """The column's name in CSV, JSON and DataFrames."""
         return self.heading.lower().replace(" ", "_")
 
 
 class Table(NamedTuple):
     columns: Sequence[Column]
-    rows: Callable[[], Iterable[Row]]  # called for each pass, so that the rows are never all in memory
+    rows: Callable[[], Iterable[Row]]  # called each time that they are read, so that the rows are never all in memory
     about: str = ""  # one line for the workbook's list of sheets
     frozen: int = 0  # columns that stay in view
 
@@ -65,7 +65,7 @@ class Table(NamedTuple):
         return [column.key for column in self.columns if column.style not in _NOT_EXPORTED]
 
     def values(self) -> Iterator[list[Value]]:
-        """The rows as plain values under `keys`: links as their text, dates in ISO 8601, all text valid Unicode."""
+        """Yield the rows as plain values under `keys`: links as their text, dates in ISO 8601, valid Unicode."""
         shown = [(at, column.style) for at, column in enumerate(self.columns) if column.style not in _NOT_EXPORTED]
         for row in self.rows():
             yield [_plain(row[at], style) for at, style in shown]

@@ -64,7 +64,7 @@ def _redundant_bytes(findings: Findings) -> int:
 
 
 def warnings(scan: Scan) -> list[str]:
-    """What a reader must know before trusting the rest."""
+    """List what a reader must know before trusting the rest of the report."""
     lines = [
         f"Could not reach {fault.place}: {fault.reason.rstrip('.')}. Its documents and decisions are kept."
         for fault in scan.faults
@@ -92,7 +92,7 @@ def band_meanings(scan: Scan) -> dict[Relation, str]:
 
 
 def _score_bands(scan: Scan) -> tuple[str, str]:
-    """What `duplicate` and `similar` mean under the scan's method."""
+    """Explain the bands `duplicate` and `similar` under the scan's method."""
     method, cosine = method_of(scan), DEFAULT_METHOD
     bands = cosine if method.by_meaning else method
     similar, duplicate = f"{bands.similar * 100:g}%", f"{bands.duplicate * 100:g}%"
@@ -113,7 +113,7 @@ def _score_bands(scan: Scan) -> tuple[str, str]:
 
 
 def setting_lines(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """The settings that have a value, under their names in dedup.toml."""
+    """Yield the settings that have a value, under their names in dedup.toml."""
     for name, value in settings.items():
         if isinstance(value, Mapping):
             yield from setting_lines(value, f"{prefix}{name}.")

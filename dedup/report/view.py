@@ -29,19 +29,19 @@ class View(Struct, frozen=True):
         return cls(settings.links, identity)
 
     def address(self, path: str) -> str:
-        """The URL at which readers open a file, folder or web page."""
+        """Return the URL at which readers open a file, folder or web page."""
         return link_to(path, self.links)
 
     def link(self, document: Document, text: str) -> Link:
-        """A member of an archive opens the archive, and a wiki page the live wiki where that is known."""
+        """Link to a document: to its archive if it is in one, and to the live wiki page where that is known."""
         return Link(text, self.address(document.link or document.path))
 
     def named(self, document: Document) -> tuple[Link, str]:
-        """Its short name as a link, and its folder, as copies tend to share their name."""
+        """Return two cells: the short name as a link, and the folder, as copies tend to share their name."""
         return self.link(document, short_name(document)), short_folder(document)
 
     def located(self, document: Document) -> tuple[str, Link]:
-        """The same in less width. The link stands apart, since LibreOffice does not wrap a link's text."""
+        """Return two narrower cells: name with folder, and a link apart, as LibreOffice does not wrap a link's text."""
         return f"{short_name(document)}\nin {short_folder(document)}", self.link(document, "open")
 
 
@@ -59,14 +59,12 @@ def team_view(settings: Settings, identity: str = "", scope: str = "") -> View:
 
 
 def short_name(document: Document) -> str:
-    """A page's title, or else the file's name. A file's title is part of its content, and often a leftover."""
-    if document.title and document.kind is Kind.PAGE:
-        return document.title
-    return last_part(document.name)
+    """Return a page's title, or else the file's name. A file's title is part of its content, and often a leftover."""
+    return document.title if document.title and document.kind is Kind.PAGE else last_part(document.name)
 
 
 def short_folder(document: Document) -> str:
-    """The folder that holds it, from the source's own name on."""
+    """Return the folder that holds a document, from the source's own name on."""
     if document.source_type.is_site:
         return document.name.partition("//")[2].rstrip("/").rsplit("/", 1)[0]
     name = document.name

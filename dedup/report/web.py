@@ -30,6 +30,7 @@ WEB_COLUMNS = (
     Column("Last checked", Style.DATE, 12, printed=False),
     Column("Document", width=70, printed=False),
 )
+_HREFLANG_TAG = '<link rel="alternate" hreflang="{}" href="{}">'
 _WORDING = {
     Remedy.STRIP_PARAMETERS: "strip parameters, leaving {}",
     Remedy.REDIRECT: "redirect permanently to {}",
@@ -43,7 +44,7 @@ def web_table(report: Report) -> Table:
     findings, view = report.findings, report.view
 
     def rows() -> Iterator[Row]:
-        # A copy for some readers has its own groups, without the pages that they may not see.
+        # Not `row.group`: a report for a narrower audience has its own groups, without the hidden pages.
         groups = {findings.documents[at].name: group.number for group in findings.groups for at in group.documents}
         for row in findings.web:
             yield _cells(row, groups.get(row.url), view)
@@ -76,10 +77,7 @@ def _cells(row: WebRow, group: int | None, view: View) -> Row:
         "; ".join(f"{anchor.text} ({anchor.count:,})" for anchor in row.anchors),
         "\n".join(row.update_on[:LISTED_PAGES] + [f"… and {more:,} more"] * (more > 0)),
         "\n".join(row.hops) if len(row.hops) > 1 else "",
-        "\n".join(
-            f'<link rel="alternate" hreflang="{escape(code)}" href="{escape(url)}">'
-            for code, url in row.hreflang.items()
-        ),
+        "\n".join(_HREFLANG_TAG.format(escape(code), escape(url)) for code, url in row.hreflang.items()),
         row.code or None,
         str(row.revisit or ""),
         row.checked,

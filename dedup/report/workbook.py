@@ -35,7 +35,7 @@ def write_workbook(
 
 @contextmanager
 def new_workbook(path: Path, mode: int = OWNER_ONLY) -> Iterator[Any]:
-    """An XlsxWriter workbook that takes its rows in order, and appears whole or not at all."""
+    """Yield an XlsxWriter workbook that takes its rows in order. The file appears whole or not at all."""
     with (
         output_file(path, mode) as temporary,
         TemporaryDirectory(prefix="dedup-", ignore_cleanup_errors=True) as scratch,

@@ -1,4 +1,4 @@
-"""Streams a table into a sheet, and into further sheets when it outgrows one."""
+"""Streaming a table into a sheet, and into further sheets when it outgrows one."""
 
 from collections.abc import Iterable
 from itertools import chain, islice
@@ -40,13 +40,14 @@ def _write_sheet(book: Any, formats: Formats, name: str, table: Table, rows: Ite
     count = sheet.stream(formats, table.columns, rows)
     sheet.freeze_panes(1, table.frozen)
     sheet.set_zoom(90)  # so that the Decision column is on a laptop's first screen
-    # The filter takes in the hidden columns, so that sorting moves them with their rows.
+    # The filter includes the hidden columns, so that sorting moves them with their rows.
     sheet.autofilter(0, 0, count, len(table.columns) - 1)
     if count:
         for at, column in enumerate(table.columns):
             _add_rules(sheet, formats, column.style, at, count)
-        if table.columns[0].style is Style.NUMBER:
-            _rule_off_groups(sheet, formats, count, len(table.columns) - 1)
+        if table.columns[0].style is Style.NUMBER:  # draw a line above each group
+            line = _formula_rule(formats, '=OR($A2="",$A2<>$A1)', {"top": 1, "top_color": styles.RULE})
+            sheet.conditional_format(1, 0, count, len(table.columns) - 1, line)
     sheet.set_landscape()
     sheet.repeat_rows(0)
     sheet.print_area(0, 0, count, sum(column.printed for column in table.columns) - 1)
@@ -55,12 +56,10 @@ def _write_sheet(book: Any, formats: Formats, name: str, table: Table, rows: Ite
 
 
 def _add_rules(sheet: Any, formats: Formats, style: Style, at: int, count: int) -> None:
-    """Rules colour a whole column at no cost per cell."""
+    """Add a column's conditional colours and drop-down. As rules, they cost nothing per cell."""
 
     def colour(formula: str, look: dict[str, str]) -> None:
-        sheet.conditional_format(
-            1, at, count, at, {"type": "formula", "criteria": formula, "format": formats.add(look)}
-        )
+        sheet.conditional_format(1, at, count, at, _formula_rule(formats, formula, look))
 
     cell = f"{xl_col_to_name(at)}2"
     if style in styles.TYPED_IN:
@@ -74,10 +73,8 @@ def _add_rules(sheet: Any, formats: Formats, style: Style, at: int, count: int) 
         sheet.data_validation(1, at, count, at, {"validate": "list", "source": choices, "error_message": message})
 
 
-def _rule_off_groups(sheet: Any, formats: Formats, count: int, last_column: int) -> None:
-    line = formats.add({"top": 1, "top_color": styles.RULE})
-    rule = {"type": "formula", "criteria": '=OR($A2="",$A2<>$A1)', "format": line}
-    sheet.conditional_format(1, 0, count, last_column, rule)
+def _formula_rule(formats: Formats, formula: str, look: object) -> dict[str, object]:
+    return {"type": "formula", "criteria": formula, "format": formats.add(look)}
 
 
 def set_up_page(sheet: Any) -> None:

@@ -160,7 +160,7 @@ def test_names_past_the_limits_for_links_keep_their_text(write, monkeypatch):
 @given(st.text("a\n😀é\udce9", min_size=1, max_size=5), st.sampled_from([1, 100, 254, 7000, 16384, 32767, 32768]))
 def test_any_text_is_fitted_to_a_cell_and_a_cut_says_so(piece, times):
     text = piece * times
-    fitted = cells.fitted(text)
+    fitted = cells.fit_to_cell(text)
     assert len(fitted.encode("utf-16-le")) <= 2 * 32_767
     assert fitted.count("\n") <= 253
     assert fitted.endswith(cells.CUT) or fitted.split() == cells.printable(text).split()
