@@ -18,13 +18,17 @@ from dedup.sources.names import file_of, last_part
 
 
 class _Proves(Enum):
+    """When a clue that matches is proof, rather than a guess."""
+
     ALWAYS = auto()
     IF_RENAMED = auto()
     NEVER = auto()
 
 
 class _Clue(NamedTuple):
-    key: Callable[[Identity], Hashable]  # false where it says nothing
+    """A way to recognise an earlier document: the two give the same key."""
+
+    key: Callable[[Identity], Hashable]  # false where the clue does not apply
     proves: _Proves
     anywhere: bool = False  # also among the documents that are gone, or that this scan did not look for
 
@@ -44,7 +48,7 @@ _CLUES = (
 def assign_ids(
     index: Index, documents: Sequence[Document], changed: Mapping[str, int], was_looked_for: Callable[[str], bool]
 ) -> None:
-    """`changed` has each file's change time. `was_looked_for` tells whether the scan would have found a name."""
+    """Set each document's id. `changed` has change times; `was_looked_for` tells if the scan would find a name."""
     present = [identity_of(document, changed.get(document.path, 0)) for document in documents]
     earlier = {identity.id: identity for identity in identities.every(index)}
     unclaimed, renumbered = dict(earlier), set()
@@ -65,8 +69,8 @@ def assign_ids(
     missing = {id for id, identity in unclaimed.items() if not identity.gone and was_looked_for(identity.name)}
     newcomers = [identity for identity in present if not identity.id]
     for clue in _CLUES:
-        candidates = _unique((it for id, it in unclaimed.items() if clue.anywhere or id in missing), clue)
-        for key, identity in _unique(newcomers, clue).items() if candidates else ():
+        candidates = _by_unique_key((it for id, it in unclaimed.items() if clue.anywhere or id in missing), clue)
+        for key, identity in _by_unique_key(newcomers, clue).items() if candidates else ():
             if before := candidates.get(key):
                 is_certain = clue.proves is _Proves.ALWAYS or (
                     clue.proves is _Proves.IF_RENAMED
@@ -85,12 +89,12 @@ def assign_ids(
 
 
 def _was_renamed(before: Identity, now: Identity, files: Mapping[str, int]) -> bool:
-    """A new file often gets the id of one that was just deleted, so the file must also have existed back then."""
+    """Tell whether the file existed when `before` last changed, since a new file often gets a deleted one's id."""
     return 0 < _birth_time(now, files) <= before.changed_ns
 
 
 def _is_new_copy(now: Identity, before: Identity, moved: Identity, files: Mapping[str, int]) -> bool:
-    """Was the document renamed, and a copy made under its old name?"""
+    """Tell whether the document was renamed, and a copy made under its old name."""
     is_same = (moved.digest, moved.modified) == (before.digest, before.modified)
     return is_same and _was_renamed(before, moved, files) and _birth_time(now, files) > before.changed_ns
 
@@ -99,8 +103,8 @@ def _birth_time(identity: Identity, files: Mapping[str, int]) -> int:
     return birth_time(next((path for path in holders_of(identity.name) if path in files), identity.name))
 
 
-def _unique(candidates: Iterable[Identity], clue: _Clue) -> dict[Hashable, Identity]:
-    """A clue that fits two documents points to neither."""
+def _by_unique_key(candidates: Iterable[Identity], clue: _Clue) -> dict[Hashable, Identity]:
+    """Map the clue's keys to identities, leaving out any key that fits more than one."""
     found: dict[Hashable, Identity | None] = {}
     for identity in candidates:
         if key := clue.key(identity):

@@ -1,4 +1,4 @@
-"""What one type of source holds tonight, against what the index knows: what to read, to keep, and what is gone."""
+"""Comparing a source's listing with the index: what to read, what to keep, and what is gone."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,21 +6,13 @@ from typing import NamedTuple
 from dedup.errors import missing_source
 from dedup.index import Index, files, scans
 from dedup.index.scopes import scope_of
-from dedup.ingest.file_reader import (
-    FileReader,
-    cloud_document,
-    denied_document,
-    documents_of,
-    failed_part,
-    is_unchanged,
-)
-from dedup.ingest.read_task import OpenFailed
+from dedup.ingest.file_reader import FileReader, cloud_document, denied_document, documents_of, failed_document
 from dedup.model.documents import NOT_READ_YET, Document, Entry, Fault, Status
 from dedup.model.progress import Progress
-from dedup.settings import Settings
-from dedup.sources.containers.wiki_versions import place
+from dedup.settings import ReadSettings, Settings
 from dedup.sources.names import within
-from dedup.sources.protocol import Listing, ScanRequest, Source, load_source
+from dedup.sources.protocol import Listing, ScanRequest, Source, load_source, roots_by_type
+from dedup.sources.signatures import reader_signature
 from dedup.sources.table import SourceType, source_type_of
 
 _CONFIRM = "If its documents were really deleted, scan once with --confirm-deleted and this path"
@@ -31,7 +23,7 @@ class Inventory(NamedTuple):
     roots: Sequence[str]
     listing: Listing  # with the faults that count, and the links and notices that the index adds
     to_read: list[Entry]
-    unchanged: list[tuple[Entry, int]]  # with their readings; files out of reach count as they last were
+    unchanged: list[tuple[Entry, int]]  # with their extractions; files out of reach count as they last were
     unopened: list[Document]
     gone: list[str]
     spared: set[str]  # left out by this run's patterns, but in use by another scan
@@ -42,25 +34,20 @@ class Inventory(NamedTuple):
 
 
 def take_inventory(
-    index: Index,
-    source_type: SourceType,
-    roots: Sequence[str],
-    settings: Settings,
-    request: ScanRequest,
-    skip: Sequence[str],
+    index: Index, source_type: SourceType, settings: Settings, request: ScanRequest, skip: Sequence[str]
 ) -> Inventory:
-    source = load_source(source_type)
+    source, roots = load_source(source_type), roots_by_type(settings.sources)[source_type]
     if request.deleted:  # first, or what is out of reach would stand as it last was
         source.forget(index, request.deleted)
     known, listing = files.known_under(index, roots), source.list_entries(roots, settings, skip)
-    faults = _faults(index, listing, roots, known, [*request.deleted, *settings.folders.always_denied])
+    faults = _faults_to_report(index, listing, roots, known, [*request.deleted, *settings.folders.always_denied])
     unopened = [denied_document(entry, reason) for entry, reason in listing.unreadable]
     to_read, unchanged = [], []
     for entry in listing.entries:
         earlier = known.pop(entry.path, None)
         if entry.cloud_only:
             unopened.append(cloud_document(entry))
-        elif earlier and not request.full and is_unchanged(entry, earlier, settings.read):
+        elif earlier and not request.full and _is_unchanged(entry, earlier, settings.read):
             unchanged.append((entry, earlier.extraction))
         else:
             to_read.append(entry)
@@ -83,20 +70,24 @@ def take_inventory(
 def read_inventory(
     index: Index, inventory: Inventory, reader: FileReader, progress: Progress, deadline: float | None
 ) -> tuple[list[Document], int]:
-    """All documents in the folders, and how many files had to be left for the next scan."""
+    """Read what has changed. Return all the documents, and how many files were left for the next scan."""
     outcomes = reader.read(inventory.source_type, inventory.to_read, progress, deadline)
-    read: list[tuple[Entry, int | OpenFailed]] = [
-        (entry, outcomes[entry.path]) for entry in inventory.to_read if entry.path in outcomes
-    ]
-    unread = [
-        place(entry, failed_part(entry, Status.TIMED_OUT, NOT_READ_YET))
-        for entry in inventory.to_read
-        if entry.path not in outcomes
-    ]
+    read = [(entry, outcomes[entry.path]) for entry in inventory.to_read if entry.path in outcomes]
+    left = (entry for entry in inventory.to_read if entry.path not in outcomes)
+    unread = [failed_document(entry, Status.TIMED_OUT, NOT_READ_YET) for entry in left]
     return [*documents_of(index, [*inventory.unchanged, *read]), *inventory.unopened, *unread], len(unread)
 
 
-def _faults(
+def _is_unchanged(entry: Entry, known: files.KnownFile, settings: ReadSettings) -> bool:
+    return (
+        known.settled
+        and entry.token == known.entry.token
+        and (entry.file_id, entry.read_as) == (known.entry.file_id, known.entry.read_as)
+        and known.signature == reader_signature(settings, known.dependencies)
+    )
+
+
+def _faults_to_report(
     index: Index, listing: Listing, roots: Sequence[str], known: dict[str, files.KnownFile], accepted: Sequence[str]
 ) -> list[Fault]:
     faults = []
@@ -114,17 +105,15 @@ def _faults(
     # The mount point of a share that is not mounted is an empty folder.
     emptied = {file.entry.source for file in known.values()} - {entry.source for entry in listing.entries}
     for root in sorted(emptied - {fault.place for fault in listing.faults}):
-        if (
-            not within(root, accepted)
-            and not load_source(source_type_of(root)).list_entries([root], Settings()).entries
-        ):
+        source = load_source(source_type_of(root))
+        if not within(root, accepted) and not source.list_entries([root], Settings()).entries:
             faults.append(Fault(root, f"It is suddenly empty. {_CONFIRM}"))
     return faults
 
 
 def _links_within(index: Index, places: Sequence[str]) -> dict[str, str]:
-    """As earlier scans met them."""
-    stored = (scans.scan_of(index, it.scope) for it in reversed(scans.every(index) if places else ()))
+    """Return the links that earlier scans met inside these places."""
+    stored = (scans.scan_of(index, earlier.scope) for earlier in reversed(scans.every(index) if places else ()))
     return {link: real for scan in stored if scan for link, real in scan.links.items() if within(link, places)}
 
 

@@ -28,7 +28,7 @@ _SECOND = 1_000_000_000
 class ReadOptions(NamedTuple):
     settings: ReadSettings
     index_file: Path | None = None  # where to look for bytes that were read before
-    after: int = 0  # readings up to this one do not count
+    after: int = 0  # extractions up to this id are not reused
     features: bool = True
 
 
@@ -38,12 +38,12 @@ class ExtractedPart(NamedTuple):
 
 
 class ReadFinished(NamedTuple):
-    """Ends a file's documents."""
+    """The message that follows a file's last document."""
 
-    key: str | None  # of its bytes and hint; None if they were not all read
-    known: int  # the reading that these bytes gave before, if any
+    key: str | None  # of its bytes and `read_as`; None if they were not all read
+    known: int  # the extraction that these bytes gave before, if any
     entry: Entry  # as it is now
-    settled: bool
+    settled: bool  # its token can be trusted to change when its content does
 
 
 class OpenFailed(NamedTuple):
@@ -60,7 +60,7 @@ def read_file(
             if part := unread_part(entry, head, options.settings):
                 yield ExtractedPart(part, "")
             else:
-                content, digest = yield from _hashed(head, file, entry.size)
+                content, digest = yield from _hash_content(head, file, entry.size)
                 key = digest + (xxhash.xxh3_64_hexdigest(name_bytes(entry.read_as)) if entry.read_as else "")
                 if not (known := _earlier_extraction(options, key)):
                     for part, text in read_parts(entry, content, digest, options.settings):
@@ -78,8 +78,8 @@ def stored_text(text: str) -> StoredText:
     return StoredText(xxhash.xxh3_128_digest(text.encode(), FEATURES_VERSION), pack(text), features_of(text))
 
 
-def _hashed(head: bytes, file: BinaryIO, size: int) -> Generator[None, None, tuple[BinaryIO, str]]:
-    """Yields signs of life, since merely hashing a large export can outlast the time limit."""
+def _hash_content(head: bytes, file: BinaryIO, size: int) -> Generator[None, None, tuple[BinaryIO, str]]:
+    """Return the content and its SHA-256. Yield signs of life, as hashing a big export can outlast the time limit."""
     if size <= _WHOLE_UP_TO:
         data = head + file.read(size + 1)  # no more, in case it is growing
         return BytesIO(data), hashlib.sha256(data).hexdigest()
@@ -98,7 +98,7 @@ def _earlier_extraction(options: ReadOptions, key: str) -> int:
 
 
 def _is_settled(entry: Entry, began: int) -> bool:
-    """A file stamped just now could be edited again within the same tick of its clock, and then look unchanged."""
+    """Tell whether the file's timestamp is over a clock tick old. If not, a further edit could leave it unchanged."""
     stamp = entry.changed_ns or entry.modified_ns
     tick = 3 * _SECOND if stamp % (_SECOND // 100) == 0 else _SECOND // 20  # FAT and some shares count in seconds
     return stamp < began - tick

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from operator import attrgetter
@@ -24,7 +23,8 @@ from dedup.settings import Settings
 from dedup.sources.areas import Area
 from dedup.sources.containers.wiki_versions import current_documents
 from dedup.sources.names import within
-from dedup.sources.protocol import ScanRequest, roots_by_type
+from dedup.sources.protocol import ScanRequest
+from dedup.sources.table import SOURCE_TYPES
 from dedup.text.dates import DAY
 from dedup.workers import Runner
 
@@ -38,15 +38,15 @@ class Listed(NamedTuple):
 
     @property
     def paths(self) -> Iterator[str]:
-        return (entry.path for it in self.inventories for entry in it.entries)
+        return (entry.path for inventory in self.inventories for entry in inventory.entries)
 
     @property
     def faults(self) -> list[Fault]:
-        return [fault for it in self.inventories for fault in it.listing.faults]
+        return [fault for inventory in self.inventories for fault in inventory.listing.faults]
 
     @property
     def links(self) -> dict[str, str]:
-        return {link: target for it in self.inventories for link, target in it.listing.links.items()}
+        return {link: target for inventory in self.inventories for link, target in inventory.listing.links.items()}
 
 
 class Ingested(Struct):
@@ -63,8 +63,7 @@ def list_sources(
     index: Index, settings: Settings, request: ScanRequest, skip: Sequence[str], progress: Progress
 ) -> Listed:
     progress.begin("Listing files")
-    by_type = roots_by_type(settings.sources).items()
-    return Listed([take_inventory(index, kind, roots, settings, request, skip) for kind, roots in by_type])
+    return Listed([take_inventory(index, source_type, settings, request, skip) for source_type in SOURCE_TYPES])
 
 
 def read_sources(
@@ -74,7 +73,9 @@ def read_sources(
     reader, found = FileReader(index, runner, settings.read, request.full), Ingested(faults=listed.faults)
     for inventory in (it for it in listed.inventories if it.roots and not it.listing.crawl):
         progress.begin("Reading files", len(inventory.to_read))
-        with _importing_meanwhile("sklearn.feature_extraction.text", bool(inventory.to_read)):
+        with ThreadPoolExecutor(1) as thread:
+            if inventory.to_read:  # scikit-learn takes a second to import, and this process idles while workers read
+                thread.submit(import_module, "sklearn.feature_extraction.text")
             documents, unread = read_inventory(index, inventory, reader, progress, request.deadline)
         found.documents += documents
         found.notices += inventory.listing.notices
@@ -98,20 +99,18 @@ def read_sources(
 
 
 def _was_looked_for(listed: Listed, deleted: Sequence[str]) -> Callable[[str], bool]:
-    """The test of whether the scan would have found a name. A crawl can miss a page that is still there."""
+    """Return a test of whether the scan would have found a name. Crawls do not count: they can miss a live page."""
     roots = [*deleted, *(root for it in listed.inventories if not it.listing.crawl for root in it.roots)]
-    spared = {path for it in listed.inventories for path in it.spared}
+    spared = {path for inventory in listed.inventories for path in inventory.spared}
     return lambda name: within(name, roots) and spared.isdisjoint(holders_of(name))
 
 
 def unknown_places(index: Index, deleted: Sequence[str]) -> list[str]:
-    """Notices for the owner, who would otherwise believe that a mistyped place has been erased."""
+    """Return a notice for each deleted place that the index lacks, or a mistyped one would seem to be erased."""
     if not deleted:
         return []
-    names = [
-        *(it.name for it in identities.every(index)),
-        *(it for scan in scans.every(index) for it in scan.scope.sources),
-    ]
+    names = [identity.name for identity in identities.every(index)]
+    names += [source for scan in scans.every(index) for source in scan.scope.sources]
     unknown = (place for place in deleted if not any(map(Area([place]).holds, names)))
     return [f"--confirm-deleted: the index holds nothing from {printable(it)}. Check its spelling." for it in unknown]
 
@@ -119,19 +118,10 @@ def unknown_places(index: Index, deleted: Sequence[str]) -> list[str]:
 def purge(index: Index, listed: Listed, deleted: Sequence[str], scope: scans.Scope) -> None:
     """Erase the texts of documents that are gone, and other scans that are outdated or whose sources were deleted."""
     with index.transaction():
-        files.forget(index, (path for it in listed.inventories for path in it.gone))
+        files.forget(index, (path for inventory in listed.inventories for path in inventory.gone))
         for other, started in scans.every(index):
             outdated = other.sources == scope.sources and time.time() - started > _VARIANT_SECONDS
-            void = all(within(source, deleted) and not os.path.exists(source) for source in other.sources)
-            if other != scope and (outdated or void):
+            is_deleted = all(within(source, deleted) and not os.path.exists(source) for source in other.sources)
+            if other != scope and (outdated or is_deleted):
                 scans.remove(index, other)
         scans.unquote(index, texts.purge(index))
-
-
-@contextmanager
-def _importing_meanwhile(module: str, waiting: bool) -> Iterator[None]:
-    """scikit-learn takes a second to import, and this process has little to do while the workers start and read."""
-    with ThreadPoolExecutor(1) as thread:
-        if waiting:
-            thread.submit(import_module, module)
-        yield

@@ -11,4 +11,4 @@ MEGABYTE = 1_000_000
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+    """A table of `dedup.toml`. Unknown keys are refused."""

@@ -24,12 +24,12 @@ Table = dict[str, Any]
 
 
 def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = None) -> Settings:
-    """Flags are named as in the file, with a dot after the section: `match.method`. None means not given."""
+    """Load the file and apply the flags, which are named as in it (`match.method`). A flag of None was not given."""
     config = config or (Path(DEFAULT_FILE) if os.path.isfile(DEFAULT_FILE) else None)
     table = _read(config) if config else {}
     origin = f"{printable(str(config))}: " if config else ""
-    table = _tidied(table, Settings, "", origin)
-    _converted(table, origin)
+    table = _normalise_table(table, Settings, "", origin)
+    _to_settings(table, origin)
     defaults = {"out": Settings().out, "state": Settings().state}
     table = with_absolute_paths(defaults | table, os.path.dirname(os.path.abspath(config)) if config else os.getcwd())
 
@@ -39,8 +39,8 @@ def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = 
         if value is not None:
             section, _, key = name.rpartition(".")
             (given.setdefault(section, {}) if section else given)[key] = value
-    given = _tidied(given, Settings, "", "")
-    _converted(given, "")
+    given = _normalise_table(given, Settings, "", "")
+    _to_settings(given, "")
     if "sources" in given or "urls" in given:  # a run covers the sources that it names, and no others
         given = {"sources": [], "urls": ""} | given
     stated = {*table.get("folders", {}), *given.get("folders", {})}
@@ -49,7 +49,7 @@ def load_settings(config: Path | None = None, flags: Mapping[str, Any] | None = 
     sections = {field.name for field in fields(Settings) if _is_section(field.type)}
     for key, value in with_absolute_paths(given, os.getcwd()).items():
         table[key] = table.get(key, {}) | value if key in sections else value
-    return with_linked_folders(with_source_spellings(replace(_converted(table, ""), origin=came_from)))
+    return with_linked_folders(with_source_spellings(replace(_to_settings(table, ""), origin=came_from)))
 
 
 def _read(config: Path) -> Table:
@@ -64,25 +64,25 @@ def _read(config: Path) -> Table:
         raise UsageError(f"{name} is not valid TOML: {error}.{hint}") from None
 
 
-def _tidied(table: Mapping[str, Any], section: type[Section], prefix: str, origin: str) -> Table:
-    """Forgive letter case, hyphens, and one value in place of a list; name the nearest setting for a mistyped one."""
+def _normalise_table(table: Mapping[str, Any], section: type[Section], prefix: str, origin: str) -> Table:
+    """Forgive letter case, hyphens, and one value in place of a list. Refuse an unknown key, naming the nearest."""
     types = {field.name: field.type for field in _settings_in(section)}
-    tidy: Table = {}
+    normalised: Table = {}
     for written, value in table.items():
         key = re.sub("[- ]", "_", written.lower())
         if key not in types:
             raise UsageError(f"{origin}There is no setting '{prefix}{written}'.{_suggestion(key)}")
         if _is_section(types[key]) and isinstance(value, dict):
-            value = _tidied(value, types[key], f"{key}.", origin)
+            value = _normalise_table(value, types[key], f"{key}.", origin)
         elif get_origin(types[key]) is tuple and isinstance(value, str) and key != "after_scan":
             value = [value]
         if key == "export" and isinstance(value, list | tuple):
             value = re.findall(r"[^\s,;]+", ",".join(map(str, value)).lower())
-        tidy[key] = value.lower() if key in ("method", "articles") and isinstance(value, str) else value
-    return tidy
+        normalised[key] = value.lower() if key in ("method", "articles") and isinstance(value, str) else value
+    return normalised
 
 
-def _converted(table: Table, origin: str) -> Settings:
+def _to_settings(table: Table, origin: str) -> Settings:
     try:
         return msgspec.convert(table, Settings, strict=False)
     except msgspec.ValidationError as error:

@@ -46,25 +46,22 @@ def with_absolute_paths(table: dict[str, Any], base: str) -> dict[str, Any]:
         for key in holder.keys() & keys:
             if (value := holder[key]) == "" and key not in ("out", "state"):
                 continue  # not set
-            holder[key] = absolute(value, base) if isinstance(value, str) else [absolute(it, base) for it in value]
+            holder[key] = absolute(value, base) if isinstance(value, str) else [absolute(path, base) for path in value]
     if "links" in table:
         table["links"] = {absolute(folder, base): address for folder, address in table["links"].items()}
     if "wikis" in table:
         table["wikis"] = {_path_if_there(key, base): address for key, address in table["wikis"].items()}
     if model := table.get("match", {}).get("model"):
         table["match"]["model"] = _path_if_there(model, base)
-    if command := table.get("after_scan"):
-        table["after_scan"] = [
-            _path_if_there(command[0], base) if os.path.dirname(command[0]) else command[0],
-            *command[1:],
-        ]
+    if (command := table.get("after_scan")) and os.path.dirname(command[0]):
+        table["after_scan"] = [_path_if_there(command[0], base), *command[1:]]
     return table
 
 
 def with_source_spellings(settings: Settings) -> Settings:
-    """Documents are named by way of their source, and a folder in the settings may be named by way of a link.
+    """Also spell each folder by way of the sources, as documents are named, in case the settings name it by a link.
 
-    The folders that protect need more than this, and get it from `Area`.
+    Protected folders need more than this, and get it from `Area`.
     """
     roots = {source: os.path.realpath(source) for source in settings.sources if source_type_of(source).is_local}
 
@@ -85,34 +82,29 @@ def with_source_spellings(settings: Settings) -> Settings:
 
 
 def with_linked_folders(settings: Settings) -> Settings:
-    """A folder may be named by the address at which readers open it, which `[links]` turns back into its path."""
+    """Add the path of each folder that is named by the address at which readers open it, by reversing `[links]`."""
 
     def paths(names: Iterable[str]) -> tuple[str, ...]:
         found = []
         for name in names:
-            inside = []
+            found.append(name)
             for folder, address in () if source_type_of(name).is_local else settings.links.items():
                 if Area([address]).holds(name):
-                    inside.append(
-                        os.path.normpath(folder + FoldedName.of(name).path[len(FoldedName.of(address).path) :])
-                    )
+                    rest = FoldedName.of(name).path[len(FoldedName.of(address).path) :]
+                    found.append(os.path.normpath(folder + rest))
                 elif Area([name]).holds(address):
-                    inside.append(folder)
-            found += [name, *inside]
+                    found.append(folder)
         return tuple(found)
 
-    def linked(section: S, *keys: str) -> S:
+    def with_paths(section: S, *keys: str) -> S:
         return replace(section, **{key: paths(getattr(section, key)) for key in keys})
 
-    people = tuple(linked(reviewer, "restricted") for reviewer in settings.review.reviewers)
-    return replace(
-        settings,
-        folders=linked(settings.folders, "restricted", "master"),
-        review=replace(settings.review, reviewers=people),
-    )
+    reviewers = tuple(with_paths(reviewer, "restricted") for reviewer in settings.review.reviewers)
+    folders = with_paths(settings.folders, "restricted", "master")
+    return replace(settings, folders=folders, review=replace(settings.review, reviewers=reviewers))
 
 
 def _path_if_there(name: str, base: str) -> str:
-    """For settings that hold either a path or a name, such as a space's key."""
+    """Return the absolute path if it exists, or else the name as given, such as a model's name or a space's key."""
     path = absolute(name, base)
     return path if os.path.exists(path) else name

@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from msgspec import Meta, field
+from msgspec import Meta
 
 from dedup.settings.base import Amount, Count, Section
+
+_SIGN_OUT_LINKS = ("*[/=:]logout*", "*userlogout*", "*/logoff*", "*/signout*", "*/sign[-_]out*")
 
 
 class Credentials(Section, frozen=True):
@@ -21,15 +23,7 @@ class WebSettings(Section, frozen=True):
     max_pages: Count = 10_000
     hosts: tuple[str, ...] = ()  # named beside those of the sources
     # A signed-in crawl must not follow the links that end its session or act on a page.
-    skip: tuple[str, ...] = (
-        "*[/=:]logout*",
-        "*userlogout*",
-        "*/logoff*",
-        "*/signout*",
-        "*/sign[-_]out*",
-        "*action=edit*",
-        "*action=delete*",
-    )
+    skip: tuple[str, ...] = (*_SIGN_OUT_LINKS, "*action=edit*", "*action=delete*")
     strip_tracking: bool = True
     strip_parameters: bool = False
     min_words: Count = 150
@@ -41,4 +35,4 @@ class WebSettings(Section, frozen=True):
     wait_seconds: Amount = 120  # the longest Retry-After that a scan waits out
     rotation_days: Annotated[int, Meta(ge=0)] = 7  # 0 asks for every page in every run
     ca_file: str = ""
-    credentials: dict[str, Credentials] = field(default_factory=dict)  # by origin, such as "https://wiki.example.com"
+    credentials: dict[str, Credentials] = {}  # by origin, such as "https://wiki.example.com"

@@ -1,4 +1,4 @@
-"""Alternates for other languages and countries are no waste."""
+"""Advice to keep pages that are alternates for other languages or countries."""
 
 from msgspec.structs import replace
 

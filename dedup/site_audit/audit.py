@@ -1,4 +1,4 @@
-"""The two places where a scan asks about sites. Without pages, neither has anything to say."""
+"""What a scan asks of the site audit: scores for choosing keepers, and a row for each URL."""
 
 from msgspec.structs import replace
 
@@ -14,14 +14,14 @@ from dedup.site_audit.rows import web_rows
 
 class SiteAudit:
     def __init__(self, pages: dict[str, WebPage], settings: WebSettings) -> None:
-        self._graph, self._settings = LinkGraph(pages, settings), settings
+        self._graph = LinkGraph(pages, settings)
         self.canonical_scores = canonical_scores(self._graph)
 
     def added_to(self, findings: Findings) -> Findings:
         """Add a row for each URL, and advise keeping the pages that are alternates of each other."""
         if not self._graph.pages:
             return findings
-        places = place_pages(findings, self._graph, self.canonical_scores)
-        alternates = alternate_sets(findings, self._graph, places)
-        rows = web_rows(findings, self._graph, places, alternates, self._settings)
+        placements = place_pages(findings, self._graph, self.canonical_scores)
+        alternates = alternate_sets(findings, self._graph, placements)
+        rows = web_rows(findings, self._graph, placements, alternates)
         return keeping_alternates(replace(findings, web=rows))

@@ -13,7 +13,7 @@ from dedup.site_audit.links import LinkGraph
 from dedup.site_audit.locales import Locale, declared_code, locale_of
 from dedup.sources.web.shapes import is_index_file, is_print_view
 
-# A lead of 1 unseats last night's choice. A tag outweighs links, and links must about treble to give that lead.
+# A lead of 1 replaces the last scan's choice. A tag outweighs links, and links must about treble to give that lead.
 _NAMED_BY_ANOTHER = 5.0
 _NAMES_ANOTHER = -5.0
 _NAMES_ITSELF = 1.0
@@ -34,9 +34,12 @@ class PagePlacement(Struct):
     group: int = 0
 
 
+Placements = Mapping[str, PagePlacement]  # by URL
+
+
 def canonical_scores(graph: LinkGraph) -> dict[str, float]:
     """Score each URL as the page that should stay. A lead of 1 or more is a clear one."""
-    declared = {url: _declared(page, graph) for url, page in graph.pages.items()}
+    declared = {url: _declared_canonical(page, graph) for url, page in graph.pages.items()}
     named = {target for url, target in declared.items() if target != url}
     scores = {}
     for url, page in graph.pages.items():
@@ -45,7 +48,7 @@ def canonical_scores(graph: LinkGraph) -> dict[str, float]:
         if declared[url]:
             tags += _NAMES_ITSELF if declared[url] == url else _NAMES_ANOTHER
         kind = _DIVERTED * (page.outcome is FetchOutcome.DIVERTED) + _DOWNLOAD * (page.end.markup is None)
-        scores[url] = tags + links + _shape(url) + kind
+        scores[url] = tags + links + _url_shape_score(url) + kind
     return scores
 
 
@@ -80,20 +83,20 @@ def tag_flags(page: WebPage, disputed: bool, graph: LinkGraph) -> Iterator[Flag]
 
 
 def is_disputed(copies: list[str], graph: LinkGraph) -> bool:
-    """Do the tags of these copies name more than one page?"""
+    """Tell whether the canonical tags of these copies name more than one page."""
     markups = (graph.pages[url].markup for url in copies)
-    return len({graph.home(tag) for markup in markups if markup for tag in markup.canonicals}) > 1
+    return len({graph.destination(tag) for markup in markups if markup for tag in markup.canonicals}) > 1
 
 
-def _declared(page: WebPage, graph: LinkGraph) -> str:
-    """The page that its tag names. A tag counts only if it is alone and its page loads."""
+def _declared_canonical(page: WebPage, graph: LinkGraph) -> str:
+    """Return the URL that its canonical tag names, or "". A tag counts only if it is alone and its page loads."""
     if page.markup is None or len(page.markup.canonicals) != 1:
         return ""
-    target = graph.pages.get(graph.home(page.markup.canonicals[0]))
+    target = graph.pages.get(graph.destination(page.markup.canonicals[0]))
     return target.url if target and target.outcome is FetchOutcome.LOADED else ""
 
 
-def _shape(url: str) -> float:
+def _url_shape_score(url: str) -> float:
     address, _, query = url.partition("?")
     path = address.split("/", 3)[3]
     flaws = 0.5 * (path != path.lower()) + 0.4 * is_index_file(url) + 0.3 * url.startswith("http:")
@@ -102,18 +105,18 @@ def _shape(url: str) -> float:
 
 
 def _locale(document: Document, graph: LinkGraph) -> Locale:
-    """A temporary redirect has the locale of what it shows, and a page's own hreflang tag beats its URL."""
+    """Return a page's locale. A temporary redirect has its target's, and a page's own hreflang tag beats its URL."""
     visit = graph.pages[document.name].end
     markup = visit.markup
     locale = locale_of(visit.url, markup.language if markup else "", document.language)
     for code, url in markup.alternates.items() if markup else ():
-        if graph.home(url) == visit.url and code.lower() != "x-default":
+        if graph.destination(url) == visit.url and code.lower() != "x-default":
             return locale._replace(code=declared_code(code))
     return locale
 
 
-def _by_locale(urls: list[str], placements: Mapping[str, PagePlacement]) -> list[list[str]]:
-    """A URL without a locale is a locale of its own only as the twin of one that has: /page beside /de/page."""
+def _by_locale(urls: list[str], placements: Placements) -> list[list[str]]:
+    """Split copies by locale. URLs without one form their own set only beside a twin that has one: /page, /de/page."""
     by_code: dict[str, list[str]] = defaultdict(list)
     marked = [placements[url].locale for url in urls if placements[url].locale.code]
     rests = {locale.rest for locale in marked}

@@ -13,11 +13,10 @@ _PAGES_PER_ANCHOR = 5
 
 class LinkGraph:
     def __init__(self, pages: dict[str, WebPage], web: WebSettings) -> None:
-        self.pages = pages
+        self.pages, self.settings = pages, web
         self.linked_from: dict[str, list[str]] = defaultdict(list)  # by the URL as linked, less what is stripped
         self.linked_with_parameters: dict[str, list[str]] = defaultdict(list)
         self.inbound: Counter[str] = Counter()  # other pages that link to it, also through a permanent redirect
-        self._web = web
         self._anchor_counts: dict[str, Counter[str]] = defaultdict(Counter)
         self._anchor_pages: dict[tuple[str, str], list[str]] = defaultdict(list)
         for page in pages.values():
@@ -25,17 +24,18 @@ class LinkGraph:
                 self._add_links(page.url, page.markup.links)
 
     def name(self, url: str) -> str:
-        return url if url in self.pages else stripped(url, self._web)
+        return url if url in self.pages else stripped(url, self.settings)
 
-    def home(self, url: str) -> str:
-        """The document that a link to this URL comes to."""
+    def destination(self, url: str) -> str:
+        """Return the URL of the document that a link to this URL leads to."""
         page = self.pages.get(name := self.name(url))
         if page is None or page.outcome is not FetchOutcome.MOVED:
             return name
-        return next((hop for hop in page.hops if self._is_document(hop)), page.final_url)
+        hops = (self.pages[hop] for hop in page.hops if hop in self.pages)
+        return next((hop.url for hop in hops if hop.outcome is not FetchOutcome.MOVED), page.final_url)
 
     def anchors(self, urls: Iterable[str]) -> list[Anchor]:
-        """The commonest texts of the links to any of these documents."""
+        """Return the commonest texts of the links to any of these documents."""
         counts: Counter[str] = Counter()
         pages: dict[str, list[str]] = defaultdict(list)
         for url in urls:
@@ -45,25 +45,22 @@ class LinkGraph:
         commonest = counts.most_common(MOST_ANCHORS)
         return [Anchor(text, count, tuple(pages[text][:_PAGES_PER_ANCHOR])) for text, count in commonest]
 
-    def _is_document(self, url: str) -> bool:
-        return url in self.pages and self.pages[url].outcome is not FetchOutcome.MOVED
-
     def _add_links(self, source: str, links: dict[str, tuple[str, ...]]) -> None:
         names: dict[str, None] = {}
-        homes: dict[str, dict[str, None]] = defaultdict(dict)
+        destinations: dict[str, dict[str, None]] = defaultdict(dict)
         for url, texts in links.items():
             name = self.name(url)
             if name in self.pages and name != source:
                 names[name] = None
-                homes[self.home(name)].update(dict.fromkeys(texts))
+                destinations[self.destination(name)].update(dict.fromkeys(texts))
                 if name != url:
                     self.linked_with_parameters[name].append(source)
         for name in names:
             self.linked_from[name].append(source)
-        homes.pop(source, None)
-        for home, anchors in homes.items():
-            self.inbound[home] += 1
-            self._anchor_counts[home].update(anchors.keys())
+        destinations.pop(source, None)
+        for destination, anchors in destinations.items():
+            self.inbound[destination] += 1
+            self._anchor_counts[destination].update(anchors.keys())
             for text in anchors:
-                if len(examples := self._anchor_pages[home, text]) < _PAGES_PER_ANCHOR:
+                if len(examples := self._anchor_pages[destination, text]) < _PAGES_PER_ANCHOR:
                     examples.append(source)

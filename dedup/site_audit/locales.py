@@ -30,18 +30,18 @@ class Locale(NamedTuple):
 
 
 def locale_of(url: str, declared: str, detected: str) -> Locale:
-    """`declared` is the page's `lang` attribute, and `detected` the language of its text."""
+    """Read a URL's locale. `declared` is the page's `lang` attribute, and `detected` the language of its text."""
     parts = urlsplit(url)
-    own_language, own_country = _split(declared)
+    own_language, own_country = _split_tag(declared)
     own_language = own_language or detected
     labels, segments = (parts.hostname or "").split("."), parts.path.split("/")
     language, country = "", labels[-1] if labels[-1] in _COUNTRIES - {"co"} else ""
-    marks = [*labels[:1] * (len(labels) > 2), *segments[1 : _MARKED_SEGMENTS + 1], *_PARAMETER.findall(parts.query)]
-    for at, mark in enumerate(marks):
-        follows = marks[at + 1] if at + 1 < len(marks) else ""
-        said_language, said_country = _read(mark, follows, own_language, own_country)
-        if (said_language or said_country) and mark in segments:
-            segments.remove(mark)
+    markers = [*labels[:1] * (len(labels) > 2), *segments[1 : _MARKED_SEGMENTS + 1], *_PARAMETER.findall(parts.query)]
+    for at, marker in enumerate(markers):
+        next_marker = markers[at + 1] if at + 1 < len(markers) else ""
+        said_language, said_country = _read_marker(marker, next_marker, own_language, own_country)
+        if (said_language or said_country) and marker in segments:
+            segments.remove(marker)
         language, country = said_language or language, said_country or country
     rest = "/".join(segments).rstrip("/") + "?" + _PARAMETER.sub("", parts.query).lstrip("&")
     if not (language or country):
@@ -51,30 +51,28 @@ def locale_of(url: str, declared: str, detected: str) -> Locale:
 
 
 def declared_code(tag: str) -> str:
-    """A `lang` or hreflang value in the usual spelling, such as `en-GB`."""
-    language, country = _split(tag)
+    """Return a `lang` or hreflang value in the usual spelling, such as `en-GB`."""
+    language, country = _split_tag(tag)
     return _code(language, country) if language else tag.lower()
 
 
-def _read(mark: str, follows: str, own_language: str, own_country: str) -> tuple[str, str]:
-    """A part of a URL as a language and a country. /ca/ and /uk/ may be either: the page's language decides."""
-    language, country = _split(mark)
-    if len(mark) > 2:
-        return (
-            (language, country) if language[:2] in _LANGUAGES and (country in _COUNTRIES or not country) else ("", "")
-        )
-    if language and language == own_language and follows.lower() not in _LANGUAGES - _ALSO_WORDS:
+def _read_marker(marker: str, next_marker: str, own_language: str, own_country: str) -> tuple[str, str]:
+    """Read a part of a URL as a language and a country. /ca/ and /uk/ may be either: the page's language decides."""
+    language, country = _split_tag(marker)
+    if len(marker) > 2:
+        is_known = language[:2] in _LANGUAGES and (country in _COUNTRIES or not country)
+        return (language, country) if is_known else ("", "")
+    if language and language == own_language and next_marker.lower() not in _LANGUAGES - _ALSO_WORDS:
         return language, ""
     if language in _ALSO_WORDS and language != own_country:
         return "", ""
-    if language in _COUNTRIES and (language not in _LANGUAGES or language in ("ca", "uk", own_country)):
-        return "", language
-    if language in _COUNTRIES and follows.lower() in _LANGUAGES:
+    prefers_country = language in ("ca", "uk", own_country) or next_marker.lower() in _LANGUAGES
+    if language in _COUNTRIES and (prefers_country or language not in _LANGUAGES):
         return "", language
     return (language, "") if language in _LANGUAGES else ("", "")
 
 
-def _split(tag: str) -> tuple[str, str]:
+def _split_tag(tag: str) -> tuple[str, str]:
     match = _TAG.fullmatch(tag)
     if match is None:
         return "", ""

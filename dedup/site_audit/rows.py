@@ -8,24 +8,20 @@ from dedup.model.documents import Document, Status
 from dedup.model.findings import Findings
 from dedup.model.relations import shown_score
 from dedup.model.web import FetchOutcome, Fix, Flag, Remedy, WebPage, WebRow
-from dedup.settings import WebSettings
-from dedup.site_audit.canonical import PagePlacement, is_disputed, tag_flags
-from dedup.site_audit.hreflang import Alternates
+from dedup.site_audit.canonical import PagePlacement, Placements, is_disputed, tag_flags
+from dedup.site_audit.hreflang import GONE_CODES, Alternates
 from dedup.site_audit.links import LinkGraph
 from dedup.site_audit.locales import declared_code
 from dedup.sources.web.shapes import is_print_view, stem_of
 
-_GONE = (404, 410)
+_CHAINED = (FetchOutcome.MOVED, FetchOutcome.DIVERTED, FetchOutcome.TOO_MANY_REDIRECTS)
+_ENDLESS = (FetchOutcome.LOOP, FetchOutcome.TOO_MANY_REDIRECTS)
 
 
 def web_rows(
-    findings: Findings,
-    graph: LinkGraph,
-    placements: Mapping[str, PagePlacement],
-    sets: Mapping[str, Alternates],
-    web: WebSettings,
+    findings: Findings, graph: LinkGraph, placements: Placements, sets: Mapping[str, Alternates]
 ) -> list[WebRow]:
-    """Groups come first, each under its canonical page; then what needs fixing; then the rest."""
+    """Build the rows: first the groups, each under its canonical page, then what needs fixing, then the rest."""
     documents = {document.name: document for document in findings.documents if document.name in graph.pages}
     similarity = _average_similarity(findings)
     disputed = {
@@ -33,7 +29,7 @@ def web_rows(
     }
     rows = []
     for url, page in graph.pages.items():
-        row = _plain_row(page, documents.get(url), graph, web)
+        row = _base_row(page, documents.get(url), graph)
         _add_link_fixes(row, page, graph)
         if placement := placements.get(url):
             row.flags += tag_flags(page, placement.canonical in disputed, graph)
@@ -43,20 +39,12 @@ def web_rows(
         if url in sets:
             _add_hreflang(row, page, sets[url], graph)
         rows.append(row)
-    return sorted(rows, key=_order)
+    return sorted(rows, key=_sort_key)
 
 
-def _order(row: WebRow) -> tuple[bool, int, str, bool, bool, bool, str]:
-    untroubled = row.status in (Status.OK, Status.TOO_SHORT)
-    return (
-        not row.group,
-        row.group,
-        row.canonical_page,
-        row.url != row.canonical_page,
-        not row.fixes,
-        untroubled,
-        row.url,
-    )
+def _sort_key(row: WebRow) -> tuple[bool, int, str, bool, bool, bool, str]:
+    is_copy, is_readable = row.url != row.canonical_page, row.status in (Status.OK, Status.TOO_SHORT)
+    return not row.group, row.group, row.canonical_page, is_copy, not row.fixes, is_readable, row.url
 
 
 def _average_similarity(findings: Findings) -> dict[int, float]:
@@ -68,14 +56,15 @@ def _average_similarity(findings: Findings) -> dict[int, float]:
     return {group: int(fmean(found) * 10_000 + 1e-6) / 10_000 for group, found in scores.items()}
 
 
-def _plain_row(page: WebPage, document: Document | None, graph: LinkGraph, web: WebSettings) -> WebRow:
+def _base_row(page: WebPage, document: Document | None, graph: LinkGraph) -> WebRow:
     row = WebRow(page.url, page.final_url, page.outcome.value, page.code, page.end.detail, hops=page.hops)
     row.inbound = graph.inbound[page.url] or len(graph.linked_from.get(page.url, ()))
     if page.outcome in (FetchOutcome.LOADED, FetchOutcome.FAILED):
         row.status = (document.status if document else Status.OK).value  # an archive has only its members
     if document:
         row.words, row.detail = document.words, document.detail
-        row.fingerprint = page.end.fingerprint_with_metadata if web.fingerprint_metadata else page.end.fingerprint
+        with_metadata = graph.settings.fingerprint_metadata
+        row.fingerprint = page.end.fingerprint_with_metadata if with_metadata else page.end.fingerprint
     if page.end.outcome is FetchOutcome.LOADED:
         row.revisit, row.checked = page.revisit, page.end.checked
     if page.markup:
@@ -85,23 +74,19 @@ def _plain_row(page: WebPage, document: Document | None, graph: LinkGraph, web: 
 
 def _add_link_fixes(row: WebRow, page: WebPage, graph: LinkGraph) -> None:
     linked_from = graph.linked_from.get(page.url, [])
-    if page.outcome in (FetchOutcome.LOOP, FetchOutcome.TOO_MANY_REDIRECTS) or (page.hops and page.end.code in _GONE):
+    if page.outcome in _ENDLESS or (page.hops and page.end.code in GONE_CODES):
         row.fixes.append(Fix(Remedy.REPAIR_REDIRECT))
-    elif page.code in _GONE and linked_from:
+    elif page.code in GONE_CODES and linked_from:
         row.fixes.append(Fix(Remedy.REPAIR_LINKS))
         row.update_on = linked_from
     elif page.outcome is FetchOutcome.MOVED and linked_from:
-        row.fixes.append(Fix(Remedy.UPDATE_LINKS, graph.home(page.url)))
+        row.fixes.append(Fix(Remedy.UPDATE_LINKS, graph.destination(page.url)))
         row.update_on = linked_from
     elif page.url in graph.linked_with_parameters:
         row.flags.append(Flag.LINKED_WITH_PARAMETERS)
         row.fixes.append(Fix(Remedy.STRIP_FROM_LINKS))
         row.update_on = list(dict.fromkeys(graph.linked_with_parameters[page.url]))
-    if len(page.hops) > 1 and page.outcome in (
-        FetchOutcome.MOVED,
-        FetchOutcome.DIVERTED,
-        FetchOutcome.TOO_MANY_REDIRECTS,
-    ):
+    if len(page.hops) > 1 and page.outcome in _CHAINED:
         row.flags.append(Flag.REDIRECT_CHAIN)
         if page.end.outcome is FetchOutcome.LOADED:
             row.fixes.append(Fix(Remedy.SHORTEN_CHAIN, page.final_url))
@@ -121,7 +106,7 @@ def _add_group_fixes(row: WebRow, page: WebPage, placement: PagePlacement, graph
 
 
 def _remedy(page: WebPage, canonical: WebPage) -> Remedy | None:
-    """Only a page that says exactly what the canonical one does may be redirected away."""
+    """Choose the fix for a copy. Only a page that says exactly what the canonical one does may be redirected away."""
     if page.outcome is FetchOutcome.DIVERTED:
         return Remedy.REDIRECT
     if _format(page) != _format(canonical):  # a page and its download serve different readers

@@ -1,15 +1,14 @@
-"""The rows for readers who may not know of some pages."""
+"""Web rows with the pages that a reader may not see taken out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from dedup.model.web import WebRow
 
 
-def visible_rows(rows: Iterable[WebRow], hidden: Callable[[str], bool]) -> list[WebRow]:
+def visible_rows(rows: Sequence[WebRow], hidden: Callable[[str], bool]) -> list[WebRow]:
     """Leave out hidden pages, the URLs that lead to them, and all that other rows say of them or quote from them."""
-    rows = list(rows)
     shown = [row for row in rows if not any(map(hidden, (row.url, *row.hops)))]
     left_out = {row.url for row in rows} - {row.url for row in shown}
     partial = {row.group for row in rows if row.url in left_out} - {0}
@@ -17,10 +16,10 @@ def visible_rows(rows: Iterable[WebRow], hidden: Callable[[str], bool]) -> list[
     def is_visible(url: str) -> bool:
         return url not in left_out and not hidden(url)
 
-    return [_visible(row, is_visible, row.group in partial) for row in shown]
+    return [_redact_row(row, is_visible, row.group in partial) for row in shown]
 
 
-def _visible(row: WebRow, is_visible: Callable[[str], bool], partial_group: bool) -> WebRow:
+def _redact_row(row: WebRow, is_visible: Callable[[str], bool], partial_group: bool) -> WebRow:
     anchors = [replace(anchor, pages=tuple(filter(is_visible, anchor.pages))) for anchor in row.anchors]
     return replace(
         row,

@@ -20,7 +20,7 @@ _USUAL_PORT = re.compile(r":(80|443|)$")
 
 
 class FoldedName(NamedTuple):
-    """A name with the spellings folded that a file system or web server may take for one thing."""
+    """A path or URL with the differences removed that a file system or web server may ignore."""
 
     host: str  # empty for a path
     path: str
@@ -29,13 +29,13 @@ class FoldedName(NamedTuple):
     @classmethod
     def of(cls, name: str) -> FoldedName:
         if not is_url(name) or not (url := _URL.match(name)):
-            return cls("", _plain_path(name))
+            return cls("", _fold_path(name))
         path = re.sub(r";[^/]*", "", unquote(url["path"]))
-        parameters = (_folded(unquote_plus(it)) for it in url["query"].split("&") if it)
-        return cls(_plain_host(url["host"]), _plain_path("/" + path), tuple(parameters))
+        parameters = (_fold_case(unquote_plus(pair)) for pair in url["query"].split("&") if pair)
+        return cls(_fold_host(url["host"]), _fold_path("/" + path), tuple(parameters))
 
     def upwards(self) -> Iterator[str]:
-        """Its own path, and that of each folder above it."""
+        """Yield its own path, then that of each folder above it."""
         path = self.path
         while path:
             yield path
@@ -44,7 +44,7 @@ class FoldedName(NamedTuple):
 
 
 class Area:
-    """It errs towards holding a name, so it suits the rules that protect. `within` is the exact test."""
+    """A set of places. It errs towards holding a name, as rules that protect need; `within` is the exact test."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
         self.names = tuple(sorted(set(names)))
@@ -54,7 +54,7 @@ class Area:
 
     @classmethod
     def of(cls, folders: Iterable[str], links: Mapping[str, str]) -> Area:
-        """The folders, and every way into them through `links`, which maps each link to its target."""
+        """Cover the folders, and every way into them through `links`, which maps each link to its target."""
         names = set(folders)
         if not names:
             return cls()
@@ -63,7 +63,7 @@ class Area:
         for link, target in links.items():
             if direct.holds(target):
                 names.add(link)
-            names.update(link + rest for name in direct.names if (rest := _rest(name, target)))
+            names.update(link + rest for name in direct.names if (rest := _path_below(name, target)))
         return cls(names)
 
     def __bool__(self) -> bool:
@@ -81,7 +81,7 @@ class Area:
 
 
 def real_name(name: str, links: Mapping[str, str]) -> str:
-    """Without links. Those that a scan met count too, as their share may not be mounted now."""
+    """Resolve the links in a name, using also those that a scan met, since their share may not be mounted now."""
     if not source_type_of(name).is_local:
         return name
     for folder in (name, *(name[: found.start()] for found in reversed(list(re.finditer(r"[/\\]", name))))):
@@ -90,28 +90,28 @@ def real_name(name: str, links: Mapping[str, str]) -> str:
     return os.path.realpath(name)
 
 
-def _rest(name: str, folder: str) -> str:
-    """What follows the folder in a name that lies inside it."""
-    inner, outer = _plain_path(name), _plain_path(folder)
+def _path_below(name: str, folder: str) -> str:
+    """Return what follows the folder in a name, or "" if the name does not lie inside it."""
+    inner, outer = _fold_path(name), _fold_path(folder)
     return inner[len(outer) :] if inner.startswith(outer + "/") else ""
 
 
 def _begins_with(parameter: str, wanted: str) -> bool:
-    """`title=HR` stands for `title=HR/Pay` and `title=HR:Pay` too."""
+    """Tell whether a query parameter falls under `wanted`: `title=HR` also covers `title=HR/Pay` and `title=HR:Pay`."""
     return parameter.startswith(wanted) and not (wanted[-1].isalnum() and parameter[len(wanted) :][:1].isalnum())
 
 
-def _plain_path(path: str) -> str:
-    path = _folded(path).replace("\\", "/").replace(MEMBER_SEPARATOR, "/")
+def _fold_path(path: str) -> str:
+    path = _fold_case(path).replace("\\", "/").replace(MEMBER_SEPARATOR, "/")
     return posixpath.normpath("/" + path.lstrip("/")).rstrip("/")
 
 
-def _plain_host(host: str) -> str:
+def _fold_host(host: str) -> str:
     name, colon, port = _USUAL_PORT.sub("", unquote(host).lower()).partition(":")
     with suppress(UnicodeError):
         name = name.encode("idna").decode()
     return name.rstrip(".") + colon + port
 
 
-def _folded(text: str) -> str:
+def _fold_case(text: str) -> str:
     return text.lower() if text.isascii() else normalize("NFC", text.casefold())

@@ -1,4 +1,4 @@
-"""The folders that protect: checking that each means something on the drive, and carrying them from scan to scan."""
+"""Protected folders: checking that each matches something scanned, and carrying them from scan to scan."""
 
 import os
 import re
@@ -19,7 +19,7 @@ from dedup.sources.table import source_type_of
 
 
 class ScanCoverage:
-    """What a scan covers, for the named folders to be held against."""
+    """What a scan covers, against which the folders named in the settings are checked."""
 
     def __init__(
         self, scan: Scan, names: Iterable[str], denied: Iterable[str], other_sources: Iterable[str], settings_file: str
@@ -35,21 +35,20 @@ class ScanCoverage:
         self._inside, self._elsewhere = Area([*scan.sources, *scan.links.values()]), Area.of(other_sources, {})
 
     def check(self, kind: str, folders: Sequence[str]) -> list[str]:
-        """Raises UsageError for a folder that must be a mistake. Returns notices about those that may be."""
-        whole, notices = Area.of(folders, self._links), []
+        """Raise UsageError for a folder that must be a mistake, and return notices about those that may be."""
+        all_folders, notices = Area.of(folders, self._links), []
         for folder in folders:
             spellings = Area.of([folder], self._links).names
             exists, is_inside = os.path.exists(folder), any(map(self._inside.holds, spellings))
             is_out_of_sight = any(map(self._unseen.holds, spellings))
             is_for_another_scan = not is_inside and any(map(self._elsewhere.holds, spellings))
-            if (exists and is_inside) or is_out_of_sight or is_for_another_scan or self._has_documents(spellings):
-                continue
-            if exists and self._is_beside_a_source(folder):
+            is_plausible = exists and (is_inside or self._is_beside_a_source(folder))
+            if is_plausible or is_out_of_sight or is_for_another_scan or any(map(self._has_documents, spellings)):
                 continue
             is_address = not source_type_of(folder).is_local
-            meant = next((it for it in self._lookalikes(folder) if self._has_documents([it])), None)
+            meant = next(filter(self._has_documents, self._lookalikes(folder)), None)
             subject = f"The {kind} {'address' if is_address else 'folder'} {printable(folder)}"
-            if meant and not whole.holds(meant):
+            if meant and not all_folders.holds(meant):
                 raise UsageError(
                     f"{subject} is not among what is scanned. Did you mean {printable(meant)}? Write that in the "
                     "settings, where a relative path starts at the settings file."
@@ -58,34 +57,27 @@ class ScanCoverage:
                 raise UsageError(
                     f"{subject} does not exist. Correct it, or take it out of {kind} = […] in the settings."
                 )
-            if (
-                is_address
-                and not self._has_sites
-                and any(host == FoldedName.of(folder).host for host, _ in self._paths)
-            ):
+            if is_address and not self._has_sites and FoldedName.of(folder).host in (host for host, _ in self._paths):
                 raise UsageError(f"{subject} is that of no exported page. Name the export, or its folder, instead.")
             if is_address and not self._linked.holds(folder):
                 notices.append(f"{subject} matches no page that was found. Check its spelling.")
         return notices
 
     def _is_beside_a_source(self, folder: str) -> bool:
-        """As in a scan of one department. Beside the settings file, it is more likely a relative path gone wrong."""
+        """Tell whether a source lies under the folder's parent, as when only one department is scanned."""
         parent = os.path.dirname(folder)
+        # Beside the settings file, it is more likely a relative path gone wrong.
         return parent != self._settings_folder and any(within(root, [parent]) for root in self._roots)
 
-    def _has_documents(self, spellings: Sequence[str]) -> bool:
-        for name in spellings:
-            place = FoldedName.of(name)
-            if place.parameters:
-                found = any(map(Area([name]).holds, self._listed))
-            else:  # or it lies in an archive that could not be opened, which is then a document itself
-                found = (place.host, place.path) in self._paths or not self._listed.isdisjoint(holders_of(name))
-            if found:
-                return True
-        return False
+    def _has_documents(self, name: str) -> bool:
+        place = FoldedName.of(name)
+        if place.parameters:
+            return any(map(Area([name]).holds, self._listed))
+        # The name may also lie in an archive that could not be opened, which is then listed as a document itself.
+        return (place.host, place.path) in self._paths or not self._listed.isdisjoint(holders_of(name))
 
     def _lookalikes(self, folder: str) -> Iterator[str]:
-        """The same path on another scanned host, or its last parts below a source."""
+        """Yield what may have been meant: the same path on another scanned host, or its last parts below a source."""
         if is_url(folder):
             path, hosts = FoldedName.of(folder).path, {host for host, _ in self._paths if host}
             if path and FoldedName.of(folder).host not in hosts:
@@ -100,7 +92,7 @@ class ScanCoverage:
 
     @cached_property
     def _paths(self) -> set[tuple[str, str]]:
-        """Of the documents, the sources and all folders above them."""
+        """The folded host and path of each document, each source and every folder above them."""
         found: set[tuple[str, str]] = set()
         for place in map(FoldedName.of, (*self._roots, *self._listed)):
             for path in place.upwards():
@@ -111,14 +103,14 @@ class ScanCoverage:
 
 
 def stored_settings(scan: Scan) -> Settings:
-    """Those of a scan that say who may see and move what."""
+    """Return the settings of a scan that say who may see and move what."""
     return convert(
         {key: scan.settings[key] for key in ("folders", "review", "wikis", "links") if key in scan.settings}, Settings
     )
 
 
 def still_protected(scans: Iterable[Scan], folders_of: Callable[[FolderSettings], Iterable[str]]) -> tuple[str, ...]:
-    """The folders that these scans name, the latest first, unless a later one covered the folder without naming it."""
+    """Return the folders that these scans (latest first) name, unless a later scan covered one without naming it."""
     kept: list[str] = []
     covered: list[str] = []
     for scan in scans:

@@ -12,22 +12,22 @@ _DEFAULT_PORT = re.compile(r"^(?:(http://[^/]*):80|(https://[^/]*):443)(?=/|$)")
 
 
 def within(name: str, places: Iterable[str]) -> bool:
-    """Is this document, folder or URL one of the places, or inside one?
+    """Tell whether this document, folder or URL is one of the places, or inside one.
 
     Letter case counts only where it must. It does not in URLs, since many servers ignore it.
     """
-    plain, boundaries = (_plain_url, "/?;#") if is_url(name) else (os.path.normcase, "/" + os.sep)
-    name = plain(name)
+    fold, boundaries = (_fold_url, "/?;#") if is_url(name) else (os.path.normcase, "/" + os.sep)
+    name = fold(name)
     for place in places:
-        place = plain(place).rstrip("/" + os.sep)
+        place = fold(place).rstrip("/" + os.sep)
         if name.startswith(place):
             rest = name[len(place) :]
-            if not rest or rest[0] in boundaries or rest.startswith(plain(MEMBER_SEPARATOR)):
+            if not rest or rest[0] in boundaries or rest.startswith(fold(MEMBER_SEPARATOR)):
                 return True
     return False
 
 
-def _plain_url(url: str) -> str:
+def _fold_url(url: str) -> str:
     return _DEFAULT_PORT.sub(r"\1\2", unquote(url).lower())
 
 
@@ -44,7 +44,7 @@ def is_url(name: str) -> bool:
 
 
 def escaped_url(url: str) -> str:
-    """Escape what would end a link, and leave the rest as the site spells it."""
+    """Escape the characters that would end a link, and leave the rest as the site spells it."""
     return _UNSAFE_IN_URL.sub(percent_escape, url)
 
 
@@ -53,5 +53,5 @@ def percent_escape(match: re.Match[str]) -> str:
 
 
 def file_of(name: str) -> str:
-    """The path of the file that holds a member, or else the name itself. A folder's name can end in "!" too."""
+    """Return the path of the file that holds a member, or else the name itself. A folder's name can end in "!" too."""
     return next((path for path in holders_of(name)[:-1] if not os.path.isdir(path + "!")), name)

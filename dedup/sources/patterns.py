@@ -1,16 +1,10 @@
 """The `include` and `exclude` patterns, which are written as in `.gitignore`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from dedup.errors import UsageError
-
-if TYPE_CHECKING:
-    from gitmatch import Regex
 
 _REWRITES = (
     (r"^(!?)/?(.+?)(/\*\*)+/ *$", r"\1/\2/"),  # `Old/**/` is all of `/Old/`
@@ -28,8 +22,8 @@ def matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
     if not patterns:
         return None
     parsed = list(_parse(patterns[::-1]))
-    rules = [(re.compile(it.regex), it.negative) for it in parsed if not it.dir_only]
-    rules += [(re.compile(f"{it.regex}/(?s:.*)"), it.negative) for it in parsed]
+    rules = [(re.compile(regex), negative) for regex, negative, folders_only in parsed if not folders_only]
+    rules += [(re.compile(f"{regex}/(?s:.*)"), negative) for regex, negative, _ in parsed]
 
     def matches(relative: str) -> bool:
         path = normalize("NFC", relative.lower())
@@ -41,7 +35,8 @@ def matcher(patterns: Sequence[str]) -> Callable[[str], bool] | None:
     return matches
 
 
-def _parse(patterns: Sequence[str]) -> Iterator[Regex[str]]:
+def _parse(patterns: Sequence[str]) -> Iterator[tuple[str, bool, bool]]:
+    """Yield each pattern's regular expression, whether it is negated, and whether it matches only folders."""
     from gitmatch import InvalidPatternError, pattern2regex
 
     for pattern in patterns:
@@ -49,8 +44,8 @@ def _parse(patterns: Sequence[str]) -> Iterator[Regex[str]]:
         for old, new in _REWRITES:
             text = re.sub(old, new, text)
         try:
-            if regex := pattern2regex(text):
-                yield regex
+            if rule := pattern2regex(text):
+                yield rule.regex, rule.negative, rule.dir_only
         except InvalidPatternError:
             if text.rfind("[") <= text.rfind("]"):  # a bracket left open matches nothing, as in Git
                 raise UsageError(

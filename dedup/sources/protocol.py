@@ -16,7 +16,7 @@ ReadEntries = Callable[[list[Entry]], list[list[Document]]]
 
 
 class ScanRequest(NamedTuple):
-    """What holds for one scan only, and so is no setting."""
+    """The options that hold for one scan only, and so are not settings."""
 
     full: bool = False
     deleted: Sequence[str] = ()  # places whose documents the user confirms are gone
@@ -44,7 +44,7 @@ class Listing(NamedTuple):
 
 
 class Source(Protocol):
-    """`roots` are the sources of this type that the user has named. There may be none."""
+    """What a source's module provides. `roots` are the sources of this type that the user named; there may be none."""
 
     def check(self, roots: Sequence[str], settings: Settings) -> None:
         """Raise UsageError for what can be refused before a scan does any work."""
@@ -56,10 +56,10 @@ class Source(Protocol):
         """Open an entry, in a worker process. Raises OSError."""
 
     def restat(self, entry: Entry) -> Entry:
-        """The entry with the token that it has now. Raises OSError if it is gone."""
+        """Return the entry with its current token. Raises OSError if it is gone."""
 
     def link(self, name: str, links: Mapping[str, str]) -> str:
-        """The URL at which readers open a document or folder, given the setting `links`."""
+        """Return the URL at which readers open a document or folder, given the setting `links`."""
 
     def forget(self, index: Index, places: Sequence[str]) -> None:
         """Take out of the index what the user confirms is gone. The places may be of any type."""
@@ -71,8 +71,8 @@ def load_source(source_type: SourceType) -> Source:
 
 
 def roots_by_type(names: Sequence[str]) -> dict[SourceType, list[str]]:
-    """Every type of source, with those of the names that belong to it."""
-    return {it: [name for name in names if source_type_of(name) is it] for it in SOURCE_TYPES}
+    """Group the names by type of source. Every type is a key, even one without names."""
+    return {row: [name for name in names if source_type_of(name) is row] for row in SOURCE_TYPES}
 
 
 def link_to(name: str, links: Mapping[str, str]) -> str:

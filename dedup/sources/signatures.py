@@ -22,6 +22,7 @@ ALL_SETTINGS = " ".join(_OPTIONAL_SETTINGS)
 
 
 def dependencies_of(part: Part) -> set[str]:
+    """Return the part's format, and the names of the optional settings that could change its extraction."""
     failed = part.status is not Status.OK and part.format not in MEDIA_FORMATS
     applying = {
         part.format: True,
@@ -34,12 +35,11 @@ def dependencies_of(part: Part) -> set[str]:
 
 @lru_cache(maxsize=256)
 def reader_signature(settings: ReadSettings, dependencies: str) -> str:
-    """`dependencies` are names with spaces between them."""
+    """Digest the versions and settings that an extraction depends on. `dependencies` are names separated by spaces."""
     names = dependencies.split()
     versions = SHARED_VERSION, CONTAINERS_VERSION, FEATURES_VERSION
     limits = [float(limit) for limit in (settings.file_mb, settings.export_mb, settings.unpacked_mb)]
     optional = [getattr(settings, setting) for name in names for setting in _OPTIONAL_SETTINGS.get(name, ())]
     raised = sorted({(name, version) for name in names if (version := format_named(name).version) > 1})
-    return xxhash.xxh3_64_hexdigest(
-        repr((versions, limits, settings.nesting, settings.members, optional + raised)).encode()
-    )
+    inputs = versions, limits, settings.nesting, settings.members, optional + raised
+    return xxhash.xxh3_64_hexdigest(repr(inputs).encode())

@@ -14,10 +14,7 @@ class SourceType(NamedTuple):
 
 
 DRIVE = SourceType("dedup.sources.drive.source", is_local=True, is_movable=True)
-SOURCE_TYPES = [
-    DRIVE,
-    SourceType("dedup.sources.web.source", ("http", "https"), is_site=True),
-]
+SOURCE_TYPES = [DRIVE, SourceType("dedup.sources.web.source", ("http", "https"), is_site=True)]
 UNKNOWN = SourceType("")
 
 
@@ -25,4 +22,4 @@ def source_type_of(name: str) -> SourceType:
     scheme, found, _ = name.partition("://")
     if not (found and scheme.isalnum() and len(scheme) > 1):  # a single letter is a Windows drive
         return DRIVE
-    return next((it for it in SOURCE_TYPES if scheme.lower() in it.schemes), UNKNOWN)
+    return next((row for row in SOURCE_TYPES if scheme.lower() in row.schemes), UNKNOWN)

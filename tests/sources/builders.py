@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from dedup.settings import ReadSettings
 from dedup.sources.containers.contents import read_parts, unread_part
-from dedup.sources.containers.wiki_versions import place
+from dedup.sources.containers.wiki_versions import document_of
 from dedup.sources.drive.disk import open_entry
 from dedup.sources.drive.walk import walk
 
@@ -42,7 +42,7 @@ def read(root, **limits):
             data = file.read()
             unread = unread_part(entry, data[:4096], settings)
             parts = [(unread, "")] if unread else read_parts(entry, file, hashlib.sha256(data).hexdigest(), settings)
-            found += [(place(entry, part), text) for part, text in parts]
+            found += [(document_of(entry, part), text) for part, text in parts]
     return found
 
 

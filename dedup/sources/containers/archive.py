@@ -1,10 +1,10 @@
-"""The members of a ZIP file, under their proper names and with the hints that they would have on a drive."""
+"""The members of a ZIP file, under their proper names and with the `read_as` that they would have on a drive."""
 
 import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import IO, NamedTuple
 from zipfile import ZipFile, ZipInfo
 
@@ -12,7 +12,7 @@ from dedup.errors import UnreadableError
 from dedup.model.documents import Status
 from dedup.sources.clutter import is_clutter_file, is_clutter_folder
 from dedup.sources.containers.layout import ExportPosition, position_of
-from dedup.sources.containers.unpacking import damage_reported
+from dedup.sources.containers.unpacking import reporting_damage
 from dedup.sources.containers.wikis.export import ExportFolder
 from dedup.text.dates import calendar_time
 from dedup.text.decoding import decode
@@ -45,18 +45,15 @@ class Archive:
         self.files: dict[str, dict[str, list[ZipInfo]]] = defaultdict(dict)  # a name may be used more than once
         self.folders: dict[str, set[str]] = defaultdict(set)
         infos = zipped.infolist()
-        for info, name in zip(infos, _names(infos), strict=True):
+        for info, name in zip(infos, _member_names(infos), strict=True):
             *folders, file = name.replace("\\", "/").split("/")
             is_link = info.external_attr >> 28 == _SYMBOLIC_LINK
             if file and not (is_link or is_clutter_file(file) or any(map(is_clutter_folder, folders))):
-                self._add([folder for folder in folders if folder not in ("", ".")], file, info)
-
-    def _add(self, folders: list[str], file: str, info: ZipInfo) -> None:
-        path = ""
-        for folder in folders:
-            self.folders[path].add(folder)
-            path += folder + "/"
-        self.files[path].setdefault(file, []).append(info)
+                path = ""
+                for folder in [folder for folder in folders if folder not in ("", ".")]:
+                    self.folders[path].add(folder)
+                    path += folder + "/"
+                self.files[path].setdefault(file, []).append(info)
 
     def members(self) -> Iterator[Member]:
         pending: list[tuple[str, ExportPosition | None]] = [("", None)]
@@ -74,7 +71,7 @@ class Archive:
         if info.flag_bits & _ENCRYPTED:
             detail = "The archive needs a password. Unpack it, or zip it again without one."
             raise UnreadableError(Status.ENCRYPTED, detail)
-        with damage_reported(), self._zipped.open(info) as stream:
+        with reporting_damage(), self._zipped.open(info) as stream:
             yield stream
 
 
@@ -87,18 +84,16 @@ class _ZippedFolder(ExportFolder):
         path = f"{self.path}{path}/"
         return sorted([*self._archive.files.get(path, ()), *self._archive.folders.get(path, ())])
 
-    @contextmanager
-    def open(self, path: str) -> Iterator[IO[bytes]]:
+    def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
         folder, slash, name = (self.path + path).rpartition("/")
         infos = self._archive.files.get(folder + slash, {}).get(name)
         if not infos:
             raise FileNotFoundError(path)
-        with self._archive.open(infos[-1]) as stream:
-            yield stream
+        return self._archive.open(infos[-1])
 
 
-def _names(infos: list[ZipInfo]) -> list[str]:
-    """Names without the UTF-8 flag are in a code page that the archive does not state."""
+def _member_names(infos: list[ZipInfo]) -> list[str]:
+    """Decode the members' names. Those without the UTF-8 flag are in a code page that the archive does not state."""
     names = [info.filename for info in infos]
     legacy: dict[int, bytes] = {}
     for number, info in enumerate(infos):
@@ -118,7 +113,7 @@ def _names(infos: list[ZipInfo]) -> list[str]:
 
 
 def _decode_together(raw_names: list[bytes]) -> list[str]:
-    """Names are too short to tell a code page one by one."""
+    """Decode the names as one text, since each alone is too short to show its code page."""
     joined = b"\n".join(raw_names)
     western = joined.decode("cp850")  # what Windows writes in western Europe; its letters include those of the US page
     accented = [letter for letter in western if not letter.isascii()]

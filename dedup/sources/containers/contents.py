@@ -15,10 +15,10 @@ from dedup.model.documents import MEMBER_SEPARATOR, Entry, Kind, Part, Status, W
 from dedup.settings import MEGABYTE, ReadSettings
 from dedup.sources.containers.archive import Archive, Member
 from dedup.sources.containers.layout import read_as_by_name
-from dedup.sources.containers.unpacking import BOMB_RATIO, UnpackBudget, damage_reported, megabytes, too_large
+from dedup.sources.containers.unpacking import BOMB_RATIO, UnpackBudget, megabytes, reporting_damage, too_large
 from dedup.sources.containers.wikis import dumps
 from dedup.sources.containers.wikis.export import WHOLE_DUMP, ExportRole
-from dedup.sources.containers.wikis.pages import lone_page, read_page
+from dedup.sources.containers.wikis.pages import read_page, read_stray_page
 
 HEAD_BYTES = 4096
 
@@ -31,13 +31,13 @@ Parts = Iterator[tuple[Part, str]]
 
 
 def unread_part(entry: Entry, head: bytes, settings: ReadSettings) -> Part | None:
-    """The whole result for a file that need not be read past its first bytes."""
-    part = _unread(entry.size, head, settings)
-    return _in_role(part, ExportRole.decoded(entry.read_as)) if part else None
+    """Return the only part of a file that need not be read past its first bytes, or None for any other file."""
+    part = _part_from_head(entry.size, head, settings)
+    return _apply_role(part, ExportRole.decoded(entry.read_as)) if part else None
 
 
 def read_parts(entry: Entry, file: BinaryIO, digest: str, settings: ReadSettings) -> Parts:
-    """At least one part, each with its text. They depend only on the bytes, the entry's hint and the settings.
+    """Yield at least one part, each with its text. They depend only on the bytes, `entry.read_as` and the settings.
 
     Bad content becomes a status. OSError is raised where the disk or share fails.
     """
@@ -47,8 +47,8 @@ def read_parts(entry: Entry, file: BinaryIO, digest: str, settings: ReadSettings
     reader = _PartReader(settings, UnpackBudget(size, settings))
     used: dict[str, int] = {}
     for part, text in reader.parts(file, _Input(size, digest, entry.read_as)):
-        part.member = _unique(part.member, used)
-        yield _in_role(part, role), text
+        part.member = _unique_name(part.member, used)
+        yield _apply_role(part, role), text
 
 
 class _Input(NamedTuple):
@@ -68,15 +68,15 @@ class _PartReader:
             head = stream.read(HEAD_BYTES)
             if dump := dumps.dump_format(stream, head):
                 yield from dumps.read_dump(stream, head, dump, self.budget)
-            elif zipped := _plain_zip(stream, head):
+            elif zipped := _open_plain_zip(stream, head):
                 with zipped:
-                    yield from self._members(zipped, file)
+                    yield from self._read_archive(zipped, file)
             else:
-                yield self._document(stream, file)
+                yield self._read_document(stream, file)
         except UnreadableError as error:
-            yield _failure(error, file), ""
+            yield _failed_part(error, file), ""
 
-    def _document(self, stream: IO[bytes], file: _Input) -> tuple[Part, str]:
+    def _read_document(self, stream: IO[bytes], file: _Input) -> tuple[Part, str]:
         if file.size > self.settings.file_mb * MEGABYTE:
             raise too_large(f"It has {megabytes(file.size)}", "file_mb", self.settings.file_mb)
         stream.seek(0)
@@ -84,14 +84,14 @@ class _PartReader:
         role = ExportRole.decoded(file.read_as)
         if role and role.markup:
             return read_page(data, role)
-        if not file.read_as and (page := lone_page(data)):
+        if not file.read_as and (page := read_stray_page(data)):
             return page
         content = extract(data, self.settings, read_as_by_name(role.title) if role else file.read_as)
         part = Part(content.format, digest=file.digest, size=file.size, traits=content.traits)
         part.title, part.author, part.dated = content.title, content.author, content.dated
         return part, content.text
 
-    def _members(self, zipped: ZipFile, file: _Input) -> Parts:
+    def _read_archive(self, zipped: ZipFile, file: _Input) -> Parts:
         if file.depth >= self.settings.nesting:
             raise too_large(f"It is archive number {file.depth + 1} in a nest", "nesting", self.settings.nesting, "zip")
         self.budget.take_members(len(zipped.infolist()))
@@ -103,8 +103,8 @@ class _PartReader:
             role, name, dated = ExportRole.decoded(member.read_as), member.path, member.dated
             if role and not role.markup and role.title:  # Confluence stores attachments under numbers
                 name = name[: name.rfind("/") + 1] + role.title
-            for part, text in self._member(archive, member, file.depth + 1):
-                part = _in_role(part, role)
+            for part, text in self._read_member(archive, member, file.depth + 1):
+                part = _apply_role(part, role)
                 part.member = name + MEMBER_SEPARATOR + part.member if part.member else name
                 part.dated = part.dated or dated
                 empty = False
@@ -112,12 +112,12 @@ class _PartReader:
         if empty:
             raise UnreadableError(Status.NO_TEXT, "The archive holds no documents.", "zip")
 
-    def _member(self, archive: Archive, member: Member, depth: int) -> Parts:
+    def _read_member(self, archive: Archive, member: Member, depth: int) -> Parts:
         file = _Input(member.info.file_size, "", member.read_as, depth)
         try:
             with archive.open(member.info) as stream:
                 head = stream.read(HEAD_BYTES)
-                if unread := _unread(file.size, head, self.settings):
+                if unread := _part_from_head(file.size, head, self.settings):
                     yield unread, ""
                     return
                 self._check_size(member, head)
@@ -128,13 +128,13 @@ class _PartReader:
                 self.budget.take(file.size)
                 copy, digest = _spool(head, stream)
         except UnreadableError as error:
-            yield _failure(error, file), ""
+            yield _failed_part(error, file), ""
             return
         with copy:
             yield from self.parts(copy, file._replace(digest=digest))
 
     def _check_size(self, member: Member, head: bytes) -> None:
-        """The stated size can be trusted, because zipfile never unpacks past it."""
+        """Refuse a member that unpacks to too much. Its stated size can be trusted: zipfile never unpacks past it."""
         size = member.info.file_size
         if dumps.plain_format(head):
             self.budget.check(size)
@@ -145,7 +145,7 @@ class _PartReader:
             raise too_large(f"It unpacks to {megabytes(size)}", "unpacked_mb", self.settings.unpacked_mb)
 
 
-def _unread(size: int, head: bytes, settings: ReadSettings) -> Part | None:
+def _part_from_head(size: int, head: bytes, settings: ReadSettings) -> Part | None:
     media = media_format(head)
     if media and not (media == "image" and settings.ocr):
         remedy = " If it is a scanned page, run with --ocr." if media == "image" else ""
@@ -156,7 +156,7 @@ def _unread(size: int, head: bytes, settings: ReadSettings) -> Part | None:
     limit = getattr(settings, setting)
     if size <= limit * MEGABYTE:
         return None
-    return _failure(too_large(f"It has {megabytes(size)}", setting, limit, media or ""), _Input(size, "", ""))
+    return _failed_part(too_large(f"It has {megabytes(size)}", setting, limit, media or ""), _Input(size, "", ""))
 
 
 def _may_be_container(head: bytes) -> bool:
@@ -164,15 +164,15 @@ def _may_be_container(head: bytes) -> bool:
 
 
 def _may_be_plain_zip(head: bytes) -> bool:
-    """Most Office files show what they are in the name of their first member, and are spared a second opening."""
+    """Tell a ZIP file from an Office file by its first member's name, which spares most of those a second opening."""
     return head.startswith(_ZIP_STARTS) and not head.startswith(_PACKAGE_STARTS, _FIRST_NAME_OFFSET)
 
 
-def _plain_zip(stream: IO[bytes], head: bytes) -> ZipFile | None:
+def _open_plain_zip(stream: IO[bytes], head: bytes) -> ZipFile | None:
     if not _may_be_plain_zip(head):
         return None
     try:
-        with damage_reported():
+        with reporting_damage():
             zipped = ZipFile(stream)
             return None if package_format(zipped) else zipped
     except UnreadableError as error:
@@ -180,7 +180,7 @@ def _plain_zip(stream: IO[bytes], head: bytes) -> ZipFile | None:
 
 
 def _spool(head: bytes, rest: IO[bytes]) -> tuple[IO[bytes], str]:
-    """A seekable copy of a member, and its SHA-256. A large one goes to a temporary file without a name."""
+    """Return a seekable copy of a member, and its SHA-256. A large one goes to a temporary file without a name."""
     copy, digest, chunk = SpooledTemporaryFile(_IN_MEMORY), hashlib.sha256(), head  # noqa: SIM115
     while chunk:
         copy.write(chunk)
@@ -190,11 +190,11 @@ def _spool(head: bytes, rest: IO[bytes]) -> tuple[IO[bytes], str]:
     return copy, digest.hexdigest()
 
 
-def _failure(error: UnreadableError, file: _Input) -> Part:
+def _failed_part(error: UnreadableError, file: _Input) -> Part:
     return Part(error.format or "unknown", error.status, error.detail, digest=file.digest, size=file.size)
 
 
-def _in_role(part: Part, role: ExportRole | None) -> Part:
+def _apply_role(part: Part, role: ExportRole | None) -> Part:
     """Make a part the page or attachment that its place in an export says it is."""
     if role == WHOLE_DUMP:
         return replace(part, page=replace(part.page, whole=True)) if part.page else part
@@ -213,7 +213,7 @@ def _in_role(part: Part, role: ExportRole | None) -> Part:
     )
 
 
-def _unique(member: str, used: dict[str, int]) -> str:
+def _unique_name(member: str, used: dict[str, int]) -> str:
     name = member
     while name in used:
         used[member] += 1

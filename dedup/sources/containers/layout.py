@@ -1,4 +1,4 @@
-"""What the names in a tree of folders say about its files. Drives and archives both ask here."""
+"""How to read each file, judging by the export that its folder belongs to. Drives and archives share this."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class ExportPosition(NamedTuple):
     path: str = ""
 
     def read_as(self, name: str) -> str | None:
-        """How to read the file of this name, or None if it is left out."""
+        """Return how to read the file of this name, or None if it is left out."""
         if self.export:
             role = None if self.leaves_out(name) else self.export.role(self.path + name)
             if role is not ORDINARY:
@@ -28,16 +28,15 @@ class ExportPosition(NamedTuple):
         return self.export is not None and self.path + name in self.export.left_out
 
     def enter(self, name: str) -> ExportPosition | None:
-        """The position of a folder in this one, if it belongs to the same export."""
+        """Return the position of a subfolder, or None if it does not belong to the same export."""
         if self.export and (self.path or name in self.export.folders):
             return ExportPosition(self.export, f"{self.path}{name}/")
         return None
 
 
 def position_of(folder: ExportFolder, inherited: ExportPosition | None) -> ExportPosition:
-    if inherited:
-        return inherited
-    return ExportPosition(next((export for recognise in _RECOGNISERS if (export := recognise(folder))), None))
+    exports = (export for recognise in _RECOGNISERS if (export := recognise(folder)))
+    return inherited or ExportPosition(next(exports, None))
 
 
 def read_as_by_name(name: str) -> str:

@@ -52,7 +52,7 @@ class UnpackBudget:
 
 
 @contextmanager
-def damage_reported() -> Iterator[None]:
+def reporting_damage() -> Iterator[None]:
     try:
         yield
     except NotImplementedError as error:

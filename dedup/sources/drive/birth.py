@@ -14,7 +14,7 @@ _SECOND = 1_000_000_000
 
 
 def birth_time(path: str) -> int:
-    """In nanoseconds, or 0 where the file system does not say."""
+    """Return when the file was created, in nanoseconds, or 0 where the file system does not say."""
     if sys.platform == "linux":
         return _from_statx(path)
     try:
@@ -25,7 +25,7 @@ def birth_time(path: str) -> int:
 
 
 def _from_statx(path: str) -> int:
-    """Python's own stat has no birth time on Linux."""
+    """Ask statx(2) for the birth time, which Python's own stat lacks on Linux."""
     statx, answer = getattr(ctypes.CDLL(None), "statx", None), ctypes.create_string_buffer(_STATX_BYTES)
     if statx is None or statx(_CURRENT_FOLDER, os.fsencode(path), 0, _WANT_BIRTH_TIME, answer):
         return 0

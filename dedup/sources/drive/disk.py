@@ -20,7 +20,7 @@ if sys.platform == "win32":
     system_path = windows.extended_path
 
     def is_placeholder(status: os.stat_result) -> bool:
-        """Would opening this file download it?"""
+        """Tell whether the file is a cloud placeholder, which opening would download."""
         return bool(status.st_file_attributes & _WINDOWS_PLACEHOLDER)
 
     def real_path(path: str) -> str:
@@ -37,12 +37,10 @@ if sys.platform == "win32":
         return 0 if is_placeholder(status) else windows.change_time(system_path(path))
 
 else:
+    real_path = os.path.realpath
 
     def system_path(path: str) -> str:
         return path
-
-    def real_path(path: str) -> str:
-        return os.path.realpath(path)
 
     def is_placeholder(status: os.stat_result) -> bool:
         return sys.platform == "darwin" and bool(status.st_flags & _MACOS_DATALESS)
@@ -57,7 +55,7 @@ else:
         return status.st_ctime_ns
 
 
-def describe(path: str, source: str, read_as: str, status: os.stat_result) -> Entry:
+def entry_of(path: str, source: str, read_as: str, status: os.stat_result) -> Entry:
     volume = _volumes.get(status.st_dev) or _volumes.setdefault(status.st_dev, _volume_of(path))
     file_id = f"{volume}:{status.st_ino}" if status.st_ino else ""
     changed = _change_time(path, status)
@@ -65,7 +63,7 @@ def describe(path: str, source: str, read_as: str, status: os.stat_result) -> En
 
 
 def _volume_of(path: str) -> str:
-    """A short name made from the mount point, because device numbers change when a share is mounted again."""
+    """Name the file's volume after its mount point, because device numbers change when a share is mounted again."""
     folder = os.path.dirname(real_path(path))
     while not os.path.ismount(folder) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
@@ -85,11 +83,11 @@ def open_entry(entry: Entry) -> BinaryIO:
 
 
 def restat(entry: Entry) -> Entry:
-    """The entry as it is now. Raises OSError if the file is gone."""
+    """Return the entry as it is now. Raises OSError if the file is gone."""
     status = os.stat(system_path(entry.path))
     if stat.S_ISDIR(status.st_mode):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), entry.path)
-    now = describe(entry.path, entry.source, entry.read_as, status)
+    now = entry_of(entry.path, entry.source, entry.read_as, status)
     if not entry.file_id:  # the walk found that ids mean nothing here
         now.file_id = ""
     return now

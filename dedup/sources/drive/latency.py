@@ -10,12 +10,12 @@ Result = TypeVar("Result")
 _WAIT_SECONDS = 0.0001  # a cached local call does not wait at all, and one to a file server several times this
 _WAITS_IN_A_ROW = 3  # a single wait may be the scheduler's doing
 _UNTIMED = 15  # calls after each fast one, since reading the clocks costs as much as a local call
-_BLOCK = 2000
+_BLOCK = 2000  # calls after which the choice of threads is made afresh
 _THREADS = 32
 
 
 def call_each(call: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """The results, in order. Threads would slow fast calls down, so they take over only where calls wait."""
+    """Map `call` over the items in order. Threads slow fast calls down, so they take over only where calls wait."""
     results: list[Result] = []
     for start in range(0, len(items), _BLOCK):
         end, waits = min(start + _BLOCK, len(items)), 0
@@ -27,12 +27,8 @@ def call_each(call: Callable[[Item], Result], items: Sequence[Item]) -> list[Res
             if not waits:
                 results += map(call, items[len(results) : min(len(results) + _UNTIMED, end)])
         if len(results) < end:
-            results += _concurrently(call, items[len(results) : end])
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(_THREADS) as threads:
+                results += threads.map(call, items[len(results) : end])
     return results
-
-
-def _concurrently(call: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(_THREADS) as threads:
-        return list(threads.map(call, items))

@@ -19,6 +19,8 @@ from dedup.sources.names import within
 from dedup.sources.patterns import matcher
 from dedup.sources.protocol import Listing
 
+_Items = dict[str, os.DirEntry[str]]  # by name
+
 
 class _PendingFolder(NamedTuple):
     """A folder to list."""
@@ -28,11 +30,11 @@ class _PendingFolder(NamedTuple):
     source: str
     relative: str = ""  # from the source, ending in a slash
     position: ExportPosition | None = None
-    linked: bool = False
+    linked: bool = False  # reached through a link
 
 
 class _ListedFile(Struct, gc=False):
-    """A file to ask the system about."""
+    """A file that its folder lists, before its status is read."""
 
     item: os.DirEntry[str] | None  # None for a file that is itself a source
     path: str
@@ -44,7 +46,7 @@ class _ListedFile(Struct, gc=False):
 class _WalkedFile(Struct, gc=False):
     entry: Entry
     linked: bool
-    links: int
+    hard_links: int
 
 
 def walk(
@@ -59,7 +61,7 @@ def walk(
         links, walker.links = sorted(walker.links, key=attrgetter("path")), []
         walker.descend(links)
     return Listing(
-        sorted(_distinct(walker.found), key=attrgetter("path")),
+        sorted(_distinct_entries(walker.found), key=attrgetter("path")),
         sorted(walker.faults, key=attrgetter("place")),
         sorted({entry.path: (entry, why) for entry, why in walker.unreadable}.values(), key=lambda row: row[0].path),
         walker.targets,
@@ -94,71 +96,67 @@ class _Walker:
         if stat.S_ISREG(mode):
             folder, name = os.path.split(root)
             read_as = position_of(_DiskFolder(folder, [name], []), None).read_as(name)
-            self._examine(_ListedFile(None, root, root, read_as or "", linked))
+            self._stat_file(_ListedFile(None, root, root, read_as or "", linked))
         else:
             self.faults.append(Fault(root, "Neither a folder nor a regular file"))
         return None
 
     def descend(self, level: list[_PendingFolder]) -> None:
-        while level := [visit for visit in level if self._is_new(visit)]:
+        while level := [folder for folder in level if self._is_new(folder)]:
             listed = call_each(self._list, level)
-            call_each(self._examine, [file for files, _ in listed for file in files])
-            level = [visit for _, visits in listed for visit in visits]
+            call_each(self._stat_file, [file for files, _ in listed for file in files])
+            level = [folder for _, subfolders in listed for folder in subfolders]
 
-    def _is_new(self, visit: _PendingFolder) -> bool:
-        new = visit.real not in self.seen
-        self.seen.add(visit.real)
+    def _is_new(self, folder: _PendingFolder) -> bool:
+        new = folder.real not in self.seen
+        self.seen.add(folder.real)
         return new
 
-    def _list(self, visit: _PendingFolder) -> tuple[list[_ListedFile], list[_PendingFolder]]:
-        files: dict[str, os.DirEntry[str]] = {}
-        folders: dict[str, os.DirEntry[str]] = {}
+    def _list(self, folder: _PendingFolder) -> tuple[list[_ListedFile], list[_PendingFolder]]:
+        files: _Items = {}
+        folders: _Items = {}
         try:
-            with os.scandir(disk.system_path(visit.path)) as items:
+            with os.scandir(disk.system_path(folder.path)) as items:
                 for item in items:
                     (folders if _is_folder(item) else files)[item.name] = item
-            if IGNORE_MARKER in files and visit.relative:
+            if IGNORE_MARKER in files and folder.relative:
                 return [], []
-            position = position_of(_DiskFolder(visit.path, list(files), list(folders)), visit.position)
-            return self._files(visit, position, files), self._folders(visit, position, folders)
+            position = position_of(_DiskFolder(folder.path, list(files), list(folders)), folder.position)
+            return self._wanted_files(folder, position, files), self._wanted_folders(folder, position, folders)
         except OSError as error:
-            self.faults.append(Fault(visit.path, _reason(error)))
+            self.faults.append(Fault(folder.path, _reason(error)))
             return [], []
 
-    def _files(
-        self, visit: _PendingFolder, position: ExportPosition, items: dict[str, os.DirEntry[str]]
-    ) -> list[_ListedFile]:
-        files, prefix = [], os.path.join(visit.path, "")
+    def _wanted_files(self, folder: _PendingFolder, position: ExportPosition, items: _Items) -> list[_ListedFile]:
+        files, prefix = [], os.path.join(folder.path, "")
         read_as_for = position.read_as if position.export else read_as_by_name
         has_patterns = self.included or self.excluded
         for name, item in items.items():
-            if is_clutter_file(name) or (has_patterns and not self._is_wanted(visit.relative + name)):
+            if is_clutter_file(name) or (has_patterns and not self._is_wanted(folder.relative + name)):
                 continue
             path, link = prefix + name, disk.is_link(item)
             if (link or name.lower() in self.skipped_names) and self._is_skipped(path, link):
                 continue
             if (read_as := read_as_for(name)) is not None:
-                files.append(_ListedFile(item, path, visit.source, read_as, visit.linked or link))
+                files.append(_ListedFile(item, path, folder.source, read_as, folder.linked or link))
         return files
 
-    def _folders(
-        self, visit: _PendingFolder, position: ExportPosition, items: dict[str, os.DirEntry[str]]
-    ) -> list[_PendingFolder]:
-        visits = []
+    def _wanted_folders(self, folder: _PendingFolder, position: ExportPosition, items: _Items) -> list[_PendingFolder]:
+        subfolders = []
         for name, item in items.items():
-            path, relative = os.path.join(visit.path, name), f"{visit.relative}{name}/"
+            path, relative = os.path.join(folder.path, name), f"{folder.relative}{name}/"
             if is_clutter_folder(name) or position.leaves_out(name) or (self.excluded and self.excluded(relative)):
                 continue
             link = disk.is_link(item)
             if (link or name.lower() in self.skipped_names) and self._is_skipped(path, link):
                 continue
-            real = disk.real_path(path) if link else os.path.join(visit.real, os.path.normcase(name))
-            inner = _PendingFolder(path, real, visit.source, relative, position.enter(name), visit.linked or link)
+            real = disk.real_path(path) if link else os.path.join(folder.real, os.path.normcase(name))
+            inner = _PendingFolder(path, real, folder.source, relative, position.enter(name), folder.linked or link)
             if not link:
-                visits.append(inner)
-            elif not within(visit.real, [real]):  # a link to a folder above is a loop, and may lead out of the root
+                subfolders.append(inner)
+            elif not within(folder.real, [real]):  # a link to a folder above is a loop, and may lead out of the root
                 self.links.append(inner)
-        return visits
+        return subfolders
 
     def _is_wanted(self, relative: str) -> bool:
         return (not self.included or self.included(relative)) and not (self.excluded and self.excluded(relative))
@@ -169,7 +167,7 @@ class _Walker:
             self.targets[path] = real
         return within(real, self.skip) if link else real in self.skip
 
-    def _examine(self, file: _ListedFile) -> None:
+    def _stat_file(self, file: _ListedFile) -> None:
         try:
             status = disk.status_of(file.item) if file.item else os.stat(disk.system_path(file.path))
         except OSError as error:
@@ -177,9 +175,9 @@ class _Walker:
             reason = "A link to something that does not exist" if broken else _reason(error)
             self.unreadable.append((Entry(file.path, file.source), reason))
             return
-        file.item = None  # it keeps the status, and a level of the tree can hold a million
+        file.item = None  # frees its cached status: one level of the tree can hold a million files
         if stat.S_ISREG(status.st_mode):
-            entry = disk.describe(file.path, file.source, file.read_as, status)
+            entry = disk.entry_of(file.path, file.source, file.read_as, status)
             self.found.append(_WalkedFile(entry, file.linked, status.st_nlink))
 
 
@@ -205,8 +203,8 @@ def _reason(error: OSError) -> str:
     return error.strerror or str(error)
 
 
-def _distinct(found: list[_WalkedFile]) -> list[Entry]:
-    """One entry for each file. Some shares give all files one id, or none, so an equal id alone proves nothing."""
+def _distinct_entries(found: list[_WalkedFile]) -> list[Entry]:
+    """Keep one entry for each file. Some shares give all files one id, or none, so an equal id alone proves nothing."""
     counts = Counter([file.entry.file_id for file in found])
     if len(counts) == len(found):
         return [file.entry for file in found]
@@ -222,7 +220,7 @@ def _distinct(found: list[_WalkedFile]) -> list[Entry]:
     kept = []
     for (file_id, *_), by_real_path in alike.items():
         files = list(by_real_path.values())
-        proven = file_id and (files[0].links >= len(files) or ids_per_volume[file_id.partition(":")[0]] > 1)
+        proven = file_id and (files[0].hard_links >= len(files) or ids_per_volume[file_id.partition(":")[0]] > 1)
         kept += [file.entry for file in (files[:1] if proven else files)]
     counts = Counter(entry.file_id for entry in kept)
     for entry in kept:

@@ -17,7 +17,7 @@ if sys.platform == "win32":
     _kernel.CreateFileW.restype = wintypes.HANDLE
 
     def change_time(path: str) -> int:
-        """NTFS's change time in nanoseconds, or 0. The handle gives no access to the content."""
+        """Return NTFS's change time in nanoseconds, or 0. The handle gives no access to the content."""
         opened = _kernel.CreateFileW(path, _READ_ATTRIBUTES, _SHARE_ALL, None, _OPEN_EXISTING, _OPEN_NO_RECALL, None)
         if opened == wintypes.HANDLE(-1).value:
             return 0
@@ -28,7 +28,7 @@ if sys.platform == "win32":
 
 
 def extended_path(path: str) -> str:
-    """The spelling of an absolute path that may be longer than 260 characters."""
+    """Spell an absolute path in the form that may be longer than 260 characters."""
     if path.startswith("\\\\?\\"):
         return path
     path = path.replace("/", "\\")

@@ -25,15 +25,15 @@ _LARGEST_RECODED = 20_000_000
 _MISLABELLED = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")  # documents that are served as text
 
 
-def conditions(known: Visit | None) -> dict[str, str]:
-    """The headers that let the server answer "not modified"."""
+def conditional_headers(known: Visit | None) -> dict[str, str]:
+    """Return the headers that let the server answer "not modified"."""
     if known is None:
         return {}
     validators = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     return {name: value for name, value in validators.items() if value and value.isascii() and value.isprintable()}
 
 
-def failure(url: str, error: UnreadableError) -> Visit:
+def failed_visit(url: str, error: UnreadableError) -> Visit:
     outcome = FetchOutcome.BLOCKED if isinstance(error, BlockedError) else FetchOutcome.FAILED
     visit = Visit(url, outcome, status=error.status, detail=error.detail, passing=isinstance(error, NoAnswerError))
     visit.documents = [Document(name=url, source="", format=error.format, status=error.status, detail=error.detail)]
@@ -41,40 +41,39 @@ def failure(url: str, error: UnreadableError) -> Visit:
 
 
 def visit_of(url: str, reply: Reply, known: Visit | None) -> Visit:
-    """`known` is the visit whose validators were sent. The documents of a new body are left to the caller."""
+    """Turn a reply into a visit, leaving a new body's documents to the caller. `known` supplied the validators sent."""
     if reply.code == HTTPStatus.NOT_MODIFIED and known is not None:
         return replace(known)
     if target := redirect_target(url, reply):
-        return Visit(
-            url, FetchOutcome.MOVED if reply.code in (301, 308) else FetchOutcome.DIVERTED, reply.code, target=target
-        )
+        outcome = FetchOutcome.MOVED if reply.code in (301, 308) else FetchOutcome.DIVERTED
+        return Visit(url, outcome, reply.code, target=target)
     if reply.body is None:
         error = NoAnswerError if is_server_trouble(reply.code) else UnreadableError
-        return replace(failure(url, error(Status.UNREACHABLE, _complaint(reply.code))), code=reply.code)
+        return replace(failed_visit(url, error(Status.UNREACHABLE, _error_detail(reply.code))), code=reply.code)
     try:
-        visit = _loaded(url, reply, reply.body)
+        visit = _visit_of_body(url, reply, reply.body)
     except UnreadableError as error:
-        return replace(failure(url, error), code=reply.code)
-    # Many servers answer no conditions, but send the same bytes each night.
+        return replace(failed_visit(url, error), code=reply.code)
+    # Many servers ignore conditional requests, but send the same bytes each night.
     if known is not None and known.documents and (known.served, known.markup) == (visit.served, visit.markup):
         return replace(known, etag=visit.etag, last_modified=visit.last_modified)
     return visit
 
 
 def read_as_by_reply(url: str, reply: Reply) -> str:
-    """Readers go by content, but short Markdown looks like plain text."""
+    """Return "markdown" if the name or media type says so: by content alone, short Markdown looks like plain text."""
     named = urlsplit(url).path.lower().endswith((".md", ".markdown")) and not reply.is_page
     return "markdown" if named or reply.media_type == "text/markdown" else ""
 
 
-def _complaint(code: int) -> str:
+def _error_detail(code: int) -> str:
     answer = f"HTTP {code} {_PHRASES.get(code, '')}".rstrip()
     if code in REDIRECTS:
         return f"{answer}: the redirect names no web address."
     return f"{answer}. {CREDENTIALS_HINT}" if code in REFUSALS else f"{answer}."
 
 
-def _loaded(url: str, reply: Reply, body: Path) -> Visit:
+def _visit_of_body(url: str, reply: Reply, body: Path) -> Visit:
     visit = Visit(url, code=reply.code, etag=reply.headers.get("etag", ""), sitemap=read_sitemap(body, url))
     visit.served = f"{reply.digest} {reply.headers.get('content-type', '')}"
     # A page changed in the second of this answer may change again within it, under the same date.
@@ -83,17 +82,17 @@ def _loaded(url: str, reply: Reply, body: Path) -> Visit:
     if visit.sitemap:
         return visit
     is_text = reply.is_page or (reply.media_type.startswith("text/") and reply.size <= _LARGEST_RECODED)
-    text = _decoded(body, reply.headers.get("content-type", "")) if is_text else ""
-    visit.markup = read_markup(text, url, reply.links) if reply.is_page else None
+    text = _decode_body(body, reply.headers.get("content-type", "")) if is_text else ""
     if reply.is_page:
+        visit.markup = read_markup(text, url, reply.links)
         delay, address = get_meta_refresh(text, url)
         if delay == 0 and (target := normalise(address or "")) not in ("", url):
             return Visit(url, FetchOutcome.MOVED, reply.code, target=target)
     return visit
 
 
-def _decoded(body: Path, content_type: str) -> str:
-    """The text as a browser reads it. Where only the header tells the charset, the file is recoded to say it too."""
+def _decode_body(body: Path, content_type: str) -> str:
+    """Decode the body as browsers do. If only the header gives the charset, rewrite the file as UTF-8 with a BOM."""
     data = body.read_bytes()
     _, text = html_to_unicode(content_type, data)
     is_utf8 = text.encode() == data and (data.isascii() or html_body_declared_encoding(data) in (None, "utf-8"))

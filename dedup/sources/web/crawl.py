@@ -17,13 +17,13 @@ from dedup.errors import UnreadableError
 from dedup.model.documents import NOT_READ_YET, Status
 from dedup.model.web import FetchOutcome, Visit
 from dedup.settings import WebSettings
-from dedup.sources.web.answers import conditions, failure, visit_of
+from dedup.sources.web.answers import conditional_headers, failed_visit, visit_of
 from dedup.sources.web.download import NoAnswerError, Reply
 from dedup.sources.web.fetcher import Fetcher, redirect_target
 from dedup.sources.web.revisits import is_due
 from dedup.sources.web.urls import host_of, stripped, without_tracking
 
-_AHEAD = 100  # requests under way or waiting to be looked at, which bounds the bodies on disk
+_MAX_PENDING = 100  # requests under way or waiting to be looked at, which bounds the bodies on disk
 _ASSET = re.compile(
     r"[^?]*\.(png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|css|m?js|woff2?|ttf|otf|eot|mp[34]|m4[av]|mov|avi|webm|wmv|wav"
     r"|ogg|exe|msi|dmg|iso)(\?|$)",
@@ -32,10 +32,10 @@ _ASSET = re.compile(
 
 
 class VisitHistory(Struct, frozen=True):
-    """What earlier scans learnt, and how far it may stand in for asking again."""
+    """The visits of earlier scans, and what decides whether they may stand in for a new request."""
 
     recall: Callable[[str], Visit | None]
-    signature_of: Callable[[Visit], str]  # that a visit would get today
+    signature_of: Callable[[Visit], str]  # the signature that a visit would get today
     now: float
     full: bool = False
     resumed: float = math.inf  # when the crawl began that earlier scans had to leave unfinished
@@ -44,19 +44,19 @@ class VisitHistory(Struct, frozen=True):
 class _CrawlStep(NamedTuple):
     url: str
     seconds: float  # what the redirects so far have left of the page's time
-    trail: tuple[str, ...] = ()
+    trail: tuple[str, ...] = ()  # the URLs that redirected here
     listed_change: float = 0.0  # from a sitemap
-    again: bool = False
+    again: bool = False  # the one extra try that a redirect loop gets
 
 
-class _Asked(NamedTuple):
+class _Request(NamedTuple):
     step: _CrawlStep
     answer: Future[Reply | None] | None  # None for a URL that an earlier step has asked for
     trusted: Visit | None
 
 
 class Crawl:
-    """Answers are taken in the order of asking, so the same site gives the same pages under the page limit."""
+    """One crawl. Answers are taken in the order of asking, so a site always gives the same pages under the limit."""
 
     def __init__(
         self, seeds: list[str], web: WebSettings, fetcher: Fetcher, history: VisitHistory, deadline: float | None = None
@@ -70,11 +70,12 @@ class Crawl:
         self.listed_elsewhere = 0  # sitemap entries on hosts that are not named
         self._web, self._fetcher, self._history, self._deadline = web, fetcher, history, deadline
         self._skipped = re.compile("|".join(map(fnmatch.translate, web.skip)) or "(?!)", re.IGNORECASE)
+        self._hosts = fetcher.hosts
         self._asked: set[str] = set()
         self._waiting: deque[_CrawlStep] = deque()
-        self._under_way: deque[_Asked] = deque()
+        self._under_way: deque[_Request] = deque()
         for seed in seeds:
-            self._enter(stripped(seed, web))
+            self._enqueue(stripped(seed, web))
 
     @contextmanager
     def running(self) -> Iterator[Iterator[tuple[Visit, Reply | None]]]:
@@ -89,49 +90,45 @@ class Crawl:
                         asked.answer.cancel()
                 portal.call(self._fetcher.close)
 
-    def guide(self, url: str) -> Visit:
-        """While a page is out of reach or a sitemap broken, what it led to last time is still looked at."""
+    def effective_visit(self, url: str) -> Visit:
+        """Return the URL's visit, or the stored one while the page is out of reach or the sitemap is broken."""
         visit = self.visits[url]
         known = self.remembered.get(url, visit)
         return known if visit.passing or (known.sitemap and visit.outcome is FetchOutcome.FAILED) else visit
 
     def _answers(self, portal: BlockingPortal) -> Iterator[tuple[Visit, Reply | None]]:
         while self._waiting or self._under_way:
-            while self._waiting and len(self._under_way) < _AHEAD:
+            while self._waiting and len(self._under_way) < _MAX_PENDING:
                 self._under_way.append(self._ask(portal, self._waiting.popleft()))
             step, answer, trusted = self._under_way[0]
             reply = None
             if answer is not None:
-                visit, reply = self._take(step.url, answer, trusted)
+                visit, reply = self._receive(step.url, answer, trusted)
                 yield visit, reply if reply and reply.body else None
-                self._follow_links(self.guide(step.url))
+                self._follow_links(self.effective_visit(step.url))
             self._under_way.popleft()
             self._follow_redirect(step, reply.seconds if reply else 0.0)
 
-    def _ask(self, portal: BlockingPortal, step: _CrawlStep) -> _Asked:
+    def _ask(self, portal: BlockingPortal, step: _CrawlStep) -> _Request:
         if step.url in self._asked and not step.again:
-            return _Asked(step, None, None)
+            return _Request(step, None, None)
         self._asked.add(step.url)
         if known := self._history.recall(step.url):
             self.remembered[step.url] = known
-        trusted = (
-            known if known and known.signature == self._history.signature_of(known) and not self._history.full else None
-        )
+        is_trusted = known and known.signature == self._history.signature_of(known) and not self._history.full
+        trusted = known if is_trusted else None
         if self._seconds_left() == 0:
-            never: Future[Reply | None] = Future()
-            return _Asked(step, never, trusted)
+            return _Request(step, Future(), trusted)  # never completes, so the URL is postponed
         if trusted is None or self._is_due(trusted, step):
-            return _Asked(step, portal.start_task_soon(self._get, step, conditions(trusted)), trusted)
-        return _Asked(step, portal.start_task_soon(self._fetcher.permit, step.url), trusted)
+            return _Request(step, portal.start_task_soon(self._get, step, conditional_headers(trusted)), trusted)
+        return _Request(step, portal.start_task_soon(self._fetcher.check_allowed, step.url), trusted)
 
     def _seconds_left(self) -> float | None:
         return None if self._deadline is None else max(0.0, self._deadline - time.time())
 
     def _is_due(self, known: Visit, step: _CrawlStep) -> bool:
-        if (
-            self._history.resumed <= known.checked <= self._history.now
-        ):  # or the same first pages would use up each night
-            return False
+        if self._history.resumed <= known.checked <= self._history.now:
+            return False  # a resumed crawl skips what it has checked, or the same first pages would use up each night
         if known.target:
             # A redirect is taken on trust only if it led straight to a page, so that a repair shows at once.
             target = self._history.recall(known.target)
@@ -146,16 +143,16 @@ class Crawl:
             return await self._fetcher.get(target, headers, step.seconds - reply.seconds)  # it insists on a session id
         return reply
 
-    def _take(self, url: str, answer: Future[Reply | None], trusted: Visit | None) -> tuple[Visit, Reply | None]:
+    def _receive(self, url: str, answer: Future[Reply | None], trusted: Visit | None) -> tuple[Visit, Reply | None]:
         reply = None
         try:
             reply = answer.result(self._seconds_left())
         except TimeoutError:
             answer.cancel()
             self.postponed.add(url)
-            visit = self.remembered.get(url) or failure(url, NoAnswerError(Status.TIMED_OUT, NOT_READ_YET))
+            visit = self.remembered.get(url) or failed_visit(url, NoAnswerError(Status.TIMED_OUT, NOT_READ_YET))
         except UnreadableError as error:
-            visit = failure(url, error)
+            visit = failed_visit(url, error)
         else:
             visit = visit_of(url, reply, trusted) if reply else self.remembered[url]
         if reply:
@@ -169,44 +166,42 @@ class Crawl:
         return visit, reply
 
     def _follow_redirect(self, step: _CrawlStep, seconds: float) -> None:
-        visit = self.guide(step.url)
+        visit = self.effective_visit(step.url)
         trail = (*step.trail, step.url)
         if visit.sitemap or (step.url in self.remembered and self.remembered[step.url].sitemap):
             self.sitemaps.add(trail[0])
         if not visit.target or step.again or len(trail) > self._web.redirects:
             return
-        if host_of(visit.target) in self._fetcher.hosts:
-            # Some sites send a visitor round once to set a cookie, so a circle gets one more try.
+        if host_of(visit.target) in self._hosts:
+            # Some sites send a visitor round once to set a cookie, so a loop gets one more try.
             self._waiting.append(_CrawlStep(visit.target, step.seconds - seconds, trail, again=visit.target in trail))
 
     def _follow_links(self, visit: Visit) -> None:
         if visit.sitemap:
             self.sitemaps.update({visit.url} & self.entries.keys())
             listed = [*visit.sitemap.sitemaps, *visit.sitemap.pages]
-            self.listed_elsewhere += sum(host_of(url) not in self._fetcher.hosts for url in listed)
+            self.listed_elsewhere += sum(host_of(url) not in self._hosts for url in listed)
             for url in visit.sitemap.sitemaps:
-                if host_of(url) in self._fetcher.hosts and len(self.sitemaps) <= max(self._web.max_pages, 1_000):
+                if host_of(url) in self._hosts and len(self.sitemaps) <= max(self._web.max_pages, 1_000):
                     self.sitemaps.add(url)
-                    self._enter(url)
+                    self._enqueue(url)
             for url, changed in visit.sitemap.pages.items():
-                self._offer(url, changed)
+                self._enqueue_link(url, changed)
         elif visit.markup and self._web.crawl:
             canonicals = [url for url in visit.markup.canonicals if url.startswith(("http://", "https://"))]
             for url in (*visit.markup.links, *canonicals, *visit.markup.alternates.values()):
-                self._offer(url)
+                self._enqueue_link(url)
 
-    def _offer(self, url: str, listed_change: float = 0.0) -> None:
+    def _enqueue_link(self, url: str, listed_change: float = 0.0) -> None:
         name = stripped(url, self._web)
-        if name in self.entries or host_of(url) not in self._fetcher.hosts:
-            return
-        if _ASSET.match(url) or self._skipped.match(url):
+        if name in self.entries or host_of(url) not in self._hosts or _ASSET.match(url) or self._skipped.match(url):
             return
         if len(self.entries) - len(self.sitemaps) < self._web.max_pages:
-            self._enter(name, listed_change)
+            self._enqueue(name, listed_change)
         elif name not in self._asked:
             self.over_limit.add(name)
 
-    def _enter(self, url: str, listed_change: float = 0.0) -> None:
+    def _enqueue(self, url: str, listed_change: float = 0.0) -> None:
         if url not in self.entries:
             self.entries[url] = None
             self._waiting.append(_CrawlStep(url, self._web.seconds, listed_change=listed_change))

@@ -10,7 +10,7 @@ from dedup.sources.web.urls import host_of, normalise, origin_of
 
 
 def credential_headers(web: WebSettings, hosts: set[str]) -> dict[str, dict[str, str]]:
-    """By origin. Only the variables of the hosts in this scan have to be set."""
+    """Return the headers for each origin. Only the variables of the hosts in this scan have to be set."""
     headers = {}
     for address, credentials in web.credentials.items():
         check_seed(address)

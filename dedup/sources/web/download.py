@@ -13,8 +13,6 @@ from dedup.errors import UnreadableError
 from dedup.model.documents import MEDIA_FORMATS, Status
 from dedup.settings import MEGABYTE
 
-HTML_TYPES = ("text/html", "application/xhtml+xml")
-
 
 class Limits(Struct, frozen=True):
     seconds: float
@@ -39,7 +37,7 @@ class Reply(Struct):
 
     @property
     def is_page(self) -> bool:
-        return self.media_type in (*HTML_TYPES, "")
+        return self.media_type in ("text/html", "application/xhtml+xml", "")
 
 
 class NoAnswerError(UnreadableError):
@@ -99,14 +97,14 @@ async def _save(response: httpx2.Response, reply: Reply, limits: Limits, body: P
 
 
 def _header_links(response: httpx2.Response) -> list[dict[str, str]]:
-    """`response.links` keeps one link per relation, and there is an `alternate` for each language."""
+    """Parse every link in the `Link` headers. `response.links` keeps one per relation, but `alternate` repeats."""
     values = ", ".join(response.headers.get_list("link")).split("<")[1:]
     parsed = (httpx2.Response(200, headers={b"link": f"<{value.rstrip(', ')}".encode()}).links for value in values)
     return [link for links in parsed for link in links.values()]
 
 
 def _why_unreachable(error: BaseException) -> str:
-    """Built from the cause's kind alone: the text of a library's error may quote a header."""
+    """Explain a failure from the kind of its cause alone, since the text of a library's error may quote a header."""
     cause: BaseException | None = error
     while cause is not None:
         if isinstance(cause, ssl.SSLCertVerificationError):

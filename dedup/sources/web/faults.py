@@ -9,9 +9,11 @@ from dedup.sources.web.answers import REFUSALS
 from dedup.sources.web.fetcher import is_server_trouble
 from dedup.sources.web.urls import origin_of
 
+_KEPT_OUT = (FetchOutcome.LOGIN, FetchOutcome.OFF_SITE)
+
 
 def failing_origins(visits: Iterable[Visit]) -> dict[str, str]:
-    """The origins whose robots.txt answers but whose pages all meet a server error or a broken connection."""
+    """Find the origins whose robots.txt answers but whose pages all meet a server error or a broken connection."""
     troubled: dict[str, str] = {}
     working = set()
     for visit in visits:
@@ -23,17 +25,13 @@ def failing_origins(visits: Iterable[Visit]) -> dict[str, str]:
 
 
 def closed_origins(pages: Iterable[WebPage]) -> dict[str, str]:
-    """The origins that answer, but keep the scan out: by a login, or by sending it to a host that is not named."""
+    """Find the origins that answer but keep the scan out: by a login, or by sending it to a host that is not named."""
     by_source: dict[str, list[WebPage]] = defaultdict(list)
     for page in pages:
         by_source[page.source].append(page)
     closed = {}
     for source, site in by_source.items():
-        refused = [
-            page
-            for page in site
-            if page.outcome in (FetchOutcome.LOGIN, FetchOutcome.OFF_SITE) or page.code in REFUSALS
-        ]
+        refused = [page for page in site if page.outcome in _KEPT_OUT or page.code in REFUSALS]
         if refused and not any(page.end.outcome is FetchOutcome.LOADED for page in site):
             closed[source] = refused[0].end.detail
     return closed

@@ -23,7 +23,7 @@ from dedup.version import __version__
 AGENT = "dedup"
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _ATTEMPTS = 3
-_FAILURES_BEFORE_DOUBT = 5
+_FAILURES_BEFORE_PROBE = 5
 _ROBOTS_REDIRECTS = 5  # as RFC 9309 asks
 _ROBOTS_MB = 2
 
@@ -33,7 +33,7 @@ class BlockedError(UnreadableError):
 
 
 class Fetcher:
-    """Made on any thread, and then used on one event loop."""
+    """The HTTP client of one crawl. It may be made on any thread, but is then used on one event loop."""
 
     def __init__(self, hosts: set[str], settings: Settings, spool: Path) -> None:
         self.hosts = hosts
@@ -42,27 +42,27 @@ class Fetcher:
         self._file_mb = settings.read.file_mb
         self._bodies = (spool / str(number) for number in itertools.count())
         self._credentials = credential_headers(self._web, hosts)
-        self._trust = _trust(self._web.ca_file)
+        self._ssl_context = _ssl_context(self._web.ca_file)
         self._clients: dict[str, httpx2.AsyncClient] = {}
         self._throttles: dict[str, HostThrottle] = defaultdict(lambda: HostThrottle(self._web.per_host))
         self._robots: dict[str, asyncio.Task[Protego]] = {}
         self._failures: Counter[str] = Counter()
 
-    async def permit(self, url: str) -> None:
+    async def check_allowed(self, url: str) -> None:
         """Raise unless the site is up and its robots.txt allows the URL."""
         origin = origin_of(url)
         if origin not in self._robots:
             self._robots[origin] = asyncio.create_task(self._read_robots(origin))
         rules = await self._robots[origin]
-        self._check_up(origin)
+        self._raise_if_down(origin)
         if not rules.can_fetch(url, AGENT):
             detail = f"Blocked by robots.txt. The site's owner can allow the user agent '{AGENT}' there."
             raise BlockedError(Status.UNREACHABLE, detail)
 
     async def get(self, url: str, headers: Mapping[str, str], seconds: float) -> Reply:
-        await self.permit(url)
+        await self.check_allowed(url)
         origin = origin_of(url)
-        # The place is held through retries and checks, or they would queue behind every page that is waiting.
+        # The slot is held through retries and checks, or they would queue behind every page that is waiting.
         async with self._throttles[host_of(url)].slots:
             try:
                 reply = await self._request(url, headers, Limits(seconds, self._web.page_mb, self._file_mb))
@@ -70,7 +70,7 @@ class Fetcher:
                 await self._count_failure(origin)
                 raise
             if is_server_trouble(reply.code):
-                await self._count_failure(origin, busy=_pause_asked(reply, 0) is not None)
+                await self._count_failure(origin, busy=_requested_pause(reply, 0) is not None)
             else:
                 self._failures[origin] = 0
         return reply
@@ -84,9 +84,9 @@ class Fetcher:
     async def _request(self, url: str, headers: Mapping[str, str], limits: Limits) -> Reply:
         origin, throttle = origin_of(url), self._throttles[host_of(url)]
         for attempt in range(1, _ATTEMPTS + 1):
-            self._check_up(origin)
-            await throttle.opening()
-            self._check_up(origin)
+            self._raise_if_down(origin)
+            await throttle.wait_turn()
+            self._raise_if_down(origin)
             body = next(self._bodies)
             try:
                 reply = await download(self._client(origin), url, headers, limits, body)
@@ -95,7 +95,7 @@ class Fetcher:
                 if isinstance(error, DroppedError) and attempt == 1:
                     continue
                 raise
-            pause = _pause_asked(reply, attempt)
+            pause = _requested_pause(reply, attempt)
             if pause is None:
                 break
             if pause > self._web.wait_seconds:
@@ -105,26 +105,26 @@ class Fetcher:
         return reply
 
     def _client(self, origin: str) -> httpx2.AsyncClient:
-        """One for each origin, so that neither credentials nor the cookies that they earn go anywhere else."""
+        """Return the origin's own client, so that neither credentials nor the cookies that they earn go elsewhere."""
         if host_of(origin) not in self.hosts:
-            raise UnreadableError(Status.UNREACHABLE, not_named(host_of(origin)))
+            raise UnreadableError(Status.UNREACHABLE, off_site_detail(host_of(origin)))
         if origin not in self._clients:
             headers = {"User-Agent": f"{AGENT}/{__version__}", "Accept": "text/html,*/*;q=0.8"}
             headers |= self._credentials.get(origin, {})
             try:
-                self._clients[origin] = httpx2.AsyncClient(headers=headers, verify=self._trust, timeout=None)
+                self._clients[origin] = httpx2.AsyncClient(headers=headers, verify=self._ssl_context, timeout=None)
             except (ValueError, ImportError, httpx2.InvalidURL):
                 raise UsageError("HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http(s):// URL. Correct it.") from None
         return self._clients[origin]
 
-    def _check_up(self, origin: str) -> None:
+    def _raise_if_down(self, origin: str) -> None:
         if origin in self.down:
             raise NoAnswerError(Status.UNREACHABLE, self.down[origin])
 
     async def _count_failure(self, origin: str, busy: bool = False) -> None:
-        """After a run of failures, robots.txt tells a few bad pages from a site that has gone down."""
+        """Count a failure. After several in a row, ask for robots.txt to tell bad pages from a site that is down."""
         self._failures[origin] += 1
-        if self._failures[origin] % _FAILURES_BEFORE_DOUBT or origin in self.down:
+        if self._failures[origin] % _FAILURES_BEFORE_PROBE or origin in self.down:
             return
         if busy:
             self.down[origin] = "The site keeps asking for pauses. Lower web.per_host, or scan it later."
@@ -132,7 +132,7 @@ class Fetcher:
             await self._read_robots(origin)
 
     async def _read_robots(self, origin: str) -> Protego:
-        """As in RFC 9309: without a robots.txt all is allowed, and while the server cannot say, nothing is."""
+        """Fetch the rules. As in RFC 9309, all is allowed without a robots.txt, and nothing while the server fails."""
         try:
             rules = Protego.parse(await self._robots_text(f"{origin}/robots.txt"))
         except UnreadableError as error:
@@ -169,17 +169,17 @@ def is_server_trouble(code: int) -> bool:
     return code >= 500 or code == 429
 
 
-def not_named(host: str) -> str:
+def off_site_detail(host: str) -> str:
     return f"Redirects to {host}, which is not a named host. Add it to web.hosts to follow the redirect."
 
 
-def _pause_asked(reply: Reply, attempt: int) -> float | None:
+def _requested_pause(reply: Reply, attempt: int) -> float | None:
     asked = retry_after(reply.headers) if is_server_trouble(reply.code) else None
     return attempt if asked is None and reply.code == 429 else asked
 
 
-def _trust(ca_file: str) -> ssl.SSLContext:
-    """The system's trust store, as a browser uses it, and the user's own CA beside it."""
+def _ssl_context(ca_file: str) -> ssl.SSLContext:
+    """Trust the system's certificate store, as a browser does, and the user's own CA beside it."""
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         if ca_file:

@@ -11,19 +11,19 @@ class HostThrottle:
     def __init__(self, at_once: int) -> None:
         self.interval = 0.0  # between requests, from Crawl-delay
         self.slots = asyncio.Semaphore(at_once)
-        self._opens = 0.0
+        self._paused_until = 0.0
 
     def pause(self, seconds: float) -> None:
-        self._opens = max(self._opens, time.monotonic() + seconds)
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
-    async def opening(self) -> None:
-        while (wait := self._opens - time.monotonic()) > 0:
+    async def wait_turn(self) -> None:
+        while (wait := self._paused_until - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         self.pause(self.interval)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """Seconds to wait. A date is held against the server's own clock."""
+    """Return the seconds that Retry-After asks for. A date is compared with the server's own clock."""
     value = headers.get("retry-after", "").strip()
     if value.isascii() and value.replace(".", "", 1).isdecimal():
         return float(value)

@@ -16,12 +16,11 @@ _LONGEST_VALUE = 1_000
 
 
 def read_markup(html: str, url: str, header_links: list[dict[str, str]]) -> Markup:
-    """The links of a `Link` header count like `<link>` elements."""
+    """Collect a page's links and metadata. The links of a `Link` header count like `<link>` elements."""
     collector = _Collector()
     if html.strip():
-        etree.fromstring(
-            html.encode(errors="replace"), etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)
-        )
+        parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)
+        etree.fromstring(html.encode(errors="replace"), parser)
     base = resolve(url, collector.base or "") or url
     markup = collector.markup
     for link in header_links:

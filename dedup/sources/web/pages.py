@@ -44,9 +44,8 @@ def crawl_sites(
     hosts = {*map(host_of, seeds), *map(named_host, web.hosts)}
     scope = [*sorted(seeds), str(web.crawl)]
     resumed = stored_visits.unfinished_since(index, scope)
-    history = VisitHistory(
-        partial(stored_visits.recall, index), partial(_signature, settings), time.time(), request.full, resumed
-    )
+    recall = partial(stored_visits.recall, index)
+    history = VisitHistory(recall, partial(_signature, settings), time.time(), request.full, resumed)
     with tempfile.TemporaryDirectory(prefix="dedup-web-") as spool:
         fetcher = Fetcher(hosts, settings, Path(spool))
         crawl = Crawl(seeds, web, fetcher, history, request.deadline)
@@ -105,9 +104,9 @@ def _read_batch(index: Index, batch: list[tuple[Visit, Reply]], read: ReadEntrie
         visit.documents = [replace(document, name="", source="", modified=modified) for document in documents]
         if document := visit.document:
             document.digest, document.size = reply.digest, reply.size  # as served, not as recoded
-            _fingerprint(visit, text_of(index, document.text_id))
-        may_pass = any(document.status in (Status.TIMED_OUT, Status.UNREACHABLE) for document in documents)
-        visit.signature = "" if may_pass else history.signature_of(visit)  # without one, it is read again
+            _set_fingerprints(visit, text_of(index, document.text_id))
+        may_be_temporary = any(document.status in (Status.TIMED_OUT, Status.UNREACHABLE) for document in documents)
+        visit.signature = "" if may_be_temporary else history.signature_of(visit)  # without one, it is read again
     for entry in entries:
         Path(entry.path).unlink()
 
@@ -117,7 +116,7 @@ def _entry(body: Path, read_as: str) -> Entry:
     return Entry(str(body), str(body.parent), stat.st_size, stat.st_mtime_ns, read_as=read_as)
 
 
-def _fingerprint(visit: Visit, text: str) -> None:
+def _set_fingerprints(visit: Visit, text: str) -> None:
     if text := " ".join(fold(text).split()):
         markup = visit.markup
         metadata = [fold(markup.title), fold(markup.description), *markup.canonicals] if markup else []
@@ -130,17 +129,17 @@ def _effective_visits(crawl: Crawl, down: dict[str, str]) -> dict[str, Visit]:
     """Date each visit's last change, and let the pages of a site that is down stand as they last were."""
     for url, visit in crawl.visits.items():
         known = crawl.remembered.get(url)
-        visit.changed = known.changed if known and _gist(known) == _gist(visit) else visit.checked
-    return {url: crawl.guide(url) if origin_of(url) in down else visit for url, visit in crawl.visits.items()}
+        visit.changed = known.changed if known and _change_key(known) == _change_key(visit) else visit.checked
+    return {url: crawl.effective_visit(url) if origin_of(url) in down else visit for url, visit in crawl.visits.items()}
 
 
-def _gist(visit: Visit) -> object:
+def _change_key(visit: Visit) -> object:
     links = visit.markup and visit.markup.links.keys()
     return visit.target, visit.fingerprint_with_metadata, links, [document.content for document in visit.documents]
 
 
 def _take_out_sitemaps(pages: dict[str, WebPage], sitemaps: set[str], down: dict[str, str]) -> dict[str, str]:
-    """A sitemap is no page. Returns why each of those that failed did."""
+    """Remove the sitemaps from `pages`, and return the reason for each that failed."""
     failed = {}
     for url, page in list(pages.items()):
         expected = url in sitemaps or (page.end.detail and url.lower().endswith(("sitemap.xml", "sitemap.xml.gz")))
@@ -153,7 +152,7 @@ def _take_out_sitemaps(pages: dict[str, WebPage], sitemaps: set[str], down: dict
 
 
 def _update_history(index: Index, crawl: Crawl, pages: dict[str, WebPage], unreached: set[str], now: float) -> None:
-    """Neither a login page nor a passing failure replaces what is known of a page."""
+    """Store new visits and forget lost pages. Neither a login page nor a temporary failure replaces what is known."""
     fresh, gone = [], []
     for url, visit in crawl.visits.items():
         if url in pages and pages[url].outcome is FetchOutcome.LOGIN:
@@ -168,7 +167,7 @@ def _update_history(index: Index, crawl: Crawl, pages: dict[str, WebPage], unrea
 
 
 def _documents(page: WebPage, web: WebSettings) -> Iterator[Document]:
-    """The source of a permanent redirect has none, and that of a temporary one has its target's."""
+    """Yield a page's documents: none for a permanent redirect, and its target's for a temporary one."""
     if page.outcome is FetchOutcome.MOVED:
         return
     for found in page.end.documents:

@@ -12,12 +12,12 @@ _ROTATION_AFTER = 14 * DAY
 
 
 def revisit_of(visit: Visit, web: WebSettings) -> Revisit:
-    quiet = visit.checked - visit.changed
+    unchanged_for = visit.checked - visit.changed
     if not web.rotation_days or visit.outcome not in (FetchOutcome.LOADED, FetchOutcome.MOVED) or visit.sitemap:
         return Revisit.EVERY_RUN
-    if quiet >= _ROTATION_AFTER:
+    if unchanged_for >= _ROTATION_AFTER:
         return Revisit.ROTATION
-    return Revisit.DAILY if quiet >= _DAILY_AFTER or visit.outcome is FetchOutcome.MOVED else Revisit.EVERY_RUN
+    return Revisit.DAILY if unchanged_for >= _DAILY_AFTER or visit.outcome is FetchOutcome.MOVED else Revisit.EVERY_RUN
 
 
 def is_due(visit: Visit, web: WebSettings, now: float) -> bool:

@@ -29,7 +29,7 @@ def check_seed(url: str) -> None:
 
 
 def named_host(entry: str) -> str:
-    """The host that an entry of `web.hosts` names, with or without a scheme."""
+    """Return the host that an entry of `web.hosts` names, with or without a scheme."""
     url = entry if is_url(entry) else f"https://{entry}"
     check_seed(url)
     return host_of(normalise(url))
@@ -56,7 +56,7 @@ def read_url_file(path: Path) -> list[str]:
 
 
 def _separator(lines: list[str]) -> str:
-    """Commas and semicolons also occur inside URLs, so they separate cells only where every row has one."""
+    """Guess the separator. Commas and semicolons also occur in URLs, so they count only if every row has one."""
     rows = [line for line in lines if _URL_START.search(line)]
     heading = "".join(lines[: lines.index(rows[0])]) if rows else ""
     for mark in "\t;,|":

@@ -20,7 +20,7 @@ def is_index_file(url: str) -> bool:
 
 
 def stem_of(url: str) -> str:
-    """What is left of the path without letter case, trailing slash, index file, extension and print marker."""
+    """Return the path without letter case, trailing slash, index file, extension and print marker."""
     path = _INDEX_FILE.sub("", _path_and_query(url)[0])
     return _EXTENSION.sub("", _PRINT.sub("", path)).rstrip("/")
 

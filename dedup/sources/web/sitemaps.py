@@ -19,20 +19,20 @@ from dedup.text.decoding import decode
 LARGEST_SITEMAP = 50 * 2**20  # the sitemap protocol's own limit, unpacked
 _ROOT = re.compile(rb"<(\w+:)?(urlset|sitemapindex)[\s>/]")
 _HTML = re.compile(rb"<(!doctype html|html|body)", re.IGNORECASE)
-_OPENING = 4_096
+_HEAD_BYTES = 4_096
 
 
 def read_sitemap(body: Path, url: str) -> Sitemap | None:
-    """None if the body is something else. XML is known by its content; a text sitemap also needs the name."""
+    """Parse a sitemap, or return None for any other body. XML is known by content; a text sitemap also by name."""
     try:
-        opening = _unpacked(body, _OPENING)
+        head = _read_unpacked(body, _HEAD_BYTES)
     except UnreadableError:
         return None
-    root = _ROOT.search(opening)
-    is_xml = root is not None and not _HTML.search(opening, 0, root.start())
-    if not is_xml and not ("sitemap" in url.lower() and is_url(decode(opening).lstrip())):
+    root = _ROOT.search(head)
+    is_xml = root is not None and not _HTML.search(head, 0, root.start())
+    if not is_xml and not ("sitemap" in url.lower() and is_url(decode(head).lstrip())):
         return None
-    data = _unpacked(body, LARGEST_SITEMAP + 1)
+    data = _read_unpacked(body, LARGEST_SITEMAP + 1)
     if len(data) > LARGEST_SITEMAP:
         raise UnreadableError(Status.TOO_LARGE, "The sitemap is over 50 MB. Split it, and name a sitemap index.")
     if is_xml:
@@ -41,7 +41,7 @@ def read_sitemap(body: Path, url: str) -> Sitemap | None:
     return Sitemap(pages=dict.fromkeys(filter(None, targets), 0.0))
 
 
-def _unpacked(body: Path, size: int) -> bytes:
+def _read_unpacked(body: Path, size: int) -> bytes:
     with body.open("rb") as file:
         if not file.peek(2).startswith(b"\x1f\x8b"):
             return file.read(size)

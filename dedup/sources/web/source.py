@@ -36,7 +36,7 @@ def forget(index: Index, places: Sequence[str]) -> None:
 
 
 def seeds_of(settings: Settings) -> list[str]:
-    """The URLs among the sources, and those in the file of URLs. Raises UsageError for a wrong one."""
+    """Return the URLs among the sources and in the file of URLs. Raises UsageError for a wrong one."""
     seeds = [source for source in settings.sources if is_url(source)]
     if seeds or settings.urls:
         from dedup.sources.web.seeds import check_seed, read_url_file

@@ -21,17 +21,17 @@ _ABANDONED_AFTER = 90 * DAY
 
 
 class _Reach(Struct):
-    """The URLs that the last scan of some seeds came to. A page stays while any scan's reach holds it."""
+    """The URLs that the last crawl of some seeds reached. A page stays stored while any such record lists it."""
 
     at: float
     urls: list[str]
-    unfinished: float | None = None  # when the crawl began that --stop-after has cut short since
+    unfinished: float | None = None  # when the crawl began, if --stop-after has kept it from finishing
 
 
 def recall(index: Index, url: str) -> Visit | None:
     visit = records.get(index, _VISITS, url, Visit)
-    if visit and not all(texts.exists(index, it.text_id) for it in visit.documents if it.text_id):  # lost in a repair
-        return None
+    if visit and not all(texts.exists(index, part.text_id) for part in visit.documents if part.text_id):
+        return None  # a text was lost in a repair
     if visit and visit.markup:  # a site's menu is on every page, and is held in memory once
         links = visit.markup.links.items()
         visit.markup.links = {sys.intern(target): tuple(map(sys.intern, anchors)) for target, anchors in links}
@@ -55,8 +55,8 @@ def forget_deleted(index: Index, deleted: Sequence[str]) -> None:
     named, gone = Area(deleted), set()
     for stored in scans.every(index):
         if confirmed := [source for source in stored.scope.sources if named.holds(source)]:
-            others = {host_of(url) for it in stored.scope.sources if it not in confirmed and (url := normalise(it))}
-            is_of_web = (is_url(it) or it == _url_file(index, stored.scope) for it in confirmed)
+            others = {host_of(url) for url in map(normalise, set(stored.scope.sources) - set(confirmed)) if url}
+            is_of_web = (is_url(source) or source == _url_file(index, stored.scope) for source in confirmed)
             pages = scans.documents_of(index, stored.scope) if any(is_of_web) else []
             gone |= {host_of(page.name) for page in pages if is_url(page.name)} - others
     forget(index, [url for url in records.keys(index, _VISITS) if named.holds(url) or host_of(url) in gone])
@@ -70,7 +70,7 @@ def unfinished_since(index: Index, scope: list[str]) -> float:
 def record_reach(
     index: Index, scope: list[str], urls: Iterable[str], unreached: set[str], now: float, unfinished: float | None
 ) -> None:
-    """Forget the pages that this scope has lost and no other has. Those of unreached origins are not lost."""
+    """Store what a crawl reached, and forget the pages that no scope has any more. Unreached origins keep theirs."""
     key = _key(scope)
     reaches = records.every(index, _REACHES, _Reach)
     held_before = {url for reach in reaches.values() for url in reach.urls}

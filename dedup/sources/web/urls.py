@@ -21,7 +21,7 @@ _SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
 
 
 def resolve(base: str, reference: str) -> str:
-    """The normal form of a link, or "" if it does not lead to a web address."""
+    """Return the normal form of a link, or "" if it does not lead to a web address."""
     try:
         return normalise(urljoin(base, reference.strip().partition("#")[0]))
     except ValueError:
@@ -30,7 +30,7 @@ def resolve(base: str, reference: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def normalise(url: str) -> str:
-    """Without fragment, password or default port, and with sorted parameters. "" if it is not a web address."""
+    """Drop the fragment, password and default port, and sort the parameters. Return "" if it is not a web address."""
     if not is_url(url) or len(url) > LONGEST_URL:
         return ""
     try:
@@ -58,12 +58,12 @@ def without_tracking(url: str, web: WebSettings) -> str:
 
 
 def stripped(url: str, web: WebSettings) -> str:
-    """The name that a normalised URL goes by under the two stripping options."""
+    """Apply `web.strip_parameters` and `web.strip_tracking` to a normalised URL, giving its page's name."""
     return without_tracking(url.partition("?")[0] if web.strip_parameters else url, web)
 
 
 def host_of(url: str) -> str:
-    """The host of a normalised URL, with its port unless that is the default: another port is another service."""
+    """Return a normalised URL's host, with its port unless that is the default: another port is another service."""
     return url.split("/", 3)[2]
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from dedup.model.documents import Entry, Part
-from dedup.sources.containers.wiki_versions import current_documents, place
+from dedup.sources.containers.wiki_versions import current_documents, document_of
 from tests.sources import builders
 from tests.sources.builders import EXPORTS, read, under, write, zipped
 
@@ -31,7 +31,7 @@ def age(folder):
 
 def test_a_part_gets_its_name_and_the_facts_of_its_file():
     entry = Entry("/share/a.zip", "/share", modified_ns=5 * 10**9, file_id="7")
-    document = place(entry, Part("txt", member="b.txt", size=3, title="B"))
+    document = document_of(entry, Part("txt", member="b.txt", size=3, title="B"))
     assert (document.name, document.path, document.source) == ("/share/a.zip!/b.txt", "/share/a.zip", "/share")
     assert (document.modified, document.file_id, document.size, document.title) == (5, "7", 3, "B")
 

@@ -14,12 +14,12 @@ _NOTION_TOP = re.compile(rf".*/Export-{notion.UUID}|.*?(?=/[^/]*{notion.PAGE_ID}
 
 
 def export_of(document: Document, page: WikiPage) -> str:
-    """A name that the documents of one export share, and those of no other."""
+    """Return a name that the documents of one export share, and those of no other."""
     name = document.name.replace(os.sep, "/")
     if page.wiki == dokuwiki.WIKI:
-        own, _, member = page.id.partition(MEMBER_SEPARATOR)
+        own_id, _, member = page.id.partition(MEMBER_SEPARATOR)
         name = name.removesuffix(MEMBER_SEPARATOR + member) if member else name
-        return name.rsplit("/", own.count(":") + 1 + (document.kind is Kind.PAGE))[0]
+        return name.rsplit("/", own_id.count(":") + 1 + (document.kind is Kind.PAGE))[0]
     if page.wiki == notion.WIKI:
         top = _NOTION_TOP.match(name)
         return top[0] if top else name.rpartition("/")[0]
@@ -29,23 +29,23 @@ def export_of(document: Document, page: WikiPage) -> str:
 
 
 def export_of_dump(dump: Document) -> str:
-    """What `export_of` gives for the pages in this file."""
+    """Return what `export_of` gives for the pages in this dump."""
     return dump.name.replace(os.sep, "/").removesuffix("/entities.xml")
 
 
 def live_address(base: str, document: Document, page: WikiPage) -> str:
-    """An attachment leads to the page that it is on, or in DokuWiki to the file."""
+    """Return the URL in the live wiki. An attachment leads to the page that it is on, or in DokuWiki to the file."""
     base = re.sub(r"/(?:index\.php|doku\.php)?$", "", base)
-    own = page.id.partition("/")[0].removesuffix("!")
+    own_id = page.id.partition("/")[0].removesuffix("!")
     if page.wiki == confluence_xml.WIKI:
-        if own.isdecimal():
-            return f"{base}/pages/viewpage.action?pageId={own}"
+        if own_id.isdecimal():
+            return f"{base}/pages/viewpage.action?pageId={own_id}"
         return f"{base}/display/{quote(page.space)}/{quote(document.title, safe='')}"
     if page.wiki == notion.WIKI:
-        return f"{base}/{quote(own)}"
+        return f"{base}/{quote(own_id)}"
     if page.wiki == dokuwiki.WIKI:
         if document.kind is Kind.PAGE:
-            return f"{base}/doku.php?id={quote(own, safe=':')}"
-        return f"{base}/lib/exe/fetch.php?media={quote(own.removeprefix('media:'), safe=':')}"
+            return f"{base}/doku.php?id={quote(own_id, safe=':')}"
+        return f"{base}/lib/exe/fetch.php?media={quote(own_id.removeprefix('media:'), safe=':')}"
     title = quote(document.title.replace(" ", "_"), safe=":/")
     return f"{base}/{title}" if base.endswith("/wiki") else f"{base}/index.php?title={title}"

@@ -52,7 +52,7 @@ def recognise(folder: ExportFolder) -> Export | None:
 
 
 def _attachment_names(page: bytes) -> dict[str, str]:
-    """File names by path, from the list under the page. Old versions are listed too, and get no name."""
+    """Map paths to file names, from the list under the page. Old versions are listed too, and get no name."""
     section = page.decode(errors="replace").rpartition('id="attachments"')[2]
     names = {unquote(path): html.unescape(name).strip() for path, name in _ATTACHMENT_LINK.findall(section)}
     current = {name: path for path, name in names.items()}  # the list runs from old to new
@@ -69,11 +69,11 @@ def read_page(source: str) -> PageContent:
         author=page.line(".page-metadata .editor") or page.line(".page-metadata .author, .pagesubheading font"),
         dated=written_date(page.line(".page-metadata") or page.line(".pagesubheading")),
         exported=written_date(page.line("#footer")),
-        text=page.text("#main-content", _NAVIGATION) if page.has("#main-content") else _old_text(page),
+        text=page.text("#main-content", _NAVIGATION) if page.has("#main-content") else _legacy_text(page),
     )
 
 
-def _old_text(page: HtmlPage) -> str:
-    """Before Confluence 4, the page lay in a table's cell, between its heading and its attachments."""
+def _legacy_text(page: HtmlPage) -> str:
+    """Read a page from before Confluence 4, which lies in a table's cell between its heading and its attachments."""
     around = ".pageheader, .pagesubheading, .tabletitle, .greybox, #main-header, .page-metadata, #footer"
     return page.text(".pagebody" if page.has(".pagebody") else "body", around)

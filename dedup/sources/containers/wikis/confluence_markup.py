@@ -11,16 +11,8 @@ _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\] ?>|\Z)", re.DOTALL)
 _OWN_TAG = re.compile(r"<(/?)(?:ac|ri|at):([\w-]++)([^<>]*+)>")
 _TIME = re.compile(r'<time datetime="([^"<>]*+)" ?/>')
 _TARGET = re.compile(r'ri:(?:content-title|filename)="([^"]*)"')
-_BLOCKS = {
-    "rich-text-body",
-    "layout-cell",
-    "task",
-    "adf-extension",
-    "adf-node",
-    "adf-content",
-    "adf-fallback",
-    "caption",
-}
+_ADF_BLOCKS = ("adf-extension", "adf-node", "adf-content", "adf-fallback")  # Atlassian Document Format
+_BLOCKS = {"rich-text-body", "layout-cell", "task", "caption", *_ADF_BLOCKS}
 _SHOWN_PARAMETER = re.compile(r'ac:name="(?:title|key)"')
 _HIDDEN = (
     "[ac=parameter], [ac=default-parameter], [ac=placeholder], [ac=task-id], [ac=task-uuid], [ac=task-status], "
@@ -44,7 +36,7 @@ _EMOTICON = re.compile(r"(?<!\w)\((?:[/x!?+*iyn-]|on|off|\*[rgby])\)")
 
 
 def read_storage(source: str) -> PageContent:
-    """The format is XHTML with tags of its own and undeclared entities, so it is turned into HTML."""
+    """Read the storage format by way of HTML, since it is XHTML with tags of its own and undeclared entities."""
     markup = _CDATA.sub(lambda found: html.escape(found[1]), source)
     markup = _OWN_TAG.sub(_html_tag, _TIME.sub(r"\1", markup))
     return PageContent(HtmlPage(f"<body>{markup}").text("body", _HIDDEN))
@@ -72,7 +64,7 @@ def read_wiki_markup(source: str) -> PageContent:
     for _ in range(2):  # styles nest, as in *_this_*
         text = _STYLE.sub(r"\2", text)
     lines = (line.replace("|", "\n") if line.lstrip().startswith("|") else line for line in text.split("\n"))
-    return PageContent(verbatim.restored(html.unescape("\n".join(lines))))
+    return PageContent(verbatim.restore(html.unescape("\n".join(lines))))
 
 
 def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
@@ -84,7 +76,7 @@ def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
 
 
 def _macro(found: re.Match[str]) -> str:
-    """A macro's name and options go. Its title stays, and so does its body, which lies between two such marks."""
+    """Replace a macro's mark by its title, if it has one. The body lies between two such marks, and so stays."""
     if found[1] in _INLINE_MACROS:
         return ""
     title = re.search(r"(?:^|\|)title=([^|]*)", found[2] or "")

@@ -43,14 +43,14 @@ class _Catalogue:
         self.damage: UnreadableError | None = None
         try:
             for element in records(chunks, "object"):
-                self._note(element)
+                self._add_object(element)
         except UnreadableError as error:
             self.damage = error
 
-    def _note(self, element: Element) -> None:
+    def _add_object(self, element: Element) -> None:
         kind = element.get("class")
         if kind in ("Page", "BlogPost", "Attachment"):
-            if content := _current(_properties(element)):
+            if content := _current_object(_properties(element)):
                 (self.attachments if kind == "Attachment" else self.pages)[_id(element)] = content
                 self.exported = self.exported or document_date(element.getroottree().getroot().get("datetime", ""))
         elif kind == "Space":
@@ -60,12 +60,11 @@ class _Catalogue:
 
     def role(self, id: str, content: _ConfluenceObject, page: _ConfluenceObject, markup: str = "") -> ExportRole:
         author = self.users.get(content.author, content.author)
-        return ExportRole(
-            WIKI, self.spaces.get(page.owner, page.owner), id, markup, content.title, author, content.dated
-        )
+        space = self.spaces.get(page.owner, page.owner)
+        return ExportRole(WIKI, space, id, markup, content.title, author, content.dated)
 
-    def page(self, id: str, markup: str, source: str) -> DumpedPage:
-        """Each page can be taken once."""
+    def pop_page(self, id: str, markup: str, source: str) -> DumpedPage:
+        """Take a page out of the catalogue, and return it with this body."""
         page = self.pages.pop(id)
         role = self.role(id, page, page, markup)
         return DumpedPage(f"{role.space}/{role.title or id}".lstrip("/"), role, source, self.exported)
@@ -79,9 +78,9 @@ def pages(chunks: Chunks) -> Iterator[DumpedPage]:
             if body.get("content") in catalogue.pages:
                 source = body.get("body", "").replace("]] >", "]]>")  # how a CDATA section is nested in another
                 untyped = "confluence-storage" if source.lstrip().startswith("<") else "confluence-wiki"
-                yield catalogue.page(body["content"], _MARKUPS.get(body.get("bodyType", ""), untyped), source)
+                yield catalogue.pop_page(body["content"], _MARKUPS.get(body.get("bodyType", ""), untyped), source)
     for id in list(catalogue.pages):
-        yield catalogue.page(id, "plain", "")
+        yield catalogue.pop_page(id, "plain", "")
 
 
 def recognise(folder: ExportFolder) -> Export | None:
@@ -103,13 +102,13 @@ def recognise(folder: ExportFolder) -> Export | None:
         if path == _ENTITIES and _DESCRIPTOR in folder.files and _SITE_BACKUP.search(folder.read(_DESCRIPTOR)):
             return WHOLE_DUMP
         known = catalogue() if path.startswith("attachments/") and path.count("/") >= 2 else None
-        return _attachment(folder, known, path) if known else ORDINARY
+        return _attachment_role(folder, known, path) if known else ORDINARY
 
     return Export(role, ("attachments",), _LEFT_OUT)
 
 
-def _attachment(folder: ExportFolder, catalogue: _Catalogue, path: str) -> ExportRole | None:
-    """The path is attachments/PAGE/ID/VERSION, or before Confluence 3 attachments/PAGE/ID."""
+def _attachment_role(folder: ExportFolder, catalogue: _Catalogue, path: str) -> ExportRole | None:
+    """Return the role of attachments/PAGE/ID/VERSION (no VERSION before Confluence 3), or None if it is not current."""
     _, page_id, id, *version = path.split("/")
     attachment = catalogue.attachments.get(id)
     if not attachment or attachment.owner not in catalogue.pages:
@@ -122,7 +121,7 @@ def _attachment(folder: ExportFolder, catalogue: _Catalogue, path: str) -> Expor
     return catalogue.role(f"{attachment.owner}/{attachment.title}", attachment, catalogue.pages[attachment.owner])
 
 
-def _current(properties: dict[str, str]) -> _ConfluenceObject | None:
+def _current_object(properties: dict[str, str]) -> _ConfluenceObject | None:
     def first(*names: str) -> str:  # the names changed in Confluence 5
         return next(filter(None, map(properties.get, names)), "").strip()
 
@@ -138,7 +137,7 @@ def _current(properties: dict[str, str]) -> _ConfluenceObject | None:
 
 
 def _properties(element: Element) -> dict[str, str]:
-    """Values by name. A reference to another object gives that object's id."""
+    """Return an object's values by name. A reference to another object gives that object's id."""
     children = element.iterchildren("property")
     return {child.get("name"): _id(child) if len(child) else child.text or "" for child in children}
 

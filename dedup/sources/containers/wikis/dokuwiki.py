@@ -12,13 +12,11 @@ from dedup.sources.containers.wikis.export import ORDINARY, Export, ExportFolder
 WIKI = "dokuwiki"
 
 _ACCESS_PROBE = "dont-panic-if-you-see-this-in-your-logs-it-means-your-directory-permissions-are-correct"
-_DATA_LEFT_OUT = frozenset(
-    {
-        *("attic", "cache", "index", "locks", "log", "media_attic", "media_meta", "meta", "tmp"),
-        *(".htaccess", "_dummy", "deleted.files", "security.png", "security.xcf"),
-        *(f"{_ACCESS_PROBE}.png", f"{_ACCESS_PROBE}.xcf"),
-    }
-)
+_DATA_LEFT_OUT = {
+    *("attic", "cache", "index", "locks", "log", "media_attic", "media_meta", "meta", "tmp"),
+    *(".htaccess", "_dummy", "deleted.files", "security.png", "security.xcf"),
+    *(f"{_ACCESS_PROBE}.png", f"{_ACCESS_PROBE}.xcf"),
+}
 _PROGRAM_FOLDERS = ("bin", "conf", "inc", "lib", "vendor")
 _PROGRAM_FILES = ("doku.php", "feed.php", "index.php", "install.php", "COPYING", "README", "SECURITY.md", "VERSION")
 _PAGES_SAMPLED = 20
@@ -37,7 +35,7 @@ def recognise(folder: ExportFolder) -> Export | None:
 
 
 def is_stock_page(id: str) -> bool:
-    """Nearly every DokuWiki has these pages, so they do not show that two copies are of one wiki."""
+    """Tell whether nearly every DokuWiki has this page, so that it does not show two copies to be of one wiki."""
     return id in ("start", "sidebar") or id.startswith(("wiki:", "playground:"))
 
 
@@ -72,7 +70,7 @@ def _role(folder: ExportFolder, data: str, space: str, path: str) -> ExportRole 
 
 
 def _last_change(log: bytes) -> tuple[str, float | None]:
-    """The user and the time. A line holds the time, address, kind of change, id and user, separated by tabs."""
+    """Return the user and time of a log's last line, whose tab-separated fields are time, address, kind, id, user."""
     fields = log.decode(errors="replace").strip("\r\n").rpartition("\n")[2].split("\t")
     if len(fields) < 5 or not re.fullmatch(r"\d{1,10}", fields[0]):
         return "", None

@@ -4,11 +4,11 @@ import re
 
 from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
-from dedup.sources.containers.wikis.line_markup import Verbatim, unwrapped
+from dedup.sources.containers.wikis.line_markup import Verbatim, unwrap_lines
 
 _TOP_HEADING = re.compile(rb"(?:\A\xef\xbb\xbf|^) ?(={2,6}) ?[^=\s][^\n]{0,200}?(?<!=)\1[ \t\r]*$", re.MULTILINE)
 _OWN_MARKUP = re.compile(rb"\[\[[^\]\n]{1,300}\]\]|^ {2,8}[*-] |^\^ |\*\*\w|\{\{[ :]?\w+:|<code\b|~~NO", re.MULTILINE)
-_SNIFFED = 4096
+_SNIFFED_BYTES = 4096
 
 _LITERAL = re.compile(
     r"<(?P<tag>code|file)(?: [^>\n]{0,200})?>(?P<block>.*?)(?:</(?P=tag)>|\Z)"
@@ -28,14 +28,14 @@ _LIST_OR_QUOTE = re.compile(r"[ \t]++[*-]|>+")
 
 
 def is_page(data: bytes) -> bool:
-    """Does this look like a page? Headings of equals signs alone could be any text's, unless the text opens so."""
-    start = data[:_SNIFFED]
+    """Tell whether this looks like a DokuWiki page: it opens with a top heading, or has a heading and other markup."""
+    start = data[:_SNIFFED_BYTES]
     if b"==" not in start or b"\0" in start or start.lstrip().startswith((b"<", b"%PDF", b"{\\rtf", b"# ")):
         return False
     heading = _TOP_HEADING.search(start)
     if not heading or b"'''" in start:  # MediaWiki's bold
         return False
-    opens = len(heading[1]) >= 5 and not start[: heading.start()].strip()
+    opens = len(heading[1]) >= 5 and not start[: heading.start()].strip()  # further down, any text may have one
     return opens or (len(heading[1]) >= 4 and _OWN_MARKUP.search(start) is not None)
 
 
@@ -58,7 +58,7 @@ def read_page(source: str) -> PageContent:
         elif bare.startswith("----") and not bare.strip("-"):
             line = ""
         lines.append(_BREAK.sub("\n\n", line))
-    return PageContent(verbatim.restored("\n\n".join([unwrapped("\n".join(lines)), *notes])), verbatim.restored(title))
+    return PageContent(verbatim.restore("\n\n".join([unwrap_lines("\n".join(lines)), *notes])), verbatim.restore(title))
 
 
 def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
@@ -70,7 +70,7 @@ def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
 
 
 def _label(target: str, label: str | None) -> str:
-    """A link without a label shows its address, or the name of its page."""
+    """Return a link's visible text: its label, or else its address or the name of its page."""
     if label is not None:
         return label.strip()
     if "://" in target or "@" in target:

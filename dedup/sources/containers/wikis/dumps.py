@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from dedup.errors import UnreadableError
 from dedup.model.documents import Part, Status
-from dedup.sources.containers.unpacking import UnpackBudget, damage_reported
+from dedup.sources.containers.unpacking import UnpackBudget, reporting_damage
 from dedup.sources.containers.wikis import confluence_xml, mediawiki
 from dedup.sources.containers.wikis.pages import dumped_part
 from dedup.sources.containers.wikis.xml_stream import chunks_of, encoding_of
@@ -19,12 +19,12 @@ _FORMATS = {"mediawiki": "mediawiki", "hibernate-generic": "confluence-xml"}  # 
 _READERS = {"mediawiki": mediawiki.pages, "confluence-xml": confluence_xml.pages}
 _ROOT = re.compile(r"\s*+(?:<[?!][^>]*+>\s*+)*+<([\w-]+)")
 _OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
-_START = 1024
+_SNIFFED_BYTES = 1024
 
 
 def plain_format(head: bytes) -> str | None:
-    """The format of a dump that is not compressed."""
-    root = _ROOT.match(head[:_START].decode(encoding_of(head), "replace"))
+    """Return the format of an uncompressed dump, or None if the file is not one."""
+    root = _ROOT.match(head[:_SNIFFED_BYTES].decode(encoding_of(head), "replace"))
     return _FORMATS.get(root[1]) if root else None
 
 
@@ -32,25 +32,25 @@ def dump_format(stream: IO[bytes], head: bytes) -> str | None:
     if head[:3] not in _OPENERS:
         return plain_format(head)
     try:
-        with damage_reported():
-            return plain_format(_unpacked(stream, head).read(_START))
+        with reporting_damage():
+            return plain_format(_open_unpacked(stream, head).read(_SNIFFED_BYTES))
     except UnreadableError:
         return None
 
 
 def may_be_dump(head: bytes) -> bool:
-    """Judged by the first bytes alone. bzip2 shows nothing before the end of its first block."""
+    """Guess from the first bytes alone. Any bzip2 file may be a dump: it shows nothing before its first block ends."""
     return head.startswith(b"BZh") or dump_format(io.BytesIO(head), head) is not None
 
 
 def read_dump(stream: IO[bytes], head: bytes, format: str, budget: UnpackBudget) -> Iterator[tuple[Part, str]]:
-    """The current pages. Damage raises UnreadableError after the pages before it have been given."""
-    unpacked, counted = _unpacked(stream, head), 0
+    """Yield the current pages. Damage raises UnreadableError after the pages before it have been yielded."""
+    unpacked, counted = _open_unpacked(stream, head), 0
 
     def chunks() -> Iterator[bytes]:
         nonlocal counted
         position = 0
-        with damage_reported():
+        with reporting_damage():
             for chunk in chunks_of(unpacked):
                 position += len(chunk)
                 budget.take(max(0, position - counted))  # a second pass unpacks nothing new
@@ -68,6 +68,6 @@ def read_dump(stream: IO[bytes], head: bytes, format: str, budget: UnpackBudget)
         raise UnreadableError(Status.NO_TEXT, "The export holds no current pages.", format)
 
 
-def _unpacked(stream: IO[bytes], head: bytes) -> IO[bytes]:
+def _open_unpacked(stream: IO[bytes], head: bytes) -> IO[bytes]:
     stream.seek(0)
     return _OPENERS[head[:3]](stream) if head[:3] in _OPENERS else stream

@@ -23,14 +23,14 @@ class ExportFolder(ABC):
 
     @abstractmethod
     def names(self, path: str) -> list[str]:
-        """What a folder inside it holds, in order; nothing if there is no such folder."""
+        """List a subfolder, sorted; empty if there is no such folder."""
 
     @abstractmethod
     def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
-        """Opening and reading raise only OSError or UnreadableError."""
+        """Open a file inside it. Opening and reading raise only OSError or UnreadableError."""
 
     def read(self, path: str) -> bytes:
-        """A small file. One that cannot be read counts as empty here, and is reported when its own turn comes."""
+        """Return the start of a file. An unreadable one counts as empty here, and is reported in its own turn."""
         try:
             with self.open(path) as file:
                 return file.read(_PROBE_BYTES)
@@ -39,7 +39,7 @@ class ExportFolder(ABC):
 
 
 class ExportRole(NamedTuple):
-    """What a file is in its export, as far as its name and neighbours tell. It travels as the entry's hint."""
+    """What a file is in its export, as far as its name and neighbours tell. It is stored as the entry's `read_as`."""
 
     wiki: str = ""
     space: str = ""

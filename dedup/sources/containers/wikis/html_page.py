@@ -11,14 +11,14 @@ class HtmlPage:
         return self._tree.css_first(selector) is not None
 
     def lines(self, selector: str) -> list[str]:
-        """The text of each element that matches, on one line."""
+        """Return the text of each element that matches, on one line."""
         return [" ".join(node.text().split()) for node in self._tree.css(selector)]
 
     def line(self, selector: str) -> str:
         return next(iter(self.lines(selector)), "")
 
     def text(self, selector: str, without: str = "") -> str:
-        """The paragraphs of the first element that matches. What `without` matches is gone from it afterwards."""
+        """Return the paragraphs of the first element that matches, after deleting from it what `without` matches."""
         from dedup.extract.html.tags import node_text, remove, remove_unshown
 
         content = self._tree.css_first(selector)

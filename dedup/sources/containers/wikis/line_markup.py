@@ -15,17 +15,17 @@ class Verbatim:
 
     def inline(self, text: str) -> str:
         number = str(len(self._texts))
-        self._texts[number] = self.restored(text)
+        self._texts[number] = self.restore(text)
         return f"{_MARK}{number}{_MARK}"
 
     def block(self, text: str) -> str:
         return f"\n\n{self.inline(text)}\n\n"
 
-    def restored(self, text: str) -> str:
+    def restore(self, text: str) -> str:
         return _PLACEHOLDER.sub(lambda found: self._texts.get(found[1], ""), text)
 
 
-def unwrapped(text: str) -> str:
+def unwrap_lines(text: str) -> str:
     """Join the lines of each paragraph, for markup in which only a blank line ends one."""
     pieces: list[str] = []
     previous = ""

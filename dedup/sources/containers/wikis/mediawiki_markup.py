@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from dedup.sources.containers.wikis.export import PageContent
-from dedup.sources.containers.wikis.line_markup import unwrapped
+from dedup.sources.containers.wikis.line_markup import unwrap_lines
 
 Code = Any  # mwparserfromhell's trees and nodes
 
@@ -42,24 +42,22 @@ def read_page(source: str) -> PageContent:
 
     if _REDIRECT.match(source):
         return PageContent("")
-    # Bold and italics are left to a pattern: real pages leave them open, which makes the parser give up on a passage.
-    code = mwparserfromhell.parse(
-        "\n".join(map(_prepared, _without_open_marks(source).split("\n"))), skip_style_tags=True
-    )
+    source = "\n".join(map(_prepare_line, _without_open_marks(source).split("\n")))
     notes: list[str] = []
-    text = _text(code, notes)
-    return PageContent(unwrapped("\n\n".join([text, *notes])))
+    # Bold and italics are left to a pattern: real pages leave them open, which makes the parser give up on a passage.
+    text = _text(mwparserfromhell.parse(source, skip_style_tags=True), notes)
+    return PageContent(unwrap_lines("\n\n".join([text, *notes])))
 
 
 def _without_open_marks(source: str) -> str:
-    """The parser searches the rest of the page for each mark left open, so a pasted log could stall a whole dump."""
+    """Blank out marks if many are left open, as in a pasted log: the parser searches the rest of the page for each."""
     for opens, closes, marks in _CONSTRUCTS:
         if len(re.findall(opens, source)) > _OPEN_MARKS + len(re.findall(closes, source)):
             source = re.sub(marks, " ", source)
     return source
 
 
-def _prepared(line: str) -> str:
+def _prepare_line(line: str) -> str:
     if line.count("'''") % 2 and line.replace("'''", "").count("''") % 2:  # an apostrophe, then italics
         line = _ELISION.sub("&#39;", line, count=1)
     return line + "\n" if line.startswith(("*", "#", ":", ";", " ")) else line  # the parser marks no item's end
@@ -101,7 +99,7 @@ def _link(node: Code, notes: list[str]) -> str:
 
 
 def _template(node: Code, notes: list[str]) -> str:
-    """Unnamed values are usually shown in place; named ones fill a box or a citation, outside the sentence."""
+    """Return the unnamed values, usually shown in place. Named ones fill a box or citation, and go to `notes`."""
     in_place: list[str] = []
     for parameter in node.params:
         value = _text(parameter.value, notes).strip()

@@ -20,10 +20,12 @@ _PROPERTY = re.compile(r"([^:\n]{1,60}): (.*)")
 _DATES = ("last edited time", "last edited", "last updated", "updated", "created time", "created")
 _AUTHORS = ("last edited by", "created by")
 _TYPED_STAMPS = ("last edited time", "created time", *_AUTHORS)  # HTML gives a property's type, whatever its name
+_STAMP_ROWS = {name: f".property-row-{name.replace(' ', '_')}" for name in _TYPED_STAMPS}
+_NOT_TEXT = ".table_of_contents, .breadcrumb, .icon, .katex-html"
 
 
 def recognise(folder: ExportFolder) -> Export | None:
-    top = _owners(folder.files)
+    top = _page_ids_by_folder(folder.files)
     has_index = "index.html" in folder.files and bool(top or "Private & Shared" in folder.folders)
     has_index = has_index and b'id="id::' in folder.read("index.html")
     if not (top or has_index):
@@ -34,8 +36,8 @@ def recognise(folder: ExportFolder) -> Export | None:
         return frozenset(folder.names(path) if path else folder.files)
 
     @cache
-    def owners(path: str) -> dict[str, str]:
-        return _owners(names(path))
+    def page_ids(path: str) -> dict[str, str]:
+        return _page_ids_by_folder(names(path))
 
     def role(path: str) -> ExportRole | None:
         parent, _, name = path.rpartition("/")
@@ -48,32 +50,28 @@ def recognise(folder: ExportFolder) -> Export | None:
         if not parent:
             return ORDINARY
         above, _, page = parent.rpartition("/")
-        return ExportRole(WIKI, "", printable(f"{owners(above).get(page, page)}/{name}"), title=printable(name))
+        return ExportRole(WIKI, "", printable(f"{page_ids(above).get(page, page)}/{name}"), title=printable(name))
 
     return Export(role, top, ("index.html",) if has_index else ())
 
 
-def _owners(names: Iterable[str]) -> dict[str, str]:
-    """The pages' ids, by the names that their folders may have: newer exports leave the id out, or shorten it."""
-    owners = {}
+def _page_ids_by_folder(names: Iterable[str]) -> dict[str, str]:
+    """Map the names that pages' folders may have to the pages' ids. Newer exports leave the id out, or shorten it."""
+    page_ids = {}
     for name in sorted(filter(_HAS_ID.search, names)):
         if found := _NAMED.fullmatch(name):
             title, id = found["title"], found["id"]
-            owners.update(dict.fromkeys((title, f"{title} {id}", f"{title} {id[:4]}-{id[-4:]}"), id))
-    return owners
+            page_ids.update(dict.fromkeys((title, f"{title} {id}", f"{title} {id[:4]}-{id[-4:]}"), id))
+    return page_ids
 
 
 def read_html(source: str) -> PageContent:
     page = HtmlPage(source)
-    stamps = [(name, page.line(f".property-row-{name.replace(' ', '_')} td")) for name in _TYPED_STAMPS]
-    others = "header .properties tr" + "".join(
-        f":not(.property-row-{name.replace(' ', '_')})" for name in _TYPED_STAMPS
-    )
+    stamps = [(name, page.line(f"{row} td")) for name, row in _STAMP_ROWS.items()]
+    others = "header .properties tr" + "".join(f":not({row})" for row in _STAMP_ROWS.values())
     properties = [*zip(page.lines(f"{others} > th"), page.lines(f"{others} > td"), strict=False), *stamps]
     title, description = page.line(".page-title") or page.line("title"), page.line(".page-description")
-    body = page.text(
-        ".page-body" if page.has(".page-body") else "body", ".table_of_contents, .breadcrumb, .icon, .katex-html"
-    )
+    body = page.text(".page-body" if page.has(".page-body") else "body", _NOT_TEXT)
     return _page(title, properties, f"{description}\n\n{body}")
 
 
@@ -92,7 +90,7 @@ def read_markdown(source: str) -> PageContent:
 
 
 def _page(title: str, properties: list[tuple[str, str]], body: str) -> PageContent:
-    """A page in a database has properties. Those that say when and by whom it was written are not its text."""
+    """Build a page from its body and database properties. Those that give its date and author are not its text."""
     values = {name.lower(): value for name, value in properties if value}
     dated = next(filter(None, (written_date(values[name]) for name in _DATES if name in values)), None)
     author = next((values[name] for name in _AUTHORS if name in values), "")

@@ -22,12 +22,12 @@ _MARKUPS: dict[str, Callable[[str], PageContent]] = {
 
 
 def read_page(data: bytes, role: ExportRole) -> tuple[Part, str]:
-    """A page that has a file of its own."""
+    """Read a page that has a file of its own."""
     return _part(data, decode(data), role, role.markup)
 
 
-def lone_page(data: bytes) -> tuple[Part, str] | None:
-    """A DokuWiki page away from its wiki, where only its markup shows what it is."""
+def read_stray_page(data: bytes) -> tuple[Part, str] | None:
+    """Read a DokuWiki page outside its wiki, where only its markup shows what it is. Return None for other files."""
     return read_page(data, ExportRole(markup="dokuwiki")) if dokuwiki_markup.is_page(data) else None
 
 
@@ -44,11 +44,8 @@ def _part(data: bytes, source: str, role: ExportRole, format: str, exported: flo
     try:
         page = _MARKUPS[role.markup](source)
     except RecursionError:
-        page, status, detail = (
-            PageContent(""),
-            Status.CORRUPT,
-            "Its markup is nested too deeply. Correct it in the wiki.",
-        )
+        page = PageContent("")
+        status, detail = Status.CORRUPT, "Its markup is nested too deeply. Correct it in the wiki."
     part = Part(
         format,
         kind=Kind.PAGE,

@@ -27,12 +27,12 @@ def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def encoding_of(head: bytes) -> str:
-    """Dumps are UTF-8, unless Windows PowerShell redirected them into a file."""
+    """Return a dump's encoding: UTF-8, unless Windows PowerShell redirected it into a file."""
     return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
 
 
 def records(chunks: Iterator[bytes], *tags: str) -> Iterator[Element]:
-    """The elements with these tags, each as it ends. An element is emptied when the next is asked for."""
+    """Yield the elements with these tags, each as it ends. An element is emptied when the next is asked for."""
     from lxml import etree
 
     from dedup.extract.xml import SAFE_OPTIONS
@@ -40,23 +40,23 @@ def records(chunks: Iterator[bytes], *tags: str) -> Iterator[Element]:
     parser = etree.XMLPullParser(tag=tags, encoding="utf-8", **SAFE_OPTIONS)
     pending = 0
     try:
-        for chunk in _cleaned(chunks):
+        for chunk in _to_valid_utf8(chunks):
             if (pending := pending + len(chunk)) > _LARGEST_RECORD:
                 raise UnreadableError(Status.TOO_LARGE, "One page has over 200 MB. Export the wiki without it.")
             parser.feed(chunk)
-            for element in _ended(parser):
+            for element in _finished_elements(parser):
                 pending = 0
                 yield element
         parser.close()
     except etree.XMLSyntaxError as error:
         # The parser also ends the elements that were still open. Those have nothing after them.
-        yield from (element for element in _ended(parser) if element.tail or element.getnext() is not None)
+        yield from (element for element in _finished_elements(parser) if element.tail or element.getnext() is not None)
         detail = f"The export is damaged or cut off at line {error.lineno}, so pages may be missing. Export it again."
         raise UnreadableError(Status.CORRUPT, detail) from error
-    yield from _ended(parser)
+    yield from _finished_elements(parser)
 
 
-def _ended(parser: Any) -> Iterator[Element]:
+def _finished_elements(parser: Any) -> Iterator[Element]:
     for _, element in parser.read_events():
         yield element
         element.clear(keep_tail=True)  # the parser may still be adding to the tail
@@ -64,7 +64,7 @@ def _ended(parser: Any) -> Iterator[Element]:
             element.getparent().remove(previous)
 
 
-def _cleaned(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _to_valid_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     decoder, held = None, b""
     for chunk in chunks:
         decoder = decoder or codecs.getincrementaldecoder(encoding_of(chunk))("replace")
