@@ -1,1 +1,1 @@
-"""Runs `match/` and the differences over the texts in the index, and caches what they give."""
+"""The analysis of a scan: it runs `match/` and the differences over the texts in the index, and caches the results."""

@@ -1,4 +1,4 @@
-"""Working something out from stored texts: in the workers where there is much of it, and never twice."""
+"""Cached results of tasks on stored texts. Missing ones are computed here, or in the workers if they are much work."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -15,51 +15,50 @@ from dedup.workers import Runner
 
 _FEW = 100  # jobs that take less time than starting a worker
 _LONG = 2_000_000  # bytes of text, from which a job needs a worker's limits on time and memory
-_KEEP_EVERY = 2_000
+_STORE_EVERY = 2_000  # results
 
 
 class ResultCache:
-    """`unsaved` holds packed texts that are not in the index, under negative numbers. With any, nothing is stored."""
+    """The result cache. `unsaved` has packed texts not in the index, by negative id; with any, nothing is stored."""
 
     def __init__(self, index: Index | None, runner: Runner, unsaved: Mapping[int, bytes] | None = None) -> None:
         self._index, self._runner, self._unsaved = index, runner, unsaved or {}
 
     def __call__(self, task: CachedTask[Result], jobs: Sequence[Job]) -> list[Result | None]:
-        """Give the task's result for each job, or None where it ran over the limits."""
+        """Return the task's result for each job, or None where it ran over the limits."""
         topic, index = task.name, self._index
         keys = [_key(job, task.version) for job in jobs]
         results = [derived.lookup(index, topic, key) if index else None for key in keys]
         missing = [at for at, result in enumerate(results) if result is None]
         fresh: list[tuple[derived.Key, bytes]] = []
-        for position, result in self._computed(task.function, [jobs[at] for at in missing]):
+        for position, result in self._compute(task.function, [jobs[at] for at in missing]):
             if isinstance(result, bytes):
                 results[missing[position]] = result
                 fresh.append((keys[missing[position]], result))
-            if len(fresh) >= _KEEP_EVERY:
-                self._keep(topic, fresh)
-        self._keep(topic, fresh)
+            if len(fresh) >= _STORE_EVERY:
+                self._store(topic, fresh)
+        self._store(topic, fresh)
         decode = msgspec.msgpack.Decoder(task.result_type).decode
         return [None if result is None else decode(result) for result in results]
 
     def by_row(self, text_ids: Sequence[int]) -> Compute:
-        """The same, for jobs that name texts by their position in `bodies`."""
+        """Return this cache for jobs that name texts by their position in `text_ids`."""
         return lambda task, jobs: self(
             task, [Job(tuple([text_ids[row] for row in job.texts]), job.arguments) for job in jobs]
         )
 
-    def _computed(self, function: Callable[..., Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
+    def _compute(self, function: Callable[..., Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
         task = partial(_apply, function)
-        items = (([self._packed(text_id) for text_id in job.texts], job.arguments) for job in jobs)
-        if len(jobs) > _FEW or any(
-            unpacked_size(self._packed(text_id)) > _LONG for job in jobs for text_id in job.texts
-        ):
+        items = (([self._packed_text(text_id) for text_id in job.texts], job.arguments) for job in jobs)
+        sizes = (unpacked_size(self._packed_text(text_id)) for job in jobs for text_id in job.texts)
+        if len(jobs) > _FEW or any(size > _LONG for size in sizes):
             return self._runner.run(task, items, len(jobs))
         return enumerate(next(task(item)) for item in items)
 
-    def _packed(self, text_id: int) -> bytes:
+    def _packed_text(self, text_id: int) -> bytes:
         return texts.packed_text(self._index, text_id) if self._index and text_id > 0 else self._unsaved[text_id]
 
-    def _keep(self, topic: str, fresh: list[tuple[derived.Key, bytes]]) -> None:
+    def _store(self, topic: str, fresh: list[tuple[derived.Key, bytes]]) -> None:
         if fresh and self._index and not self._unsaved:
             derived.keep(self._index, topic, fresh)
         fresh.clear()

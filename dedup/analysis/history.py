@@ -8,14 +8,14 @@ from dedup.model.findings import Findings
 
 
 def earlier_findings(index: Index, scope: scans.Scope) -> Findings | None:
-    """Those of the closest scan, with the documents and pairs of any other that last covered one of these sources."""
-    found = [it for stored in previous_scans(index, scope) if (it := scans.findings_of(index, stored.scope))]
+    """Return the closest scan's findings, plus the documents and pairs of others that last covered these sources."""
+    found = list(filter(None, (scans.findings_of(index, stored.scope) for stored in previous_scans(index, scope))))
     for other in found[1:]:
-        _add(found[0], other)
+        _merge_into(found[0], other)
     return found[0] if found else None
 
 
-def _add(findings: Findings, other: Findings) -> None:
+def _merge_into(findings: Findings, other: Findings) -> None:
     known = {document.id for document in findings.documents}
     new = [at for at, document in enumerate(other.documents) if document.id not in known]
     moved = {old: at for at, old in enumerate(new, len(findings.documents))}

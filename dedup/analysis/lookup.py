@@ -1,4 +1,4 @@
-"""Matching one new document against a stored scan, scored as that scan would have. Nothing is written."""
+"""The lookup of one new document in a stored scan, scored as that scan would have. Nothing is written."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from dedup.match.corpus import Scored, corpus_of
 from dedup.match.cosine import cosines
 from dedup.match.methods import cosine_bands
 from dedup.match.postings import postings_of
-from dedup.match.prefilter import Query, batched_filters, candidates_for
+from dedup.match.prefilter import Query, batch_filters, candidates_for
 from dedup.model.documents import Document, Status
 from dedup.model.features import StoredText
 from dedup.model.findings import CROWD, Pair
@@ -33,7 +33,7 @@ class Lookup:
         self._method, self._share = cosine_bands(settings), settings.contains
         self._corpus_model = scans.corpus_model_of(index, scope)
         self._text_ids = np.frombuffer(self._corpus_model.text_ids, np.int64)
-        self._filters = batched_filters(texts.filters(index, self._text_ids.tolist()))
+        self._filters = batch_filters(texts.filters(index, self._text_ids.tolist()))
         self._by_text: defaultdict[str, list[int]] = defaultdict(list)
         self._by_digest: defaultdict[str, list[int]] = defaultdict(list)
         self._by_text_id = {document.text_id: document for document in self.documents}
@@ -44,17 +44,17 @@ class Lookup:
                 self._by_text[document.text_hash].append(at)
 
     def pairs(self, new: Document, text: StoredText | str) -> Iterator[tuple[int, Pair]]:
-        """Give the position of each document that matches, with a pair in which it is 0 and the new one is 1."""
+        """Yield the position of each document that matches, with a pair in which it is 0 and the new one is 1."""
         found = dict.fromkeys(self._by_digest[new.digest] + self._by_text[new.text_hash], TextMatch(0, 1, Evidence()))
         if isinstance(text, StoredText) and new.words >= self._method.min_words:
-            for text_hash, match in self._near(text):
+            for text_hash, match in self._near_matches(text):
                 found = dict.fromkeys(self._by_text[text_hash], match) | found
         for at, (a, b, evidence, _) in sorted(found.items()):
             if pair := matching_pair([self.documents[at], new], a, b, evidence, self._method):
                 yield at, pair
 
-    def _near(self, new: StoredText) -> Iterator[tuple[str, TextMatch]]:
-        """Give the matches of the new text, each with the hash of the stored one."""
+    def _near_matches(self, new: StoredText) -> Iterator[tuple[str, TextMatch]]:
+        """Yield the matches of the new text, each with the hash of the stored one."""
         similar, share = self._method.similar, self._share
         cache = ResultCache(self._index, self._runner, {_NEW: new.packed})
         alone = corpus_of([new.features.arrays], [new.features.terms.words])
@@ -69,8 +69,7 @@ class Lookup:
         compute, hashes = cache.by_row([_NEW, *text_ids]), ["", *(document.text_hash for document in held)]
         trimmed, vectors = vectors_by_model(corpus, self._corpus_model, compute)
         rows = np.arange(1, corpus.size)
-        scored = Scored(rows * 0, rows, cosines(vectors, rows * 0, rows))
-        scored = scored.where(scored.score >= similar)
+        scored = Scored(rows * 0, rows, cosines(vectors, rows * 0, rows)).at_least(similar)
         closest = scored.where(np.argsort(-scored.score, kind="stable")[: CROWD + 1])
         alike = with_differences(closest, np.zeros(closest.a.size, bool), hashes, compute)
 

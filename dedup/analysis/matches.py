@@ -1,4 +1,4 @@
-"""Comparing all distinct texts: by score, then by containment."""
+"""The comparison of all distinct texts: by score, then by containment."""
 
 from collections.abc import Callable, Collection, Sequence
 from itertools import compress
@@ -39,7 +39,7 @@ class WeightedCorpus(NamedTuple):
     corpus_model: CorpusModel
 
     def vectors(self) -> csr_matrix:
-        """Made on demand and not kept, as they take a gigabyte at a million texts and only the join needs them."""
+        """Build the TF-IDF vectors. They are not kept: only the join needs them, and a million take a gigabyte."""
         return unit_vectors(self.trimmed.corpus.counts, self.weights.idf)
 
 
@@ -51,7 +51,7 @@ class ScoreMatches(NamedTuple):
 
 
 def weigh(index: Index, texts: DistinctTexts, settings: MatchSettings, compute: Compute) -> WeightedCorpus:
-    """Work out what depends on the corpus as a whole."""
+    """Work out what depends on the corpus as a whole: near-copies, boilerplate and the terms' weights."""
     corpus = corpus_of(features(index, texts.text_ids), texts.words)
     kinship, postings = kinship_of(corpus), postings_of(corpus)
     found = find_boilerplate(postings, kinship, settings.boilerplate_documents)
@@ -87,7 +87,7 @@ def match_by_score(
     alike += _copies_among_forms(scorer, alike, hubs, texts.hashes, method, compute)
     reworded: list[TextMatch] = []
     if method.by_meaning:
-        alike, reworded, scored = _by_wording(alike, vectors, weighted.trimmed.corpus.words)
+        alike, reworded, scored = _split_by_wording(alike, vectors, weighted.trimmed.corpus.words)
     different = np.zeros(hubs.size, bool)
     different[np.unique(components(hubs.size, scored.a, scored.b), return_index=True)[1]] = True
     return ScoreMatches(alike, reworded, hubs, different)
@@ -96,7 +96,7 @@ def match_by_score(
 def with_containment(
     weighted: WeightedCorpus, by_score: ScoreMatches, share: float, compute: Compute
 ) -> list[TextMatch]:
-    """All matches. Of a crowd, only the hub is looked for in other texts."""
+    """Return all matches: those by score, and texts inside others. Of a crowd, only the hub is looked for."""
     leads = by_score.hubs == np.arange(by_score.hubs.size)
     postings = weighted.postings if leads.all() else weighted.postings.of_rows(leads)
     inside = contained(weighted.trimmed, postings, by_score.alike, share, compute)
@@ -105,10 +105,10 @@ def with_containment(
     return by_score.alike + inside + [it for it in by_score.reworded if frozenset((it.a, it.b)) not in taken]
 
 
-def _by_wording(
+def _split_by_wording(
     matches: Sequence[TextMatch], vectors: csr_matrix, words: Integers
 ) -> tuple[list[TextMatch], list[TextMatch], Scored]:
-    """Split matches by meaning into near-copies and the rest, and give the near-copies' rows too."""
+    """Split matches by meaning into near-copies and the rest, and return the near-copies' rows too."""
     a, b = np.array([(match.a, match.b) for match in matches], np.int64).reshape(-1, 2).T
     scores = cosines(vectors, a, b)
     is_copy = np.fromiter(map(is_near_copy, scores.tolist(), np.minimum(words[a], words[b]).tolist()), bool)
@@ -122,14 +122,13 @@ def _by_wording(
 def _copies_among_forms(
     scorer: Scorer, alike: Sequence[TextMatch], hubs: Integers, hashes: Sequence[str], method: Method, compute: Compute
 ) -> list[TextMatch]:
-    """Forms make no group with their hub, so an invoice and its resent copy need a pair of their own."""
+    """Pair the real copies in a crowd of forms, such as a resent invoice, since forms make no group with their hub."""
     spokes = (match for match in alike if is_same_form(match.evidence.difference) and hubs[match.a] == hubs[match.b])
     rows = sorted({match.b if hubs[match.a] == match.a else match.a for match in spokes})
     bands = compute(forms.FIGURES, [Job((row,)) for row in rows])
     pairs = forms.with_like_figures((row, int(hubs[row]), own or []) for row, own in zip(rows, bands, strict=True))
     a, b = np.array(pairs, np.int64).reshape(-1, 2).T
-    scored = Scored(a, b, scorer.scores(a, b) if pairs else np.empty(0))
-    scored = scored.where(scored.score >= method.similar)
+    scored = Scored(a, b, scorer.scores(a, b) if pairs else np.empty(0)).at_least(method.similar)
     found = with_differences(scored, np.zeros(scored.a.size, bool), hashes, compute)
     return [match for match in found if not is_same_form(match.evidence.difference)]
 
@@ -139,12 +138,8 @@ def with_differences(scored: Scored, abridged: Flags, hashes: Sequence[str], com
     rows = zip(scored.a.tolist(), scored.b.tolist(), strict=True)
     pairs = [(a, b) if hashes[a] < hashes[b] else (b, a) for a, b in rows]
     differences = compute(DIFFERENCE, [Job(pair) for pair in pairs])
-    return [
-        TextMatch(a, b, Evidence(score, found), crowd)
-        for (a, b), score, found, crowd in zip(
-            pairs, scored.score.tolist(), differences, abridged.tolist(), strict=True
-        )
-    ]
+    matches = zip(pairs, scored.score.tolist(), differences, abridged.tolist(), strict=True)
+    return [TextMatch(a, b, Evidence(score, difference), crowd) for (a, b), score, difference, crowd in matches]
 
 
 def contained(
@@ -155,7 +150,7 @@ def contained(
     compute: Compute,
     involving: Collection[int] | None = None,
 ) -> list[TextMatch]:
-    """Pairs of texts, other than those already alike, of which one holds the other."""
+    """Find the pairs of texts, other than those already alike, of which one contains the other."""
     own = postings.of_fingerprints(~among(postings.fingerprints, trimmed.boilerplate))
     found = containment.candidates(trimmed.corpus, own, trimmed.is_boilerplate, share)
     matched = {frozenset((match.a, match.b)) for match in alike}
@@ -171,7 +166,7 @@ def contained(
             other_way = best.get(frozenset((a, b)))
             if other_way is None or overlap.share_of_b > other_way.evidence.score:
                 best[frozenset((a, b))] = TextMatch(a, b, Evidence(overlap.share_of_b, overlap=overlap))
-    # Where each holds most of the other, as two short letters do, what differs is the thing to know.
+    # Where each contains most of the other, as two short letters do, also report how they differ.
     mutual = {key: it for key, it in best.items() if it.evidence.overlap and it.evidence.overlap.share_of_a >= share}
     differences = compute(DIFFERENCE, [Job((it.a, it.b)) for it in mutual.values()])
     for (key, match), difference in zip(mutual.items(), differences, strict=True):

@@ -23,7 +23,7 @@ def shared_passages(
     compute: Compute,
     is_quotable: Callable[[int], bool],
 ) -> list[Passage]:
-    """Each is worded after one of its texts: where possible, one that the team may be quoted."""
+    """List the passages, each quoted from one of its texts: where possible, one that the team's report may quote."""
     repeats = passages.repeats(postings, different)
     quotable = cache(lambda row: any(map(is_quotable, texts.holders[row])))
     sides = [_source_and_other(repeat.rows.tolist(), quotable) for repeat in repeats]

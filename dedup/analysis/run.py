@@ -56,7 +56,7 @@ def match_documents(
     may_quote: Callable[[str], bool],
 ) -> MatchResult:
     def best_first(positions: list[int]) -> list[int]:
-        """For crowds, which would vanish from the team's report if they were listed against a restricted document."""
+        """Sort in keeper order, hidden documents last: a crowd with such a hub would vanish from the team's report."""
         order = keeper_order(documents, keeper_ranks(documents, positions, preferences))
         return sorted(positions, key=lambda at: (not preferences.is_hidden(documents[at]), order(at)), reverse=True)
 
@@ -73,9 +73,7 @@ def match_documents(
     by_score = match_by_score(weighted, texts, settings, method, compute, runner.parallel_map, best_rows_first)
     matches = with_containment(weighted, by_score, settings.contains, compute)
     passages = shared_passages(weighted.trimmed, weighted.postings, by_score.different, texts, compute, is_quotable)
-    pairs = document_pairs(
-        documents, texts, matches, method, by_score.hubs.tolist(), lambda among: best_first(among)[0]
-    )
+    pairs = document_pairs(documents, texts, matches, method, by_score.hubs.tolist(), lambda some: best_first(some)[0])
     if settings.across:
         pairs = across_sources(documents, pairs)
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
@@ -85,6 +83,7 @@ def match_documents(
 def grouped(
     scan: Scan, documents: list[Document], matched: MatchResult, preferences: Preferences, earlier: Findings | None
 ) -> Findings:
+    """Rank the matched documents, put each pair's keeper first, and arrange the pairs into groups."""
     ranks = keeper_ranks(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
     keeper_first(matched.pairs, keeper_order(documents, ranks))
     return arranged(Findings(scan, documents, matched.pairs, ranks, passages=matched.passages), earlier)
@@ -98,7 +97,7 @@ def with_changes(
     kept_both: Collection[frozenset[int]],
     changed: Mapping[str, int],
 ) -> Findings:
-    """`changed` has each file's change time."""
+    """Add what has changed since the earlier findings. `changed` has each file's change time, in nanoseconds."""
 
     def differ(pairs: list[tuple[Document, Document]]) -> Sequence[Difference | None]:
         jobs = [Job((a.text_id, b.text_id)) for a, b in pairs if a.text_id and b.text_id]

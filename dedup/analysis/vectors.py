@@ -1,7 +1,6 @@
 """From raw features to what is compared: boilerplate and the user's stopwords out, weights in."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -40,11 +39,16 @@ class TrimmedCorpus(NamedTuple):
         starts = self.corpus.passage_starts
         return self.corpus.passages_of(row)[self.is_boilerplate[starts[row] : starts[row + 1]]].tobytes()
 
+    def text_jobs(self) -> list[Job]:
+        """Return a job per row. Slight boilerplate stays in, as in the vectors: it would unsettle the cache's keys."""
+        trims = enumerate(self.worth_trimming.tolist())
+        return [Job((row,), (self.boilerplate_of(row) if worth else b"", self.ignored)) for row, worth in trims]
+
 
 def trim(
     corpus: Corpus, common: Hashes, ignored: Sequence[str], stopwords: Sequence[str], compute: Compute
 ) -> TrimmedCorpus:
-    """Changes the corpus's counts in place."""
+    """Take boilerplate and the user's stopwords out of the corpus's counts, in place."""
     flags, totals = boilerplate.flag_boilerplate(corpus, common), np.diff(corpus.passage_starts)
     held = boilerplate.count_per_text(corpus, flags)
     trimmed = TrimmedCorpus(corpus, common, flags, totals - held, ignored)
@@ -61,7 +65,7 @@ def trim(
 
 
 def vectors_by_model(corpus: Corpus, corpus_model: CorpusModel, compute: Compute) -> tuple[TrimmedCorpus, csr_matrix]:
-    """Treat a few texts as an earlier scan would have."""
+    """Trim and weigh a few texts as the scan that made the corpus model would have."""
     common = np.frombuffer(corpus_model.boilerplate, np.uint32)
     trimmed = trim(corpus, common, corpus_model.ignored, corpus_model.stopwords, compute)
     weights = Weights(np.frombuffer(corpus_model.terms, np.uint32), np.frombuffer(corpus_model.idf, np.float32))
@@ -69,7 +73,7 @@ def vectors_by_model(corpus: Corpus, corpus_model: CorpusModel, compute: Compute
 
 
 def default_corpus_model(settings: MatchSettings) -> CorpusModel:
-    """For want of a scan: all terms weigh the same, and only the text that the user names is boilerplate."""
+    """Return a model for use without a scan: all terms weigh the same, and only `ignore_text` is boilerplate."""
     named = boilerplate.fingerprints_of_ignored(settings.ignore_text).tobytes()
     return CorpusModel(boilerplate=named, ignored=settings.ignore_text, stopwords=settings.stopwords)
 
@@ -82,15 +86,5 @@ def scorer_for(
     compute: Compute,
     parallel_map: ParallelMap,
 ) -> Scorer:
-    corpus, text_jobs = trimmed.corpus, partial(_text_jobs, trimmed)
-    return method.module.build(
-        ScorerInputs(vectors, corpus.vocabulary, corpus.words, parallel_map, compute, text_jobs, settings)
-    )
-
-
-def _text_jobs(trimmed: TrimmedCorpus) -> list[Job]:
-    """A little boilerplate stays in, as it does in the vectors. Results are cached by it, and would not last."""
-    return [
-        Job((row,), (trimmed.boilerplate_of(row) if much else b"", trimmed.ignored))
-        for row, much in enumerate(trimmed.worth_trimming.tolist())
-    ]
+    terms, words = trimmed.corpus.vocabulary, trimmed.corpus.words
+    return method.module.build(ScorerInputs(vectors, terms, words, parallel_map, compute, trimmed.text_jobs, settings))

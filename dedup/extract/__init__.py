@@ -1,4 +1,4 @@
-"""Bytes to paragraphs: one module per format, chosen by content."""
+"""Extraction of paragraphs from a file's bytes: one module per format, chosen by content."""
 
 from dedup.extract.content import Content
 from dedup.extract.formats import READABLE

@@ -1,4 +1,4 @@
-"""What a reader returns, and the small parts that it is made of."""
+"""What a reader returns, and helpers that build its date and traits."""
 
 import hashlib
 import time
@@ -25,7 +25,7 @@ class Content(Struct, gc=False):
 
 
 def document_date(iso_date: str | None) -> float | None:
-    """Parse the date that a document gives for itself. None also for one that cannot be true."""
+    """Parse the date that a document gives for itself. Return None if it is missing, malformed or implausible."""
     seconds = iso_time(iso_date)
     return seconds if seconds and _EARLIEST_DATE < seconds < time.time() + DAY else None
 
@@ -33,7 +33,7 @@ def document_date(iso_date: str | None) -> float | None:
 def traits_of(
     *, signature: bool = False, comments: bool = False, tracked_changes: bool = False, pictures: Iterable[int] = ()
 ) -> Traits | None:
-    """Pictures are given by their checksums. Their names and order do not count."""
+    """Build a document's traits, or None if it has none. `pictures` are checksums, whose order does not count."""
     checksums = sorted(set(pictures))
     if not (signature or comments or tracked_changes or checksums):
         return None
@@ -42,7 +42,7 @@ def traits_of(
 
 
 def with_headers_footers(content: Content, lines: Iterable[str]) -> Content:
-    """Page headers and footers are no part of the text, but may be all that tells two people's contracts apart."""
+    """Add a digest of the headers and footers: no part of the text, but maybe all that tells two contracts apart."""
     if words := sorted({word for line in lines for word in line.split()}):
         digest = hashlib.sha256(repr(words).encode()).hexdigest()[:16]
         content.traits = replace(content.traits or Traits(), headers_footers=digest)

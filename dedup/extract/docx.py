@@ -49,16 +49,14 @@ def read(package: Package, settings: ReadSettings) -> Content:
             imported = _imported_text(package.read(target.part), settings)
             etree.SubElement(chunk, w + "t").text = imported.replace("\n", PARAGRAPH) + PARAGRAPH
     texts = [_shown_text(root, namespace)]
-    texts += [ooxml.drawing_text(package, part) for part in ooxml.parts_of_kind(related, "diagramData")]
+    texts += [ooxml.drawing_text(package.parsed(part)) for part in ooxml.parts_of_kind(related, "diagramData")]
     for notes in _notes(package, related, root, w):
         tracked_changes |= _accept_changes(notes, w)
         texts.append(_shown_text(notes, namespace))
     text = "\n".join(filter(None, texts))
-    content = ooxml.described(package, "docx", text, comments=comments, tracked_changes=tracked_changes)
-    headers_footers = package.named("word/header", "word/footer")
-    return with_headers_footers(
-        content, (_shown_text(package.parsed_optional(part), namespace) for part in headers_footers)
-    )
+    content = ooxml.package_content(package, "docx", text, comments=comments, tracked_changes=tracked_changes)
+    headers_footers = map(package.parsed_optional, package.names_starting("word/header", "word/footer"))
+    return with_headers_footers(content, (_shown_text(part, namespace) for part in headers_footers))
 
 
 @cache
@@ -67,7 +65,7 @@ def _transform(namespace: str) -> Callable[[xml.Element], str]:
 
 
 def _accept_changes(root: xml.Element, w: str) -> bool:
-    """Returns whether there were any."""
+    """Accept all tracked changes in place, and tell whether there were any."""
     if not xml.holds(root, w + "ins", w + "del", w + "moveFrom", w + "moveTo", w + "cellDel"):
         return False
     for mark in list(root.iter(w + "del", w + "moveFrom", w + "cellDel")):
@@ -97,7 +95,7 @@ def _shown_text(root: xml.Element, namespace: str) -> str:
 
 
 def _drop_nested_field_results(root: xml.Element, w: str) -> None:
-    """A field inside the code of another, as in IF {MERGEFIELD}, has a result that is never shown."""
+    """Blank the result of a field inside another's code, as in IF {MERGEFIELD}, since Word never shows it."""
     in_code: list[bool] = []
     unshown: list[xml.Element] = []
     for element in root.iter(w + "fldChar", w + "t"):
@@ -110,13 +108,13 @@ def _drop_nested_field_results(root: xml.Element, w: str) -> None:
             in_code.pop()
         elif len(in_code) > 1 and in_code[-2]:
             unshown.append(element)
-    if not in_code:  # a field that never ends says nothing about the text after it
+    if not in_code:  # else a field never ends, and what follows it may be ordinary text
         for element in unshown:
             element.text = None
 
 
 def _lift_text_boxes(root: xml.Element, w: str) -> None:
-    """A box may be anchored in the middle of a word, and is stored twice. Put it once, after its paragraph."""
+    """Put each text box once, after its paragraph. Word stores it twice, and may anchor it in the middle of a word."""
     etree.strip_elements(root, f"{{{ooxml.COMPATIBILITY}}}Fallback")
     for box in reversed(list(root.iter(w + "txbxContent"))):
         paragraph = next(box.iterancestors(w + "p"), None)
@@ -127,7 +125,7 @@ def _lift_text_boxes(root: xml.Element, w: str) -> None:
 def _notes(
     package: Package, related: dict[str, ooxml.Relationship], root: xml.Element, w: str
 ) -> Iterator[xml.Element]:
-    """The footnotes and the endnotes that the text still refers to."""
+    """Yield the footnotes and the endnotes that the text still refers to."""
     for kind in ("footnote", "endnote"):
         wanted = {reference.get(w + "id") for reference in root.iter(f"{w}{kind}Reference")}
         for part in ooxml.parts_of_kind(related, kind + "s") if wanted else ():
@@ -137,7 +135,7 @@ def _notes(
 
 
 def _imported_text(data: bytes, settings: ReadSettings) -> str:
-    """Report generators embed whole HTML, RTF or Word files, which Word converts when it opens the document."""
+    """Extract an embedded HTML, RTF or Word file. Report generators write these, and Word converts them on opening."""
     from dedup.extract.readers import extract
 
     if settings.nesting < 1:

@@ -17,21 +17,12 @@ def read(package: Package, settings: ReadSettings) -> Content:
     items = {item.get("id"): item for item in book.iter("{*}item")}
     spine = [items[name] for entry in book.iter("{*}itemref") if (name := entry.get("idref")) in items]
     chapters = [resolve(listing, item.get("href")) for item in spine if "nav" not in item.get("properties", "").split()]
-    locked = package.parsed_optional("META-INF/encryption.xml").iter("{*}CipherReference")  # fonts often are
+    locked = package.parsed_optional("META-INF/encryption.xml").iter("{*}CipherReference")  # often only the fonts
     if {resolve("", part.get("URI", "")) for part in locked}.intersection(chapters):
         raise UnreadableError(Status.ENCRYPTED, "It is copy-protected. Ask its publisher for a copy without DRM.")
     text = "\n".join(filter(None, (fragment_text(html_source(package.read(chapter))) for chapter in chapters)))
-    pictures = (resolve(listing, item.get("href", "")) for item in items.values() if _is_picture(item))
+    pictures = [item.get("href", "") for item in items.values() if item.get("media-type", "").startswith("image/")]
+    traits = traits_of(pictures=package.checksums(*(resolve(listing, link).lower() for link in pictures)))
+    title, author = one_line(xml.first_text(book, "{*}title")), one_line(xml.first_text(book, "{*}creator"))
     date = book.findtext(".//{*}meta[@property='dcterms:modified']") or xml.first_text(book, "{*}date")
-    return Content(
-        "epub",
-        text,
-        one_line(xml.first_text(book, "{*}title")),
-        one_line(xml.first_text(book, "{*}creator")),
-        document_date(date),
-        traits_of(pictures=package.checksums(*map(str.lower, pictures))),
-    )
-
-
-def _is_picture(item: xml.Element) -> bool:
-    return bool(item.get("media-type", "").startswith("image/"))
+    return Content("epub", text, title, author, document_date(date), traits)

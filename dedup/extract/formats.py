@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Editability(IntEnum):
-    """Of two copies that are otherwise equal, the more editable one is kept."""
+    """How easily a format is edited. Of two copies that are otherwise equal, the more editable one is kept."""
 
     FIXED = 0
     PLAIN = 1
@@ -15,19 +15,20 @@ class Editability(IntEnum):
 class Format(NamedTuple):
     label: str = ""  # for the list of formats that are read
     reader: str = ""  # a module here, whose `read` takes the bytes, or the Package of a ZIP file, and the settings
-    version: int = 1  # raise it when a file would give another result: those of this format are then read again
+    version: int = 1  # raise it when the reader's output changes: files of this format are then read again
     medium: str = ""  # formats of one medium can stand in for each other; by default each is its own
     editability: Editability = Editability.PLAIN
     remedy: str = ""  # for a format that nothing can read, not even Tika
 
-    # How it is known. The first row that fits wins. `sniff.py` tells the formats without a signature by their text.
-    magic: bytes = b""  # a pattern for the first bytes; after letters alone, it takes in a byte that no text has
+    # How it is detected. The first row that fits wins. `sniff.py` tells formats without a signature by their text.
+    magic: bytes = b""  # a pattern for the first bytes; add a non-text byte if plain text could begin the same way
     ole_streams: tuple[str, ...] = ()  # in lower case
     zip_parts: tuple[str, ...] = ()
     zip_mimetypes: tuple[bytes, ...] = ()  # how the part `mimetype` begins
 
 
 _ODF = b"application/vnd.oasis.opendocument."
+_IDML = b"application/vnd.adobe.indesign-idml-package"
 _UNPACK = "It is an archive of a kind that is not read. Unpack it, or pack it as a ZIP file."
 _NO_DOCUMENT = "It is not a text document. Exclude such files to shorten this list."
 _FIXED, _SOURCE = Editability.FIXED, Editability.SOURCE
@@ -45,15 +46,7 @@ FORMATS = {
     "pdf": Format("PDF", "pdf", 1, editability=_FIXED, magic=rb"%PDF-"),
     "html": Format("Web page", "html", 1, "web"),
     "mhtml": Format("Web archive or e-mail", "mhtml", 1, "web"),
-    "idml": Format(
-        "InDesign IDML",
-        "idml",
-        1,
-        "layout",
-        _SOURCE,
-        zip_parts=("designmap.xml",),
-        zip_mimetypes=(b"application/vnd.adobe.indesign-idml-package",),
-    ),
+    "idml": Format("InDesign IDML", "idml", 1, "layout", _SOURCE, zip_parts=("designmap.xml",), zip_mimetypes=(_IDML,)),
     "icml": Format("InCopy ICML", "icml", 1, "layout", _SOURCE),
     "tagged-text": Format("InDesign tagged text", "tagged_text", 1, "layout"),
     "txt": Format("Plain text", "txt", 1),

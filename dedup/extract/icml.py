@@ -39,13 +39,12 @@ def read(data: bytes, settings: ReadSettings) -> Content:
 
 
 def layout_traits(roots: Iterable[xml.Element]) -> Traits | None:
-    """Pictures are linked rather than embedded, so they are known by their file names."""
+    """Find notes, tracked changes and pictures. Pictures are linked, not embedded, so their names identify them."""
     found = [element for root in roots for element in root.iter("Note", "Change", "Link")]
     tags = {element.tag for element in found}
-    links = (element.get("LinkResourceURI", "").rpartition("/")[2] for element in found if element.tag == "Link")
-    return traits_of(
-        comments="Note" in tags, tracked_changes="Change" in tags, pictures=(crc32(link.encode()) for link in links)
-    )
+    links = (element.get("LinkResourceURI", "") for element in found if element.tag == "Link")
+    pictures = (crc32(link.rpartition("/")[2].encode()) for link in links)
+    return traits_of(comments="Note" in tags, tracked_changes="Change" in tags, pictures=pictures)
 
 
 def with_metadata(content: Content, packet: bytes) -> Content:

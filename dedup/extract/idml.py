@@ -13,8 +13,6 @@ _METADATA = "META-INF/metadata.xml"
 _FRAMES = ("TextFrame", "TextPath", "EndnoteTextFrame")
 _NO_FRAME = "n"
 
-Point = tuple[float, float]
-
 
 def read(package: Package, settings: ReadSettings) -> Content:
     design = package.parsed("designmap.xml")
@@ -40,7 +38,7 @@ def _framed_stories(root: xml.Element) -> list[str]:
 
 
 def _with_anchored(names: list[str], stories: dict[str, xml.Element]) -> list[str]:
-    """Each story once, followed by those whose frames are anchored in its text."""
+    """List each story once, followed by those whose frames are anchored in its text."""
     order: dict[str, None] = {}
     waiting = names[::-1]
     while waiting:
@@ -52,12 +50,12 @@ def _with_anchored(names: list[str], stories: dict[str, xml.Element]) -> list[st
 
 
 def _placed_stories(spread: xml.Element) -> Iterator[str]:
-    """The stories that begin on a spread: page by page, then from the top, then from the left."""
-    page_edges = sorted(_on_spread(page, (0, 0))[0] for page in spread.iter("Page"))
+    """Return the stories that begin on a spread: page by page, then from the top, then from the left."""
+    page_edges = sorted(_to_spread(page, 0, 0)[0] for page in spread.iter("Page"))
 
     def place(frame: xml.Element) -> tuple[int, int, float]:
         anchors = [_numbers(point.get("Anchor", "0 0")) for point in frame.iter("PathPointType")] or [[0, 0]]
-        xs, ys = zip(*(_on_spread(frame, (anchor[0], anchor[1])) for anchor in anchors), strict=True)
+        xs, ys = zip(*(_to_spread(frame, anchor[0], anchor[1]) for anchor in anchors), strict=True)
         page = sum(edge <= (min(xs) + max(xs)) / 2 for edge in page_edges[1:])
         return page, round(min(ys)), min(xs)
 
@@ -65,9 +63,8 @@ def _placed_stories(spread: xml.Element) -> Iterator[str]:
     return (frame.get("ParentStory") for frame in sorted(first_frames, key=place))
 
 
-def _on_spread(item: xml.Element, point: Point) -> Point:
-    """Each item has its own coordinates, and so has each group around it."""
-    x, y = point
+def _to_spread(item: xml.Element, x: float, y: float) -> tuple[float, float]:
+    """Convert a point from an item's own coordinates to the spread's, through those of each group around it."""
     for element in (item, *item.iterancestors()):
         if element.tag != "Spread" and (matrix := element.get("ItemTransform")):
             a, b, c, d, across, down = _numbers(matrix)

@@ -25,16 +25,11 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         raise
     elements = [element for section in tree["sections"] for element in section.get("elements", ())]
     shown = [element for element in elements if element.get("marker") != "comment"]
-    text = tidy("".join(_texts(shown)))
     properties = tree["metadata"]
-    return Content(
-        format,
-        text,
-        one_line(properties.get("title")),
-        one_line(properties.get("author") or properties.get("last_modified_by")),
-        document_date(properties.get("modified") or properties.get("created")),
-        traits_of(comments=len(shown) < len(elements)),
-    )
+    title, author = properties.get("title"), properties.get("author") or properties.get("last_modified_by")
+    dated = document_date(properties.get("modified") or properties.get("created"))
+    traits = traits_of(comments=len(shown) < len(elements))
+    return Content(format, tidy("".join(_texts(shown))), one_line(title), one_line(author), dated, traits)
 
 
 def _texts(node: Any) -> Iterator[str]:

@@ -19,7 +19,7 @@ _PROPERTY = re.compile(r"^(\w+) ?[:=](.*)$", re.MULTILINE)
 _TASK_BOX = re.compile(r"^([ \t]*[-*+] )\[([ xX])\] ", re.MULTILINE)
 _FOOTNOTE_MARK = re.compile(r"\[\^([\w-]{1,40})\]")
 _FOOTNOTE = re.compile(rf"^{_FOOTNOTE_MARK.pattern}:", re.MULTILINE)
-# Each is rare in plain text. Lists and underlined headings are not, so they prove nothing.
+# Marks that are rare in plain text. Lists and underlined headings are common there, so they prove nothing.
 # Looking for a mark's characters first spares most texts the slow patterns.
 _MARKS = [
     (characters, re.compile(mark, re.MULTILINE))
@@ -57,10 +57,10 @@ def markdown_text(source: str) -> str:
 
 
 def is_markdown(text: str) -> bool:
-    """For a file that is not named as Markdown: does it have marks of two kinds, or several headings or links?"""
+    """Tell whether a text looks like Markdown: it has marks of two kinds, several headings, or a link."""
     sample = _unix_lines(text[:100_000])
     headings, links, *others = (
-        len(mark.findall(sample)) if any(it in sample for it in characters) else 0 for characters, mark in _MARKS
+        len(mark.findall(sample)) if any(sign in sample for sign in characters) else 0 for characters, mark in _MARKS
     )
     kinds = sum(map(bool, (headings, links, *others, _FRONT_MATTER.match(sample))))
     return kinds >= 2 or headings >= 2 or links >= 1
@@ -78,5 +78,5 @@ def _renderer() -> MarkdownIt:
 
 
 def _as_box(task: re.Match[str]) -> str:
-    """As it is rendered. Two checklists that differ in their ticks are not the same text."""
+    """Render a task's box as ☐ or ☑, since two checklists that differ in their ticks are not the same text."""
     return f"{task[1]}{'☐' if task[2] == ' ' else '☑'} "

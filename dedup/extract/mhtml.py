@@ -23,12 +23,9 @@ def read(data: bytes, settings: ReadSettings) -> Content:
     else:
         content = Content("", plain_text(_declared_text(plain[0]) or decode(_payload(plain[0]))) if plain else "")
     content.format = "mhtml"
-    content.traits = traits_of(pictures=(crc32(_payload(part)) for part in parts if _is_picture(part)))
+    pictures = [part for part in parts if part.get_content_maintype() == "image"]
+    content.traits = traits_of(pictures=(crc32(_payload(part)) for part in pictures))
     return content
-
-
-def _is_picture(part: Message) -> bool:
-    return part.get_content_maintype() == "image"
 
 
 def _payload(part: Message) -> bytes:
@@ -36,7 +33,7 @@ def _payload(part: Message) -> bytes:
 
 
 def _declared_text(part: Message) -> str | None:
-    """None if the part names no encoding, or a wrong one."""
+    """Decode a part in the encoding that it names. Return None if it names none, or a wrong one."""
     charset = part.get_content_charset("")
     try:
         return _payload(part).decode("cp1252" if charset == "iso-8859-1" else charset)  # as browsers do

@@ -46,7 +46,7 @@ def check(settings: ReadSettings) -> None:
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
-    """A scan that was saved as a picture. A TIFF file may have many pages."""
+    """Read a scan that was saved as a picture. A TIFF file may have many pages."""
     from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
     recogniser = Recogniser(settings)
@@ -64,7 +64,7 @@ def read(data: bytes, settings: ReadSettings) -> Content:
 
 
 class Recogniser:
-    """Reads the pages of one document, within the time that the document is allowed."""
+    """OCR for the pages of one document, within the time that the document is allowed."""
 
     def __init__(self, settings: ReadSettings) -> None:
         self._settings = settings
@@ -75,12 +75,9 @@ class Recogniser:
         pixels = io.BytesIO()
         picture.convert("L").save(pixels, "PPM")
         options = ["-l", self._settings.ocr_languages, "--dpi", str(max(round(dpi), 70)), "--psm", "1"]
+        arguments = ["stdin", "stdout", *options, "-c", "tessedit_create_hocr=1"]
         try:
-            hocr = _tesseract(
-                ["stdin", "stdout", *options, "-c", "tessedit_create_hocr=1"],
-                pixels.getvalue(),
-                self._deadline - time.monotonic(),
-            )
+            hocr = _tesseract(arguments, pixels.getvalue(), self._deadline - time.monotonic())
         except subprocess.TimeoutExpired as error:
             detail = f"OCR takes over {self._settings.seconds:g} seconds. Raise read.seconds to read it."
             raise UnreadableError(Status.TIMED_OUT, detail) from error

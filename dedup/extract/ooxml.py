@@ -10,7 +10,8 @@ from dedup.extract.paragraphs import one_line
 
 COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 
-_drawing_text = xml.text_transform(
+# Gives the text of a slide, its notes or a SmartArt diagram, without footers and slide numbers.
+drawing_text = xml.text_transform(
     f"""
     <xsl:template match="text() | mc:Fallback | a:fld[@type='slidenum'] | s:fld[@type='slidenum']"/>
     <xsl:template match="*[local-name()='sp'][*/*/*[local-name()='ph']
@@ -30,7 +31,7 @@ class Relationship(NamedTuple):
 
 
 def relationships(package: Package, part: str) -> dict[str, Relationship]:
-    """The parts that this one refers to, by id. The package's own are those of the part ""."""
+    """Return the parts that `part` refers to, by id. Pass "" for the package's own relationships."""
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", name + ".rels")
     if listing not in package:
@@ -56,12 +57,7 @@ def main_part(package: Package, usual: str) -> str:
     return next(iter(parts_of_kind(relationships(package, ""), "officeDocument")), usual)
 
 
-def drawing_text(package: Package, part: str) -> str:
-    """The text of a slide, its notes or a SmartArt diagram, without footers and slide numbers."""
-    return _drawing_text(package.parsed(part))
-
-
-def described(
+def package_content(
     package: Package, format: str, text: str, *, comments: bool = False, tracked_changes: bool = False
 ) -> Content:
     """Add the package's properties and traits to its text."""

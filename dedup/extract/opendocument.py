@@ -43,7 +43,7 @@ def read(source: Package | bytes, settings: ReadSettings) -> Content:
     format = "odp" if root.find(f"{_OFFICE}body/{_OFFICE}presentation") is not None else "odt"
     comments, tracked_changes = xml.holds(root, _OFFICE + "annotation"), xml.holds(root, _TEXT + "changed-region")
     if isinstance(source, Package):
-        content = described(source, format, _body_text(root), comments=comments, tracked_changes=tracked_changes)
+        content = package_content(source, format, _body_text(root), comments=comments, tracked_changes=tracked_changes)
         master_pages = source.parsed_optional("styles.xml").iter("{*}master-page") if format == "odt" else ()
         return with_headers_footers(content, ("".join(page.itertext()) for page in master_pages))
     traits = traits_of(comments=comments, tracked_changes=tracked_changes)
@@ -55,7 +55,7 @@ def refuse_encrypted(package: Package) -> None:
         raise needs_password()
 
 
-def described(
+def package_content(
     package: Package, format: str, text: str, *, comments: bool = False, tracked_changes: bool = False
 ) -> Content:
     """Add the package's properties and traits to its text."""
@@ -71,8 +71,5 @@ def described(
 def _properties(root: xml.Element) -> tuple[str, str, float | None]:
     values = xml.child_texts(root.find(_OFFICE + "meta"))
     author = values.get("initial-creator") or values.get("creator")
-    return (
-        one_line(values.get("title")),
-        one_line(author),
-        document_date(values.get("date") or values.get("creation-date")),
-    )
+    dated = document_date(values.get("date") or values.get("creation-date"))
+    return one_line(values.get("title")), one_line(author), dated

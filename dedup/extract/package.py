@@ -1,4 +1,4 @@
-"""A document that is a ZIP file of parts, read within the limits."""
+"""A document that is a ZIP file of parts, read within the limits on their number and unpacked size."""
 
 import io
 import posixpath
@@ -60,14 +60,14 @@ class Package:
             detail = f"It unpacks to over {limit:g} MB. Raise read.unpacked_mb to read it."
             raise UnreadableError(Status.TOO_LARGE, detail)
 
-    def named(self, *beginnings: str) -> list[str]:
+    def names_starting(self, *beginnings: str) -> list[str]:
         return [name for name in self._parts if name.startswith(beginnings)]
 
     def checksums(self, *folders: str) -> list[int]:
-        """Of the files in these folders, named in lower case. The ZIP directory has them, so nothing is unpacked."""
+        """Return the CRCs of the files in these lower-case folders. The ZIP directory has them: nothing is unpacked."""
         return [part.CRC for name, part in self._parts.items() if name.startswith(folders) and part.file_size]
 
 
 def resolve(part: str, link: str) -> str:
-    """The name of the part that a link in another part leads to."""
+    """Return the name of the part that a link in `part` leads to."""
     return posixpath.normpath(posixpath.join("/", posixpath.dirname(part), unquote(link))).lstrip("/")

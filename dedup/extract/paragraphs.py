@@ -22,7 +22,7 @@ _UNSPACED_SCRIPT = re.compile(
 
 
 def tidy(text: str) -> str:
-    """A paragraph a line, none empty, with single spaces, no bullets, ligatures or invisible marks, in NFC."""
+    """Normalise text: a paragraph a line, none empty, single spaces, NFC, no bullets, ligatures or invisible marks."""
     lines = text.replace("\u2028", " ").splitlines()
     text = "\n".join(filter(None, map(_tidy_line, filter(None, map(str.strip, lines)))))
     if text.isascii() or unicodedata.is_normalized("NFKC", text):
@@ -48,13 +48,13 @@ def one_line(text: str | None) -> str:
     return tidy(text).replace("\n", " ") if text else ""
 
 
-def with_pairs_joined(text: str) -> str:
-    """For formats that spell a character beyond the first 65,536 as the two halves of a surrogate pair."""
+def join_surrogates(text: str) -> str:
+    """Join surrogate pairs, in which some formats spell a character beyond the first 65,536. Drop lone halves."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
 def wrap_joint(before: str, after: str) -> str:
-    """What stood between two lines, neither empty, before the paragraph was wrapped."""
+    """Return what stood between two lines, neither empty, before they were wrapped: a space or nothing."""
     last = before[-1]
     if last in "-–—":
         return "" if before[-2:-1].isalnum() else " "
@@ -64,5 +64,5 @@ def wrap_joint(before: str, after: str) -> str:
 
 
 def is_unspaced(character: str) -> bool:
-    """Is it of a script that puts no spaces between words?"""
+    """Tell whether the character is of a script that puts no spaces between words."""
     return _UNSPACED_SCRIPT.match(character) is not None

@@ -17,5 +17,5 @@ def read(package: Package, settings: ReadSettings) -> Content:
         related = ooxml.relationships(package, slide.part)
         parts += [slide.part, *ooxml.parts_of_kind(related, "diagramData"), *ooxml.parts_of_kind(related, "notesSlide")]
         comments |= bool(ooxml.parts_of_kind(related, "comments"))
-    text = "\n".join(filter(None, (ooxml.drawing_text(package, part) for part in parts)))
-    return ooxml.described(package, "pptx", text, comments=comments)
+    text = "\n".join(filter(None, (ooxml.drawing_text(package.parsed(part)) for part in parts)))
+    return ooxml.package_content(package, "pptx", text, comments=comments)

@@ -1,4 +1,4 @@
-"""The one entrance to all readers, which turns every failure into a status."""
+"""The entry point to all readers, which turns every failure into a status."""
 
 from importlib import import_module
 
@@ -38,7 +38,7 @@ def extract(data: bytes, settings: ReadSettings, read_as: str = "") -> Content:
         # A panic in a Rust library is no Exception, and its class cannot be imported.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
-        raise _damaged(error, format) from error
+        raise _damage_error(error, format) from error
     return content
 
 
@@ -81,7 +81,7 @@ def _why_no_text(content: Content, settings: ReadSettings) -> str:
     return "Its pages hold no text. If they are scanned, run with --ocr."
 
 
-def _damaged(error: BaseException, format: str) -> UnreadableError:
+def _damage_error(error: BaseException, format: str) -> UnreadableError:
     from dedup.extract.paragraphs import one_line
 
     cause = one_line(str(error))[:120].rstrip(".") or type(error).__name__

@@ -9,7 +9,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from dedup.extract.content import Content, document_date, traits_of
-from dedup.extract.paragraphs import one_line, tidy, with_pairs_joined
+from dedup.extract.paragraphs import join_surrogates, one_line, tidy
 from dedup.settings import ReadSettings
 
 _TOKEN = re.compile(
@@ -33,45 +33,24 @@ _SHOWN_THOUGH_STARRED = ("shppict", "ud", "moMath", "cs")
 _CHARACTERS = {
     **dict.fromkeys(("par", "line", "sect", "page", "column", "cell", "nestcell", "row", "\n", "\r"), "\n"),
     **dict.fromkeys(("tab", "emspace", "enspace", "qmspace", "~"), " "),
-    "emdash": "—",
-    "endash": "–",
-    "bullet": "•",
-    "_": "-",
-    "lquote": "‘",
-    "rquote": "’",
-    "ldblquote": "“",
-    "rdblquote": "”",
-}
-_CODE_PAGES = {
-    77: 10000,
-    128: 932,
-    129: 949,
-    130: 1361,
-    134: 936,
-    136: 950,
-    161: 1253,
-    162: 1254,
-    163: 1258,
-    177: 1255,
-    178: 1256,
-    186: 1257,
-    204: 1251,
-    222: 874,
-    238: 1250,
-    254: 437,
-    255: 850,
-}
+    "emdash": "—", "endash": "–", "bullet": "•", "_": "-",
+    "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”",
+}  # fmt: skip
+_CODE_PAGES = {  # by a font's \fcharset
+    77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
+    177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
+}  # fmt: skip
 _CHARACTER_SETS = {"mac": 10000, "pc": 437, "pca": 850}
 _REVISED = re.compile(rb"\\revtim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)(?:\s*\\hr(\d+)\s*\\min(\d+))?")
 _TRACKED = re.compile(rb"\\(?:revised|deleted)\b")
 
 
 class _RtfGroup(Struct):
-    """What a group inherits from the one around it."""
+    """The state of a group in braces, which it inherits from the group around it."""
 
     destination: str = _BODY
     font: int | None = None
-    stand_ins: int = 1  # characters that follow each \u, for programs without Unicode
+    fallback_length: int = 1  # characters that follow each \u, for programs without Unicode
     deleted: bool = False
     hidden: bool = False
 
@@ -87,9 +66,8 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         pictures=(crc32(picture.encode()) for picture in parser.text("pict").split()),
     )
     text = tidy("\n".join(map(parser.text, (_BODY, "boxes", "footnote"))))
-    return Content(
-        "rtf", text, one_line(parser.text("title")), one_line(parser.text("author")), document_date(date), traits
-    )
+    title, author = one_line(parser.text("title")), one_line(parser.text("author"))
+    return Content("rtf", text, title, author, document_date(date), traits)
 
 
 class _Parser:
@@ -105,7 +83,7 @@ class _Parser:
         self._font_pages: dict[int | None, int] = {}
 
     def text(self, destination: str) -> str:
-        return with_pairs_joined("".join(self._texts[destination]))
+        return join_surrogates("".join(self._texts[destination]))
 
     def parse(self, data: bytes) -> None:
         position = 0
@@ -129,7 +107,7 @@ class _Parser:
         raise ValueError("it ends before its last closing brace")
 
     def _brace(self, brace: bytes) -> bool:
-        """Returns whether the document goes on."""
+        """Open or close a group, and tell whether the document goes on."""
         self._to_skip, self._starred = 0, False
         if brace == b"{":
             self._outer.append(self._group)
@@ -153,7 +131,7 @@ class _Parser:
             self._add(_CHARACTERS[word])
         elif word == "u" and number is not None:
             self._add(chr(number % 0x10000))
-            self._to_skip = group.stand_ins
+            self._to_skip = group.fallback_length
         else:
             self._set(word, number)
 
@@ -164,7 +142,7 @@ class _Parser:
         elif word == "plain":
             group.font, group.deleted, group.hidden = None, False, False
         elif word == "uc":
-            group.stand_ins = max(number or 0, 0)
+            group.fallback_length = max(number or 0, 0)
         elif word == "deleted":
             group.deleted = number != 0
         elif word == "v":

@@ -1,4 +1,4 @@
-"""Telling a file's format from its bytes. Names are never trusted."""
+"""Detection of a file's format from its bytes. File names are never trusted."""
 
 import io
 import re
@@ -17,12 +17,11 @@ def _signatures(names: Iterable[str]) -> re.Pattern[bytes]:
     return re.compile(b"|".join(groups), re.DOTALL)
 
 
-_SIGNED = _signatures(name for name, format in FORMATS.items() if format.magic)
-_MEDIA = _signatures(name for name in FORMATS if name in MEDIA_FORMATS)
+_ALL_SIGNATURES = _signatures(name for name, format in FORMATS.items() if format.magic)
+_MEDIA_SIGNATURES = _signatures(name for name in FORMATS if name in MEDIA_FORMATS)
 _OLE_STREAMS = {stream: name for name, format in FORMATS.items() for stream in format.ole_streams}
 _MAIN_PARTS = {part: name for name, format in FORMATS.items() for part in format.zip_parts}
 _MEDIA_TYPES = {start: name for name, format in FORMATS.items() for start in format.zip_mimetypes}
-
 
 _LATE_PDF = re.compile(rb"%PDF-\d\.\d\s.*?\d+ \d+ obj", re.DOTALL)  # readers allow a kilobyte of junk before it
 _TAGGED_TEXT = re.compile(rb"<(?:ASCII|ANSI|UNICODE|SJIS|GB18030|BIG5|KSC5601)-(?:WIN|MAC)>")
@@ -41,12 +40,12 @@ _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 
 
 def media_format(head: bytes) -> str | None:
-    """Is it an "image", "audio" or "video"? The first 4 KB are enough."""
-    return _format_by(_MEDIA, head)
+    """Return "image", "audio" or "video", or None for any other file. The first 4 KB are enough."""
+    return _format_by(_MEDIA_SIGNATURES, head)
 
 
 def package_format(archive: zipfile.ZipFile) -> str | None:
-    """The format of a document that is a ZIP file of parts; None for a plain ZIP file."""
+    """Return the format of a document that is a ZIP file of parts, or None for a plain ZIP file."""
     names = archive.NameToInfo
     for name, format in _MAIN_PARTS.items():
         if name in names:
@@ -62,11 +61,11 @@ def package_format(archive: zipfile.ZipFile) -> str | None:
 
 
 def file_format(data: bytes, read_as: str = "") -> str:
-    """A package is "zip" here, until `package_format` has looked inside."""
+    """Return the name of a file's format. Every ZIP file is "zip" here: `package_format` looks inside it."""
     head = data[:_HEAD]
     if head and not head.strip(b"\0") and data.count(0) == len(data):
         raise ValueError("it holds only zero bytes")
-    if format := _format_by(_SIGNED, head):
+    if format := _format_by(_ALL_SIGNATURES, head):
         return _ole_format(data) if format == "ole" else format
     if b"%PDF-" in head[:1024] and _LATE_PDF.search(head) and b"%%EOF" in data[-1024:]:
         return "pdf"
@@ -127,7 +126,7 @@ def _markup_format(head: bytes) -> str | None:
 
 
 def _is_fragment(head: bytes) -> bool:
-    """Text that merely mentions a tag or two is not HTML, and neither is Markdown with some HTML in it."""
+    """Tell whether it is an HTML fragment, rather than text that mentions a tag or Markdown with some HTML in it."""
     tags, lines = len(_HTML_TAG.findall(head)), head.count(b"\n")
     if head.startswith(b"<") and (tags or head.startswith(b"<!--")):
         return tags > lines / 2 or not _MARKDOWN_LINE.search(head)

@@ -21,8 +21,8 @@ def read(source: Package | bytes, settings: ReadSettings) -> Content:
     source.reserve(sum(part.file_size for part in source.archive.filelist))
     text = _cells_text(source.data)
     if "content.xml" in source:
-        return opendocument.described(source, "ods", text)
-    return ooxml.described(source, "xlsx", text, comments=bool(source.checksums("xl/comments")))
+        return opendocument.package_content(source, "ods", text)
+    return ooxml.package_content(source, "xlsx", text, comments=bool(source.checksums("xl/comments")))
 
 
 def _cells_text(data: bytes) -> str:
@@ -42,9 +42,9 @@ def _rows(workbook: CalamineWorkbook) -> Iterator[str]:
         if sheet.typ == SheetTypeEnum.WorkSheet:
             cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for row in cells.iter_rows() if cells.start else ():
-                yield " ".join([_shown(value) for value in row if value != ""])
+                yield " ".join([_cell_text(value) for value in row if value != ""])
 
 
-def _shown(value: object) -> str:
-    """Excel keeps 15 digits, and shows 196.0 as 196."""
+def _cell_text(value: object) -> str:
+    """Format a value as Excel does, which keeps 15 digits and shows 196.0 as 196."""
     return f"{value:.15g}" if isinstance(value, float) else str(value)

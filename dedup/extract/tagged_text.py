@@ -3,7 +3,7 @@
 import re
 
 from dedup.extract.content import Content
-from dedup.extract.paragraphs import tidy, with_pairs_joined
+from dedup.extract.paragraphs import join_surrogates, tidy
 from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
 
@@ -42,7 +42,7 @@ def read(data: bytes, settings: ReadSettings) -> Content:
             name = name or text.partition(":")[0].lower()
         else:
             target.append(_character(int(code, 16)) if code else escaped or bracket or text)
-    return Content("tagged-text", tidy(with_pairs_joined("".join([*body, "\n", *notes]))))
+    return Content("tagged-text", tidy(join_surrogates("".join([*body, "\n", *notes]))))
 
 
 def _source(data: bytes) -> str:
@@ -54,5 +54,5 @@ def _source(data: bytes) -> str:
 
 
 def _character(code: int) -> str:
-    """A forced line break and a right-indent tab are spaces within their paragraph."""
+    """Return the character for a code. A forced line break and a right-indent tab become spaces."""
     return " " if code in (0x0A, 0x08) else chr(code)

@@ -35,18 +35,18 @@ def check(settings: ReadSettings) -> None:
 
 
 def read(data: bytes, format: str, settings: ReadSettings) -> Content:
-    status, body = _ask_until_answered(data, settings)
+    status, body = _request_with_retries(data, settings)
     if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
         raise UnreadableError(
             Status.TOO_LARGE, "The Tika server refuses a file of this size. Raise the server's limit."
         )
     if status == HTTPStatus.UNSUPPORTED_MEDIA_TYPE:
-        raise _unsupported()
+        raise _unsupported_error()
     if status not in _ANSWERS:
-        raise _unreachable(f"answered with status {status}")
+        raise _unreachable_error(f"answered with status {status}")
     records = _records(body)
     if status == HTTPStatus.OK and not records:
-        raise _unreachable("gave an answer that is not Tika's")
+        raise _unreachable_error("gave an answer that is not Tika's")
     # The first record is the file, and the others are the documents embedded in it.
     text = plain_text("\n\n".join(_value(record, "tk:content", "X-TIKA:content") for record in records))
     first = records[0] if records else {}
@@ -58,22 +58,21 @@ def read(data: bytes, format: str, settings: ReadSettings) -> Content:
     if any("write_limit_reached" in key.replace("-", "_") for key in first):
         raise UnreadableError(Status.TOO_LARGE, "The Tika server cut its text short. Raise the server's write limit.")
     if not text and "EmptyParser" in body:
-        raise _unsupported()
+        raise _unsupported_error()
     title, author = one_line(_value(first, "dc:title")), one_line(_value(first, "dc:creator"))
     return Content(format, text, title, author, document_date(_value(first, "dcterms:modified", "dcterms:created")))
 
 
-def _ask_until_answered(data: bytes, settings: ReadSettings) -> tuple[int, str]:
+def _request_with_retries(data: bytes, settings: ReadSettings) -> tuple[int, str]:
     import requests
 
     deadline = time.monotonic() + settings.seconds * _SHARE_OF_TIME
-    problem = ""
     for pause in (0, *PAUSES):
         time.sleep(pause)
         try:
-            status, body = _ask(data, settings, max(deadline - time.monotonic(), 0.1))
+            status, body = _request(data, settings, max(deadline - time.monotonic(), 0.1))
         except requests.exceptions.SSLError as error:
-            raise _unreachable("has a certificate that is not trusted", "read.tika_ca_file") from error
+            raise _unreachable_error("has a certificate that is not trusted", "read.tika_ca_file") from error
         except requests.ReadTimeout as error:
             detail = "The Tika server took too long over it. Raise read.seconds to read it."
             raise UnreadableError(Status.TIMED_OUT, detail) from error
@@ -83,23 +82,19 @@ def _ask_until_answered(data: bytes, settings: ReadSettings) -> tuple[int, str]:
             if status not in _BUSY:
                 return status, body
             problem = f"is busy or restarting (status {status})"
-    raise _unreachable(problem)
+    raise _unreachable_error(problem)
 
 
-def _ask(data: bytes, settings: ReadSettings, seconds: float) -> tuple[int, str]:
-    """Left to its defaults, the client logs to a shared folder, downloads and starts a server, and skips TLS checks."""
+def _request(data: bytes, settings: ReadSettings, seconds: float) -> tuple[int, str]:
+    """Send one request. By default the client would log to a shared folder, download a server and skip TLS checks."""
     os.environ["TIKA_LOG_FILE"] = ""
     from tika import parser, tika
 
     logging.getLogger("tika.tika").disabled = True
     tika.TikaClientOnly = True
-    options = {
-        "verify": settings.tika_ca_file or True,
-        "timeout": (_CONNECT_SECONDS, seconds),
-        "allow_redirects": False,
-    }
-    status, body = parser.from_buffer(data, settings.tika_url.rstrip("/"), requestOptions=options, raw_response=True)
-    return status, body
+    verify, timeout = settings.tika_ca_file or True, (_CONNECT_SECONDS, seconds)
+    options = {"verify": verify, "timeout": timeout, "allow_redirects": False}
+    return parser.from_buffer(data, settings.tika_url.rstrip("/"), requestOptions=options, raw_response=True)
 
 
 def _records(body: str) -> list[Record]:
@@ -115,10 +110,10 @@ def _value(record: Record, *keys: str) -> str:
     return str(value[0] if isinstance(value, list) else value)
 
 
-def _unsupported() -> UnreadableError:
+def _unsupported_error() -> UnreadableError:
     return UnreadableError(Status.UNSUPPORTED, "Tika cannot read this format either. Save it as PDF or DOCX.")
 
 
-def _unreachable(problem: str, setting: str = "read.tika_url") -> UnreadableError:
+def _unreachable_error(problem: str, setting: str = "read.tika_url") -> UnreadableError:
     detail = f"The Tika server {problem}. Check the server and {setting}; the next scan tries again."
     return UnreadableError(Status.UNREACHABLE, detail)

@@ -17,7 +17,7 @@ def read(data: bytes, settings: ReadSettings) -> Content:
 
 
 def plain_text(text: str) -> str:
-    """Each line is a paragraph, unless an editor has wrapped the text at a fixed width."""
+    """Make each line a paragraph, but rejoin the lines if an editor has wrapped the text at a fixed width."""
     lines = [line.rstrip() for line in text.splitlines()]
     widths = sorted(_columns(line) for line in lines if line)
     width = widths[len(widths) * 9 // 10] if widths else 0  # a few lines, such as addresses, cannot be wrapped
@@ -26,7 +26,7 @@ def plain_text(text: str) -> str:
     pieces = []
     for line, following in pairwise([*lines, ""]):
         following = following.lstrip()
-        wrapped = line and following and _runs_on(line, following, width)
+        wrapped = line and following and _is_wrapped(line, following, width)
         pieces += [line.lstrip(), wrap_joint(line, following) if wrapped else "\n"]
     return tidy("".join(pieces))
 
@@ -35,7 +35,7 @@ def _columns(line: str) -> int:
     return len(line) * (2 if is_unspaced(line[-1]) and line[-1] > "\u2e80" else 1)
 
 
-def _runs_on(line: str, following: str, width: int) -> bool:
+def _is_wrapped(line: str, following: str, width: int) -> bool:
     if "\t" in line.lstrip() or not (following[0].isalpha() or line[-1].isalpha()) or following[0] in "-*•":
         return False
     if line[-1] in ".!?:。！？" or not (following[0].islower() or is_unspaced(following[0])):

@@ -1,4 +1,4 @@
-"""The one safe way to parse XML, and text out of it by XSLT, which keeps the walk over the elements in C."""
+"""Safe XML parsing, and text extraction by XSLT, which keeps the walk over the elements in C."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
@@ -22,7 +22,7 @@ def parse(data: bytes) -> Element:
 
 
 def parse_optional(data: bytes) -> Element:
-    """For properties and the like, whose absence or damage is no reason to give up on the text."""
+    """Parse a part that the text does not need, such as properties. A missing or damaged one gives an empty element."""
     try:
         return parse(data)
     except etree.XMLSyntaxError:
@@ -45,11 +45,11 @@ def holds(root: Element, *tags: str) -> bool:
 
 
 def first_text(root: Element, *tags: str) -> str:
-    """The text of the first of these tags that has any, in the order given."""
+    """Return the text of the first of these tags that has any, in the order given."""
     return next((element.text for tag in tags for element in root.iter(tag) if element.text), "")
 
 
 def child_texts(parent: Element | None) -> dict[str, str | None]:
-    """By tag, without its namespace."""
+    """Return the text of each child by its tag, without the namespace."""
     children = () if parent is None else parent.iterchildren("{*}*")
     return {child.tag.rpartition("}")[2]: child.text for child in children}

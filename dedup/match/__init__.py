@@ -1,1 +1,1 @@
-"""From features to scored pairs. Nothing here reads or writes a file."""
+"""Matching: from texts' features to scored pairs. Nothing here touches the index or the documents' files."""

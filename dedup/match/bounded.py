@@ -29,8 +29,7 @@ class BoundedScorer(NamedTuple):
 
     def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
         a, b, _ = self.bound.pairs(left, right, self.least_cosine(threshold) - _ROUNDING)
-        scores = self.scores(a, b)
-        return Scored(a, b, scores).where(scores >= threshold)
+        return Scored(a, b, self.scores(a, b)).at_least(threshold)
 
 
 def row_sums(matrix: csr_matrix) -> Floats:

@@ -14,21 +14,21 @@ _PAIRS_AT_ONCE = 100_000
 def sharing_a_bucket(
     tables: Iterable[Integers], left: Integers, right: Integers | None, keep: Callable[[Integers, Integers], Flags]
 ) -> tuple[Integers, Integers]:
-    """Each pair once: within `left`, or between it and `right`. A table holds a key for every row.
+    """Find each such pair once: within `left`, or between it and `right`. A table holds a key for every row.
 
     `keep` is a quick test, so that only likely pairs are ever held in memory.
     """
     found = np.empty(0, np.int64)
     for keys in tables:
         codes = [found]
-        for a, b in _colliding(keys, left, right):
+        for a, b in _collisions(keys, left, right):
             kept = keep(a, b)
             codes.append(a[kept].astype(np.int64) << 32 | b[kept])
         found = distinct(np.concatenate(codes))
     return found >> 32, found & 0xFFFFFFFF
 
 
-def _colliding(keys: Integers, left: Integers, right: Integers | None) -> Iterator[tuple[Integers, Integers]]:
+def _collisions(keys: Integers, left: Integers, right: Integers | None) -> Iterator[tuple[Integers, Integers]]:
     # Stable sorts, so that every table gives a pair in the same order.
     left = left[np.argsort(keys[left], kind="stable")]
     others = left if right is None else right[np.argsort(keys[right], kind="stable")]

@@ -20,12 +20,12 @@ _SAMPLING_SLACK = 0.05
 
 
 def least_shared(own_fingerprints: Integers, share: float) -> Integers:
-    """How many of its fingerprints another text must have before it is worth a closer look."""
+    """Return how many of a text's fingerprints another must have to be a candidate for containing it."""
     return np.maximum(np.ceil(own_fingerprints * share * _FINGERPRINTS_PER_WORD_SHARE).astype(int), MIN_FINGERPRINTS)
 
 
 def candidates(corpus: Corpus, postings: Postings, is_boilerplate: Flags, share: float) -> Scored:
-    """Pairs in which a may hold b. The postings are without boilerplate, which is flagged in the corpus."""
+    """Find the pairs in which a may contain b. `postings` has no boilerplate; `is_boilerplate` flags the corpus's."""
     words = corpus.words
     own_fingerprints = np.diff(corpus.passage_starts) - count_per_text(corpus, is_boilerplate)
     needed = least_shared(own_fingerprints, share)
@@ -48,30 +48,27 @@ def candidates(corpus: Corpus, postings: Postings, is_boilerplate: Flags, share:
     doubtful = np.flatnonzero(pairs.score < share * own_fingerprints[pairs.b])
     possible = np.ones(pairs.a.size, bool)
     for block in blocks(np.diff(corpus.passage_starts)[pairs.b[doubtful]], BLOCK // 20):
-        possible[doubtful[block]] = _spread_enough(corpus, is_boilerplate, pairs.where(doubtful[block]), share)
+        possible[doubtful[block]] = _covers_enough(corpus, is_boilerplate, pairs.where(doubtful[block]), share)
     return pairs.where(possible)
 
 
-def _spread_enough(corpus: Corpus, is_boilerplate: Flags, pairs: Scored, share: float) -> Flags:
-    """Small edits all over b leave some fingerprint in nearly every stretch of it. A shared half does not."""
+def _covers_enough(corpus: Corpus, is_boilerplate: Flags, pairs: Scored, share: float) -> Flags:
+    """Flag the pairs that share a fingerprint in nearly every stretch of b. Small edits pass; half a text fails."""
     lengths, starts = np.diff(corpus.passage_starts), corpus.passage_starts
     inner = ranges(starts[pairs.b], lengths[pairs.b])
     own = ~is_boilerplate[inner]
     pair = np.repeat(np.arange(pairs.b.size), lengths[pairs.b])[own]
     outers, outer_of_pair = np.unique(pairs.a, return_inverse=True)
-    held = (
-        np.repeat(np.arange(outers.size) << 32, lengths[outers])
-        | corpus.passages[ranges(starts[outers], lengths[outers])]
-    )
+    held = np.repeat(np.arange(outers.size) << 32, lengths[outers])
+    held |= corpus.passages[ranges(starts[outers], lengths[outers])]
     shared = among(outer_of_pair[pair] << 32 | corpus.passages[inner[own]], np.sort(held))
-    begins = np.flatnonzero(
-        (np.arange(pair.size) - np.searchsorted(pair, np.arange(pairs.b.size))[pair]) % _STRETCH == 0
-    )
+    place_in_b = np.arange(pair.size) - np.searchsorted(pair, np.arange(pairs.b.size))[pair]
+    begins = np.flatnonzero(place_in_b % _STRETCH == 0)
     touched = np.bincount(pair[begins], np.logical_or.reduceat(shared, begins))
     return touched + 1 >= (share - _SAMPLING_SLACK) * np.bincount(pair[begins])
 
 
 def _closest(pairs: Scored) -> Scored:
-    """At most CROWD candidates for each inner text."""
+    """Keep the best CROWD candidates for each inner text."""
     pairs = pairs.where(np.lexsort((pairs.a, -pairs.score, pairs.b)))
     return pairs.where(np.arange(pairs.b.size) - np.searchsorted(pairs.b, pairs.b) < CROWD)

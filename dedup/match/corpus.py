@@ -11,7 +11,7 @@ from scipy.sparse import csr_matrix
 
 from dedup.model.arrays import Floats, Hashes, Integers
 from dedup.text.features import SKETCH_BANDS
-from dedup.text.sets import distinct, located
+from dedup.text.sets import distinct, locate
 
 BLOCK = 1_000_000  # array elements worked on at a time, which bounds the temporary arrays
 _FEW = 200_000  # up to here, searching the vocabulary costs less than importing pandas for its hash table
@@ -33,12 +33,12 @@ class Corpus(NamedTuple):
         return self.passages[self.passage_starts[row] : self.passage_starts[row + 1]]
 
     def cells_of(self, row: int) -> slice:
-        """Where a text's terms and counts lie in the arrays of `counts`."""
+        """Return where a text's terms and counts lie in the arrays of `counts`."""
         return slice(self.counts.indptr[row], self.counts.indptr[row + 1])
 
 
 class Scored(NamedTuple):
-    """Pairs of rows."""
+    """Pairs of rows with their scores, as three parallel arrays."""
 
     a: Integers
     b: Integers
@@ -47,6 +47,9 @@ class Scored(NamedTuple):
     def where(self, wanted: Integers | np.ndarray) -> Scored:
         return Scored(self.a[wanted], self.b[wanted], self.score[wanted])
 
+    def at_least(self, threshold: float) -> Scored:
+        return self.where(self.score >= threshold)
+
 
 def joined(parts: Iterable[Scored]) -> Scored:
     nothing = Scored(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
@@ -54,7 +57,7 @@ def joined(parts: Iterable[Scored]) -> Scored:
 
 
 def corpus_of(features: Iterable[tuple[bytes, bytes, bytes, bytes]], words: Iterable[int]) -> Corpus:
-    """From each text's packed terms, counts, fingerprints and sketch."""
+    """Build a corpus from each text's packed terms, counts, fingerprints and sketch."""
     terms, counts, passages, sketches = bytearray(), bytearray(), bytearray(), bytearray()
     term_starts, passage_starts = [0], [0]
     for own_terms, own_counts, own_passages, sketch in features:
@@ -86,27 +89,27 @@ def blocks(costs: Integers | Floats, budget: int = BLOCK) -> Iterator[slice]:
 
 
 def row_blocks(matrix: csr_matrix) -> Iterator[tuple[slice, slice]]:
-    """Slices of rows, each with the slice of the matrix's arrays that holds them."""
+    """Yield slices of rows, each with the slice of the matrix's arrays that holds them."""
     for rows in blocks(np.diff(matrix.indptr)):
         yield rows, slice(matrix.indptr[rows.start], matrix.indptr[rows.stop])
 
 
 def pair_blocks(matrix: csr_matrix, a: Integers, b: Integers) -> Iterator[tuple[slice, csr_matrix, csr_matrix]]:
-    """The rows of given pairs side by side, a bounded number at a time."""
+    """Yield a bounded slice of the pairs at a time, with the rows of their `a` and of their `b`."""
     lengths = np.diff(matrix.indptr)
     for pairs in blocks(lengths[a] + lengths[b]):
         yield pairs, matrix[a[pairs]], matrix[b[pairs]]
 
 
 def ranges(starts: Integers, lengths: Integers) -> Integers:
-    """The positions of several ranges, end to end."""
+    """Return the positions in several ranges, end to end."""
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
 
 
 def _to_columns(hashes: Hashes, vocabulary: Hashes) -> Integers:
-    """Overwrites the hashes: at a million documents, a second array would take a gigabyte."""
+    """Turn hashes into column numbers, in place if they are many: a million documents' copy would take a gigabyte."""
     if hashes.size <= _FEW:
-        return located(hashes, vocabulary)[0].astype(np.int32)
+        return locate(hashes, vocabulary)[0].astype(np.int32)
     import pandas
 
     table = pandas.Index(vocabulary)

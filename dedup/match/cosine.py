@@ -20,12 +20,14 @@ from dedup.model.arrays import Floats, Integers
 ANGLE_SHARE = 0.9  # α as a share of 90° − θ: more means shorter prefixes, and a weaker first bound
 MARGIN = 1e-3  # far above any single-precision error, so rounding never loses a pair
 _TIERS_PER_DOUBLING = 3
-_SLABS = 8  # the product within a slab is worked out twice over, so more slabs waste less
+_SLABS = 8  # slices of the rows; pairs within one are multiplied twice, so more slabs waste less
 _SLAB_ROWS = (1_000, 25_000)
 _PRODUCT_CELLS = 2_000_000
 
 
 class Prefixes(NamedTuple):
+    """The vectors, with their prefixes (`heads`) and the bounds for one threshold."""
+
     vectors: csr_matrix
     heads: csr_matrix
     last_tier: Integers
@@ -50,7 +52,7 @@ class CosineScorer:
 
     def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
         if self._prefixes is None or self._prefixes.threshold != threshold:
-            self._prefixes = _cut(self._vectors, threshold)
+            self._prefixes = _cut_prefixes(self._vectors, threshold)
         left = np.sort(left)
         slabbed = left if right is None else right
         size = int(np.clip(slabbed.size // _SLABS + 1, *_SLAB_ROWS))
@@ -68,7 +70,7 @@ def cosines(vectors: csr_matrix, a: Integers, b: Integers) -> Floats:
     return np.minimum(scores.round(SCORE_DECIMALS), 1.0)
 
 
-def _cut(vectors: csr_matrix, threshold: float) -> Prefixes:
+def _cut_prefixes(vectors: csr_matrix, threshold: float) -> Prefixes:
     theta = math.acos(max(threshold - MARGIN, 0.0))
     alpha = ANGLE_SHARE * (math.pi / 2 - theta)
     holders = np.zeros(vectors.shape[1], np.int64)
@@ -110,6 +112,6 @@ def _join_tile(prefixes: Prefixes, tile: Tile) -> Scored:
         possible = dots.data.take(hits) + prefixes.rest[a, tier] * prefixes.rest[b, tier] >= prefixes.threshold - MARGIN
         if tile.ends_with_slab:
             possible &= a < b
-        scored = Scored(a[possible], b[possible], cosines(prefixes.vectors, a[possible], b[possible]))
-        found.append(scored.where(scored.score >= prefixes.threshold))
+        a, b = a[possible], b[possible]
+        found.append(Scored(a, b, cosines(prefixes.vectors, a, b)).at_least(prefixes.threshold))
     return joined(found)

@@ -20,7 +20,7 @@ _ROUNDING = 1e-4
 
 class DenseScorer:
     def __init__(self, vectors: Floats, words: Integers) -> None:
-        """A row of zeros matches nothing."""
+        """Take a vector and a word count per text. A row of zeros matches nothing."""
         self._vectors = unit_rows(vectors)
         self._powers = np.interp(words, [SHORT, LONG], [1, 2])
 
@@ -28,16 +28,15 @@ class DenseScorer:
         scores = np.zeros(len(a))
         for pairs in blocks(np.full(len(a), self._vectors.shape[1])):
             scores[pairs] = np.einsum("ij,ij->i", self._vectors[a[pairs]], self._vectors[b[pairs]], dtype=np.float64)
-        return self._raised(scores, a, b).round(SCORE_DECIMALS)
+        return self._apply_powers(scores, a, b).round(SCORE_DECIMALS)
 
     def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
         a, b, _ = self._closest(left, left if right is None else right, threshold - _ROUNDING)
         if right is None:
             a, b = np.unique(np.sort([a[a != b], b[a != b]], axis=0), axis=1)
-        scores = self.scores(a, b)
-        return Scored(a, b, scores).where(scores >= threshold)
+        return Scored(a, b, self.scores(a, b)).at_least(threshold)
 
-    def _raised(self, cosines: Floats, a: Integers, b: Integers) -> Floats:
+    def _apply_powers(self, cosines: Floats, a: Integers, b: Integers) -> Floats:
         return cosines.clip(0, 1) ** np.minimum(self._powers[a], self._powers[b])
 
     def _closest(self, left: Integers, right: Integers, least: float) -> Scored:
@@ -48,7 +47,7 @@ class DenseScorer:
             hits = dots >= least
             for row in np.flatnonzero(hits.sum(axis=1) > most):
                 columns = np.flatnonzero(hits[row])
-                scores = self._raised(dots[row, columns], left[block][row], right[columns])
+                scores = self._apply_powers(dots[row, columns], left[block][row], right[columns])
                 hits[row, columns[np.argpartition(scores, -most)[:-most]]] = False
             rows, columns = np.nonzero(hits)
             found.append(Scored(left[block][rows], right[columns], dots[rows, columns]))

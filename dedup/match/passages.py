@@ -8,7 +8,7 @@ from dedup.match.corpus import Corpus
 from dedup.match.postings import Postings
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.text.sets import among, firsts
-from dedup.text.tokens import chained
+from dedup.text.tokens import chain_hashes
 
 LISTED = 200
 _CANDIDATES = 300  # some turn out too short, or to be parts of others
@@ -24,12 +24,12 @@ class Repeat(NamedTuple):
 
 
 def repeats(postings: Postings, different: Flags) -> list[Repeat]:
-    """Those that would save the most words first. `different` flags one text of each set of near-copies."""
+    """Find the repeats that would save the most words, best first. `different` flags one of each set of near-copies."""
     shared = postings.of_rows(different)
     if not shared.sizes.size:
         return []
     rows, starts = np.arange(different.size, dtype=np.uint64), shared.starts
-    holders = np.add.reduceat(chained(chained(rows, rows), rows).take(shared.rows), starts)
+    holders = np.add.reduceat(chain_hashes(chain_hashes(rows, rows), rows).take(shared.rows), starts)
     order = np.argsort(holders)
     begins = np.flatnonzero(firsts(holders[order]))
     lengths = np.diff(begins, append=order.size)
@@ -43,7 +43,7 @@ def repeats(postings: Postings, different: Flags) -> list[Repeat]:
 
 
 def places(corpus: Corpus, postings: Postings, starts: Integers, repeat: Repeat, anchor: int) -> dict[int, int]:
-    """Every text that holds the passage, near-copies too, with about how many words come before it."""
+    """Map every text that holds the passage, near-copies too, to about how many words come before it."""
     entries = np.searchsorted(postings.fingerprints, repeat.fingerprints[:: repeat.fingerprints.size // 8 + 1])
     holders = np.concatenate([postings.rows[starts[entry] :][: postings.sizes[entry]] for entry in entries])
     rows, hits = np.unique(holders, return_counts=True)

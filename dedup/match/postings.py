@@ -1,4 +1,4 @@
-"""Which texts hold each fingerprint that more than one text has."""
+"""An inverted index: which texts hold each fingerprint that more than one text has."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ import numpy as np
 from dedup.match.corpus import Corpus, blocks
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.text.sets import firsts
-
-_HALF = np.uint64(32)
 
 
 class Postings(NamedTuple):
@@ -26,7 +24,7 @@ class Postings(NamedTuple):
         return Postings(self.fingerprints[wanted], self.sizes[wanted], self.rows[np.repeat(wanted, self.sizes)])
 
     def of_rows(self, wanted: Flags) -> Postings:
-        """Only these texts, and only the fingerprints that several of them share."""
+        """Keep only these texts, and only the fingerprints that several of them share."""
         kept = wanted[self.rows]
         sizes = np.add.reduceat(kept, self.starts, dtype=np.int32) if kept.size else self.sizes
         return Postings(self.fingerprints, sizes, self.rows[kept]).of_fingerprints(sizes > 1)
@@ -38,7 +36,7 @@ def postings_of(corpus: Corpus) -> Postings:
     for rows in blocks(lengths):
         cells = slice(corpus.passage_starts[rows.start], corpus.passage_starts[rows.stop])
         holders = np.repeat(np.arange(rows.start, rows.stop, dtype=np.uint64), lengths[rows])
-        keys[cells] = corpus.passages[cells].astype(np.uint64) << _HALF | holders
+        keys[cells] = corpus.passages[cells].astype(np.uint64) << np.uint64(32) | holders
     keys.sort()
     rows_of_keys, fingerprints = keys.view("<u4").reshape(-1, 2).T
     begins = firsts(fingerprints)

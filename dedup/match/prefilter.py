@@ -27,7 +27,7 @@ class Query(NamedTuple):
     fingerprints: Hashes  # without boilerplate
 
 
-def batched_filters(filters: Iterable[tuple[int, bytes]]) -> list[FilterBatch]:
+def batch_filters(filters: Iterable[tuple[int, bytes]]) -> list[FilterBatch]:
     positions: defaultdict[int, list[int]] = defaultdict(list)
     bits: defaultdict[int, bytearray] = defaultdict(bytearray)
     for position, bloom in filters:
@@ -41,7 +41,7 @@ def batched_filters(filters: Iterable[tuple[int, bytes]]) -> list[FilterBatch]:
 def candidates_for(
     batches: list[FilterBatch], query: Query, own_fingerprints: Integers, threshold: float, share: float
 ) -> Integers:
-    """A cosine is at most the length of that part of the query which the other text may have."""
+    """Return the texts that may match. A cosine is at most the length of the part of the query that a text holds."""
     passed = [np.empty(0, np.int64)]
     step = 4 * BLOCK // (query.terms.size + query.fingerprints.size + 1) + 1
     for batch in batches:

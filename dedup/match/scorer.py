@@ -17,24 +17,24 @@ class Scorer(Protocol):
     """The texts of one scan as a method sees them, a row per text."""
 
     def scores(self, a: Integers, b: Integers) -> Floats:
-        """The score of each given pair, at most 1."""
+        """Return the score of each given pair, at most 1."""
 
     def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
-        """Every pair at or over the threshold, once: within `left`, or between it and the distinct rows of `right`."""
+        """Find every pair at or over the threshold, once: within `left`, or between it and other rows in `right`."""
 
 
 class ParallelMap(Protocol):
     def __call__(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
-        """`function(shared, block)` for each block, in order, on all cores or on a cluster."""
+        """Return `function(shared, block)` for each block, in order, computed on all cores or on a cluster."""
 
 
 class Compute(Protocol):
     def __call__(self, task: CachedTask[Result], jobs: Sequence[Job], /) -> list[Result | None]:
-        """Give the task's result for each job, from the cache or the workers. None where a job failed."""
+        """Return the task's result for each job, from the cache or the workers, or None where a job failed."""
 
 
 class ScorerInputs(NamedTuple):
-    """What a method may build its space from. The callables stand for the index and the workers."""
+    """What a method may build its scorer from. The callables stand for the index and the workers."""
 
     vectors: csr_matrix  # TF-IDF of unit length, without stopwords and boilerplate
     terms: Hashes  # of the columns, ascending

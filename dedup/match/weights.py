@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix
 
 from dedup.match.corpus import Corpus, row_blocks
 from dedup.model.arrays import Floats, Hashes, Integers
-from dedup.text.sets import located
+from dedup.text.sets import locate
 
 _FIT_CELLS = 15_000_000  # scikit-learn needs some 20 bytes a cell, so a larger corpus is fitted in slabs of terms
 
@@ -17,8 +17,8 @@ class Weights(NamedTuple):
     idf: Floats
 
     def of(self, terms: Hashes) -> Floats:
-        """A term that the corpus lacks weighs as its rarest ones do."""
-        positions, known = located(terms, self.terms)
+        """Return the IDF of each term. A term that the corpus lacks weighs as its rarest ones do."""
+        positions, known = locate(terms, self.terms)
         idf = np.full(terms.size, self.idf.max(initial=1), np.float32)
         idf[known] = self.idf[positions[known]]
         return idf
@@ -35,18 +35,15 @@ def fit_weights(corpus: Corpus, families: Integers) -> Weights:
     members = csr_matrix((np.ones(corpus.size, bool), (families, np.arange(corpus.size))))
     counts = corpus.counts
     present = csr_matrix((counts.data > 0, counts.indices, counts.indptr), shape=counts.shape)
-    width = -(-counts.shape[1] // -(-counts.nnz // _FIT_CELLS))
-    slabs = (
-        [present]
-        if width == counts.shape[1]
-        else (present[:, at : at + width] for at in range(0, counts.shape[1], width))
-    )
+    columns = counts.shape[1]
+    width = -(-columns // -(-counts.nnz // _FIT_CELLS))
+    slabs = [present] if width == columns else (present[:, at : at + width] for at in range(0, columns, width))
     idf = [TfidfTransformer(sublinear_tf=True).fit((members @ slab).astype(np.float32)).idf_ for slab in slabs]
     return Weights(corpus.vocabulary, np.concatenate(idf).astype(np.float32))
 
 
 def unit_vectors(counts: csr_matrix, idf: Floats) -> csr_matrix:
-    """What the fitted transformer's `transform` gives.
+    """Return TF-IDF vectors of unit length, as `TfidfTransformer.transform` would.
 
     It is spelled out because `dedup check` and `compare` would spend most of their time importing scikit-learn.
     """

@@ -10,14 +10,14 @@ _PROBES = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)
 
 
 def bloom_filter(hashes: Hashes) -> bytes:
-    """Sizes are powers of two, so filters fall into a few sizes that can each be probed as one array."""
+    """Build a filter. Its size is a power of two, so filters fall into a few sizes, each probed as one array."""
     bits = np.zeros(1 << max(6, (hashes.size * _BITS_PER_HASH).bit_length()), bool)
     bits[_positions(hashes, bits.size)] = True
     return np.packbits(bits, bitorder="little").tobytes()
 
 
 def may_hold(filters: NDArray[np.uint8], hashes: Hashes) -> Flags:
-    """For filters of one size, a row each: a column per hash, false only where the hash is surely absent."""
+    """Probe filters of one size. The result has a row per filter and a column per hash: false where surely absent."""
     first, second, third = (
         filters.take(probe >> 3, axis=1) & (1 << (probe & 7)).astype(np.uint8) != 0
         for probe in _positions(hashes, filters.shape[1] * 8)

@@ -31,7 +31,7 @@ _DATES = (
 
 
 def iso_time(text: str | None) -> float | None:
-    """Unix time from ISO 8601, or None for a date that is missing or malformed."""
+    """Parse ISO 8601 into Unix time. Return None for a date that is missing or malformed."""
     try:
         date = datetime.fromisoformat((text or "").strip())
     except ValueError:
@@ -47,7 +47,7 @@ def calendar_time(year: int, month: int, day: int, hour: int, minute: int, secon
 
 
 def written_date(text: str) -> float | None:
-    """The date in a line that was written for people, such as "last modified on Mar 24, 2017"."""
+    """Find the date in a line that was written for people, such as "last modified on Mar 24, 2017"."""
     text = " ".join(text.lower().split())
     for pattern in _DATES:
         if found := re.search(pattern + _TIME, text):

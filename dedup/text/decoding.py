@@ -1,4 +1,4 @@
-"""Bytes to text, for every file that people save or type."""
+"""Decoding with a detected encoding, for every file that people save or type."""
 
 
 def decode(data: bytes) -> str:

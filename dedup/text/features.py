@@ -8,7 +8,7 @@ from dedup.text.bloom import bloom_filter
 from dedup.text.folding import fold, text_hash
 from dedup.text.minhash import bands_of, signature_of
 from dedup.text.runs import fingerprints, runs_of
-from dedup.text.sets import tallied
+from dedup.text.sets import tally_hashes
 from dedup.text.stopwords import find_stopwords
 from dedup.text.tokens import terms_in_order, tokenise
 
@@ -32,11 +32,11 @@ def features_of(text: str) -> Features:
 
 def count_terms(sequence: Hashes, words: int) -> tuple[Terms, str]:
     """Count the terms that are not stopwords, and name the language."""
-    terms, order, counts = tallied(sequence)
+    terms, order, counts = tally_hashes(sequence)
     is_stopword, language = find_stopwords(terms, counts, order)
     kept = (~is_stopword).nonzero()[0]
-    return Terms(terms.take(kept).tobytes(), packed_counts(counts.take(kept)), words), language
+    return Terms(terms.take(kept).tobytes(), pack_counts(counts.take(kept)), words), language
 
 
-def packed_counts(counts: Integers) -> bytes:
+def pack_counts(counts: Integers) -> bytes:
     return np.minimum(counts, 0xFFFF).astype(np.uint16).tobytes()

@@ -1,4 +1,4 @@
-"""Folding away what does not change a text: letter case, white space, and look-alike characters."""
+"""Normalisation of what does not change a text: letter case, white space, and look-alike characters."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ def fold(text: str) -> str:
 
 
 def text_hash(folded: str) -> str:
-    """Equal for texts that differ only in case and white space."""
+    """Return a hash that is equal for texts that differ only in case and white space."""
     line = folded.replace("\n", " ").strip()
     if "  " in line:
         line = _SPACES.sub(" ", line)

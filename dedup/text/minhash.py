@@ -18,7 +18,7 @@ def signature_of(hashes: Hashes, length: int) -> Hashes:
 
 
 def bands_of(signatures: Hashes, band_length: int) -> Hashes:
-    """Hash each run of so many values, of one signature or of a row of them each. Equal bands mark candidates."""
+    """Hash every `band_length` values of a signature, or of each row of signatures. Equal bands mark candidates."""
     count = signatures.shape[-1] // band_length
     mixed = signatures[..., : count * band_length] * _FACTORS[: count * band_length, 0]
     return mixed.reshape(*signatures.shape[:-1], count, band_length).sum(axis=-1, dtype=np.uint32)

@@ -10,10 +10,10 @@ from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.model.findings import Overlap
 from dedup.model.tasks import CachedTask
 from dedup.text.folding import fold
-from dedup.text.runs import RUN, Runs, covered, runs_of
+from dedup.text.runs import RUN, Runs, covered_tokens, runs_of
 from dedup.text.sets import among
 from dedup.text.tokens import QUARTERS, Tokens, tokenise
-from dedup.text.trimming import own_tokens, tokenised, whole_sentences
+from dedup.text.trimming import own_tokens, tokenise_sentences, whole_sentences
 from dedup.text.words import shortened
 
 _OPENING_LENGTH = 70
@@ -26,15 +26,15 @@ class PassageText(NamedTuple):
 
 
 def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str]) -> Overlap:
-    """How much of the inner text, its boilerplate aside, lies in runs that the outer one has too."""
-    (a, a_runs, a_sorted), b = _searchable(outer), tokenised(inner)
+    """Measure how much of the inner text, its boilerplate aside, lies in runs that the outer one has too."""
+    (a, a_runs, a_sorted), b = _index_runs(outer), tokenise_sentences(inner)
     own = own_tokens(b, boilerplate, ignored)
     own_runs = b.runs.hashes[own[: b.runs.hashes.size] & own[b.runs.ends - 1]]
     shared_runs = among(a_runs.hashes, np.sort(own_runs))
     if not shared_runs.any():
         return Overlap(0.0, 0.0, 0, 0, 0, "")
-    of_a = covered(a_runs, shared_runs, a.hashes.size)
-    of_b = covered(b.runs, among(b.runs.hashes, a_sorted), own.size) & own
+    of_a = covered_tokens(a_runs, shared_runs, a.hashes.size)
+    of_b = covered_tokens(b.runs, among(b.runs.hashes, a_sorted), own.size) & own
     main = _main_stretches(of_a)
     first, last = int(main[0][0]), int(main[-1][-1])
     opening_line = b.tokens.lines[(b.runs.hashes == a_runs.hashes[first]).argmax()]
@@ -52,37 +52,36 @@ OVERLAP = CachedTask("overlap", overlap_of, Overlap)
 
 
 def wording(text: str, other: str, fingerprints: bytes) -> PassageText:
-    """The longest stretch of the text that has these fingerprints, out to where the other text parts from it."""
-    parsed = tokenised(text)
+    """Quote the longest stretch of `text` that has these fingerprints, extended as far as `other` agrees with it."""
+    parsed = tokenise_sentences(text)
     runs, size = parsed.runs, parsed.tokens.hashes.size
     picked = among(runs.hashes, np.frombuffer(fingerprints, np.uint32))
     if not picked.any():
         return PassageText("", 0, 0)
     near = np.convolve(picked, np.ones(2 * RUN - 1))[RUN - 1 :][: picked.size] > 0
-    near[near] = among(runs.hashes[near], _searchable(other)[2])
+    near[near] = among(runs.hashes[near], _index_runs(other)[2])
     marked = np.zeros(size, bool)
-    marked[max(_stretches(covered(runs, near | picked, size), 1), key=len)] = True
+    marked[max(_stretches(covered_tokens(runs, near | picked, size), 1), key=len)] = True
     inside = whole_sentences(parsed.tokens, marked)
     lines, anchors = parsed.tokens.lines[inside], runs.hashes[picked & marked[: picked.size]]
     if not (lines.size and anchors.size):
         return PassageText("", 0, 0)
-    return PassageText(
-        " ".join(parsed.sentences[lines[0] : lines[-1] + 1]), parsed.tokens.words_in(inside), int(anchors[0])
-    )
+    quoted = " ".join(parsed.sentences[lines[0] : lines[-1] + 1])
+    return PassageText(quoted, parsed.tokens.words_in(inside), int(anchors[0]))
 
 
 WORDING = CachedTask("wording", wording, PassageText)
 
 
 @lru_cache(maxsize=1)  # a manual is asked about several chapters in a row
-def _searchable(text: str) -> tuple[Tokens, Runs, Hashes]:
+def _index_runs(text: str) -> tuple[Tokens, Runs, Hashes]:
     tokens = tokenise(fold(text))
     runs = runs_of(tokens)
     return tokens, runs, np.sort(runs.hashes)
 
 
 def _main_stretches(flags: Flags) -> list[Integers]:
-    """Without stray phrases that happen to recur elsewhere."""
+    """Return the long stretches of flagged tokens, without stray phrases that happen to recur elsewhere."""
     stretches = _stretches(flags, 4 * RUN)
     longest = max(map(len, stretches))
     return [stretch for stretch in stretches if 4 * len(stretch) >= longest]

@@ -20,26 +20,26 @@ _FROM_RANK = np.uint32(pow(int(_TO_RANK), -1, 2**32))
 
 
 class Runs(NamedTuple):
-    """The run that starts at each token, for as long as one fits."""
+    """The hash and the end of the run that starts at each token, except the last few tokens, where none fits."""
 
     hashes: Hashes
     ends: Integers
 
 
 def runs_of(tokens: Tokens) -> Runs:
-    hashes = _doubled(_doubled(_doubled(tokens.hashes, 1), 2), 4)
+    hashes = _double_runs(_double_runs(_double_runs(tokens.hashes, 1), 2), 4)
     ends = np.arange(RUN, RUN + hashes.size)
     if tokens.has_unspaced:
         longer = hashes.copy()
         for kind, half in ((IDEOGRAPH, RUN), (UNSPACED_LETTER, 2 * RUN)):
-            longer = _doubled(longer, half)
+            longer = _double_runs(longer, half)
             starts = np.flatnonzero(tokens.kinds[: longer.size] == kind)
             hashes[starts], ends[starts] = longer[starts], starts + 2 * half
     return Runs(upper_halves(hashes), ends)
 
 
 def fingerprints(runs: Runs) -> Hashes:
-    """The lowest-ranking hash of every eight neighbouring runs (winnowing), in the order of the text.
+    """Pick the lowest-ranking hash of every eight neighbouring runs (winnowing), in the order of the text.
 
     Two texts that share fifteen words in a row share a fingerprint, and a passage's fingerprints cover it without gaps.
     """
@@ -50,12 +50,12 @@ def fingerprints(runs: Runs) -> Hashes:
     return first_occurrences(lowest[firsts(lowest)] * _FROM_RANK)
 
 
-def covered(runs: Runs, chosen: Flags, token_count: int) -> Flags:
-    """Which tokens lie in one of the chosen runs?"""
+def covered_tokens(runs: Runs, chosen: Flags, token_count: int) -> Flags:
+    """Flag the tokens that lie in one of the chosen runs."""
     reach = np.zeros(token_count, np.int64)
     reach[: chosen.size] = runs.ends * chosen
     return np.maximum.accumulate(reach) > np.arange(token_count)
 
 
-def _doubled(hashes: NDArray[np.uint64], length: int) -> NDArray[np.uint64]:
+def _double_runs(hashes: NDArray[np.uint64], length: int) -> NDArray[np.uint64]:
     return hashes[:-length] * _FACTOR_OF_LENGTH[length] + hashes[length:]

@@ -12,7 +12,7 @@ Integer = TypeVar("Integer", bound=np.integer[Any])
 
 
 def firsts(ordered: Integers) -> Flags:
-    """Where does a new value begin?"""
+    """Flag each element that differs from the one before it, and the first."""
     begins = np.empty(ordered.size, bool)
     begins[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=begins[1:])
@@ -24,8 +24,8 @@ def distinct(values: NDArray[Integer]) -> NDArray[Integer]:
     return ordered[firsts(ordered)]
 
 
-def tallied(hashes: Hashes) -> tuple[Hashes, Integers, Integers]:
-    """The distinct hashes, each given one's position among them, and how often each occurs."""
+def tally_hashes(hashes: Hashes) -> tuple[Hashes, Integers, Integers]:
+    """Return the distinct hashes, each input's position among them, and how often each occurs."""
     places, ordered = _sorted_with_places(hashes)
     begins = firsts(ordered)
     positions = np.empty(hashes.size, np.intp)
@@ -34,13 +34,13 @@ def tallied(hashes: Hashes) -> tuple[Hashes, Integers, Integers]:
 
 
 def first_occurrences(hashes: Hashes) -> Hashes:
-    """Without repeats, in the given order."""
+    """Drop repeats, and keep the given order."""
     places, ordered = _sorted_with_places(hashes)
     return hashes.take(np.sort(places[firsts(ordered)]))
 
 
 def _sorted_with_places(hashes: Hashes) -> tuple[Hashes, Hashes]:
-    """Sorting one array of 64-bit keys is vectorised, and a stable argsort is not."""
+    """Return a stable argsort and the sorted hashes. It sorts 64-bit keys, as that is vectorised and argsort is not."""
     keys = np.arange(hashes.size, dtype="<u8")
     halves = keys.view("<u4")
     halves[1::2] = hashes
@@ -48,8 +48,8 @@ def _sorted_with_places(hashes: Hashes) -> tuple[Hashes, Hashes]:
     return halves[::2], halves[1::2]
 
 
-def located(values: Integers, ordered: Integers) -> tuple[Integers, Flags]:
-    """Each value's position in a sorted array, and whether it is really there."""
+def locate(values: Integers, ordered: Integers) -> tuple[Integers, Flags]:
+    """Return each value's position in a sorted array, and whether it is really there."""
     if not ordered.size:
         return np.zeros(values.size, np.intp), np.zeros(values.size, bool)
     positions = ordered[:-1].searchsorted(values)
@@ -57,9 +57,10 @@ def located(values: Integers, ordered: Integers) -> tuple[Integers, Flags]:
 
 
 def among(values: Integers, ordered: Integers) -> Flags:
+    """Flag the values that a sorted array holds."""
     if values.dtype != np.uint32 or values.size < _SORT_FROM:
-        return located(values, ordered)[1]
-    places, ascending = _sorted_with_places(values.view(np.uint32))  # searching in order spares the processor's guesses
+        return locate(values, ordered)[1]
+    places, ascending = _sorted_with_places(values.view(np.uint32))  # in order, for fewer mispredicted branches
     found = np.empty(values.size, bool)
-    found[places] = located(ascending, ordered)[1]
+    found[places] = locate(ascending, ordered)[1]
     return found

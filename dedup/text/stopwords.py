@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.text.folding import fold
-from dedup.text.sets import distinct, firsts, located
+from dedup.text.sets import distinct, firsts, locate
 from dedup.text.tokens import IDEOGRAPH, LETTER, UNSPACED_LETTER, terms_in_order, tokenise
 
 # The stopwords-iso list for English has 1,298 entries, with "fire", "open" and "system" among them.
@@ -45,11 +45,11 @@ class Stopwords(NamedTuple):
 def find_stopwords(terms: Hashes, counts: Integers, order: Integers) -> tuple[Flags, str]:
     """Flag the stopwords among distinct terms, and name the main language. `order` gives each token's term."""
     table = _stopwords()
-    positions, listed = located(terms, table.terms)
+    positions, listed = locate(terms, table.terms)
     bits = table.bits.take(positions) * listed
     tally = _tally(bits[listed], counts[listed])
     best = int(tally.argmax())
-    chosen = _packed(tally >= max(RELATIVE_SHARE * tally[best], 1))
+    chosen = _to_bits(tally >= max(RELATIVE_SHARE * tally[best], 1))
     while True:
         is_stopword = bits & chosen != 0
         others = (bits * ~is_stopword).take(order)
@@ -60,23 +60,24 @@ def find_stopwords(terms: Hashes, counts: Integers, order: Integers) -> tuple[Fl
         further = _tally(side_by_side, np.ones(side_by_side.size, int))
         if further.max() < NEIGHBOURS:
             break
-        chosen |= _packed(further == further.max())
+        chosen |= _to_bits(further == further.max())
     is_stopword |= listed & (bits == 0)
     return is_stopword, table.languages[best] if tally[best] > max(1, NAMING_SHARE * order.size) else ""
 
 
 def terms_of(phrases: Iterable[str]) -> Hashes:
-    """The terms that the user's own stopwords stand for."""
+    """Return the terms that the user's own stopwords stand for."""
     terms = [terms_in_order(tokenise(fold(phrase))) for phrase in phrases]
     return distinct(np.concatenate([np.empty(0, np.uint32), *terms]))
 
 
 def _tally(bits: LanguageBits, counts: Integers) -> NDArray[np.float32]:
+    """Sum the counts by language."""
     table = np.unpackbits(bits.astype("<u8").view(np.uint8), bitorder="little").reshape(-1, 64)
     return counts.astype(np.float32) @ table.astype(np.float32)
 
 
-def _packed(languages: Flags) -> np.uint64:
+def _to_bits(languages: Flags) -> np.uint64:
     return np.uint64(np.packbits(languages, bitorder="little").view("<u8")[0])
 
 
@@ -98,7 +99,7 @@ def _stopwords() -> Stopwords:
 
 
 def _whole_terms(words: Iterable[str]) -> Hashes:
-    """The terms of those entries that are exactly one term long."""
+    """Return the terms of those entries that are exactly one term long, and no number."""
     tokens = tokenise(fold("\n".join(words)), with_lines=True)
     starts = np.flatnonzero(firsts(tokens.lines))
     lengths, kinds = np.diff(starts, append=tokens.lines.size), tokens.kinds[starts]

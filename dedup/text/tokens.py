@@ -1,8 +1,8 @@
-"""Folded text to hashed tokens, with array operations only: no Python object is made per word."""
+"""Hashed tokens from folded text, with array operations only: no Python object is made per word."""
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ _kind_of_code = np.zeros(0x110000, np.uint8)  # filled as characters turn up; al
 
 
 def odd_constants(count: int, purpose: str) -> NDArray[np.uint64]:
-    """Stored features depend on these, so they must never come from a random generator that may change."""
+    """Derive odd multipliers by hashing. Stored features depend on them, and a random generator may change."""
     return np.array([xxhash.xxh3_64_intdigest(f"{purpose}{n}".encode()) | 1 for n in range(count)], np.uint64)
 
 
@@ -80,22 +80,22 @@ def tokenise(folded: str, with_lines: bool = False) -> Tokens:
     hashes = (sums.take(piece_starts[1:].take(pieces) - 1) - sums.take(before)) * inverses.take(before)
     hashes[is_number] = _NUMBER
     lines = (codes == ord("\n")).nonzero()[0].searchsorted(before, "right") if with_lines else pieces[:0]
-    return Tokens(_scrambled(hashes), token_kinds, offsets, lines, has_unspaced)
+    return Tokens(_scramble(hashes), token_kinds, offsets, lines, has_unspaced)
 
 
 def terms_in_order(tokens: Tokens) -> Hashes:
-    """A term per token: the word, the pair of ideographs, or the three Thai characters that start there."""
+    """Return a term per token: the word, the pair of ideographs, or the three Thai characters that start there."""
     hashes = tokens.hashes
     if tokens.has_unspaced:
-        pairs = chained(hashes, np.append(hashes[1:], _NUMBER))
-        triples = chained(pairs, np.append(hashes[2:], [_NUMBER, _NUMBER])[: hashes.size])
+        pairs = chain_hashes(hashes, np.append(hashes[1:], _NUMBER))
+        triples = chain_hashes(pairs, np.append(hashes[2:], [_NUMBER, _NUMBER])[: hashes.size])
         hashes = np.select([tokens.kinds == IDEOGRAPH, tokens.kinds == UNSPACED_LETTER], [pairs, triples], hashes)
     return upper_halves(hashes)
 
 
-def chained(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The hash of one thing followed by another."""
-    return _scrambled(first * _CHAIN + second)
+def chain_hashes(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Combine two hashes into that of the first thing followed by the second."""
+    return _scramble(first * _CHAIN + second)
 
 
 def upper_halves(hashes: NDArray[np.uint64]) -> Hashes:
@@ -107,17 +107,15 @@ def _powers(count: int) -> tuple[NDArray[np.uint64], ...]:
     return tuple(np.cumprod(np.broadcast_to(bases, (2, count)), axis=1, dtype=np.uint64))
 
 
-@cache
-def _kept_powers() -> tuple[NDArray[np.uint64], ...]:
-    return _powers(_KEPT_POWERS)
+_kept_powers = cache(partial(_powers, _KEPT_POWERS))
 
 
-def _scrambled(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _scramble(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return (hashes ^ (hashes >> np.uint64(29))) * _SCRAMBLE
 
 
 def _characters(text: str) -> tuple[NDArray[np.uint8 | np.uint32], NDArray[np.uint8]]:
-    """The code and the kind of each."""
+    """Return each character's code point and kind."""
     if text.isascii():
         data = text.encode()
         return np.frombuffer(data, np.uint8), np.frombuffer(data.translate(_ASCII_KINDS), np.uint8)

@@ -1,4 +1,4 @@
-"""Taking known boilerplate out of one text."""
+"""The removal of known boilerplate from one text. What remains is called the text's own."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -9,10 +9,10 @@ import numpy as np
 from dedup.model.arrays import Flags
 from dedup.model.features import MIN_WORDS
 from dedup.model.tasks import CachedTask
-from dedup.text.features import count_terms, packed_counts
+from dedup.text.features import count_terms, pack_counts
 from dedup.text.folding import fold
-from dedup.text.runs import RUN, Runs, covered, runs_of
-from dedup.text.sets import among, located
+from dedup.text.runs import RUN, Runs, covered_tokens, runs_of
+from dedup.text.sets import among, locate
 from dedup.text.tokens import Tokens, terms_in_order, tokenise
 from dedup.text.words import sentence_per_line
 
@@ -27,31 +27,31 @@ class TokenisedText(NamedTuple):
     runs: Runs
 
 
-def tokenised(text: str) -> TokenisedText:
+def tokenise_sentences(text: str) -> TokenisedText:
     lines = sentence_per_line(text)
     tokens = tokenise(fold(lines), with_lines=True)
     return TokenisedText(lines.split("\n"), tokens, runs_of(tokens))
 
 
 def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
-    """How often each of the text's terms occurs outside its boilerplate. Empty if too little would be left."""
-    parsed = tokenised(text)
+    """Count each of the text's terms outside its boilerplate. Return no bytes if too little text would be left."""
+    parsed = tokenise_sentences(text)
     if (own := _enough_own_tokens(parsed, boilerplate, ignored)) is None:
         return b""
     sequence = terms_in_order(parsed.tokens)
     hashes = np.frombuffer(count_terms(sequence, parsed.tokens.words)[0].hashes, np.uint32)
-    positions, is_term = located(np.sort(sequence[own]), hashes)
-    return packed_counts(np.bincount(positions[is_term], minlength=hashes.size))
+    positions, is_term = locate(np.sort(sequence[own]), hashes)
+    return pack_counts(np.bincount(positions[is_term], minlength=hashes.size))
 
 
 OWN_COUNTS = CachedTask("own counts", own_counts, bytes)
 
 
 def own_text(text: str, boilerplate: bytes, ignored: Sequence[str]) -> str:
-    """Without the sentences that are mostly boilerplate, unless too little would be left."""
+    """Drop the sentences that are mostly boilerplate, unless too little would be left."""
     if not (boilerplate or ignored):
         return text
-    parsed = tokenised(text)
+    parsed = tokenise_sentences(text)
     if (own := _enough_own_tokens(parsed, boilerplate, ignored)) is None:
         return text
     balance = np.bincount(parsed.tokens.lines, np.where(own, 1, -1), minlength=len(parsed.sentences))
@@ -63,14 +63,14 @@ def own_tokens(parsed: TokenisedText, boilerplate: bytes, ignored: Sequence[str]
     removed = np.zeros(tokens.hashes.size, bool)
     if boilerplate:
         chosen = among(parsed.runs.hashes, np.sort(np.frombuffer(boilerplate, np.uint32)))
-        removed = whole_sentences(tokens, covered(parsed.runs, chosen, removed.size))
+        removed = whole_sentences(tokens, covered_tokens(parsed.runs, chosen, removed.size))
     for phrase in ignored:
         removed |= _occurrences(tokens, tokenise(fold(phrase)))
     return ~removed
 
 
 def whole_sentences(tokens: Tokens, marked: Flags) -> Flags:
-    """Fingerprints can miss up to seven words at each end of a passage. Sentence ends say where it really stops."""
+    """Round the marked tokens to whole sentences, since fingerprints can miss seven words at each end of a passage."""
     lengths, hits = np.bincount(tokens.lines), np.bincount(tokens.lines, marked)
     taken = (2 * hits >= lengths) | ((hits >= RUN // 2) & (lengths - hits < RUN))
     return np.where(lengths[tokens.lines] > _LONGEST_SENTENCE, marked, taken[tokens.lines])

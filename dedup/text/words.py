@@ -4,9 +4,8 @@ import re
 
 from dedup.text.folding import IDEOGRAPHS, UNSPACED
 
-_COMBINING = (
-    "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u200c\u200d"  # \w leaves out vowel signs
-)
+# Combining marks such as vowel signs, which \w leaves out.
+_COMBINING = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u200c\u200d"
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*[⁰¹²³⁴-⁹]*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
@@ -23,17 +22,17 @@ _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
 def split_words(text: str) -> list[str]:
-    """Words, numbers, marks and white space, which join back to the text. Unspaced scripts go by character."""
+    """Split into words, numbers, marks and white space that join back to the text. Unspaced scripts go by character."""
     return _PIECE.findall(text)
 
 
 def letter_runs(name: str) -> list[str]:
-    """The words of a file's name, in which digits, hyphens and apostrophes all stand between words."""
+    """Split a file's name into words, which digits, hyphens and apostrophes all separate."""
     return _LETTER_RUN.findall(name)
 
 
 def alphanumeric_runs(name: str) -> list[str]:
-    """The same, with digits as part of a word, and with each ideograph by itself."""
+    """Split a name into runs of letters and digits, with each ideograph by itself."""
     return _ALPHANUMERIC_RUN.findall(name)
 
 
@@ -45,7 +44,7 @@ def sentence_per_line(text: str) -> str:
 
 
 def word_count(text: str) -> int:
-    """Near enough for shares. Two characters of an unspaced script count as a word."""
+    """Count words roughly, which is enough for shares. Two characters of an unspaced script count as a word."""
     return len(text.split()) + (0 if text.isascii() else sum(map(len, _UNSPACED_RUN.findall(text))) // 2)
 
 

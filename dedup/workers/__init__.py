@@ -1,4 +1,4 @@
-"""Running tasks in supervised processes, on this machine or on a cluster."""
+"""Supervised processes that run tasks, on this machine or on a cluster."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
@@ -10,14 +10,14 @@ class Runner(Protocol):
     def run(self, task: Task, items: Iterable[Any], count: int) -> Iterator[tuple[int, Any]]:
         """Run a picklable generator function on each of `count` items, within the limits on time and memory.
 
-        Gives all that it yields beside the item's position, and `Finished` or `Failed` after each item.
+        Yield each of its messages with the item's position, and `Finished` or `Failed` after each item.
         """
 
     def parallel_map(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
-        """`function(shared, block)` for each block, in order. For our own array work, which needs no supervision."""
+        """Return `function(shared, block)` for each block, in order. Unsupervised, so only for our own array work."""
 
     @property
     def is_local(self) -> bool:
-        """Can its workers open the index?"""
+        """Tell whether the workers run on this machine, and so can open the index."""
 
     def close(self) -> None: ...

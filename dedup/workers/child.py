@@ -18,7 +18,7 @@ from dedup.model.documents import Status
 from dedup.model.tasks import Failed, Finished
 
 _NICENESS = 10
-_SIGN_OF_LIFE_SECONDS = 0.05
+_FLUSH_SECONDS = 0.05
 _BUFFER_BYTES = 1 << 16
 
 
@@ -43,7 +43,7 @@ def main() -> None:
 
 
 def _listen(requests: BinaryIO, batches: queue.SimpleQueue[bytes]) -> None:
-    """Ends the process once the parent is gone, even in the middle of a task."""
+    """Queue the parent's batches, and end the process once the parent is gone, even in the middle of a task."""
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             batches.put(pickle.load(requests))
@@ -55,7 +55,7 @@ def _work(task: Any, item: Any, replies: BinaryIO) -> None:
     try:
         for message in task(item):
             replies.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-            if time.monotonic() - flushed > _SIGN_OF_LIFE_SECONDS:  # each flush wakes the parent, at a cost
+            if time.monotonic() - flushed > _FLUSH_SECONDS:  # each flush wakes the parent, at a cost
                 replies.flush()
                 flushed = time.monotonic()
     except MemoryError:

@@ -1,4 +1,4 @@
-"""The same tasks on a Dask cluster whose workers see the same paths."""
+"""A runner for a Dask cluster whose workers see the same paths as this machine."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class _LostError(Exception):
 
 
 class ClusterRunner:
-    """It connects when there is first work for the cluster, so commands on single files do not depend on it."""
+    """A runner that connects only when there is work for the cluster, so commands on single files do not need it."""
 
     is_local = False
 
@@ -47,16 +47,17 @@ class ClusterRunner:
         if isinstance(task, LocalTask):
             return self._local.run(task, items, count)
         threads = sum(self._cluster.workers().values())
-        stand_ins = [_RemoteWorker(self._cluster) for _ in range(min(_BATCHES_PER_THREAD * threads, count))]
-        return run_on(stand_ins, task, batches(items, count, threads))
+        proxies = [_RemoteWorker(self._cluster) for _ in range(min(_BATCHES_PER_THREAD * threads, count))]
+        return run_on(proxies, task, batches(items, count, threads))
 
     def parallel_map(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
         cluster, results = self._cluster, list[Any]()
         for _ in range(_ATTEMPTS):
             try:
-                sent = self._send(shared)
-                futures = [cluster.submit(partial(_on_block, function, it), sent) for it in blocks[len(results) :]]
-                for future in futures:
+                if self._sent is None or self._sent[0] is not shared:
+                    self._sent = shared, cluster.broadcast(shared)
+                calls = (partial(_on_block, function, block) for block in blocks[len(results) :])
+                for future in [cluster.submit(call, self._sent[1]) for call in calls]:
                     results.append(cluster.result(future))
                 return results
             except _LostError:  # the last worker that held the arrays is gone
@@ -72,15 +73,10 @@ class ClusterRunner:
     @property
     def _cluster(self) -> _DaskClient:
         if self._connected is None:
-            setup = HostSetup(uuid4().hex, __version__, self._limits, cluster_host.landmarks_of(self._sources))
+            setup = HostSetup(uuid4().hex, __version__, self._limits, cluster_host.sample_files(self._sources))
             self._connected = _DaskClient(self._address, setup)
             self._connected.check_workers()
         return self._connected
-
-    def _send(self, shared: Any) -> Any:
-        if self._sent is None or self._sent[0] is not shared:
-            self._sent = shared, self._cluster.broadcast(shared)
-        return self._sent[1]
 
 
 class _DaskClient:
@@ -91,12 +87,12 @@ class _DaskClient:
         import distributed
 
         self.setup, self._address = setup, address
-        self._patience = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
+        self._connect_timeout = dask.utils.parse_timedelta(dask.config.get("distributed.comm.timeouts.connect"))
         self._lost = (CancelledError, distributed.KilledWorker, OSError)
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury our one line
         try:
             with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop already
-                thread.submit(asyncio.run, _knock(address)).result()
+                thread.submit(asyncio.run, _probe(address)).result()
             self._client: Any = distributed.Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
         except OSError as error:
             raise DedupError(
@@ -110,8 +106,8 @@ class _DaskClient:
             ) from error
 
     def workers(self) -> dict[str, int]:
-        """The threads of each, by address. It waits for a cluster that is starting, or restarting its workers."""
-        deadline = time.monotonic() + self._patience
+        """Return each worker's number of threads, by address. Wait for workers that are starting or restarting."""
+        deadline = time.monotonic() + self._connect_timeout
         while not (threads := self._threads()):
             if time.monotonic() > deadline:
                 raise DedupError(
@@ -122,7 +118,7 @@ class _DaskClient:
         return threads
 
     def check_workers(self) -> None:
-        """The first question uses only the standard library, so that a worker without dedup can answer it."""
+        """Check versions and mounts. The first call uses only the standard library, in case a worker lacks dedup."""
         self.workers()
         which_version = partial(pkgutil.resolve_name, "dedup.version:__version__")
         for version in self._ask_all(which_version):
@@ -137,12 +133,12 @@ class _DaskClient:
                 raise answer
 
     def submit(self, call: Callable[..., Any], *futures: Any, worker: str | None = None) -> Any:
-        """Inside a partial, Dask takes nothing in the call's arguments for a key or a task of its own."""
+        """Submit a call. Pass a partial, so that Dask takes none of its arguments for a key or a task of its own."""
         self._threads()  # Dask would queue it silently for a scheduler that is gone
         return self._client.submit(call, *futures, key=f"dedup-{uuid4()}", workers=worker)
 
     def result(self, future: Any, worker: str | None = None, wanted: Callable[[], bool] = lambda: True) -> Any:
-        """Dask waits for ever for a particular worker that has gone, and for any worker where there is none."""
+        """Poll for a result, since Dask would wait for ever for a worker that has gone, or where there is none."""
         while wanted():
             try:
                 return future.result(timeout=_POLL_SECONDS)
@@ -168,7 +164,7 @@ class _DaskClient:
         self._client.close()
 
     def _ask_all(self, question: Callable[[], Any]) -> list[Any]:
-        """A worker that dies meanwhile gives no answer."""
+        """Call a function on every worker, and return the answers of those that did not die meanwhile."""
         answers = self._client.run(question, on_error="return").values()
         return [answer for answer in answers if not isinstance(answer, OSError)]
 
@@ -182,13 +178,13 @@ class _DaskClient:
 
 
 class _RemoteWorker:
-    """Stands in for a supervised process somewhere on the cluster."""
+    """A proxy for a supervised process somewhere on the cluster."""
 
     def __init__(self, cluster: _DaskClient) -> None:
         self._cluster, self._retired = cluster, threading.Event()
 
     def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-        """After a loss, the open item starts again elsewhere, and what it has already said is passed over."""
+        """Yield each item's messages. A lost item starts again elsewhere, and those already yielded are skipped."""
         done = given = losses = 0
         while done < len(items) and not self._retired.is_set():
             repeats = given
@@ -206,7 +202,7 @@ class _RemoteWorker:
                     raise DedupError(_KEEPS_LOSING) from None
 
     def enforce_limits(self) -> None:
-        """That is done where the process runs."""
+        """Do nothing: the Dask worker that runs the process enforces its limits."""
 
     def retire(self) -> None:
         self._retired.set()
@@ -227,8 +223,8 @@ class _RemoteWorker:
             call = partial(cluster_host.resume, cluster.setup.scan, batch)
 
 
-async def _knock(address: str) -> None:
-    """A client that fails to start cannot be closed, and ends the program with a traceback of its own."""
+async def _probe(address: str) -> None:
+    """Try to connect first: a client that fails to start cannot be closed, and ends the program with a traceback."""
     from distributed.comm.core import connect
     from distributed.security import Security
 

@@ -21,10 +21,10 @@ from dedup.workers.process import WATCH_SECONDS, Worker
 
 _PORTION_BYTES = 2_000_000
 _PORTION_SECONDS = 5  # so that a scan shows progress, and one that is stopped has stored most of what was read
-_FORSAKEN_SECONDS = 600  # a scan that was killed cannot say goodbye
-_LANDMARKS = 5
+_ABANDONED_SECONDS = 600  # of idleness before a host closes itself, as a killed scan never releases it
+_SAMPLES_PER_SOURCE = 5
 
-Landmarks = dict[str, dict[str, int]]  # by source, a few of its files with their sizes
+SampleFiles = dict[str, dict[str, int]]  # by source, a few of its files with their sizes
 
 
 class HostSetup(NamedTuple):
@@ -33,7 +33,7 @@ class HostSetup(NamedTuple):
     scan: str
     version: str
     limits: ReadSettings
-    landmarks: Landmarks
+    samples: SampleFiles
 
 
 class Portion(NamedTuple):
@@ -54,16 +54,16 @@ class _Host:
         self.idle: list[Worker] = []
         self.paused: dict[str, _Paused] = {}
         self.used = time.monotonic()
-        self.over = threading.Event()
+        self.released = threading.Event()
         threading.Thread(target=self._watch, args=(setup.scan,), daemon=True).start()
 
     def _watch(self, scan: str) -> None:
-        while not self.over.wait(WATCH_SECONDS):
+        while not self.released.wait(WATCH_SECONDS):
             for worker in self.workers:
                 worker.enforce_limits()
             if len(self.idle) + len(self.paused) < len(self.workers):
                 self.used = time.monotonic()
-            elif time.monotonic() - self.used > _FORSAKEN_SECONDS:
+            elif time.monotonic() - self.used > _ABANDONED_SECONDS:
                 release(scan)
         for worker in self.workers:
             worker.close()
@@ -73,14 +73,14 @@ _hosts: dict[str, _Host] = {}
 _lock = threading.Lock()
 
 
-def landmarks_of(sources: Sequence[str]) -> Landmarks:
-    return {source: found for source in sources if (found := dict(islice(_sizes(source), _LANDMARKS)))}
+def sample_files(sources: Sequence[str]) -> SampleFiles:
+    return {source: found for source in sources if (found := dict(islice(_sizes(source), _SAMPLES_PER_SOURCE)))}
 
 
 def check(setup: HostSetup) -> None:
     check_version("A Dask worker", __version__, setup.version)
-    for source, landmarks in setup.landmarks.items():
-        if not any(_size(path) == size for path, size in landmarks.items()):  # any, as people go on editing
+    for source, samples in setup.samples.items():
+        if not any(_size(path) == size for path, size in samples.items()):  # one is enough: files get edited
             raise DedupError(
                 f"A Dask worker does not see the same files in {printable(source)} as this machine. "
                 "Mount it at the same path on every worker, and let the worker's account read it."
@@ -107,7 +107,7 @@ def begin(setup: HostSetup, batch: str, task: Task, items: Sequence[Any]) -> Por
 
 
 def resume(scan: str, batch: str) -> Portion | None:
-    """None if the batch is no longer here."""
+    """Return the next portion of a paused batch, or None if the batch is no longer here."""
     with _lock:
         host = _hosts.get(scan)
         paused = host.paused.pop(batch, None) if host else None
@@ -117,14 +117,14 @@ def resume(scan: str, batch: str) -> Portion | None:
 def release(scan: str) -> None:
     with _lock:
         if host := _hosts.pop(scan, None):
-            host.over.set()
+            host.released.set()
 
 
 def _portion(host: _Host, batch: str, paused: _Paused) -> Portion | None:
     messages, size, began = [], 0, time.monotonic()
     try:
         for message in paused.messages:
-            if host.over.is_set():  # a process that was ended on purpose says nothing true about its file
+            if host.released.is_set():  # the process was killed on purpose, so its failure is not the file's
                 return None
             messages.append(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
             size += len(messages[-1])
@@ -136,7 +136,7 @@ def _portion(host: _Host, batch: str, paused: _Paused) -> Portion | None:
         paused.worker.close()
         raise
     host.idle.append(paused.worker)
-    return None if host.over.is_set() else Portion(messages, is_last=True)
+    return None if host.released.is_set() else Portion(messages, is_last=True)
 
 
 def _sizes(source: str) -> Iterator[tuple[str, int]]:

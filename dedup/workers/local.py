@@ -1,4 +1,4 @@
-"""Supervised workers on this machine. They start when there is work for them, and stay for the next stage."""
+"""Supervised workers on this machine. They start when there is work for them, and stay for the next task."""
 
 import os
 import queue
@@ -26,7 +26,7 @@ Batch = tuple[int, list[Any]]  # the position of its first item, and the items
 
 
 class Supervised(Protocol):
-    """A `Worker`, or a stand-in for one on another machine."""
+    """A `Worker`, or a proxy for one on another machine."""
 
     def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]: ...
     def enforce_limits(self) -> None: ...
@@ -57,7 +57,7 @@ def batches(items: Iterable[Any], count: int, workers: int) -> Iterator[Batch]:
 
 
 def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) -> Iterator[tuple[int, Any]]:
-    """Items are drawn in the caller's thread, and only a little ahead of the workers. Stopping early closes them."""
+    """Run batches on the workers, drawing them in the caller's thread just ahead. Stopping early closes the workers."""
     pool, open_batches = _WorkerPool(workers, task), 0
     try:
         while True:
@@ -70,7 +70,7 @@ def run_on(workers: Sequence[Supervised], task: Task, pending: Iterator[Batch]) 
                 yield from bundle
             open_batches -= 1
     finally:
-        pool.dismiss(at_once=open_batches > 0)
+        pool.stop(at_once=open_batches > 0)
         if open_batches:
             for worker in workers:
                 worker.close()
@@ -89,7 +89,7 @@ class LocalRunner:
         return run_on(self._workers, task, batches(items, count, self._size))
 
     def parallel_map(self, function: Callable[[Any, Any], Any], shared: Any, blocks: Sequence[Any]) -> Iterable[Any]:
-        """In threads, which share the arrays. SciPy's products run outside the interpreter's lock."""
+        """Map in threads, which share the arrays. SciPy's products run outside the interpreter's lock."""
         threads = ThreadPoolExecutor(self._size)
         try:
             return list(threads.map(partial(function, shared), blocks))
@@ -108,14 +108,14 @@ class _WorkerPool:
     def __init__(self, workers: Sequence[Supervised], task: Task) -> None:
         self.batches: queue.SimpleQueue[Batch | None] = queue.SimpleQueue()
         self._messages: queue.Queue[list[tuple[int, Any]] | Exception | None] = queue.Queue(_UNREAD_BUNDLES)
-        self._workers, self._task, self._over = workers, task, threading.Event()
-        self._threads = [threading.Thread(target=self._attend, args=(worker,), daemon=True) for worker in workers]
+        self._workers, self._task, self._stopped = workers, task, threading.Event()
+        self._threads = [threading.Thread(target=self._feed, args=(worker,), daemon=True) for worker in workers]
         self._threads.append(threading.Thread(target=self._watch, daemon=True))
         for thread in self._threads:
             thread.start()
 
     def next_bundle(self) -> list[tuple[int, Any]] | None:
-        """None when a batch is done."""
+        """Wait for the next bundle of messages. Return None when a batch is done."""
         while True:
             with suppress(queue.Empty):  # on Windows, only a wait with a timeout can be interrupted
                 message = self._messages.get(timeout=1)
@@ -124,8 +124,8 @@ class _WorkerPool:
             raise message
         return message
 
-    def dismiss(self, at_once: bool) -> None:
-        self._over.set()
+    def stop(self, at_once: bool) -> None:
+        self._stopped.set()
         for worker in self._workers:
             self.batches.put(None)
             if at_once:
@@ -137,13 +137,11 @@ class _WorkerPool:
                         self._messages.get_nowait()
                 thread.join(WATCH_SECONDS)
 
-    def _attend(self, worker: Supervised) -> None:
+    def _feed(self, worker: Supervised) -> None:
         try:
             for start, items in iter(self.batches.get, None):
-                bundle, since = (
-                    [],
-                    time.monotonic(),
-                )  # waking the caller for each message would cost more than storing it
+                # Messages go in bundles: waking the caller for each would cost more than storing it.
+                bundle, since = [], time.monotonic()
                 for position, message in worker.work(self._task, items):
                     bundle.append((start + position, message))
                     if time.monotonic() - since > WATCH_SECONDS:
@@ -155,6 +153,6 @@ class _WorkerPool:
             self._messages.put(error)
 
     def _watch(self) -> None:
-        while not self._over.wait(WATCH_SECONDS):
+        while not self._stopped.wait(WATCH_SECONDS):
             for worker in self._workers:
                 worker.enforce_limits()

@@ -24,20 +24,20 @@ _GONE = (EOFError, OSError, ValueError, pickle.UnpicklingError)
 
 
 class Worker:
-    """One thread calls `work`, and another calls `enforce_limits` now and then."""
+    """A supervised process. One thread calls `work`, and another calls `enforce_limits` now and then."""
 
     def __init__(self, limits: ReadSettings) -> None:
         self._limits = limits
         self._process: subprocess.Popen[bytes] | None = None
         self._waiting_since: float | None = None
-        self._verdict: Failed | None = None
+        self._limit_failure: Failed | None = None
         self.is_retired = False
 
     def work(self, task: Task, items: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-        """Each item's messages. An item that takes the process down fails, and a new process does the rest."""
+        """Yield each item's position and messages. An item that kills the process fails; a new one does the rest."""
         done, retried = 0, -1
         while done < len(items) and not self.is_retired:
-            process, heard_from_it = self._started(), False
+            process, mid_item = self._ensure_process(), False
             assert process.stdin and process.stdout
             request = pickle.dumps((task, items[done:]), pickle.HIGHEST_PROTOCOL)
             try:
@@ -48,34 +48,35 @@ class Worker:
                     message = pickle.load(process.stdout)
                     self._waiting_since = None
                     yield done, message
-                    heard_from_it = not isinstance(message, Finished | Failed)
-                    done += not heard_from_it
+                    mid_item = not isinstance(message, Finished | Failed)
+                    done += not mid_item
             except _GONE:
-                verdict, code = self._verdict, self._reap()
+                failure, code = self._limit_failure, self._reap()
                 # The system may have killed the process for reasons of its own, so a crash gets a second try.
-                if verdict is None and retried != done and not heard_from_it:
+                if failure is None and retried != done and not mid_item:
                     retried = done
                     continue
-                yield done, verdict or _crashed(code)
+                crash = f"It crashed the program that reads it (exit code {code}). Open it and save it again."
+                yield done, failure or Failed(Status.CORRUPT, crash)
                 done += 1
 
     def enforce_limits(self) -> None:
-        """The clock starts again with each message, so the limit is per document even in a large export."""
+        """Kill the process if it is over a limit. Each message restarts the clock, so exports are timed by document."""
         process, since, limits = self._process, self._waiting_since, self._limits
         if process is None or since is None:
             return
         if time.monotonic() - since > limits.seconds:
             detail = f"Reading it took over {limits.seconds:g} seconds. Save it again, or raise read.seconds."
-            self._verdict = Failed(Status.TIMED_OUT, detail)
+            self._limit_failure = Failed(Status.TIMED_OUT, detail)
         elif _memory(process.pid) > limits.memory_mb * MEGABYTE:
             detail = f"Reading it took over {limits.memory_mb:g} MB of memory. Split it, or raise read.memory_mb."
-            self._verdict = Failed(Status.TOO_LARGE, detail)
+            self._limit_failure = Failed(Status.TOO_LARGE, detail)
         else:
             return
         kill_with_children(process)
 
     def retire(self) -> None:
-        """Ends the process for good. Safe while another thread is in `work`, which then returns."""
+        """End the process for good. This is safe while another thread is in `work`, which then returns."""
         self.is_retired = True
         if process := self._process:
             kill_with_children(process)
@@ -84,7 +85,7 @@ class Worker:
         self.retire()
         self._reap()
 
-    def _started(self) -> subprocess.Popen[bytes]:
+    def _ensure_process(self) -> subprocess.Popen[bytes]:
         if self._process is None:
             self._process = process = subprocess.Popen(
                 [sys.executable, "-c", _START, *(entry or os.getcwd() for entry in sys.path)],
@@ -104,7 +105,7 @@ class Worker:
         return self._process
 
     def _reap(self) -> int | None:
-        process, self._process, self._waiting_since, self._verdict = self._process, None, None, None
+        process, self._process, self._waiting_since, self._limit_failure = self._process, None, None, None
         if process is None:
             return None
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -117,14 +118,8 @@ class Worker:
         return process.wait()
 
 
-def _crashed(code: int | None) -> Failed:
-    return Failed(
-        Status.CORRUPT, f"It crashed the program that reads it (exit code {code}). Open it and save it again."
-    )
-
-
-def _family(pid: int) -> list[psutil.Process]:
-    """With the programs that it started, such as Tesseract."""
+def _process_tree(pid: int) -> list[psutil.Process]:
+    """Return the process and the programs that it started, such as Tesseract."""
     with contextlib.suppress(psutil.Error):
         process = psutil.Process(pid)
         return [process, *process.children(recursive=True)]
@@ -133,13 +128,13 @@ def _family(pid: int) -> list[psutil.Process]:
 
 def _memory(pid: int) -> int:
     with contextlib.suppress(psutil.Error):
-        process = psutil.Process(pid)
         # On Windows, a virtual environment's python.exe only starts the real one.
-        return sum(member.memory_info().rss for member in (_family(pid) if sys.platform == "win32" else [process]))
+        members = _process_tree(pid) if sys.platform == "win32" else [psutil.Process(pid)]
+        return sum(member.memory_info().rss for member in members)
     return 0
 
 
 def kill_with_children(process: subprocess.Popen[bytes]) -> None:
-    for member in _family(process.pid) if process.poll() is None else []:
+    for member in _process_tree(process.pid) if process.poll() is None else []:
         with contextlib.suppress(psutil.Error):
             member.kill()

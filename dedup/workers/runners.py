@@ -1,4 +1,4 @@
-"""Choosing who does the work."""
+"""The choice between local workers and a cluster."""
 
 from contextlib import AbstractContextManager, closing
 from importlib.util import find_spec

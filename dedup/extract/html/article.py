@@ -1,10 +1,10 @@
-"""News and blog pages, where teasers, comments and promotions stand around the article and inside it."""
+"""The article of a news or blog page, without the teasers, comments and promotions around it and inside it."""
 
 import re
 
 from selectolax.lexbor import LexborNode
 
-from dedup.extract.html.scoring import TextCounts, TreeCounts
+from dedup.extract.html.scoring import TreeCounts
 from dedup.extract.html.tags import BLOCKS, names_of, node_text, remove_where
 
 _BESIDE_THE_TEXT = (
@@ -15,12 +15,13 @@ _CLUTTER_NAME = re.compile(
     r"|caption|credit|byline|breadcrumb|cookie|consent|popup|modal|trending|popular|teaser|disqus|outbrain|taboola"
     r"|\b(?:ads?|bio|author|tags|meta|menu|nav|gallery)\b"
 )
+_NEVER_CLUTTER = ("body", "article", "main", "h1", "h2", "h3")
 _MOST_OF_IT = 0.5  # an element with more of the prose than this is the article's wrapper, whatever its name
 _NEARLY_AS_GOOD = 0.85
 
 
 def is_article(properties: dict[str, str]) -> bool:
-    """Going by what the page tells social networks about itself."""
+    """Tell whether the page calls itself an article in its Open Graph properties."""
     return "article" in properties.get("og:type", "").lower() or any(name.startswith("article:") for name in properties)
 
 
@@ -32,45 +33,34 @@ def article_text(body: LexborNode) -> str:
 
 
 def _remove_clutter(body: LexborNode) -> None:
-    tallies = TreeCounts(body)
-    most = tallies[body].prose * _MOST_OF_IT
+    counts = TreeCounts(body)
+    most = counts[body].prose * _MOST_OF_IT
 
     def is_minor(node: LexborNode) -> bool:
-        return (tallies[node].prose if node.tag in BLOCKS else len(node.text())) <= most
+        return (counts[node].prose if node.tag in BLOCKS else len(node.text())) <= most
 
     code = {node.mem_id for node in body.css("pre *, code *")}  # highlighters have classes such as "comment"
     remove_where(body.css(_BESIDE_THE_TEXT), is_minor)
-    remove_where(
-        body.css("[class], [id]"), lambda node: node.mem_id not in code and _is_clutter(node) and is_minor(node)
-    )
+    named = [node for node in body.css("[class], [id]") if node.mem_id not in code and node.tag not in _NEVER_CLUTTER]
+    remove_where(named, lambda node: bool(_CLUTTER_NAME.search(names_of(node).replace("_", "-"))) and is_minor(node))
 
 
 def _best_block(body: LexborNode) -> LexborNode:
-    """The smallest element that has nearly the best score, less the lists of links inside it."""
-    tallies = TreeCounts(body)
-    best = max(_score(tallies[block]) for block in tallies.blocks)
+    """Return the smallest element that has nearly the best score, after removing the lists of links inside it."""
+    counts = TreeCounts(body)
+    best = max(counts[block].score for block in counts.blocks)
     if best <= 0:
         return body
-    good = [block for block in tallies.blocks if _score(tallies[block]) >= best * _NEARLY_AS_GOOD]
-    article = min(good, key=lambda block: tallies[block].text)
-    while (parent := article.parent) and article.mem_id != body.mem_id and _is_one_of_several(article, parent, tallies):
+    good = [block for block in counts.blocks if counts[block].score >= best * _NEARLY_AS_GOOD]
+    article = min(good, key=lambda block: counts[block].text)
+    while (parent := article.parent) and article.mem_id != body.mem_id and _is_one_of_several(article, parent, counts):
         article = parent
     inside = article.css("div, ul, ol, section, h2, h3, h4, p")
-    remove_where(inside, lambda node: node.mem_id != article.mem_id and tallies[node].link_share > 0.6)
+    remove_where(inside, lambda node: node.mem_id != article.mem_id and counts[node].link_share > 0.6)
     return article
 
 
-def _is_one_of_several(part: LexborNode, parent: LexborNode, tallies: TreeCounts) -> bool:
-    """One long section, list or paragraph is not the article when more of its kind, or paragraphs, stand beside it."""
+def _is_one_of_several(part: LexborNode, parent: LexborNode, counts: TreeCounts) -> bool:
+    """Tell whether paragraphs, or more of its kind, stand beside a section or list, which then is not the article."""
     kinds = {"p", part.tag} - {"div", "article"}
-    return any(other.tag in kinds and tallies[other].prose for other in parent.iter() if other.mem_id != part.mem_id)
-
-
-def _score(tally: TextCounts) -> float:
-    return tally.prose - tally.links - tally.scraps
-
-
-def _is_clutter(node: LexborNode) -> bool:
-    return node.tag not in ("body", "article", "main", "h1", "h2", "h3") and bool(
-        _CLUTTER_NAME.search(names_of(node).replace("_", "-"))
-    )
+    return any(other.tag in kinds and counts[other].prose for other in parent.iter() if other.mem_id != part.mem_id)

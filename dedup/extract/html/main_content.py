@@ -1,4 +1,4 @@
-"""Finding a page's main content: where the page marks it, or else where its prose is."""
+"""A page's main content: where the page marks it, or else where its prose is."""
 
 import re
 
@@ -45,33 +45,33 @@ def main_text(body: LexborNode, properties: dict[str, str]) -> str:
 
 
 def _remove_site_frame(body: LexborNode) -> None:
-    """The page may be a manual, a form or a list, so only footers and blocks of links are ever dropped."""
+    """Remove footers and blocks of links, and nothing else, since the page may be a manual, a form or a list."""
     if not body.css_first("a[href], footer, [id*=footer], [class*=footer]"):
         return
-    tallies = TreeCounts(body)
-    whole = tallies[body]
+    counts = TreeCounts(body)
+    whole = counts[body]
 
     def is_frame(block: LexborNode) -> bool:
-        tally, names = tallies[block], f"{block.tag} {names_of(block)}"
-        if tally.prose > whole.prose / 2 or tally.text == whole.text:
+        own, names = counts[block], f"{block.tag} {names_of(block)}"
+        if own.prose > whole.prose / 2 or own.text == whole.text:
             return False
         if _FOOTER_NAME.search(names) and block.tag not in ("tr", "td"):
             return block.parent is None or block.parent.tag != "blockquote"
-        return tally.link_share > 0.3 and bool(_FRAME_NAME.search(names))
+        return own.link_share > 0.3 and bool(_FRAME_NAME.search(names))
 
-    frame = {block.mem_id for block in _links_around_the_prose(body, tallies)}
-    remove_where(tallies.blocks[1:], lambda block: block.mem_id in frame or is_frame(block))
+    frame = {block.mem_id for block in _links_around_the_prose(body, counts)}
+    remove_where(counts.blocks[1:], lambda block: block.mem_id in frame or is_frame(block))
 
 
-def _links_around_the_prose(body: LexborNode, tallies: TreeCounts) -> list[LexborNode]:
-    """Follow the prose down through the layout, until it spreads out or the document's own text begins."""
+def _links_around_the_prose(body: LexborNode, counts: TreeCounts) -> list[LexborNode]:
+    """Collect the link blocks beside the prose, descending until it spreads out or the document's own text begins."""
     found: list[LexborNode] = []
     node = body
     while children := list(node.iter()):
-        inner = max(children, key=lambda child: tallies[child].prose)
-        if inner.tag in _OWN_TEXT or tallies[inner].prose <= tallies[body].prose * 0.7:
+        inner = max(children, key=lambda child: counts[child].prose)
+        if inner.tag in _OWN_TEXT or counts[inner].prose <= counts[body].prose * 0.7:
             break
-        found += [child for child in children if child.mem_id != inner.mem_id and tallies[child].link_share > 0.6]
+        found += [child for child in children if child.mem_id != inner.mem_id and counts[child].link_share > 0.6]
         if any(child.tag in _OWN_TEXT for child in inner.iter()):
             break
         node = inner

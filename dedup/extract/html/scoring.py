@@ -14,7 +14,7 @@ _STRUCTURED = frozenset(("td", "th", "li", "dt", "dd", "pre", "h2", "h3", "h4", 
 
 
 class TextCounts(Struct, gc=False):
-    """Characters in a block and all that it holds."""
+    """Numbers of characters in a block, with all that it holds."""
 
     text: int = 0
     links: int = 0
@@ -25,13 +25,17 @@ class TextCounts(Struct, gc=False):
     def link_share(self) -> float:
         return self.links / self.text if self.text else 0
 
+    @property
+    def score(self) -> int:
+        return self.prose - self.links - self.scraps
+
 
 class TreeCounts:
-    """Counted once, in one pass over the tree."""
+    """The `TextCounts` of every block in a tree, counted in one pass."""
 
     def __init__(self, root: LexborNode) -> None:
         self.blocks = [root]  # outer ones first
-        self._tallies = {root.mem_id: TextCounts()}
+        self._counts = {root.mem_id: TextCounts()}
         own_text: list[list[str]] = [[]]
         outer = [0]
         places = {root.mem_id: (0, False)}  # for each element: its block, and whether it is in a link
@@ -51,26 +55,26 @@ class TreeCounts:
                 block = len(self.blocks)
                 self.blocks.append(node)
                 own_text.append([])
-                self._tallies[node.mem_id] = TextCounts()
+                self._counts[node.mem_id] = TextCounts()
             places[node.mem_id] = block, in_link or (node.tag == "a" and "href" in node.attrs)
         self._add_up(own_text, outer)
 
     def __getitem__(self, node: LexborNode) -> TextCounts:
-        return self._tallies.get(node.mem_id) or TextCounts()
+        return self._counts.get(node.mem_id) or TextCounts()
 
     def _add_up(self, own_text: list[list[str]], outer: list[int]) -> None:
-        tallies = [self[block] for block in self.blocks]
-        for block, tally, pieces in zip(self.blocks, tallies, own_text, strict=True):
+        totals = [self[block] for block in self.blocks]
+        for block, counts, pieces in zip(self.blocks, totals, own_text, strict=True):
             text = " ".join(pieces)
-            tally.text = len(text) + tally.links
+            counts.text = len(text) + counts.links
             reads_as_prose = len(text) >= _LONG_ENOUGH or (len(text) >= _SHORTEST_PROSE and _PUNCTUATION.search(text))
-            if reads_as_prose and tally.link_share < 0.6:
-                tally.prose, tally.links = tally.text, 0  # links within a sentence are part of it
+            if reads_as_prose and counts.link_share < 0.6:
+                counts.prose, counts.links = counts.text, 0  # links within a sentence are part of it
             elif block.tag not in _STRUCTURED:
-                tally.scraps = len(text)
-        for number in range(len(tallies) - 1, 0, -1):
-            inner, tally = tallies[number], tallies[outer[number]]
-            tally.text += inner.text
-            tally.links += inner.links
-            tally.prose += inner.prose
-            tally.scraps += inner.scraps
+                counts.scraps = len(text)
+        for number in range(len(totals) - 1, 0, -1):
+            inner, counts = totals[number], totals[outer[number]]
+            counts.text += inner.text
+            counts.links += inner.links
+            counts.prose += inner.prose
+            counts.scraps += inner.scraps

@@ -48,7 +48,7 @@ def remove_unshown(root: LexborNode) -> None:
 
 
 def remove_where(nodes: list[LexborNode], unwanted: Callable[[LexborNode], bool]) -> None:
-    """Inner nodes go first, as removing a node takes apart all that it holds."""
+    """Remove the unwanted nodes, inner ones first, since removing a node destroys all that it holds."""
     for node in reversed(nodes):
         if unwanted(node):
             node.decompose()
@@ -59,7 +59,7 @@ def names_of(node: LexborNode) -> str:
 
 
 def node_text(node: LexborNode) -> str:
-    """Two passes over the serialised tree cost far less than a visit to every node."""
+    """Return a node's tidy text. Two passes over the serialised tree cost far less than a visit to every node."""
     markup = node.html or ""
     if "<pre" in markup:
         markup = _PREFORMATTED.sub(lambda block: block[0].replace("\n", PARAGRAPH), markup)
@@ -71,7 +71,7 @@ def node_text(node: LexborNode) -> str:
 
 
 def fragment_text(markup: str) -> str:
-    """All the text that a browser would show."""
+    """Return all the text that a browser would show."""
     body = LexborHTMLParser(markup).body
     if body is None:
         return ""

@@ -1,13 +1,13 @@
-"""From lines at their places on pages, as PDF and OCR give them, to paragraphs."""
+"""Paragraphs from positioned lines on pages, as PDF and OCR give them."""
 
-from dedup.extract.layout.flow import flowed_text
+from dedup.extract.layout.flow import join_lines
 from dedup.extract.layout.furniture import drop_furniture
-from dedup.extract.layout.page import EDGE_SHARE, PageLayout, TextLine
+from dedup.extract.layout.page import PageLayout, TextLine
 
-__all__ = ["EDGE_SHARE", "PageLayout", "TextLine", "pages_text"]
+__all__ = ["PageLayout", "TextLine", "pages_text"]
 
 
 def pages_text(pages: list[PageLayout], typeset: bool = True) -> str:
-    """`typeset` is false where the program that made the pages does not usually hyphenate."""
+    """Drop headers and footers, and join the lines. `typeset` is false if the pages' producer seldom hyphenates."""
     drop_furniture(pages)
-    return flowed_text(pages, typeset)
+    return join_lines(pages, typeset)

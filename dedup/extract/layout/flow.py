@@ -1,4 +1,4 @@
-"""Lines back into the paragraphs that they were wrapped from."""
+"""The joining of lines into the paragraphs that they were wrapped from."""
 
 import re
 from itertools import pairwise
@@ -19,7 +19,7 @@ _FULL_LINE = 0.9  # lines of one width differ this much in their number of chara
 _CONJUNCTIONS = frozenset(("and", "or", "und", "oder", "bzw", "och", "og"))  # as in "pre- and post-war"
 
 
-def flowed_text(pages: list[PageLayout], typeset: bool) -> str:
+def join_lines(pages: list[PageLayout], typeset: bool) -> str:
     lines = [line for page in pages for line in page.lines]
     if not lines:
         return ""
@@ -33,7 +33,7 @@ def flowed_text(pages: list[PageLayout], typeset: bool) -> str:
             pieces += (text[:-1], "-\n")  # a paragraph that ends in a hyphen, such as "-or-"
         elif text[-1] == BREAK_HYPHEN or text[-1] == "\xad":
             pieces.append(text)
-        elif not _runs_on(previous, line, following, usual_step):
+        elif not _is_wrapped(previous, line, following, usual_step):
             pieces += (text, "\n")
         elif text[-1] == "-" and text[-2:-1].isalpha() and following.text[0].islower():
             pieces += (text[:-1], BREAK_HYPHEN)  # PDFium does not look across columns and pages
@@ -50,7 +50,7 @@ def _is_set_apart(line: TextLine, following: TextLine, usual_step: float) -> boo
     return (step > usual_step * 1.2 and step > size * 1.3) or step > size * _WIDEST_SPACING
 
 
-def _runs_on(previous: TextLine, line: TextLine, following: TextLine, usual_step: float) -> bool:
+def _is_wrapped(previous: TextLine, line: TextLine, following: TextLine, usual_step: float) -> bool:
     size, step = line.bottom - line.top, following.top - line.top
     first, last = following.text[0], line.text[-1]
     if first in _BULLETS:
@@ -78,7 +78,7 @@ def _rejoin_hyphenated(text: str, lines: int, typeset: bool) -> str:
         return text
     words = set(_WORD.findall(text.lower()))
     pieces = text.split(BREAK_HYPHEN)
-    halves = [(_last_word(before), _first_word(after)) for before, after in pairwise(pieces)]
+    halves = [(_find(_HEAD_OF_WORD, before[-40:]), _find(_TAIL_OF_WORD, after)) for before, after in pairwise(pieces)]
     joined = sum((head + tail).lower() in words for head, tail in halves)
     hyphenates = joined * 5 > len(halves) or len(halves) > max(2, lines / 12)
     # How many halves of a word that occurs nowhere else must be words themselves, for its hyphen to be the writer's.
@@ -87,17 +87,13 @@ def _rejoin_hyphenated(text: str, lines: int, typeset: bool) -> str:
     return "".join(piece + joint for piece, joint in zip(pieces, [*joints, ""], strict=True))
 
 
-def _last_word(text: str) -> str:
-    found = _HEAD_OF_WORD.search(text[-40:])
-    return found[0] if found else ""
-
-
-def _first_word(text: str) -> str:
-    found = _TAIL_OF_WORD.match(text)
+def _find(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(text)
     return found[0] if found else ""
 
 
 def _joint(head: str, tail: str, words: set[str], whole_halves_needed: int) -> str:
+    """Return what replaces a hyphen at a line's end: nothing if the typesetter added it, or else the hyphen."""
     if not (head[-1:].isalpha() and tail[:1].isalpha()):
         return "-"
     capital_inside = tail[0].isupper() and not head.isupper()

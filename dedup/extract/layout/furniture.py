@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers. When in doubt, a line is body text and stays."""
+"""Page furniture: running headers, footers and page numbers. When in doubt, a line is body text and stays."""
 
 import re
 from bisect import bisect
@@ -46,7 +46,7 @@ def drop_furniture(pages: list[PageLayout]) -> None:
         if page.lines:
             downwards = sorted(page.lines, key=attrgetter("top"))
             edges += [_edge(number, page, downwards, at_top=True), _edge(number, page, downwards[::-1], at_top=False)]
-    running = _Running(edges, len(pages))
+    running = _Recurrences(edges, len(pages))
     for edge in edges:
         page = pages[edge.page]
         unwanted = {
@@ -59,14 +59,14 @@ def drop_furniture(pages: list[PageLayout]) -> None:
 
 
 def _body_size(pages: list[PageLayout]) -> float:
-    """The height of the line that holds the median character."""
+    """Return the size of the body text: the height of the line that holds the median character."""
     sizes = sorted([(line.bottom - line.top, len(line.text)) for page in pages[:50] for line in page.lines])
     counts = list(accumulate([length for _, length in sizes]))
     return sizes[bisect(counts, counts[-1] // 2)][0] if sizes else 0
 
 
 def _edge(number: int, page: PageLayout, inwards: list[TextLine], at_top: bool) -> _Edge:
-    """The longest run of lines near the edge that ends in a gap wider than any within it."""
+    """Find the longest run of lines near the edge that ends in a gap wider than any within it."""
     found = _Edge(number, at_top, [], [], 0, None)
     distances: list[float] = []
     reach = 0.0
@@ -83,8 +83,8 @@ def _edge(number: int, page: PageLayout, inwards: list[TextLine], at_top: bool) 
     return found
 
 
-class _Running:
-    """What recurs at the same height from page to page."""
+class _Recurrences:
+    """Counts of the lines and page numbers that recur at the same height from page to page."""
 
     def __init__(self, edges: list[_Edge], pages: int) -> None:
         self._enough = 2 if pages <= 5 else 3
@@ -105,7 +105,7 @@ class _Running:
 
     @staticmethod
     def _counters(line: TextLine, edge: _Edge) -> list[tuple[int, str, int]]:
-        """For each number in the line: the height, the other text, and how far the number is from the page's."""
+        """Return a key for each number in the line: the height, the other text, and its offset from the page number."""
         text, height, keys = line.text, round(line.top / 4), []
         for number in _NUMBER.finditer(text):
             start, end = number.span()
@@ -117,7 +117,7 @@ class _Running:
 
 
 def _is_furniture(
-    line: TextLine, distance: float, edge: _Edge, page: PageLayout, body_size: float, running: _Running
+    line: TextLine, distance: float, edge: _Edge, page: PageLayout, body_size: float, running: _Recurrences
 ) -> bool:
     size = line.bottom - line.top
     outermost = distance - edge.distances[0] < size / 2

@@ -1,4 +1,4 @@
-"""Lines and where they stand."""
+"""A page as lines with their positions."""
 
 from msgspec import Struct
 
@@ -7,7 +7,7 @@ EDGE_SHARE = 0.2  # headers and footers stand within this share of the page's he
 
 
 class TextLine(Struct, gc=False):
-    """Measured in points from the top left corner of the page as it is shown."""
+    """A line and its position, in points from the top left corner of the page as it is shown."""
 
     text: str
     left: float

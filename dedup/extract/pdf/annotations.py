@@ -12,7 +12,7 @@ _COMMENTS = range(pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_INK + 1)  # shap
 
 
 def add_annotations(page: Any, form: Any, frame: Frame, lines: list[TextLine]) -> bool:
-    """Put the values of the page's fields among its lines. Returns whether the page has comments."""
+    """Put the values of the page's fields among its lines, and tell whether the page has comments."""
     comments = False
     for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, number)
@@ -38,7 +38,7 @@ def _typed_text(annotation: Any, kind: int, form: Any) -> str:
 
 
 def _insert(value: str, box: Any, frame: Frame, lines: list[TextLine]) -> None:
-    """After its label: the nearest line that begins to its left or above it."""
+    """Insert a field's value after its label: the nearest line that begins to its left or above it."""
     across, down = zip(frame.place(box.left, box.top), frame.place(box.right, box.bottom), strict=True)
     labels = [(line.top, at) for at, line in enumerate(lines) if line.top < sum(down) / 2 and line.left < max(across)]
     lines.insert(max(labels)[1] + 1 if labels else 0, TextLine(value, min(across), min(down), max(down)))

@@ -1,4 +1,4 @@
-"""Opening a PDF file and reading its pages, properties and traits."""
+"""A whole PDF file: its pages, properties and traits."""
 
 import logging
 import re
@@ -22,15 +22,15 @@ from dedup.settings import ReadSettings
 
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of every form that also has an XFA version
 
-_PDFIUM = threading.Lock()  # it is not thread-safe
+_PDFIUM = threading.Lock()  # PDFium is not thread-safe
 _DATE = re.compile(r"(?:D:)?(\d{8})(\d{6}|\d{4})?(?:([+-]\d\d)'?(\d\d)?)?")
-# These break a line at a hyphen that is there, but add none unless they are told to.
+# Producers that break a line at an existing hyphen, but do not hyphenate by default.
 _WORD_PROCESSOR = re.compile(r"Microsoft.{0,3} (?:Office|Word|PowerPoint|Excel)|for Word|LibreOffice|OpenOffice|Skia")
 _PICTURE = re.compile(rb"/Subtype\s*/Image\b")
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
-    with _PDFIUM, _opened(data) as document:
+    with _PDFIUM, _open(data) as document:
         _refuse_placeholder(document, data)
         pages, comments = _pages(document)
         reread_garbled(data, pages)
@@ -41,17 +41,14 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         program = _property(document, b"Producer")
         traits = traits_of(signature=_is_signed(document), comments=comments, pictures=_picture_checksums(data))
     every_line = [line for page in pages for line in page.lines]
-    text = (
-        ""
-        if traits and traits.pictures and has_only_a_stamp(pages)
-        else pages_text(pages, not _WORD_PROCESSOR.search(program))
-    )
+    is_scan = traits and traits.pictures and has_only_a_stamp(pages)
+    text = "" if is_scan else pages_text(pages, typeset=not _WORD_PROCESSOR.search(program))
     kept = {id(line) for page in pages for line in page.lines}
     headers_footers = (line.text for line in every_line if id(line) not in kept)
     return with_headers_footers(Content("pdf", text, title, author, dated, traits), headers_footers)
 
 
-def _opened(data: bytes) -> pypdfium2.PdfDocument:
+def _open(data: bytes) -> pypdfium2.PdfDocument:
     try:
         return pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -61,7 +58,7 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
 
 
 def _refuse_placeholder(document: pypdfium2.PdfDocument, data: bytes) -> None:
-    """These show one page that asks for Adobe Reader, by which they would all be identical."""
+    """Refuse XFA forms and portfolios. Their one page asks for Adobe Reader, so they would all look identical."""
     if len(document) != 1:
         return
     if pdfium.FPDF_GetFormType(document.raw) == pdfium.FORMTYPE_XFA_FULL:
@@ -71,7 +68,7 @@ def _refuse_placeholder(document: pypdfium2.PdfDocument, data: bytes) -> None:
 
 
 def _pages(document: pypdfium2.PdfDocument) -> tuple[list[PageLayout], bool]:
-    """Also returns whether any has comments. Raw calls spare the cost of wrapper objects."""
+    """Return the pages, and whether any has comments. Raw calls spare the cost of wrapper objects."""
     document.init_forms()
     tagged = bool(pdfium.FPDFCatalog_IsTagged(document.raw))
     pages, comments = [], False
@@ -93,22 +90,21 @@ def _property(document: pypdfium2.PdfDocument, name: bytes) -> str:
 
 
 def _date(text: str) -> float | None:
-    found = _DATE.match(text)
-    if not found:
+    if not (found := _DATE.match(text)):
         return None
     day, time, hours, minutes = found.groups()
     return document_date(f"{day}T{time or '00'}{hours or '+00'}{minutes or '00'}")
 
 
 def _is_signed(document: pypdfium2.PdfDocument) -> bool:
-    """A field that still waits for its signature does not count."""
+    """Tell whether any signature field has been signed."""
     count = pdfium.FPDF_GetSignatureCount(document.raw)
     fields = (pdfium.FPDF_GetSignatureObject(document.raw, number) for number in range(count))
     return any(pdfium.FPDFSignatureObj_GetContents(field, None, 0) for field in fields)
 
 
 def _picture_checksums(data: bytes) -> Iterator[int]:
-    """Pictures are streams, which always stand in the file as they are, so no page need be searched."""
+    """Yield a checksum of each picture. Their streams always stand in the file as they are, so no page is searched."""
     end = 0
     while found := _PICTURE.search(data, end):
         start = data.find(b"stream", found.end())

@@ -1,4 +1,4 @@
-"""PDFium garbles some fonts without an error. pdfminer.six is much slower, and reads most of those."""
+"""A fallback for fonts that PDFium garbles without an error: pdfminer.six is much slower, but reads most of them."""
 
 import io
 import logging
@@ -11,22 +11,22 @@ _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uefff\ufffd]")
 _UNMAPPED_IN_PDFMINER = re.compile(r"\(cid:\d+\)")
 _SAMPLED_LINES = 6
 _GARBLED = 0.2
-_FRUITLESS_PAGES = 3
+_MOST_FAILURES = 3
 
 
 def reread_garbled(data: bytes, pages: list[PageLayout]) -> None:
     """Replace each garbled page that pdfminer reads better."""
-    suspects = [number for number, page in enumerate(pages) if _garbling(page) > _GARBLED]
-    fruitless = 0
-    for number, other in zip(suspects, _second_reading(data, suspects), strict=False):
-        if other.lines and _garbling(other) < _garbling(pages[number]) / 2:
-            pages[number], fruitless = other, 0
-        elif (fruitless := fruitless + 1) == _FRUITLESS_PAGES:
+    suspects = [number for number, page in enumerate(pages) if _garbled_share(page) > _GARBLED]
+    failures = 0
+    for number, other in zip(suspects, _pdfminer_pages(data, suspects), strict=False):
+        if other.lines and _garbled_share(other) < _garbled_share(pages[number]) / 2:
+            pages[number], failures = other, 0
+        elif (failures := failures + 1) == _MOST_FAILURES:
             return
 
 
-def _garbling(page: PageLayout) -> float:
-    """From 0 to 1, judged by lines from all over the page."""
+def _garbled_share(page: PageLayout) -> float:
+    """Estimate how garbled a page is, from 0 to 1, by a sample of lines from all over it."""
     sample = " ".join([line.text for line in page.lines[:: len(page.lines) // _SAMPLED_LINES + 1]])
     unmapped = 0 if sample.isprintable() else len(_UNMAPPED.findall(sample)) / len(sample)
     if len(sample) < sample.count(" ") * 3.5:
@@ -37,7 +37,7 @@ def _garbling(page: PageLayout) -> float:
     return max(unmapped, page.guessed)
 
 
-def _second_reading(data: bytes, numbers: list[int]) -> Iterator[PageLayout]:
+def _pdfminer_pages(data: bytes, numbers: list[int]) -> Iterator[PageLayout]:
     from pdfminer.high_level import extract_pages
     from pdfminer.layout import LAParams
 

@@ -39,7 +39,7 @@ class Frame(Struct, gc=False):
         return self.right - self.left if self.turns % 2 else self.top - self.bottom
 
     def place(self, x: float, y: float) -> tuple[float, float]:
-        """How far a point is shown from the left edge, and from the top."""
+        """Return how far from the left edge and from the top a point is shown."""
         if self.turns == 0:
             return x - self.left, self.top - y
         if self.turns == 1:
@@ -63,7 +63,7 @@ def page_of(page: Any, frame: Frame, tagged: bool) -> PageLayout:
 
 
 def string_from(getter: Callable[..., int], *arguments: object) -> str:
-    """Call one of the functions that tell a string's size first, and then fill a buffer."""
+    """Return a string from a PDFium getter, which is called twice: for the size, and then to fill a buffer."""
     size = getter(*arguments, None, 0)
     if size <= 2:
         return ""
@@ -77,7 +77,7 @@ def _start_of(buffer: bytearray) -> Any:
 
 
 def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[TextLine]:
-    """Only the first character of a line is measured: every call into PDFium counts."""
+    """Split a page's characters into lines. Only a line's first character is measured, as PDFium calls are slow."""
     buffer = bytearray(4 * count + 4)
     units = pdfium.FPDFText_GetText(characters, 0, count, _start_of(buffer)) - 1
     text = buffer[: 2 * max(units, 0)].decode("utf-16-le", "surrogatepass")
@@ -106,7 +106,7 @@ def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[Text
 
 
 def _drawn_size(characters: Any, index: int) -> float:
-    """Bitmap fonts have their scale inside the font."""
+    """Measure a character's height by its box, for bitmap fonts, whose scale is inside the font."""
     box = pdfium.FS_RECTF()
     pdfium.FPDFText_GetLooseCharBox(characters, index, box)
     return float(max(box.top - box.bottom, _SMALLEST_TYPE))

@@ -18,7 +18,7 @@ def recognise_scanned(document: pypdfium2.PdfDocument, pages: list[PageLayout], 
 
     recogniser = Recogniser(settings)
     for number, page in enumerate(pages):
-        if _length(page) < _STAMP_LENGTH and _may_show_more(source := document[number], page):
+        if _length(page) < _STAMP_LENGTH and _needs_ocr(source := document[number], page):
             scale = min(_DPI / POINTS_PER_INCH, _LONGEST_SIDE / max(source.get_size()))
             picture = source.render(scale=scale, grayscale=True).to_pil()
             source.close()
@@ -26,7 +26,7 @@ def recognise_scanned(document: pypdfium2.PdfDocument, pages: list[PageLayout], 
 
 
 def has_only_a_stamp(pages: list[PageLayout]) -> bool:
-    """Without OCR, all scans from one device would otherwise have the same text."""
+    """Tell whether the pages hold only a scanner's stamp, which would give all of its scans the same text."""
     if len(pages) < 2 or any(_length(page) >= _STAMP_LENGTH for page in pages):
         return False
     return len({re.sub(r"\d+", "", "".join(line.text for line in page.lines)) for page in pages} - {""}) <= 1
@@ -36,8 +36,8 @@ def _length(page: PageLayout) -> int:
     return sum(len(line.text) for line in page.lines)
 
 
-def _may_show_more(source: pypdfium2.PdfPage, page: PageLayout) -> bool:
-    """A page without any text may have its letters drawn as outlines; one with a little needs a large picture."""
+def _needs_ocr(source: pypdfium2.PdfPage, page: PageLayout) -> bool:
+    """Tell whether OCR may find more: letters drawn as outlines on a page without text, or else a large picture."""
     if not page.lines:
         return bool(pdfium.FPDFPage_CountObjects(source.raw))
     width, height = source.get_size()

@@ -1,7 +1,7 @@
 """The table of methods of comparison.
 
-Each is a module here, imported only when it is chosen. It has `build(inputs) -> Space`. One that loads a model also has
-`check(settings)`, which refuses a wrong one before the scan starts, and may have `notices(settings, documents)`.
+Each is a module here, imported only when it is chosen. It has `build(inputs) -> Scorer`. One that loads a model also
+has `check(settings)`, which refuses a wrong one before the scan, and may have `notices(settings, documents)`.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class Method(NamedTuple):
     min_characters: int = 0
     rough: bool = False  # its score is an estimate, which chance can move into another band
     by_meaning: bool = False  # its matches are `reworded`, unless their words are nearly the same too
-    packages: tuple[str, ...] = ()  # from the extra
+    packages: tuple[str, ...] = ()  # what it imports from the `semantic` extra
 
     @property
     def module(self) -> ModuleType:
@@ -38,50 +38,20 @@ _METHODS = [
     Method("cosine", "TF-IDF cosine", duplicate=0.95, similar=0.90, floor=0.65),
     Method("euclidean", "1 − Euclidean distance / √2, on TF-IDF", duplicate=0.78, similar=0.68, floor=0.45),
     Method("manhattan", "1 − relative Manhattan distance, on TF-IDF", duplicate=0.94, similar=0.87, floor=0.60),
-    Method(
-        "minhash",
-        "Jaccard similarity of shingles",
-        duplicate=0.90,
-        similar=0.70,
-        floor=0.45,
-        min_words=1,
-        min_characters=SHINGLE_CHARACTERS,
-    ),
-    Method(
-        "simhash",
-        "SimHash: 1 − Hamming distance / 64",
-        duplicate=0.95,
-        similar=0.86,
-        floor=0.75,
-        rough=True,
-    ),
-    Method(
-        "semantic",
-        "cosine of sentence embeddings, squared for long texts",
-        duplicate=1.0,
-        similar=0.76,
-        floor=0.55,
-        min_words=1,
-        by_meaning=True,
-        packages=("onnxruntime", "tokenizers", "huggingface_hub"),
-    ),
-    Method(
-        "word2vec",
-        "cosine of averaged word vectors, squared for long texts",
-        duplicate=1.0,
-        similar=0.80,
-        floor=0.55,
-        min_words=1,
-        by_meaning=True,
-        packages=("gensim",),
-    ),
-]
+    Method("minhash", "Jaccard similarity of shingles", duplicate=0.90, similar=0.70, floor=0.45,
+           min_words=1, min_characters=SHINGLE_CHARACTERS),
+    Method("simhash", "SimHash: 1 − Hamming distance / 64", duplicate=0.95, similar=0.86, floor=0.75, rough=True),
+    Method("semantic", "cosine of sentence embeddings, squared for long texts", duplicate=1.0, similar=0.76, floor=0.55,
+           min_words=1, by_meaning=True, packages=("onnxruntime", "tokenizers", "huggingface_hub")),
+    Method("word2vec", "cosine of averaged word vectors, squared for long texts", duplicate=1.0, similar=0.80,
+           floor=0.55, min_words=1, by_meaning=True, packages=("gensim",)),
+]  # fmt: skip
 METHODS = {method.name: method for method in _METHODS}
 DEFAULT_METHOD = METHODS["cosine"]
 
 
 def chosen_method(settings: MatchSettings) -> Method:
-    """The method with the bands that the settings give it."""
+    """Return the method that the settings name, with the bands that they give it."""
     if settings.method not in METHODS:
         raise UsageError(f"There is no method '{settings.method}'. Choose from {', '.join(METHODS)}.")
     method = METHODS[settings.method]
@@ -93,7 +63,7 @@ def chosen_method(settings: MatchSettings) -> Method:
 
 
 def method_of(scan: Scan) -> Method:
-    """The method that a scan used, with the bands that it used."""
+    """Return the method that a scan used, with the bands that it used."""
     return METHODS[method_name(scan)]._replace(duplicate=scan.duplicate, similar=scan.similar)
 
 
@@ -103,7 +73,7 @@ def method_name(scan: Scan) -> str:
 
 
 def cosine_bands(settings: MatchSettings) -> Method:
-    """For `check` and `compare`, which score by cosine whatever the scans use."""
+    """Return the cosine method and its bands, for `check` and `compare`, which use it whatever the scans use."""
     return chosen_method(settings) if settings.method == "cosine" else DEFAULT_METHOD
 
 

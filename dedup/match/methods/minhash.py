@@ -23,7 +23,7 @@ from dedup.model.tasks import CachedTask
 from dedup.text.folding import fold
 from dedup.text.minhash import bands_of, signature_of
 from dedup.text.sets import distinct
-from dedup.text.tokens import chained, tokenise, upper_halves
+from dedup.text.tokens import chain_hashes, tokenise, upper_halves
 from dedup.text.trimming import own_text
 
 SHINGLE_WORDS = 3
@@ -65,8 +65,7 @@ class ShingleSets:
 
         left, right = left[self.sizes[left] > 0], None if right is None else right[self.sizes[right] > 0]
         a, b = sharing_a_bucket(bands_of(self._signatures, band_length(threshold)).T, left, right, likely)
-        scores = self.scores(a, b)
-        return Scored(a, b, scores).where(scores >= threshold)
+        return Scored(a, b, self.scores(a, b)).at_least(threshold)
 
 
 class MinhashScorer:
@@ -88,8 +87,7 @@ class MinhashScorer:
 
 
 def build(inputs: ScorerInputs) -> MinhashScorer:
-    found = inputs.compute(SHINGLES, inputs.text_jobs())
-    return MinhashScorer([own or Shingles() for own in found])
+    return MinhashScorer([found or Shingles() for found in inputs.compute(SHINGLES, inputs.text_jobs())])
 
 
 def band_length(threshold: float) -> int:
@@ -101,7 +99,7 @@ def miss_chance(score: float, length: int) -> float:
 
 
 def shingles_of(text: str, boilerplate: bytes, ignored: Sequence[str]) -> Shingles:
-    """Word shingles mask numbers, as all terms do. Character shingles keep them: in a few words, a size matters."""
+    """Hash a text's shingles. Word shingles mask numbers; character ones do not, as in a few words a size matters."""
     folded = fold(own_text(text, boilerplate, ignored))
     tokens = tokenise(folded)
     line = _SEPARATORS.sub(" ", folded).strip() if tokens.words < _PARTNER_OF_SHORT else ""
@@ -115,5 +113,5 @@ SHINGLES = CachedTask("shingles", shingles_of, Shingles)
 
 def _runs(items: NDArray[np.uint64], length: int) -> bytes:
     count = max(items.size - length + 1, 0)
-    hashes = reduce(chained, (items[start : start + count] for start in range(length)))
+    hashes = reduce(chain_hashes, (items[start : start + count] for start in range(length)))
     return distinct(upper_halves(hashes) % _COLUMNS).astype(np.int32).tobytes()

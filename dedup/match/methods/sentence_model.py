@@ -34,7 +34,7 @@ class SentenceModel(NamedTuple):
 
 
 def sentence_model(name: str) -> SentenceModel:
-    """By its folder, or by its name on Hugging Face. It has been tried out, so it will not fail in mid-scan."""
+    """Find a model by its folder or its name on Hugging Face, and try it out, so that it will not fail in mid-scan."""
     name = name or DEFAULT_MODEL
     paths = _in_folder(Path(name)) if os.path.exists(name) else _from_hub(name)
     digest = hashlib.sha256()
@@ -73,20 +73,21 @@ class _Encoder:
         self._session = onnxruntime.InferenceSession(model.network, options, providers=["CPUExecutionProvider"])
 
     def encode(self, text: str) -> Floats:
-        """The mean over chunks of equal length. Each is run alone, as batches change a quantised model's results."""
+        """Embed a text as the mean of equal chunks. Each runs alone, as batches change a quantised model's results."""
         ids = self._ids(text)
         if not ids:
             return np.zeros(0)
         chunks = np.array_split(np.array(ids), -(-len(ids) // _CHUNK_TOKENS))
-        return unit_rows(np.array([self._pooled(it) for it in chunks[:: -(-len(chunks) // _MOST_CHUNKS)]])).mean(axis=0)
+        sample = chunks[:: -(-len(chunks) // _MOST_CHUNKS)]
+        return unit_rows(np.array([self._embed_chunk(chunk) for chunk in sample])).mean(axis=0)
 
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
 
-    def _pooled(self, chunk: Integers) -> Floats:
+    def _embed_chunk(self, chunk: Integers) -> Floats:
         ids = np.array([[*self._before, *chunk, *self._after]], np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {it.name: given[it.name] for it in self._session.get_inputs()})[0]
+        output = self._session.run(None, {port.name: given[port.name] for port in self._session.get_inputs()})[0]
         return output.reshape(-1, output.shape[-1]).mean(axis=0)
 
 
@@ -104,7 +105,7 @@ def _in_folder(folder: Path) -> tuple[str, str]:
 
 
 def _from_hub(name: str) -> tuple[str, str]:
-    """A model that has been fetched once is used as it is: no network is needed, and scores do not drift."""
+    """Return a model's files, downloaded only if not cached: later scans need no network, and scores do not drift."""
     from huggingface_hub import hf_hub_download
 
     for cached in (True, False):

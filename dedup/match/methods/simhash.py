@@ -17,7 +17,7 @@ from dedup.match.buckets import sharing_a_bucket
 from dedup.match.corpus import Scored
 from dedup.match.scorer import ScorerInputs
 from dedup.model.arrays import Flags, Floats, Hashes, Integers
-from dedup.text.tokens import chained, odd_constants
+from dedup.text.tokens import chain_hashes, odd_constants
 
 BITS = 64
 _SORTING_COST = 10  # of a row in one table, in comparisons of two hashes
@@ -33,9 +33,8 @@ class SimhashScorer(NamedTuple):
     def pairs(self, left: Integers, right: Integers | None, threshold: float) -> Scored:
         left, right = left[self.has_terms[left]], None if right is None else right[self.has_terms[right]]
         farthest = math.floor((1 - threshold) * BITS)
-        rows, pairs = (
-            (left.size, left.size**2 // 2) if right is None else (left.size + right.size, left.size * right.size)
-        )
+        rows = left.size if right is None else left.size + right.size
+        pairs = left.size**2 // 2 if right is None else left.size * right.size
         tables = (self.hashes & mask for mask in masks(farthest, rows, pairs))
         a, b = sharing_a_bucket(tables, left, right, lambda a, b: self._distances(a, b) <= farthest)
         return Scored(a, b, self.scores(a, b))
@@ -52,14 +51,14 @@ def simhashes(vectors: csr_matrix, terms: Hashes) -> NDArray[np.uint64]:
     hashes = np.zeros((vectors.shape[0], BITS // 8), np.uint8)
     if vectors.nnz:
         for at, salt in enumerate(odd_constants(BITS // 8, "simhash")):  # a byte at a time, to spare memory
-            own = (chained(terms.astype(np.uint64), salt) >> np.uint64(56)).astype(np.uint8)
+            own = (chain_hashes(terms.astype(np.uint64), salt) >> np.uint64(56)).astype(np.uint8)
             votes = np.unpackbits(own[:, None], axis=1).astype(np.float32) * 2 - 1
             hashes[:, at] = np.packbits(vectors @ votes > 0, axis=1).ravel()
     return hashes.view(np.uint64).ravel()
 
 
 def masks(distance: int, rows: int, pairs: int) -> Iterator[np.uint64]:
-    """Longer keys mean fewer chance meetings but more tables. This takes the cheapest balance."""
+    """Return each table's bit mask, at the least cost: longer keys mean fewer chance collisions but more tables."""
 
     def cost(agreeing: int) -> float:
         key_bits = BITS * agreeing / max(distance + agreeing, 1)

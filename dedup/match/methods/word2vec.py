@@ -12,7 +12,7 @@ from dedup.model.arrays import Floats
 from dedup.model.tasks import CachedTask
 from dedup.settings import MatchSettings
 from dedup.text.folding import fold
-from dedup.text.sets import among, located
+from dedup.text.sets import among, locate
 from dedup.text.tokens import terms_in_order, tokenise
 from dedup.text.trimming import own_text
 
@@ -32,11 +32,11 @@ def check(settings: MatchSettings) -> None:
 def build(inputs: ScorerInputs) -> DenseScorer:
     if not inputs.vectors.nnz:
         return DenseScorer(np.zeros((inputs.vectors.shape[0], 1)), inputs.words)
-    table = read_word_vectors(inputs.settings.word_vectors) if inputs.settings.word_vectors else _trained(inputs)
-    columns, is_used = located(table.terms, inputs.terms)
+    table = read_word_vectors(inputs.settings.word_vectors) if inputs.settings.word_vectors else _train(inputs)
+    columns, is_used = locate(table.terms, inputs.terms)
     weights = inputs.vectors[:, columns[is_used]]
     known = np.asarray(weights.power(2).sum(axis=1)) >= _LEAST_KNOWN
-    return DenseScorer((weights @ _distinctive(table.vectors[is_used])) * known, inputs.words)
+    return DenseScorer((weights @ _whiten(table.vectors[is_used])) * known, inputs.words)
 
 
 def opening_terms(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
@@ -46,8 +46,8 @@ def opening_terms(text: str, boilerplate: bytes, ignored: Sequence[str]) -> byte
 OPENING_TERMS = CachedTask("opening terms", opening_terms, bytes)
 
 
-def _trained(inputs: ScorerInputs) -> WordVectors:
-    """One thread, one seed and an order that file names have no part in: the same texts give the same vectors."""
+def _train(inputs: ScorerInputs) -> WordVectors:
+    """Train word vectors on the corpus, repeatably: with one thread, one seed and an order that ignores file names."""
     jobs = inputs.text_jobs()
     by_content = np.argsort(inputs.vectors @ inputs.terms.astype(np.float64), kind="stable")
     chosen = [jobs[row] for row in by_content[:: -(-len(jobs) // _TRAINING_TEXTS)]]
@@ -59,11 +59,11 @@ def _trained(inputs: ScorerInputs) -> WordVectors:
     return WordVectors(np.array(trained.index_to_key, np.uint32), trained.vectors)
 
 
-def _distinctive(vectors: Floats) -> Floats:
-    """A few strong directions in all word vectors would make long texts look alike. Whitening evens them out."""
+def _whiten(vectors: Floats) -> Floats:
+    """Whiten the vectors, since a few strong directions that they all share would make long texts look alike."""
     if len(vectors) >= _ENOUGH_TERMS:
         vectors = vectors - vectors.mean(axis=0)
-        spreads, directions = np.linalg.eigh(vectors.T @ vectors)
-        real = spreads > 1e-6 * spreads.mean()
-        vectors = vectors @ (directions[:, real] / np.sqrt(spreads[real]))
+        variances, directions = np.linalg.eigh(vectors.T @ vectors)
+        real = variances > 1e-6 * variances.mean()
+        vectors = vectors @ (directions[:, real] / np.sqrt(variances[real]))
     return unit_rows(vectors)

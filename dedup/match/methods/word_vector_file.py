@@ -24,8 +24,8 @@ class WordVectors(NamedTuple):
 
 
 def read_word_vectors(path: str, limit: int = MOST_WORDS) -> WordVectors:
-    """Where several entries fold to one term, as "Loss" and "loss" do, the first counts."""
-    table = _loaded(path, limit)
+    """Read a vector per term. Where several entries fold to one term, as "Loss" and "loss" do, the first counts."""
+    table = _load(path, limit)
     tokens = tokenise(fold("\n".join(word.strip() for word in table.index_to_key if word is not None)), with_lines=True)
     starts = np.flatnonzero(firsts(tokens.lines))
     lengths, kinds = np.diff(starts, append=tokens.lines.size), tokens.kinds[starts]
@@ -34,7 +34,7 @@ def read_word_vectors(path: str, limit: int = MOST_WORDS) -> WordVectors:
     return WordVectors(terms, np.nan_to_num(table.vectors[tokens.lines[whole[first]]], posinf=0, neginf=0))
 
 
-def _loaded(path: str, limit: int) -> KeyedVectors:
+def _load(path: str, limit: int) -> KeyedVectors:
     if not os.path.isfile(path):
         raise UsageError(f"There is no file {printable(path)}. Correct match.word_vectors, or leave it out.")
     try:
