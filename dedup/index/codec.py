@@ -10,15 +10,7 @@ from dedup.text.packing import ZstdError, compress, decompress
 
 T = TypeVar("T")
 # What decoding a damaged value can raise.
-DAMAGE_ERRORS = (
-    DamagedIndexError,
-    msgspec.DecodeError,
-    ZstdError,
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-)
+DAMAGE_ERRORS = (DamagedIndexError, msgspec.DecodeError, ZstdError, ValueError, LookupError, TypeError, AttributeError)
 _WITH_RAW_NAMES = b"\xc1"  # the one byte that MessagePack never starts with
 _CHECKSUM_BYTES = 4
 
@@ -41,7 +33,7 @@ def decode_packed(stored: bytes, shape: type[T] | Any) -> T:
 
 
 def serialised(value: object) -> bytes:
-    """MessagePack by field name. Only JSON's escapes can hold a file name that is not valid UTF-8."""
+    """Return MessagePack by field name, or else JSON, whose escapes can hold a file name that is not valid UTF-8."""
     try:
         return msgspec.msgpack.encode(value)
     except UnicodeEncodeError:
@@ -59,6 +51,7 @@ def deserialised(data: bytes, shape: type[T] | Any) -> T:
 
 
 def sealed(data: bytes) -> bytes:
+    """Append a checksum, which `unsealed` verifies and removes."""
     return data + xxhash.xxh32_digest(data)
 
 
@@ -72,7 +65,7 @@ def unsealed(stored: bytes) -> bytes:
 
 
 def checksum(*values: object) -> int:
-    """Of several columns, as a number that SQLite can hold."""
+    """Return a checksum of several columns, as a number that SQLite can hold."""
     return xxhash.xxh3_64_intdigest(msgspec.msgpack.encode(values)) >> 1
 
 

@@ -26,12 +26,12 @@ class Index:
 
     @property
     def identity(self) -> str:
-        """Tells this index from others, in which its document ids mean nothing."""
+        """Return the id that tells this index from others, in which its document ids mean nothing."""
         return str(self.connection.execute("SELECT identity FROM about").fetchone()[0])
 
     @contextmanager
     def transaction(self, writing: bool = True) -> Iterator[None]:
-        """All or nothing. Without `writing`, one unchanging view of the index that holds up nobody."""
+        """Run a block in a transaction, which may nest. Without `writing`, it is a snapshot that blocks nobody."""
         nested = self.connection.in_transaction
         self.connection.execute("SAVEPOINT inner" if nested else "BEGIN IMMEDIATE" if writing else "BEGIN")
         try:
@@ -77,7 +77,7 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
     except (DedupError, OSError):
         raise
     except Exception as error:
-        if not damage.is_trouble_outside(error) and damage.is_damaged(path):  # a wrong byte can cause any error
+        if not damage.has_external_cause(error) and damage.is_damaged(path):  # a wrong byte can cause any error
             damage.mark(state)
             raise DamagedIndexError from error
         if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
@@ -97,7 +97,7 @@ def check_index(state: Path, thoroughly: bool) -> None:
 
 @cache
 def peek(path: Path) -> Index:
-    """A worker's own connection, which lasts as long as the worker and never writes."""
+    """Return a worker's own read-only connection, which lasts as long as the worker."""
     connection = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
     connection.execute("PRAGMA query_only = ON")
     return Index(connection, path)
@@ -105,7 +105,7 @@ def peek(path: Path) -> Index:
 
 @contextmanager
 def scan_lock(state: Path) -> Iterator[None]:
-    """SQLite's own file lock works on every system, and ends with the process however that ends."""
+    """Keep out other scans, applies and undos. SQLite's lock works on every system, and ends with the process."""
     path = private_folder(state) / "scan.lock"
     if not path.exists():  # closing any handle on the file would drop a lock that this process holds
         path.touch(mode=OWNER_ONLY)

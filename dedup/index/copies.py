@@ -20,7 +20,7 @@ _IRREPLACEABLE = {
 
 
 def tidy_up(index: Index, erasing: bool) -> None:
-    """After a scan. With `erasing`, no purged text stays in any file."""
+    """After a scan, renew the spare copy and remove old whole ones. With `erasing`, no file keeps purged text."""
     _keep_spare(index)
     _remove_whole_copies(index, at_once=erasing)
     if erasing:  # the write-ahead log keeps old pages for as long as another process has the index open
@@ -44,7 +44,7 @@ def _keep_spare(index: Index) -> None:
 
 
 def _remove_whole_copies(index: Index, at_once: bool) -> None:
-    """They hold the texts of documents that have since been erased, so they do not stay for good."""
+    """Remove old copies of the whole index, which hold the texts of documents that have since been erased."""
     for pattern in ("index-format-*.sqlite", "index-damaged-*.sqlite"):
         for path in index.path.parent.glob(pattern):
             if at_once or time.time() - path.stat().st_mtime > _KEPT_SECONDS:

@@ -29,7 +29,7 @@ _CHECKS: dict[str, Callable[[Row], object]] = {
     "records": lambda row: (name_text(row["key"]), decode(row["value"], Any)),
 }
 _TYPES: dict[str, type] = {"INTEGER": int, "REAL": float, "TEXT": str, "BLOB": bytes}
-_UNSOUND_TEXTS = """
+_DAMAGED_TEXTS = """
     SELECT id FROM texts LEFT JOIN features ON features.text = id
     WHERE checksum IS NOT checksum(text_hash, words, language, terms, counts, passages, sketch)
     OR id NOT IN (SELECT text FROM packed_texts) OR id NOT IN (SELECT text FROM filters)
@@ -37,7 +37,7 @@ _UNSOUND_TEXTS = """
 
 
 def mark(state: Path) -> None:
-    """Tell the next scan, which might not come across the damage by itself."""
+    """Leave a marker for the next scan, which might not come across the damage by itself."""
     with suppress(OSError):
         (state / _MARKER).touch(mode=OWNER_ONLY)
 
@@ -51,7 +51,7 @@ def unmark(state: Path) -> None:
 
 
 def is_damaged(path: Path) -> bool:
-    """Reads all of it. A failing disk or a busy index is no damage, and raises as usual."""
+    """Check the whole index. A failing disk or a busy index is no damage, and raises as usual."""
     try:
         with closing(tolerant_connection(path)) as connection:
             if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
@@ -64,28 +64,28 @@ def is_damaged(path: Path) -> bool:
             counters = connection.execute("SELECT name, seq FROM sqlite_sequence").fetchall() if version else []
             if not all(name in tables_of(connection) and isinstance(last, int) for name, last in counters):
                 return True
-            if version < len(STEPS):  # it has no checksums yet
+            if version < len(STEPS):  # the checks below know only the latest format
                 checks = ((type_check(connection, table), table) for table in tables_of(connection))
                 return not all(all(map(check, connection.execute(f"SELECT * FROM {it}"))) for check, it in checks)
-            unsound = any(any(unsound_rows(connection, table)) for table in tables_of(connection))
+            has_bad_rows = any(any(damaged_rows(connection, table)) for table in tables_of(connection))
             (entries,) = connection.execute("SELECT count(*) FROM decisions").fetchone()
-            return unsound or bool(unsound_texts(connection)) or entries != last_number(connection, "decisions")
+            return has_bad_rows or bool(damaged_texts(connection)) or entries != last_number(connection, "decisions")
     except sqlite3.DatabaseError as error:
-        if is_trouble_outside(error):
+        if has_external_cause(error):
             raise
         return True
     except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes
         return True
 
 
-def is_trouble_outside(error: BaseException) -> bool:
-    """Is the disk, another process or a missing right to blame?"""
+def has_external_cause(error: BaseException) -> bool:
+    """Tell whether the disk, another process or a missing right is to blame, rather than damage."""
     outside = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY_", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
     return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(outside)
 
 
 def tolerant_connection(path: Path | str) -> sqlite3.Connection:
-    """Text that is no longer UTF-8 comes as bytes, which then fail the check of their column's type."""
+    """Connect so that text that is no longer UTF-8 comes as bytes, which then fail their column's type check."""
     connection = sqlite3.connect(path, isolation_level=None, timeout=WAIT_SECONDS)
     connection.text_factory = _text_or_bytes
     connection.create_function("checksum", -1, checksum, deterministic=True)
@@ -107,7 +107,7 @@ def type_check(connection: sqlite3.Connection, table: str) -> Callable[[tuple[An
     return lambda values: all(it is None or isinstance(it, kind) for it, kind in zip(values, types, strict=True))
 
 
-def unsound_rows(connection: sqlite3.Connection, table: str) -> Iterator[Row]:
+def damaged_rows(connection: sqlite3.Connection, table: str) -> Iterator[Row]:
     has_its_types, check = type_check(connection, table), _CHECKS.get(table, bool)
     cursor = connection.execute(f"SELECT * FROM {table}")
     columns = [column[0] for column in cursor.description]
@@ -122,18 +122,18 @@ def unsound_rows(connection: sqlite3.Connection, table: str) -> Iterator[Row]:
             yield row
 
 
-def unsound_texts(connection: sqlite3.Connection) -> list[int]:
-    return [text for (text,) in connection.execute(_UNSOUND_TEXTS)]
+def damaged_texts(connection: sqlite3.Connection) -> list[int]:
+    return [text for (text,) in connection.execute(_DAMAGED_TEXTS)]
 
 
 def missing_decisions(connection: sqlite3.Connection) -> list[int]:
-    """Entries are numbered without gaps."""
+    """Return the numbers of lost entries, which show as gaps in the numbering."""
     present = {number for (number,) in connection.execute("SELECT number FROM decisions")}
     return [number for number in range(1, last_number(connection, "decisions") + 1) if number not in present]
 
 
 def last_number(connection: sqlite3.Connection, table: str) -> int:
-    """The highest id that the table has ever given out."""
+    """Return the highest id that the table has ever given out."""
     row = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)).fetchone()
     (highest,) = connection.execute(f"SELECT coalesce(max(rowid), 0) FROM {table}").fetchone()
     return max(int(row[0]), highest) if row and isinstance(row[0], int) else highest

@@ -19,7 +19,7 @@ def trail(index: Index, after: int = 0) -> list[Decision]:
 
 
 def add(index: Index, decision: Decision, number: int | None = None) -> Decision:
-    """`number` is only for filling the place of an entry that was lost."""
+    """Append an entry, and return it with its number. Pass `number` only to fill the place of a lost entry."""
     row = (number, decision.copy.id, decision.keeper.id, encode(decision))
     cursor = index.connection.execute("INSERT INTO decisions (number, copy, keeper, record) VALUES (?, ?, ?, ?)", row)
     return replace(decision, number=cursor.lastrowid)

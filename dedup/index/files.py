@@ -1,4 +1,4 @@
-"""Which reading each file last gave, and the documents in each reading."""
+"""The last extraction of each file, and the documents in each extraction."""
 
 import json
 import sqlite3
@@ -18,7 +18,7 @@ class KnownFile(Struct, gc=False):
     entry: Entry
     extraction: int
     settled: bool  # its size, times and id can be trusted to change when its content does
-    dependencies: str  # the optional settings that its reading depends on
+    dependencies: str  # the optional settings that its extraction depends on
     signature: str
 
 
@@ -39,9 +39,8 @@ def known_under(index: Index, roots: Iterable[str]) -> dict[str, KnownFile]:
     for root in sorted(roots, key=len):  # a file belongs to the innermost root that holds it
         start = name_bytes(root)
         inside = root.rstrip("/\\") + "/", root.rstrip("/\\") + "\\"
-        for raw, size, modified, changed, file_id, read_as, *rest in index.connection.execute(
-            query, (start, start + b"\xff")
-        ):
+        rows = index.connection.execute(query, (start, start + b"\xff"))
+        for raw, size, modified, changed, file_id, read_as, *rest in rows:
             path = name_text(raw)
             if path.startswith(inside) or within(path, [root]):
                 known[path] = KnownFile(Entry(path, root, size, modified, changed, file_id, name_text(read_as)), *rest)
@@ -77,7 +76,7 @@ def last_extraction(index: Index) -> int:
 
 
 def extractions_of(index: Index, key: str, after: int) -> list[tuple[int, str, str]]:
-    """Id, concerns and signature of the readings of some bytes, the latest first."""
+    """Return the id, dependencies and signature of each extraction of some bytes, the latest first."""
     query = "SELECT id, dependencies, signature FROM extractions WHERE key = ? AND id > ? ORDER BY id DESC"
     try:
         return index.connection.execute(query, (key, after)).fetchall()
@@ -86,7 +85,7 @@ def extractions_of(index: Index, key: str, after: int) -> list[tuple[int, str, s
 
 
 def parts_of(index: Index, extractions: list[int]) -> Iterator[tuple[int, StoredPart]]:
-    """The parts of each reading, beside its position in the list."""
+    """Yield the parts of each extraction, each with that extraction's position in the list."""
     query = """
         SELECT wanted.key, record, text, coalesce(text_hash, ''), coalesce(words, 0), coalesce(language, '')
         FROM json_each(?) AS wanted CROSS JOIN parts ON extraction = wanted.value LEFT JOIN texts ON texts.id = text
@@ -98,5 +97,5 @@ def parts_of(index: Index, extractions: list[int]) -> Iterator[tuple[int, Stored
             raise DamagedIndexError
         without_parts.discard(position)
         yield position, part
-    if without_parts:  # every reading has at least one
+    if without_parts:  # every extraction has at least one
         raise DamagedIndexError

@@ -21,7 +21,7 @@ class Identity(Struct, gc=False):
     digest: str
     modified: float | None
     changed_ns: int = 0  # its file's change time
-    guesses: int = 0
+    guesses: int = 0  # how often a scan could only guess that a file was this document
     gone: int = 0
 
 
@@ -46,7 +46,7 @@ def last_id(index: Index) -> int:
 
 
 def put(index: Index, identities: Iterable[Identity]) -> None:
-    """One that is gone is kept only while a decision names it."""
+    """Store identities, and delete those that are gone unless a decision names them."""
     rows = ((it.id, name_bytes(it.name), *astuple(it)[2:]) for it in identities)
     with index.transaction():
         index.connection.executemany(f"REPLACE INTO identities ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)

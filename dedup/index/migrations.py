@@ -146,7 +146,7 @@ STEPS = [FIRST_FORMAT, SECOND_FORMAT, THIRD_FORMAT]
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    """Each step commits together with its version number, after a backup of the index as it was."""
+    """Back up the index and bring it to the latest format. Each step commits together with its version number."""
     version = version_of(connection)
     if not 0 <= version <= _HIGHEST_FORMAT:
         raise DamagedIndexError

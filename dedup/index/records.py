@@ -1,12 +1,9 @@
-"""Small records that other stages keep from one run to the next, by topic and key."""
+"""Small records that other packages keep from one run to the next, by topic and key."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
-from dedup.index.codec import decode, encode, name_bytes, name_text
+from dedup.index.codec import T, decode, encode, name_bytes, name_text
 from dedup.index.connection import Index
-
-T = TypeVar("T")
 
 
 def get(index: Index, topic: str, key: str, shape: type[T]) -> T | None:

@@ -35,8 +35,8 @@ class Losses(Struct):
 
 
 @contextmanager
-def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
-    """Give a new index with all that is sound. It takes the damaged one's place when the block ends."""
+def rebuild(state: Path) -> Iterator[tuple[Index, Losses]]:
+    """Yield a new index with all that is sound. It takes the damaged one's place when the block ends."""
     path, new_path, losses = state / INDEX_FILE, state / "index-rebuilt.sqlite", Losses()
     new_path.unlink(missing_ok=True)
     new_path.touch(mode=OWNER_ONLY)
@@ -49,14 +49,14 @@ def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
                 _copy_rows(old, new, losses)
                 apply_steps(new)
                 with (index := Index(new, new_path)).transaction():
-                    _drop_unsound(new, losses)
+                    _drop_damaged(new, losses)
                     _fill_from_spare(index, state / SPARE_FILE, losses)
                     _restore_identities(index)
                     yield index, losses
                 if losses.decisions:
                     losses.kept_as = time.strftime("index-damaged-%Y-%m-%d_%H%M%S.sqlite")
                     shutil.copy(path, state / losses.kept_as)
-                is_in_place = _written_over(old, new)
+                is_in_place = _try_overwrite(old, new)
         if not is_in_place:
             for ending in ("-wal", "-shm"):
                 Path(f"{path}{ending}").unlink(missing_ok=True)
@@ -67,7 +67,7 @@ def rebuilt(state: Path) -> Iterator[tuple[Index, Losses]]:
 
 
 def _begin_reading(old: sqlite3.Connection) -> int:
-    """Returns its format. The write lock keeps the app from adding a decision that the new index would lack."""
+    """Lock the old index and return its format. The lock stops the app adding a decision that would be lost."""
     with _skipping_damage():
         old.execute("PRAGMA writable_schema = ON")  # passes over a table whose definition is damaged
         old.execute("BEGIN IMMEDIATE")
@@ -80,8 +80,8 @@ def _begin_reading(old: sqlite3.Connection) -> int:
     return len(STEPS)
 
 
-def _written_over(old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
-    """Through SQLite, so that a running app sees the new content. That needs the old file's header."""
+def _try_overwrite(old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
+    """Copy the new index over the old through SQLite, so a running app sees it. False if the header is damaged."""
     with _skipping_damage():
         old.rollback()
         new.backup(old)
@@ -94,7 +94,7 @@ def _skipping_damage() -> Iterator[None]:
     try:
         yield
     except _UNREADABLE as error:
-        if damage.is_trouble_outside(error):
+        if damage.has_external_cause(error):
             raise
 
 
@@ -121,7 +121,7 @@ def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection, losses: Losses)
     given = {table: damage.last_number(new, table) + _ID_GAP for table in _numbered_tables(new) - {"decisions"}}
     with _skipping_damage():
         given |= dict(old.execute("SELECT name, seq FROM sqlite_sequence"))
-    _raise_numbers(new, given)
+    _raise_counters(new, given)
     new.execute("COMMIT")
 
 
@@ -129,8 +129,8 @@ def _numbered_tables(new: sqlite3.Connection) -> set[str]:
     return {name for (name,) in new.execute("SELECT name FROM sqlite_schema WHERE sql LIKE '%AUTOINCREMENT%'")}
 
 
-def _raise_numbers(new: sqlite3.Connection, given: dict[Any, Any]) -> None:
-    """No id is ever used twice."""
+def _raise_counters(new: sqlite3.Connection, given: dict[Any, Any]) -> None:
+    """Raise the id counters to the plausible ones among those given, so that no id is ever used twice."""
     for table in _numbered_tables(new):
         highest, gap = damage.last_number(new, table), _MOST_LOST_ENTRIES if table == "decisions" else _ID_GAP * 100
         if isinstance(last := given.get(table), int) and highest < last <= highest + gap:
@@ -138,23 +138,21 @@ def _raise_numbers(new: sqlite3.Connection, given: dict[Any, Any]) -> None:
             new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
 
 
-def _drop_unsound(new: sqlite3.Connection, losses: Losses) -> None:
+def _drop_damaged(new: sqlite3.Connection, losses: Losses) -> None:
     if "parts" in losses.tables:  # any file may be short of a document
         new.execute("DELETE FROM extractions")
     for table in damage.tables_of(new):
         key = damage.key_of(new, table)
-        for row in list(damage.unsound_rows(new, table)):
+        for row in list(damage.damaged_rows(new, table)):
             losses.tables.add(table)
             new.execute(f"DELETE FROM {table} WHERE {' AND '.join(f'{it} = ?' for it in key)}", [row[it] for it in key])
             if table == "parts":
                 new.execute("DELETE FROM extractions WHERE id = ?", (row["extraction"],))
-    unsound = json.dumps(damage.unsound_texts(new))
-    new.execute("DELETE FROM texts WHERE id IN (SELECT value FROM json_each(?))", (unsound,))
+    damaged = json.dumps(damage.damaged_texts(new))
+    new.execute("DELETE FROM texts WHERE id IN (SELECT value FROM json_each(?))", (damaged,))
+    for table in ("packed_texts", "filters", "features"):
+        new.execute(f"DELETE FROM {table} WHERE text NOT IN (SELECT id FROM texts)")
     for statement in (
-        *(
-            f"DELETE FROM {it} WHERE text NOT IN (SELECT id FROM texts)"
-            for it in ("packed_texts", "filters", "features")
-        ),
         "DELETE FROM derived WHERE a NOT IN (SELECT id FROM texts) OR (b AND b NOT IN (SELECT id FROM texts))",
         "DELETE FROM extractions WHERE id IN "
         "(SELECT extraction FROM parts WHERE text AND text NOT IN (SELECT id FROM texts))",
@@ -181,7 +179,7 @@ def _fill_from_spare(index: Index, path: Path, losses: Losses) -> None:
 
 
 def _restore_identities(index: Index) -> None:
-    """The latest scan knows the ids of its documents too."""
+    """Restore lost identities from the latest scan, which knows the ids of its documents too."""
     known = {identity.id for identity in identities.every(index)}
     for stored in scans.every(index)[:1]:
         lost = (it for it in scans.documents_of(index, stored.scope) if it.id not in known)
@@ -190,10 +188,8 @@ def _restore_identities(index: Index) -> None:
 
 def _take_spare_rows(index: Index, spare: sqlite3.Connection) -> None:
     new = index.connection
-    ours, theirs = (
-        new.execute("SELECT identity FROM about").fetchone(),
-        spare.execute("SELECT * FROM spare_about").fetchone(),
-    )
+    ours = new.execute("SELECT identity FROM about").fetchone()
+    theirs = spare.execute("SELECT * FROM spare_about").fetchone()
     if ours and ours != theirs:  # it was left by an earlier index
         return
     if not ours:
@@ -207,7 +203,7 @@ def _take_spare_rows(index: Index, spare: sqlite3.Connection) -> None:
     new.executemany(
         f"INSERT OR IGNORE INTO identities ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows
     )
-    _raise_numbers(new, dict(spare.execute("SELECT name, seq FROM spare_sqlite_sequence")))
+    _raise_counters(new, dict(spare.execute("SELECT name, seq FROM spare_sqlite_sequence")))
     kept = {stored.scope for stored in scans.every(index)}
     for (record,) in spare.execute("SELECT record FROM spare_scans"):
         with suppress(DamagedIndexError):

@@ -2,23 +2,17 @@
 
 from array import array
 from collections.abc import Collection
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dedup.index.codec import (
-    decode_packed,
-    encode_packed,
-    name_bytes,
-    name_text,
-)
+from dedup.index.codec import T, decode_packed, encode_packed, name_bytes, name_text
 from dedup.index.connection import Index
 from dedup.model.documents import Document
 from dedup.model.features import CorpusModel
 from dedup.model.findings import Advice, Findings, Passage, ReviewRow, Scan
 
-T = TypeVar("T")
 _Row = tuple[int, int, Advice, int]
 
 
@@ -39,7 +33,7 @@ class _Head(Struct):
 
 
 def every(index: Index) -> list[StoredScan]:
-    """The latest first."""
+    """List the stored scans, the latest first."""
     rows = index.connection.execute("SELECT sources, started FROM scans ORDER BY started DESC")
     return [StoredScan(_scope(sources), started) for sources, started in rows]
 
@@ -88,7 +82,7 @@ def remove(index: Index, scope: Scope) -> None:
 
 
 def unquote(index: Index, purged: Collection[int]) -> None:
-    """Findings quote their texts, so those of other sources must let go of a purged text too."""
+    """Remove what the findings of any scan, also of other sources, quote from purged texts."""
     for sources, text_ids in index.connection.execute("SELECT sources, texts FROM scans").fetchall() if purged else []:
         scope = _scope(sources)
         if any(text_id in purged for text_id in array("q", text_ids)) and (findings := findings_of(index, scope)):
@@ -104,11 +98,11 @@ def unquote(index: Index, purged: Collection[int]) -> None:
                 findings.documents[at].title = findings.documents[at].author = ""
             for page in findings.web:
                 page.anchors = [anchor for anchor in page.anchors if not names.issuperset(anchor.pages)]
-            findings.passages = [it for it in findings.passages if not _is_worded_after(it, gone)]
+            findings.passages = [it for it in findings.passages if not _is_quoted_from(it, gone)]
             _put_findings(index, scope, findings)
 
 
-def _is_worded_after(passage: Passage, documents: Collection[int]) -> bool:
+def _is_quoted_from(passage: Passage, documents: Collection[int]) -> bool:
     sources = [place for place in passage.places if place.is_source] or passage.places
     return all(place.document in documents for place in sources)
 

@@ -12,11 +12,10 @@ from dedup.sources.names import within
 
 
 def scope_of(settings: Settings) -> scans.Scope:
-    """A file of URLs counts as one source, so that editing it shows as changes and starts no new history."""
+    """Return a scan's scope. A URL list is one source, so editing it shows as changes and starts no new history."""
     sources = tuple(sorted({*settings.sources, *filter(None, [settings.urls])}))
-    return scans.Scope(
-        sources, repr((settings.include, settings.exclude, settings.match.across, settings.match.method))
-    )
+    variant = repr((settings.include, settings.exclude, settings.match.across, settings.match.method))
+    return scans.Scope(sources, variant)
 
 
 def settings_as_stored(settings: Settings) -> dict[str, object]:
@@ -24,18 +23,18 @@ def settings_as_stored(settings: Settings) -> dict[str, object]:
 
 
 def closest_scan(index: Index, scope: scans.Scope) -> scans.StoredScan | None:
-    """The last scan of these sources: one of the same variant, or else the latest."""
+    """Return the last scan of these sources: one of the same variant, or else the latest."""
     of_sources = [scan for scan in scans.every(index) if scan.scope.sources == scope.sources]
     return max(of_sources, key=lambda scan: scan.scope == scope, default=None)
 
 
 def related_scans(index: Index, scope: scans.Scope) -> list[scans.StoredScan]:
-    """Those that covered any of these sources, the latest first."""
+    """Return the scans that covered any of these sources, the latest first."""
     return [it for it in scans.every(index) if any(_overlaps(source, it.scope) for source in scope.sources)]
 
 
 def previous_scans(index: Index, scope: scans.Scope) -> list[scans.StoredScan]:
-    """Those whose history this scan carries on: of the same sources, or else for each source the latest to cover it."""
+    """Return the scans whose history this continues: of the same sources, or else the latest to cover each one."""
     if same := closest_scan(index, scope):
         return [same]
     related = sorted(related_scans(index, scope), key=lambda it: it.scope.variant != scope.variant)
@@ -48,7 +47,7 @@ def _overlaps(source: str, scope: scans.Scope) -> bool:
 
 
 def last_scan(index: Index, settings: Settings) -> scans.StoredScan:
-    """That of the sources in the settings, or else the latest of any."""
+    """Return the last scan of the sources in the settings, or else the latest of any."""
     stored = scans.every(index)
     if not stored:
         raise UsageError(f"No scan has finished yet in {index.path.parent}. Run `dedup scan` first.")
@@ -56,7 +55,7 @@ def last_scan(index: Index, settings: Settings) -> scans.StoredScan:
 
 
 def last_findings(index: Index, settings: Settings) -> Findings:
-    """As the scan left them: without the reviewers' decisions."""
+    """Return the findings as the last scan left them, without the reviewers' decisions."""
     with index.transaction(writing=False):
         findings = scans.findings_of(index, last_scan(index, settings).scope)
     assert findings

@@ -16,7 +16,7 @@ class TextGoneError(DedupError):
 
 
 def store(index: Index, text: StoredText, renew: bool = False) -> int:
-    """With `renew`, a text that is there already is written again under its number."""
+    """Store a text and return its id. With `renew`, one that is there already is written again under that id."""
     execute, features = index.connection.execute, text.features
     known = execute("SELECT id FROM texts WHERE digest = ?", (text.digest,)).fetchone()
     if known and not renew:
@@ -42,12 +42,12 @@ def exists(index: Index, text_id: int) -> bool:
 
 
 def text_of(index: Index, text_id: int) -> str:
-    """Empty for a document without text."""
+    """Return a text, or an empty string for a document without one."""
     return unpack(packed_text(index, text_id)) if text_id else ""
 
 
 def features(index: Index, text_ids: list[int]) -> Iterator[tuple[bytes, bytes, bytes, bytes]]:
-    """Term hashes, term counts, fingerprints and sketch of each text, in the order asked for."""
+    """Yield the term hashes, term counts, fingerprints and sketch of each text, in the order asked for."""
     query = """
         SELECT checksum, text_hash, words, language, terms, counts, passages, sketch
         FROM json_each(?) AS wanted LEFT JOIN features ON text = wanted.value LEFT JOIN texts ON texts.id = text
@@ -59,13 +59,13 @@ def features(index: Index, text_ids: list[int]) -> Iterator[tuple[bytes, bytes, 
 
 
 def verify(index: Index, text_ids: list[int]) -> None:
-    """For texts whose features a scan does not load, since their number of words says that they are too short."""
+    """Verify the checksums of features that a scan does not load, as their word count says they are too short."""
     for _ in features(index, text_ids):
         pass
 
 
 def filters(index: Index, text_ids: list[int]) -> Iterator[tuple[int, bytes]]:
-    """Each text's Bloom filter, with its position in `bodies`."""
+    """Yield each text's position in `text_ids`, and its Bloom filter."""
     query = "SELECT key, bloom FROM json_each(?) CROSS JOIN filters ON text = value"
     return ((at, unsealed(bloom)) for at, bloom in index.connection.execute(query, (json.dumps(text_ids),)))
 
@@ -74,13 +74,12 @@ def hold(index: Index, holder: str, text_ids: Iterable[int]) -> None:
     """Keep texts that no file gives, such as a web page's, until the holder names others."""
     with index.transaction():
         index.connection.execute("DELETE FROM holds WHERE holder = ?", (holder,))
-        index.connection.executemany(
-            "INSERT INTO holds VALUES (?, ?)", [(holder, text_id) for text_id in set(text_ids)]
-        )
+        rows = [(holder, text_id) for text_id in set(text_ids)]
+        index.connection.executemany("INSERT INTO holds VALUES (?, ?)", rows)
 
 
 def purge(index: Index) -> set[int]:
-    """Erase the readings that no file has and the texts that nothing holds, with all that was derived from them."""
+    """Erase the extractions that no file has and the texts that nothing holds, with all derived from them."""
     execute = index.connection.execute
     with index.transaction():
         unused = "SELECT id FROM extractions WHERE id NOT IN (SELECT extraction FROM files)"

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from dedup.index import Index, decisions
-from dedup.index.salvage import Losses, rebuilt
+from dedup.index.salvage import Losses, rebuild
 from dedup.model.decisions import MOVES, NOBODY, Decision
 from dedup.review.audit_trail import add_entry, read_ledger
 
@@ -18,8 +18,8 @@ _NOTICES = {
 
 
 def repair(state: Path) -> list[str]:
-    """Returns notices for the owner."""
-    with rebuilt(state) as (index, losses):
+    """Rebuild the index, hold back the moves that a lost entry may affect, and return notices for the owner."""
+    with rebuild(state) as (index, losses):
         may_lack_latest = losses.tables >= {"decisions", "about"}
         for number in losses.decisions:
             decisions.add(index, Decision(NOBODY, NOBODY, at=time.time(), origin=f"lost: {_ORIGIN}"), number)
@@ -29,7 +29,7 @@ def repair(state: Path) -> list[str]:
 
 
 def _hold_moves(index: Index, before: int | None) -> None:
-    """The lost entry may have withdrawn any move that was decided before it."""
+    """Put a conflict on each move decided before a lost entry, as that entry may have withdrawn it."""
     ledger = read_ledger(index)
     for entry in ledger.actions():
         if entry.choice in MOVES and (before is None or entry.number < before):
