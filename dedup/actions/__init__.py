@@ -1,1 +1,1 @@
-"""What changes files: archiving, undoing it, and merge drafts."""
+"""Everything that changes files: archiving, undoing it, and merge drafts."""

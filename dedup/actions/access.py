@@ -1,4 +1,4 @@
-"""Who may read a file or enter a folder, and carrying that over to another one."""
+"""Access rights of files and folders, and copying them from one to another."""
 
 import errno
 import os
@@ -11,36 +11,36 @@ from pathlib import Path
 from dedup.actions.plan import RefusedError
 
 _ACL_PREFIX = "system."  # system.posix_acl_access, system.nfs4_acl and the like
-_LABEL = "security.selinux"  # the system gives it by place
+_SELINUX_LABEL = "security.selinux"  # not copied, as the system sets it by location
 _DATE_TOLERANCE_NS = 1_000  # NTFS and SMB count in tenths of a microsecond
 _OWNER, _GROUP, _EVERYONE = 0o700, 0o770, 0o777
 
 
-def reach(folder: Path) -> int:
-    """The permission bits that matter inside a folder: one that others cannot enter shields all below it."""
+def access_mask(folder: Path) -> int:
+    """Return a mask of who can get into a folder. One that others cannot enter shields all below it."""
     real = folder.resolve()
     modes = [it.stat().st_mode for it in (real, *real.parents)]
     return min(_EVERYONE if mode & stat.S_IXOTH else _GROUP if mode & stat.S_IXGRP else _OWNER for mode in modes)
 
 
 def make_folder_like(model: Path, folder: Path) -> None:
-    """It stays owner-only unless it can be given the model's group and ACL."""
+    """Make a folder with the model's rights. It stays owner-only unless it can get the model's group and ACL."""
     folder.mkdir(mode=_OWNER)
     if sys.platform == "linux":
-        status, allowed = model.stat(), reach(model.resolve().parent)
+        status, allowed = model.stat(), access_mask(model.resolve().parent)
         with suppress(OSError):
             os.chown(folder, status.st_uid, -1)
         with suppress(OSError):
             os.chown(folder, -1, status.st_gid)
             mode = stat.S_IMODE(status.st_mode) | _OWNER
-            if reach(folder.parent) > allowed:  # the model is shielded by a folder above it, and this one is not
+            if access_mask(folder.parent) > allowed:  # the model is shielded by a folder above it, and this one is not
                 mode &= allowed | ~_EVERYONE
             _set_attributes(folder, {name: it for name, it in _attributes(model).items() if _is_acl(name)})
             folder.chmod(mode)
 
 
 def give_same_access(original: Path, copy: Path) -> None:
-    """Owner, group, permissions, ACL, extended attributes and dates: all of them, or a refusal."""
+    """Give a copy the original's owner, group, permissions, ACL, extended attributes and dates, or refuse."""
     if sys.platform != "linux":
         raise RefusedError("Its ACL cannot be kept on another volume. Use a folder on the file's own volume.")
     wanted, attributes = original.stat(), _attributes(original)
@@ -68,7 +68,7 @@ def _is_acl(name: str) -> bool:
 def _attributes(path: Path) -> dict[str, bytes]:
     try:
         if sys.platform == "linux":
-            return {name: os.getxattr(path, name) for name in os.listxattr(path) if name != _LABEL}
+            return {name: os.getxattr(path, name) for name in os.listxattr(path) if name != _SELINUX_LABEL}
     except OSError as error:
         if error.errno != errno.ENOTSUP:
             raise

@@ -1,4 +1,4 @@
-"""Are the files what was reviewed? Asked for the plan, just before each move, and before the move is final."""
+"""Checks that files are as reviewed: made for the plan, just before each move, and before the move is final."""
 
 import os
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ REVIEW_AGAIN = "Scan, and review it again."
 
 
 class FileChecker:
-    """A keeper of a thousand copies is hashed once, for as long as its id, size and dates stay the same."""
+    """A checker of digests that hashes each file once, for as long as its id, size and dates stay the same."""
 
     def __init__(self) -> None:
         self._hashed: dict[str, tuple[Entry, str]] = {}
 
     def digest(self, path: str) -> str:
-        """Empty if the file is gone."""
+        """Return a file's SHA-256, or an empty string if the file is gone."""
         try:
             now = restat(Entry(path, "", file_id="wanted"))
         except (FileNotFoundError, NotADirectoryError):
@@ -51,6 +51,6 @@ class FileChecker:
 
 
 def _is_one_file(path: str, other: str) -> bool:
-    """Some shares give all files the same id, so an id counts only for a file that has hard links."""
+    """Tell whether two paths name one file. Ids count only for hard links, as some shares give all files one id."""
     one, two = on_disk(path).stat(), on_disk(other).stat()
     return real_path(path) == real_path(other) or (one.st_nlink > 1 and os.path.samestat(one, two))

@@ -7,21 +7,11 @@ from functools import partial
 from urllib.parse import quote
 
 from dedup.actions import steps
-from dedup.actions.access import make_folder_like, reach
+from dedup.actions.access import access_mask, make_folder_like
 from dedup.actions.checks import FileChecker
 from dedup.actions.file_moves import exists, on_disk
 from dedup.actions.journal import Journal, Step, StepKind
-from dedup.actions.plan import (
-    ArchiveFolder,
-    DecidedPair,
-    HeldBack,
-    Merge,
-    Move,
-    Plan,
-    RefusedError,
-    Shortcut,
-    VariantLinks,
-)
+from dedup.actions.plan import ArchiveFolder, DecidedPair, HeldBack, Merge, Move, Plan, RefusedError, SeeAlso, Shortcut
 from dedup.actions.rehearsal import Routes
 from dedup.actions.targets import marker_text
 from dedup.model.progress import Progress
@@ -35,7 +25,7 @@ _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;="
 def carry_out(
     plan: Plan, journal: Journal, checker: FileChecker, draft_of: Callable[[DecidedPair], bytes], progress: Progress
 ) -> Plan:
-    """Returns the plan as it turned out: what failed is among the held."""
+    """Carry out a plan, and return it as it turned out: what failed is listed in `held`."""
     run, outcome = _Run(journal, checker, draft_of), Plan(plan.archive, to_do=plan.to_do, held=list(plan.held))
     progress.begin("Applying", len(plan.merges) + len(plan.moves) + len(plan.variants))
 
@@ -49,11 +39,11 @@ def carry_out(
 
     moves = [move for move in plan.moves if succeeds(partial(run.rehearse, move), move.decided)]
     # Merges come first, as a draft is built on its keeper's file, which may be about to move.
-    work: list[Merge | Move | VariantLinks] = [*plan.merges, *moves, *plan.variants]
+    work: list[Merge | Move | SeeAlso] = [*plan.merges, *moves, *plan.variants]
     for attempts, item in enumerate(work, 1):
         if isinstance(item, Merge):
             outcome.merges += [item] * succeeds(partial(run.merge, item), item.decided)
-        elif isinstance(item, VariantLinks):
+        elif isinstance(item, SeeAlso):
             outcome.variants += [item] * succeeds(partial(run.link, item), item.decided)
         elif succeeds(partial(run.move, item), item.decided):
             linked = succeeds(partial(run.leave_shortcut, item), item.decided, "It was moved, but got no shortcut: ")
@@ -92,9 +82,9 @@ class _Run:
             raise RefusedError("It was not tried, as an earlier move went wrong. Look at that one, and apply again.")
         decision, copy, _ = move.decided
         folder, original_folder = os.path.dirname(move.target), os.path.dirname(copy.name)
-        self._prepare(move.archive_folder)
+        self._make_archive_folder(move.archive_folder)
         self._make_folders(folder, original_folder)
-        if reach(on_disk(folder)) > reach(on_disk(original_folder)):
+        if access_mask(on_disk(folder)) > access_mask(on_disk(original_folder)):
             raise RefusedError("Its new folder is open to more people than its own. Restrict that folder first.")
         self._checker.check_move(copy.name, decision.copy.digest, move.required_files)
         step = Step(StepKind.MOVE, move.target, decision.copy.digest, copy.name, move.archive_folder.source, decision)
@@ -110,21 +100,20 @@ class _Run:
 
     def merge(self, merge: Merge) -> None:
         content = self._draft_of(merge.decided)
-        self._prepare(merge.archive_folder)
+        self._make_archive_folder(merge.archive_folder)
         step = Step(StepKind.MERGE_DRAFT, merge.target, decision=merge.decided.decision)
         steps.create(self._journal, step, content, OWNER_ONLY, secret=not merge.target_is_private)
 
-    def link(self, variants: VariantLinks) -> None:
+    def link(self, variants: SeeAlso) -> None:
         for shortcut in variants.shortcuts:
             self._shortcut(shortcut, variants.decided, _READABLE)
 
     def _shortcut(self, shortcut: Shortcut, decided: DecidedPair, mode: int) -> None:
         content = f"[InternetShortcut]\r\nURL={quote(shortcut.address, _URL_CHARACTERS, errors='surrogateescape')}\r\n"
-        steps.create(
-            self._journal, Step(StepKind.SHORTCUT, shortcut.path, decision=decided.decision), content.encode(), mode
-        )
+        step = Step(StepKind.SHORTCUT, shortcut.path, decision=decided.decision)
+        steps.create(self._journal, step, content.encode(), mode)
 
-    def _prepare(self, archive_folder: ArchiveFolder) -> None:
+    def _make_archive_folder(self, archive_folder: ArchiveFolder) -> None:
         marker = os.path.join(archive_folder.path, IGNORE_MARKER)
         if not exists(marker):
             self._make_root(os.path.dirname(archive_folder.path))
@@ -132,12 +121,12 @@ class _Run:
             steps.create(self._journal, Step(StepKind.MARKER, marker), marker_text(archive_folder), _READABLE)
 
     def _make_root(self, root: str) -> None:
-        """As open as any new folder, since each shelf in it guards itself."""
+        """Make the archive or drafts folder with default rights, since each archive folder in it has its own."""
         if not exists(root):
             steps.take(self._journal, Step(StepKind.FOLDER, root), lambda _: on_disk(root).mkdir(parents=True))
 
     def _make_folders(self, folder: str, model: str) -> None:
-        """Each like its counterpart on the drive, or owner-only without one."""
+        """Make missing folders, each with the rights of its counterpart on the drive, or owner-only without one."""
         if not exists(folder):
             self._make_folders(os.path.dirname(folder), os.path.dirname(model))
             path = on_disk(folder)

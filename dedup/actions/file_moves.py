@@ -16,7 +16,7 @@ from typing import BinaryIO
 
 from dedup.actions.access import give_same_access
 from dedup.actions.plan import RefusedError
-from dedup.actions.safe_rename import files_are_equal, remove_probe, rename_new, restore_name, temporary
+from dedup.actions.safe_rename import files_are_equal, remove_probe, rename_new, restore_name, temporary_path
 from dedup.rights import OWNER_ONLY, VOUCH, takes_modes
 from dedup.sources.drive.disk import open_file, system_path
 
@@ -34,12 +34,12 @@ def digest_of(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
-def holds(path: Path, digest: str) -> bool:
+def has_digest(path: Path, digest: str) -> bool:
     return path.is_file() and digest_of(path) == digest
 
 
 def move(origin: Path, target: Path, digest: str, token: str, confirm: Callable[[], None]) -> None:
-    """`confirm` is called once the origin's name is gone, and can still call the move off by raising."""
+    """Move a file and verify it. `confirm` is called once the origin's name is gone, and may raise to roll back."""
     try:
         rename_new(origin, target, token)
     except OSError as error:
@@ -57,24 +57,24 @@ def move(origin: Path, target: Path, digest: str, token: str, confirm: Callable[
 
 
 def settle_move(origin: Path, target: Path, digest: str, token: str) -> bool:
-    """Clear up after a move that was cut short. True if the file has moved, and False if it is where it was."""
+    """Clean up after an interrupted move. Return True if the file has moved, and False if it is where it was."""
     remove_probe(origin)
     remove_probe(target)
-    temporary(target, token).unlink(missing_ok=True)
-    if files_are_equal(aside := temporary(origin, token), origin):
+    temporary_path(target, token).unlink(missing_ok=True)
+    if files_are_equal(aside := temporary_path(origin, token), origin):
         aside.unlink()
     elif aside.exists():
         restore_name(aside, origin, token)
-    if not holds(origin, digest):  # whatever was saved there since, the target may be all there is of the old bytes
+    if not has_digest(origin, digest):  # whatever was saved there since, the target may be the only old copy
         return target.exists()
-    if holds(target, digest):
+    if has_digest(target, digest):
         target.unlink()
     return False
 
 
 def create(target: Path, content: bytes, mode: int, token: str, secret: bool = False) -> None:
-    """A secret is written only into a file that has really become owner-only."""
-    part = temporary(target, token)
+    """Create a file, whole or not at all. A secret is written only into a file that has really become owner-only."""
+    part = temporary_path(target, token)
     try:
         with _new_file(part, mode) as file:
             if secret and not takes_modes(part):
@@ -87,7 +87,8 @@ def create(target: Path, content: bytes, mode: int, token: str, secret: bool = F
 
 
 def settle_creation(target: Path, token: str) -> bool:
-    if not (part := temporary(target, token)).exists():
+    """Clean up after an interrupted `create`, and tell whether the file was created."""
+    if not (part := temporary_path(target, token)).exists():
         return target.exists()
     remove_probe(target)
     is_created = files_are_equal(part, target)
@@ -107,13 +108,13 @@ def scratch_files(start: Path, end: Path, token: str) -> tuple[Path, Path]:
 def clear_scratch(start: Path, end: Path, token: str) -> None:
     for file in scratch_files(start, end, token):
         remove_probe(file)
-        for path in (file, temporary(file, token)):
+        for path in (file, temporary_path(file, token)):
             with suppress(OSError):
                 path.unlink()
 
 
 def sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows and some shares cannot
+    with suppress(OSError):  # Windows and some shares cannot sync a folder
         handle = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(handle)
@@ -123,7 +124,7 @@ def sync_folder(folder: Path) -> None:
 
 def copy_new(origin: Path, target: Path, digest: str, token: str) -> None:
     """Copy a file with its rights, and verify the copy."""
-    part = temporary(target, token)
+    part = temporary_path(target, token)
     try:
         with origin.open("rb") as original, _new_file(part, OWNER_ONLY) as copy:
             shutil.copyfileobj(original, copy)
@@ -141,8 +142,8 @@ def _move_across(origin: Path, target: Path, digest: str, token: str, confirm: C
     if origin.stat().st_nlink > 1:
         raise RefusedError("It has hard links, which cannot cross file systems. Use a folder on the file's own one.")
     copy_new(origin, target, digest, token)
-    # Under another name it is out of reach of whoever saves to the old one, so what is removed is what was checked.
-    aside = temporary(origin, token)
+    # Rename the original before checking it, so that nobody can save to it between the check and its removal.
+    aside = temporary_path(origin, token)
     try:
         origin.rename(aside)
         if _is_open(aside):  # what that program writes next would vanish with the original
@@ -159,7 +160,7 @@ def _move_across(origin: Path, target: Path, digest: str, token: str, confirm: C
 
 
 def _is_open(path: Path) -> bool:
-    """Only Linux moves files across file systems, and it lists every open file under /proc."""
+    """Tell whether a program has the file open. /proc is enough, as only Linux moves files across file systems."""
     real = os.path.realpath(path)
     for handle in iglob("/proc/[0-9]*/fd/*"):
         with suppress(OSError):

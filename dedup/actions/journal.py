@@ -38,7 +38,7 @@ class StepKind(StrEnum):
     SHORTCUT = "shortcut"
     FOLDER = "folder"
     MARKER = "marker"
-    REHEARSAL = "rehearsal"  # never counts as taken; it is on record so that its scratch files can be found
+    REHEARSAL = "rehearsal"  # never counts as taken; it is recorded so that its scratch files can be found
 
 
 class Header(Struct, frozen=True, tag="run"):
@@ -62,16 +62,13 @@ class Step(Struct, frozen=True, omit_defaults=True, tag="step"):
 
 
 class End(Struct, frozen=True, tag="end"):
-    """Follows each step, unless the process died in it."""
+    """The outcome of a step. It follows each step, unless the process died in it."""
 
     taken: bool
 
 
 class Closed(Struct, frozen=True, tag="closed"):
-    """The manifest and the index know of all steps above."""
-
-
-JournalLine = Header | Step | End | Closed
+    """A mark that the manifest and the index know of all steps above it."""
 
 
 class Journal:
@@ -90,7 +87,7 @@ class Journal:
                 raise DedupError(f"{printable(str(self._path))} was written by a newer dedup. Update dedup.")
             self.header = msgspec.convert(lines[0], Header)
             for entry in msgspec.convert(lines[1:], list[Step | End | Closed]):
-                self._note(entry)
+                self._replay(entry)
         except (ValueError, LookupError, TypeError) as error:
             raise DedupError(
                 f"The journal {printable(str(self._path))} is damaged ({error}). Restore it from a backup, or move "
@@ -105,10 +102,10 @@ class Journal:
             runs = in_archive if is_private else _runs_folder(state)
             names = numbered(time.strftime("%Y-%m-%d_%H%M%S"))
             name = next(name for name in names if not any((it / RUNS / name).exists() for it in (archive, state)))
-        return cls._written(runs / name, _line(Header(FORMAT, time.time(), index, "" if is_private else str(archive))))
+        return cls._create(runs / name, _line(Header(FORMAT, time.time(), index, "" if is_private else str(archive))))
 
     @classmethod
-    def _written(cls, folder: Path, content: bytes) -> Journal:
+    def _create(cls, folder: Path, content: bytes) -> Journal:
         with writing(folder), written_whole(private_folder(folder) / _FILE) as temporary:
             temporary.write_bytes(content)
         for path in (folder, folder.parent, folder.parent.parent):
@@ -121,41 +118,41 @@ class Journal:
 
     @property
     def is_copy(self) -> bool:
-        """True for the archive's list of moves, whose journal is kept elsewhere."""
+        """Tell whether this is only the archive's list of moves, whose journal is kept elsewhere."""
         return bool(self.header.archive) and not self.header.index
 
     @property
     def is_our_own(self) -> bool:
-        """A journal says which files undo moves, so one that another account wrote is not followed unasked."""
+        """Tell whether this account or root wrote it. Undo moves what a journal names, so others are not trusted."""
         return not hasattr(os, "geteuid") or self._path.stat().st_uid in (0, os.geteuid())
 
-    def kept_in(self, state: Path) -> Journal:
-        """A journal to add to, made from the archive's copy."""
+    def restore_to(self, state: Path) -> Journal:
+        """Turn the archive's copy into a journal beside the index, which can be added to."""
         header = replace(self.header, index=_LOST_INDEX)
-        return self._written(_runs_folder(state) / self.folder.name, _line(header) + self._moves())
+        return self._create(_runs_folder(state) / self.folder.name, _line(header) + self._encoded_moves())
 
     def leave_copy(self) -> None:
-        """Let the archive say how to put its files back. This tells no more than its own folders do."""
+        """Copy the moves into the archive, so that they can be undone from there. Its folders reveal as much."""
         if self.header.archive and not self.is_copy:
             copy = self.archive / RUNS / self.folder.name / _FILE
             with suppress(OSError):  # it matters only if the journal itself is lost
                 copy.parent.mkdir(exist_ok=True)
                 copy.unlink(missing_ok=True)
-                write_new(copy, _line(replace(self.header, index="")) + self._moves(), OWNER_ONLY)
+                write_new(copy, _line(replace(self.header, index="")) + self._encoded_moves(), OWNER_ONLY)
 
-    def _moves(self) -> bytes:
+    def _encoded_moves(self) -> bytes:
         steps = (it for it in self.in_effect.values() if it.kind in (StepKind.MOVE, StepKind.FOLDER, StepKind.MARKER))
         lines = (_line(replace(step, decision=None)) + _line(End(True)) for step in steps)
         return b"".join(lines) + _line(Closed())
 
     @property
     def undone(self) -> dict[int, Step]:
-        """By a step's number, the step that undid it."""
+        """Map the number of each step that was undone to the step that undid it."""
         return {step.undoes: step for step in self.taken if step.undoes is not None}
 
     @property
     def in_effect(self) -> dict[int, Step]:
-        """The run's steps that have not been undone, by number."""
+        """Return the run's steps that have not been undone, by number."""
         undone = self.undone
         return {at: step for at, step in enumerate(self.taken) if step.undoes is None and at not in undone}
 
@@ -165,13 +162,13 @@ class Journal:
             file.truncate(self._length)
             file.seek(self._length)
             file.write(line)
-            if not isinstance(entry, End):  # that can be worked out again from the files
+            if not isinstance(entry, End):  # a lost End can be worked out again from the files
                 file.flush()
                 os.fsync(file.fileno())
         self._length += len(line)
-        self._note(entry)
+        self._replay(entry)
 
-    def _note(self, entry: Step | End | Closed) -> None:
+    def _replay(self, entry: Step | End | Closed) -> None:
         if isinstance(entry, End) and entry.taken and self.open_step:
             self.taken.append(self.open_step)
         self.open_step = entry if isinstance(entry, Step) else None
@@ -181,7 +178,7 @@ class Journal:
 
 
 def journals_in(folder: Path) -> list[Journal]:
-    """Those in an archive, or beside an index. An empty file is a copy that a share never received."""
+    """Load the journals in an archive or beside an index. Skip empty files: copies that a share never received."""
     return [Journal(path.parent) for path in (folder / RUNS).glob(f"*/{_FILE}") if path.stat().st_size]
 
 
@@ -192,6 +189,6 @@ def _runs_folder(parent: Path) -> Path:
     return runs
 
 
-def _line(entry: JournalLine) -> bytes:
-    """Only the standard library's JSON can escape a name that is not valid UTF-8."""
+def _line(entry: Header | Step | End | Closed) -> bytes:
+    """Encode an entry. Only the standard library's JSON can escape a name that is not valid UTF-8."""
     return json.dumps(msgspec.to_builtins(entry)).encode() + b"\n"

@@ -27,8 +27,8 @@ def write_manifest(journal: Journal) -> None:
 def write_to_do(folder: Path, decided_pairs: Sequence[DecidedPair]) -> None:
     columns = [*map(Column, ("Decision", "Document", "Title", "Link", "Keeper")), *_PEOPLE]
     rows = [
-        (it.choice, copy.name, copy.title, copy.link, keeper.name, it.reviewer, it.approver, it.note)
-        for it, copy, keeper in decided_pairs
+        (entry.choice, copy.name, copy.title, copy.link, keeper.name, entry.reviewer, entry.approver, entry.note)
+        for entry, copy, keeper in decided_pairs
     ]
     write_csv(folder / TO_DO, Table(columns, lambda: rows))
 

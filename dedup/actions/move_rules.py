@@ -1,4 +1,4 @@
-"""Which moves are safe, whatever the decisions say."""
+"""The rules for which moves are safe, whatever the decisions say."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class MoveRules:
         self._stand_ins: dict[int, Document | None] = {}
 
     def required_files(self, decided: DecidedPair) -> list[RequiredFile]:
-        """The files that make it safe to take the copy away. Raises RefusedError if it is not."""
+        """Return the files that make it safe to take the copy away. Raise RefusedError if it is not safe."""
         decision, copy, keeper = decided
         if any(master.holds(name) for master in self._masters for name in (copy.name, real_path(copy.path))):
             raise RefusedError("It is in a master folder, from which nothing is moved. Change the decision.")
@@ -51,7 +51,7 @@ class MoveRules:
         raise RefusedError(f"It needs a “Reviewer” and a different “Approved by”. Fill them in, {_OR_SWITCH_OFF}")
 
     def _container(self, keeper: Document) -> list[RequiredFile]:
-        """The archive or export that holds the keeper, which must be as the last scan read it."""
+        """Return the archive or export that holds the keeper, which must be as the last scan read it."""
         if not keeper.source_type.is_local:
             return []
         known = self._known_files.get(keeper.path)
@@ -60,13 +60,12 @@ class MoveRules:
         raise RefusedError("The file that holds its keeper has changed or gone since the last scan. Scan again.")
 
     def _loose_stand_in(self, copy: Document) -> RequiredFile:
-        """Another loose file of the group, which stays. If all are marked to go, the first one does."""
+        """Return another loose file of the group, which must stay. If all are marked to go, the first one stays."""
         group = self._groups.get(copy.id, [copy])
         if group[0].id not in self._stand_ins:
             loose = sorted((it for it in group if it.is_loose_file), key=lambda it: it.id in self._leaving)
-            self._stand_ins[group[0].id] = next(
-                (it for it in loose if self._checker.digest(it.name) == it.digest), None
-            )
+            unchanged = (it for it in loose if self._checker.digest(it.name) == it.digest)
+            self._stand_ins[group[0].id] = next(unchanged, None)
         stand_in = self._stand_ins[group[0].id]
         if stand_in is None or stand_in.id == copy.id:
             raise RefusedError(
@@ -88,20 +87,18 @@ class MoveRules:
         return groups
 
 
-def relied_on(moves: Sequence[tuple[DecidedPair, list[RequiredFile]]]) -> dict[int, str]:
-    """By position, the moves that would take away what another one relies on, and why each has to wait."""
+def blocked_moves(moves: Sequence[tuple[DecidedPair, list[RequiredFile]]]) -> dict[int, str]:
+    """Return the position of each move that would take away a file that another requires, and why it must wait."""
     position = {real_path(decided.copy.path): at for at, (decided, _) in enumerate(moves) if decided.copy.is_loose_file}
     needs = [[position[path] for it in found if (path := real_path(it.path)) in position] for _, found in moves]
     waiting = Counter(at for needed in needs for at in needed)
     reasons = dict.fromkeys(waiting, "It is the keeper of another copy that is marked to go. Apply again afterwards.")
-    # Peel off the chains from their loose ends. What is left waits for itself.
+    # Count off each chain of moves from its free end. Those still waiting then form a cycle.
     free = [at for at in range(len(moves)) if at not in waiting]
     while free:
         for at in needs[free.pop()]:
             waiting[at] -= 1
             if not waiting[at]:
                 free.append(at)
-    circle = (
-        "It and its keeper are marked to go in favour of each other, so no copy would be left. Change one decision."
-    )
-    return reasons | dict.fromkeys(+waiting, circle)
+    cycle = "It and its keeper are marked to go in favour of each other, so no copy would be left. Change one decision."
+    return reasons | dict.fromkeys(+waiting, cycle)

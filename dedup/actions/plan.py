@@ -1,4 +1,4 @@
-"""What `dedup apply` is going to do."""
+"""The plan: what `dedup apply` is going to do."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from dedup.model.documents import Document
 
 
 class RefusedError(Exception):
-    """Why one action is not carried out, and what to do about it. The run goes on."""
+    """The refusal of one action, with its reason and remedy. The run goes on."""
 
 
 class DecidedPair(NamedTuple):
@@ -46,7 +46,7 @@ class Move(NamedTuple):
     target: str
     shortcut: Shortcut | None
     is_restricted: bool
-    target_is_private: bool  # the user vouches for its folder
+    target_is_private: bool  # the settings list its folder as private
 
 
 class Merge(NamedTuple):
@@ -56,9 +56,9 @@ class Merge(NamedTuple):
     target_is_private: bool
 
 
-class VariantLinks(NamedTuple):
+class SeeAlso(NamedTuple):
     decided: DecidedPair
-    shortcuts: list[Shortcut]
+    shortcuts: list[Shortcut]  # between two variants that are both kept
 
 
 class HeldBack(NamedTuple):
@@ -70,8 +70,8 @@ class Plan(Struct):
     archive: str
     moves: list[Move] = []
     merges: list[Merge] = []
-    variants: list[VariantLinks] = []
-    to_do: list[DecidedPair] = []  # wiki pages, archive members and URLs
+    variants: list[SeeAlso] = []
+    to_do: list[DecidedPair] = []  # wiki pages, archive members and URLs, which have to be dealt with by hand
     held: list[HeldBack] = []
 
     @property

@@ -1,4 +1,4 @@
-"""From the decisions in force to a plan. Nothing on the drive changes here."""
+"""Turning the decisions in force into a plan. Nothing on the drive changes here."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -8,18 +8,8 @@ from msgspec.structs import replace
 
 from dedup.actions.checks import REVIEW_AGAIN, FileChecker
 from dedup.actions.file_moves import exists
-from dedup.actions.move_rules import MoveRules, relied_on
-from dedup.actions.plan import (
-    DecidedPair,
-    HeldBack,
-    Merge,
-    Move,
-    Plan,
-    RefusedError,
-    RequiredFile,
-    Shortcut,
-    VariantLinks,
-)
+from dedup.actions.move_rules import MoveRules, blocked_moves
+from dedup.actions.plan import DecidedPair, HeldBack, Merge, Move, Plan, RefusedError, RequiredFile, SeeAlso, Shortcut
 from dedup.actions.steps import reason_for
 from dedup.actions.targets import DRAFTS, TargetNames, check_root, draft_name, safe_name
 from dedup.index import Index, identities, scans
@@ -41,17 +31,15 @@ _DISPUTED = "Its row has a conflict or an unknown value. Answer what the Status 
 
 
 def plan_for(index: Index, settings: Settings, archive: str, checker: FileChecker, done: Collection[int]) -> Plan:
-    """`done` numbers the decisions that an interrupted run carried out without telling the index."""
+    """Make the plan. `done` numbers the decisions that an interrupted run carried out without telling the index."""
     ledger = read_ledger(index)
     planner = _Planner(index, settings, ledger, archive, checker)
-    planner.add_all([it for it in ledger.actions() if it.number not in done and _calls_for_work(it, settings)])
-    planner.plan.held += [
-        HeldBack(it.copy.name, _DISPUTED) for it in ledger.disputed() if _calls_for_work(it, settings)
-    ]
+    planner.add_all([it for it in ledger.actions() if it.number not in done and _needs_work(it, settings)])
+    planner.plan.held += [HeldBack(it.copy.name, _DISPUTED) for it in ledger.disputed() if _needs_work(it, settings)]
     return planner.plan
 
 
-def _calls_for_work(decision: Decision, settings: Settings) -> bool:
+def _needs_work(decision: Decision, settings: Settings) -> bool:
     wanted = decision.choice is not Choice.KEEP_BOTH or settings.review.shortcuts
     return wanted and decision.progress is ActionProgress.PENDING
 
@@ -61,11 +49,11 @@ class _Planner:
         self.plan = Plan(archive)
         self._index, self._settings, self._checker = index, settings, checker
         self._drafts = settings.review.drafts or os.path.join(archive, DRAFTS)
-        described = last_scan(index, settings).scope
+        main_scope = last_scan(index, settings).scope
         stored = {it.scope: found for it in scans.every(index) if (found := scans.findings_of(index, it.scope))}
         self._scans = list(stored.values())
-        checked_policy(index, settings, stored[described])
-        self._keepers = PresentKeepers([stored.pop(described), *stored.values()], ledger, settings)
+        checked_policy(index, settings, stored[main_scope])
+        self._keepers = PresentKeepers([stored.pop(main_scope), *stored.values()], ledger, settings)
         sources = [source for found in self._scans for source in found.scan.sources]
         check_root(archive, "archive", sources)
         check_root(self._drafts, "drafts folder", sources)
@@ -76,29 +64,28 @@ class _Planner:
     def add_all(self, decisions: list[Decision]) -> None:
         decided_pairs = []
         for decision in decisions:
-            with self._holding(decision.copy.name):
+            with self._hold_back_if_refused(decision.copy.name):
                 decided_pairs.append(self._decided_pair(decision))
         decided_pairs.sort(key=lambda decided: decided.copy.name)
         self._add_moves([decided for decided in decided_pairs if decided.decision.choice in MOVES])
         leaving = {move.decided.copy.id for move in self.plan.moves}
         for decided in decided_pairs:
-            with self._holding(decided.copy.name):
-                if decided.decision.choice is Choice.MERGE:
+            decision, copy, keeper = decided
+            with self._hold_back_if_refused(copy.name):
+                if decision.choice is Choice.MERGE:
                     self._add_merge(decided)
-                elif decided.decision.choice is Choice.KEEP_BOTH and leaving.isdisjoint(
-                    (decided.copy.id, decided.keeper.id)
-                ):
+                elif decision.choice is Choice.KEEP_BOTH and leaving.isdisjoint((copy.id, keeper.id)):
                     self._add_variants(decided)
 
     @contextmanager
-    def _holding(self, name: str) -> Iterator[None]:
+    def _hold_back_if_refused(self, name: str) -> Iterator[None]:
         try:
             yield
         except (OSError, RefusedError) as error:
             self.plan.held.append(HeldBack(name, reason_for(error)))
 
     def _decided_pair(self, decision: Decision) -> DecidedPair:
-        copy, keeper = self._current("It", decision.copy), self._current("Its keeper", decision.keeper)
+        copy, keeper = self._as_reviewed("It", decision.copy), self._as_reviewed("Its keeper", decision.keeper)
         if decision.choice is not Choice.KEEP_BOTH:
             if reopened := why_reopened(decision, copy, keeper):
                 raise RefusedError(f"{reopened} Decide again.")
@@ -107,7 +94,7 @@ class _Planner:
         named = replace(decision, copy=replace(decision.copy, name=copy.name), keeper=Reviewed.of(keeper))
         return DecidedPair(named, copy, keeper)
 
-    def _current(self, subject: str, reviewed: Reviewed) -> Document:
+    def _as_reviewed(self, subject: str, reviewed: Reviewed) -> Document:
         identity, document = identities.get(self._index, reviewed.id), self._documents.get(reviewed.id)
         if not identity or not document or identity.gone or identity.name != document.name:
             raise RefusedError(f"{subject} was not found by the last scan. Clear the decision, or decide again.")
@@ -128,11 +115,11 @@ class _Planner:
         rules = MoveRules(self._index, self._settings, self._scans, {it.copy.id for it in decided_pairs}, self._checker)
         safe = []
         for decided in decided_pairs:
-            with self._holding(decided.copy.name):
+            with self._hold_back_if_refused(decided.copy.name):
                 safe.append((decided, rules.required_files(decided)))
-        waiting = relied_on(safe)
+        waiting = blocked_moves(safe)
         for at, (decided, required_files) in enumerate(safe):
-            with self._holding(decided.copy.name):
+            with self._hold_back_if_refused(decided.copy.name):
                 if at in waiting:
                     raise RefusedError(waiting[at])
                 if decided.copy.is_loose_file:
@@ -145,9 +132,8 @@ class _Planner:
         is_archived = decision.choice is Choice.ARCHIVE
         source = os.path.dirname(copy.source) if copy.source == copy.name else copy.source
         archive_folder = self._targets.archive_folder(self.plan.archive if is_archived else self._drafts, source)
-        target = self._targets.free_name(
-            *os.path.splitext(os.path.join(archive_folder.path, os.path.relpath(copy.name, source)))
-        )
+        mirrored = os.path.join(archive_folder.path, os.path.relpath(copy.name, source))
+        target = self._targets.free_name(*os.path.splitext(mirrored))
         wanted = is_archived and self._settings.review.shortcuts
         shortcut = self._shortcut(copy, copy.name, keeper) if wanted else None
         is_restricted = self._policy.team.hides()(copy)
@@ -173,7 +159,7 @@ class _Planner:
                 stem = os.path.join(folder, f"See also {safe_name(short_name(there))}")
                 shortcuts.append(self._shortcut(here, stem, there))
         if any(shortcuts):
-            self.plan.variants.append(VariantLinks(decided, list(filter(None, shortcuts))))
+            self.plan.variants.append(SeeAlso(decided, list(filter(None, shortcuts))))
 
     def _check_in_place(self, decided: DecidedPair) -> None:
         for document in (decided.copy, decided.keeper):
@@ -183,7 +169,7 @@ class _Planner:
                 raise RefusedError(f"One of the two has changed or gone since it was reviewed. {REVIEW_AGAIN}")
 
     def _shortcut(self, beside: Document, stem: str, target: Document) -> Shortcut | None:
-        """None where it would give away a name from a restricted folder."""
+        """Plan a shortcut to the target, or return None if it would give away a name from a restricted folder."""
         if not self._policy.may_name(target, beside):
             return None
         return Shortcut(self._targets.free_name(stem, ".url"), self._view.address(target.link or target.path))

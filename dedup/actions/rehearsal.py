@@ -7,17 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dedup.actions.file_moves import clear_scratch, exists, holds, move, on_disk, scratch_files, write_new
+from dedup.actions.file_moves import clear_scratch, exists, has_digest, move, on_disk, scratch_files, write_new
 from dedup.actions.journal import End, Journal, Step, StepKind
 from dedup.actions.plan import RefusedError
 from dedup.actions.safe_rename import rename_new
 from dedup.rights import OWNER_ONLY, takes_modes
 
-_ELSEWHERE = "No document was moved that way. Use an archive on another file system, or run dedup on the server."
+_REMEDY = "No document was moved that way. Use an archive on another file system, or run dedup on the server."
 
 
 class Route(NamedTuple):
-    """What the scratch files showed of the way from one folder to another."""
+    """What a trial with scratch files showed about moving from one folder to another."""
 
     crosses: bool  # from one file system to another, so a file has to be copied
     origin_keeps_rights: bool
@@ -25,19 +25,19 @@ class Route(NamedTuple):
 
     @property
     def is_verifiable(self) -> bool:
-        """A mount that makes up rights may also cache writes, so reading a copy back proves nothing of the server."""
+        """Tell whether a move can be verified. A mount that fakes rights may cache writes, so a copy there cannot."""
         return self.target_keeps_rights or not self.crosses
 
 
 class Routes:
-    """Each pair of file systems is tried once in a run."""
+    """The routes of one run. Each pair of file systems is tried once."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._tried: dict[tuple[int, int], Route | RefusedError] = {}
 
     def between(self, origin: str, target: str) -> Route:
-        """The route for a file. Raises RefusedError if a scratch file came to harm on it."""
+        """Return the route for a file. Raise RefusedError if a scratch file was harmed on it."""
         start, end = _nearest_folder(origin), _nearest_folder(target)
         devices = on_disk(start).stat().st_dev, on_disk(end).stat().st_dev
         if devices not in self._tried:
@@ -61,12 +61,12 @@ def _nearest_folder(path: str) -> str:
 
 def _rehearse(start: Path, end: Path, token: str) -> Route:
     here, there = scratch_files(start, end, token)
-    ours, theirs = _write(here), _write(there)
+    ours, theirs = _write_random(here), _write_random(there)
     origin_keeps_rights, target_keeps_rights = takes_modes(here), takes_modes(there)
     with suppress(OSError):
         rename_new(here, there, token)
-    if not (holds(here, ours) and holds(there, theirs)):
-        raise RefusedError(f"In a trial, this file system let one scratch file replace another. {_ELSEWHERE}")
+    if not (has_digest(here, ours) and has_digest(there, theirs)):
+        raise RefusedError(f"In a trial, this file system let one scratch file replace another. {_REMEDY}")
     there.unlink()
     try:
         rename_new(here, there, token)
@@ -78,12 +78,12 @@ def _rehearse(start: Path, end: Path, token: str) -> Route:
         if not route.is_verifiable:
             return route
         move(here, there, ours, token, lambda: None)
-    if here.exists() or not holds(there, ours):
-        raise RefusedError(f"In a trial, this file system did not move a scratch file whole. {_ELSEWHERE}")
+    if here.exists() or not has_digest(there, ours):
+        raise RefusedError(f"In a trial, this file system did not move a scratch file whole. {_REMEDY}")
     return route
 
 
-def _write(path: Path) -> str:
+def _write_random(path: Path) -> str:
     content = secrets.token_bytes(64)
     write_new(path, content, OWNER_ONLY)
     return hashlib.sha256(content).hexdigest()

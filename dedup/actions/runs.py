@@ -8,10 +8,9 @@ from dedup.actions import steps
 from dedup.actions.journal import Closed, Journal, Step, StepKind, journals_in
 from dedup.actions.manifest import write_manifest
 from dedup.index import Index, identities, records
-from dedup.model import decisions
-from dedup.model.decisions import MOVES, Choice, Decision
-from dedup.review.audit_trail import read_ledger, record_progress, take_back
-from dedup.review.edits import SeenRow
+from dedup.model.decisions import MOVES, ActionProgress, Choice, Decision
+from dedup.review.audit_trail import read_ledger, record_all, record_progress
+from dedup.review.edits import Edit, SeenRow
 from dedup.review.ledger import Ledger
 
 ARCHIVES = "archives"  # the topic under which the index remembers where the journals are
@@ -22,7 +21,7 @@ def known_archives(index: Index) -> list[str]:
 
 
 def find_journals(archives: list[str], state: Path) -> list[Journal]:
-    """The latest first. An archive's copy counts only where the journal itself is lost."""
+    """Return the archives' journals, latest first. An archive's copy counts only where the journal itself is lost."""
     distinct = {Path(archive).resolve(): Path(archive) for archive in reversed(archives)}
     found = [journal for archive in distinct.values() for journal in journals_in(archive)]
     found += [it for it in journals_in(state) if it.header.archive and it.archive.resolve() in distinct]
@@ -40,11 +39,11 @@ def belongs_to(journal: Journal, index: Index) -> bool:
 
 @contextmanager
 def closing_run(journal: Journal, index: Index | None) -> Iterator[None]:
-    """After Ctrl-C no file is left half-way, but the run stays open, so that the next command takes it up."""
+    """Close the run after the block. On Ctrl-C, settle the open step but leave the run for the next command."""
     try:
         yield
     except KeyboardInterrupt:
-        reread = Journal(journal.folder)  # the interruption may have come between writing a line and noting it
+        reread = Journal(journal.folder)  # the last line may be on disk but not yet in memory
         steps.settle(reread)
         write_manifest(reread)
         raise
@@ -64,16 +63,14 @@ def close_run(journal: Journal, index: Index | None) -> None:
 
 
 def _record_done(index: Index, taken: list[Step]) -> None:
-    """Safe to repeat, as the process may die before the journal says that this was done."""
+    """Record steps as done in the audit trail. Safe to repeat, as the process may die before the run is closed."""
     results = _results(taken)
     present = _in_force(read_ledger(index), results)
     known = {entry.result for entry in present}
-    merged = {
-        it.copy.id for it in present if it.choice is Choice.MERGE and it.progress is decisions.ActionProgress.DONE
-    }
+    merged = {it.copy.id for it in present if it.choice is Choice.MERGE and it.progress is ActionProgress.DONE}
     fresh = [(it, path) for it, path in results.items() if path not in known and it.copy.id not in merged]
-    for progress in (decisions.ActionProgress.DRAFTED, decisions.ActionProgress.DONE):
-        drafted = progress is decisions.ActionProgress.DRAFTED
+    for progress in (ActionProgress.DRAFTED, ActionProgress.DONE):
+        drafted = progress is ActionProgress.DRAFTED
         done = [(it, path) for it, path in fresh if (it.choice is Choice.MERGE) == drafted]
         record_progress(index, done, progress, origin="dedup apply")
     # Otherwise the next scan could take a new copy for this document, moved, and give it this decision.
@@ -81,19 +78,19 @@ def _record_done(index: Index, taken: list[Step]) -> None:
 
 
 def _record_undone(index: Index, undone: list[Step]) -> None:
-    """A move was authorised once, so it needs a new decision. Drafts and shortcuts are merely pending again."""
+    """Take back undone moves, as each was authorised only once. Drafts and shortcuts merely become pending again."""
     paths = {step.path for step in undone}
     ledger = read_ledger(index)
     entries, finished_merges = _in_force(ledger, _results(undone)), ledger.merged()
     moves = [SeenRow(it.copy, it.keeper, ledger.revision) for it in entries if it.choice in MOVES]
-    take_back(index, moves, reviewer=steps.account(), origin="dedup undo")
+    record_all(index, [Edit(row, choice=None, reviewer=steps.account()) for row in moves], origin="dedup undo")
     identities.set_gone(index, [move.copy.id for move in moves], False)
     others = [(it, "") for it in entries if it.choice not in MOVES and it.result in paths and it not in finished_merges]
-    record_progress(index, others, decisions.ActionProgress.PENDING, origin="dedup undo")
+    record_progress(index, others, ActionProgress.PENDING, origin="dedup undo")
 
 
 def _results(taken: list[Step]) -> dict[Decision, str]:
-    """The shortcut that a move leaves behind is not its result."""
+    """Map each decision to the path that it produced. The shortcut that a move leaves behind does not count."""
     return {
         it: step.path
         for step in taken
@@ -102,6 +99,6 @@ def _results(taken: list[Step]) -> dict[Decision, str]:
 
 
 def _in_force(ledger: Ledger, carried_out: dict[Decision, str]) -> list[Decision]:
-    """The present entries of those decisions that nobody has changed since."""
+    """Return the current entries of those decisions whose choice nobody has changed since."""
     present = ((it, ledger.status(it.copy, it.keeper).decision) for it in carried_out)
     return [entry for it, entry in present if entry and entry.choice is it.choice]

@@ -18,7 +18,7 @@ _UNKNOWN_FLAG = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)  # as on NFS and mos
 
 
 def rename_new(origin: Path, target: Path, token: str) -> None:
-    """Rename, or raise FileExistsError. Across file systems, the error is EXDEV."""
+    """Rename a file to a name that is free, or raise FileExistsError. Across file systems, the error is EXDEV."""
     if _renamed_exclusively(origin, target):
         return
     if _linked(origin, target):
@@ -40,12 +40,12 @@ def restore_name(file: Path, place: Path, token: str) -> None:
 
 
 def remove_probe(target: Path) -> None:
-    """Remove the empty folder of a rename that was cut short."""
+    """Remove the empty folder with which an interrupted `rename_new` tested whether the name was free."""
     with suppress(OSError):
         target.rmdir()
 
 
-def temporary(beside: Path, token: str) -> Path:
+def temporary_path(beside: Path, token: str) -> Path:
     return beside.with_name(f".dedup-{token}.part")
 
 
@@ -60,7 +60,7 @@ def files_are_equal(one: Path, other: Path) -> bool:
 
 
 def _renamed_exclusively(origin: Path, target: Path) -> bool:
-    """False where the system has no rename that refuses to replace."""
+    """Rename with a system call that refuses to replace. Return False where there is none."""
     if sys.platform == "win32":
         os.rename(origin, target)  # never replaces there
         return True
@@ -77,7 +77,7 @@ def _renamed_exclusively(origin: Path, target: Path) -> bool:
 
 
 def _linked(origin: Path, target: Path) -> bool:
-    """A hard link never replaces a file. False where there are none, as on many shares."""
+    """Make a hard link, which never replaces a file. Return False where there are none, as on many shares."""
     try:
         os.link(origin, target)
     except OSError as error:
@@ -88,8 +88,8 @@ def _linked(origin: Path, target: Path) -> bool:
 
 
 def _remove_old_name(origin: Path, target: Path, token: str) -> None:
-    """Set it aside first, since someone may have just saved another file under that name."""
-    aside = temporary(origin, token)
+    """Remove a linked file's old name. Set it aside first, as someone may have just saved another file under it."""
+    aside = temporary_path(origin, token)
     if aside == origin:  # a file of our own
         origin.unlink()
         return

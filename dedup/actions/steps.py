@@ -1,4 +1,4 @@
-"""Taking a step under the journal's cover, and settling one that was cut short."""
+"""Taking a step with a record in the journal, and settling (finishing or rolling back) an interrupted one."""
 
 import getpass
 import hashlib
@@ -10,18 +10,18 @@ from functools import cache
 from msgspec.structs import replace
 
 from dedup.actions import file_moves
-from dedup.actions.file_moves import exists, holds, on_disk
+from dedup.actions.file_moves import exists, has_digest, on_disk
 from dedup.actions.journal import End, Journal, Step, StepKind
 from dedup.actions.plan import RefusedError
 from dedup.files import printable
 
 
 class UnsafeMoveError(RefusedError):
-    """A move failed, and the file is not back in its place with its bytes. No further move is tried."""
+    """A failed move whose file is not back in its place with its bytes. No further move is tried."""
 
 
 def take(journal: Journal, step: Step, action: Callable[[str], object]) -> None:
-    """The action gets the token for its temporary files. If it fails, it must leave things as they were."""
+    """Journal a step and run its action, which gets a token for temporary files and must change nothing if it fails."""
     step = replace(step, token=secrets.token_hex(8), account=account(), at=time.time())
     journal.add(step)
     try:
@@ -29,7 +29,7 @@ def take(journal: Journal, step: Step, action: Callable[[str], object]) -> None:
     except (OSError, RefusedError):
         # A move that could not even be rolled back must stay on record, so that undo finds the file.
         stranded = step.kind is StepKind.MOVE and not exists(step.origin)
-        journal.add(End(stranded and _settled(step)))
+        journal.add(End(stranded and _clean_up(step)))
         raise
     journal.add(End(True))
 
@@ -46,7 +46,7 @@ def move(journal: Journal, step: Step, confirm: Callable[[], None] = lambda: Non
 
 
 def copy(journal: Journal, step: Step) -> None:
-    """A move that leaves the original where it is."""
+    """Take a move step, but leave the original where it is."""
     _check_free(step.path)
     take(journal, step, lambda token: file_moves.copy_new(on_disk(step.origin), on_disk(step.path), step.digest, token))
 
@@ -60,7 +60,7 @@ def create(journal: Journal, step: Step, content: bytes, mode: int, secret: bool
 def settle(journal: Journal) -> None:
     """Finish or roll back the step in which the process died, if there is one."""
     if journal.open_step:
-        journal.add(End(_settled(journal.open_step)))
+        journal.add(End(_clean_up(journal.open_step)))
 
 
 def reason_for(error: Exception) -> str:
@@ -79,13 +79,13 @@ def account() -> str:
 
 def _has_bytes(path: str, digest: str) -> bool:
     try:
-        return holds(on_disk(path), digest)
+        return has_digest(on_disk(path), digest)
     except OSError:
         return False
 
 
 def _whereabouts(step: Step) -> str:
-    """Only what has just been checked."""
+    """Say where the file of a failed move is, claiming only what has just been checked."""
     if _has_bytes(step.path, step.digest):
         return f"It is now at {printable(step.path)}."
     if exists(step.origin):
@@ -93,7 +93,8 @@ def _whereabouts(step: Step) -> str:
     return f"It could not be read in its place or at {printable(step.path)}: look in both."
 
 
-def _settled(step: Step) -> bool:
+def _clean_up(step: Step) -> bool:
+    """Clean up after an interrupted step, and tell whether it took effect."""
     if step.kind is StepKind.REHEARSAL:
         file_moves.clear_scratch(on_disk(step.origin), on_disk(step.path), step.token)
         return False

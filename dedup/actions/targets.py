@@ -32,13 +32,11 @@ class TargetNames:
         self._names: dict[tuple[str, str], Iterator[str]] = {}
 
     def archive_folder(self, root: str, source: str) -> ArchiveFolder:
-        """Named after the source. One that holds other people's files, or another source's, is passed over."""
+        """Choose a folder named after the source. Skip any that holds other people's files, or another source's."""
         if (root, source) not in self._archive_folders:
             name = safe_name(PurePath(source).name or source) if source else _MERGE_DRAFTS
-            archive_folders = (ArchiveFolder(path, source) for path in numbered(os.path.join(root, name)))
-            self._archive_folders[root, source] = next(
-                it for it in archive_folders if _is_ours(it) and self._claim(it.path)
-            )
+            candidates = (ArchiveFolder(path, source) for path in numbered(os.path.join(root, name)))
+            self._archive_folders[root, source] = next(it for it in candidates if _is_ours(it) and self._claim(it.path))
         return self._archive_folders[root, source]
 
     def free_name(self, stem: str, ending: str) -> str:
@@ -46,7 +44,7 @@ class TargetNames:
         return next(path for path in names if not exists(path) and self._claim(path))
 
     def _claim(self, path: str) -> bool:
-        """Letter case aside, as the file system may ignore it."""
+        """Reserve a path, and tell whether it was free. Letter case is ignored, as the file system may ignore it."""
         is_new = path.casefold() not in self._claimed
         self._claimed.add(path.casefold())
         return is_new
@@ -84,5 +82,5 @@ def _is_ours(archive_folder: ArchiveFolder) -> bool:
 
 
 def draft_name(keeper: Document) -> str:
-    """The name of a merge draft, without its ending."""
+    """Return the name of a merge draft, without its extension."""
     return f"{safe_name(os.path.splitext(short_name(keeper))[0])} (merge draft)"

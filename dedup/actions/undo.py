@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from dedup.actions import steps
 from dedup.actions.access import make_folder_like
-from dedup.actions.file_moves import digest_of, exists, holds, on_disk
+from dedup.actions.file_moves import digest_of, exists, has_digest, on_disk
 from dedup.actions.journal import Journal, Step, StepKind
 from dedup.actions.plan import HeldBack, RefusedError
 from dedup.actions.rehearsal import Routes
@@ -16,7 +16,7 @@ from dedup.model.progress import Progress
 class Undone(Struct):
     restored: list[str] = []
     removed: list[str] = []  # shortcuts and merge drafts
-    kept: list[str] = []  # those of them that someone has edited
+    kept: list[str] = []  # shortcuts and merge drafts that stay, as someone has edited them
     copied: list[str] = []  # files in the archive that stay, as their copy on a share cannot be verified
     held: list[HeldBack] = []
 
@@ -32,7 +32,7 @@ def undo_run(journal: Journal, progress: Progress) -> Undone:
             elif step.decision:
                 _remove_file(journal, number, step, undone)
             else:
-                _clear_away(journal, number, step)
+                _remove_if_empty(journal, number, step)
         except (OSError, RefusedError) as error:
             undone.held.append(HeldBack(step.origin or step.path, steps.reason_for(error)))
             if isinstance(error, steps.UnsafeMoveError):
@@ -49,14 +49,14 @@ def preview(journal: Journal) -> Undone:
                 _check_restorable(step)
                 undone.restored.append(step.origin)
             elif step.decision and exists(step.path):
-                (undone.removed if holds(on_disk(step.path), step.digest) else undone.kept).append(step.path)
+                (undone.removed if has_digest(on_disk(step.path), step.digest) else undone.kept).append(step.path)
         except (OSError, RefusedError) as error:
             undone.held.append(HeldBack(step.origin or step.path, steps.reason_for(error)))
     return undone
 
 
 def _restore(journal: Journal, routes: Routes, number: int, step: Step, undone: Undone) -> None:
-    """As the file is now: someone may have worked on a draft."""
+    """Move a file back as it is now, even if it has changed: someone may have worked on a draft."""
     _check_restorable(step)
     if not exists(step.path):  # someone has put it back by hand
         steps.take(journal, Step(StepKind.MOVE, step.origin, step.digest, step.path, undoes=number), lambda _: None)
@@ -75,14 +75,14 @@ def _check_restorable(step: Step) -> None:
     if not exists(step.source):
         raise RefusedError("The scanned folder that held it cannot be reached. Connect its share, and undo again.")
     if not exists(step.path):
-        if not holds(on_disk(step.origin), step.digest):
+        if not has_digest(on_disk(step.origin), step.digest):
             raise RefusedError("It is no longer where the run put it. Bring it back there, and undo again.")
     elif exists(step.origin):
         raise RefusedError("A newer file is in its place, and is not overwritten. Rename that one, and undo again.")
 
 
 def _remake_folders(folder: str, model: str) -> None:
-    """A folder that the run left empty may have been deleted since."""
+    """Make the missing folders again: one that the run left empty may have been deleted since."""
     if not exists(folder):
         _remake_folders(os.path.dirname(folder), os.path.dirname(model))
         make_folder_like(on_disk(model), on_disk(folder))
@@ -90,14 +90,14 @@ def _remake_folders(folder: str, model: str) -> None:
 
 def _remove_file(journal: Journal, number: int, step: Step, undone: Undone) -> None:
     path = on_disk(step.path)
-    is_untouched = holds(path, step.digest)
+    is_untouched = has_digest(path, step.digest)
     steps.take(journal, Step(step.kind, step.path, undoes=number), lambda _: path.unlink() if is_untouched else None)
     if is_untouched or path.exists():
         (undone.removed if is_untouched else undone.kept).append(step.path)
 
 
-def _clear_away(journal: Journal, number: int, step: Step) -> None:
-    """A folder and its marker stay for as long as anything else is in it."""
+def _remove_if_empty(journal: Journal, number: int, step: Step) -> None:
+    """Remove a folder or its marker, unless the folder holds anything else."""
     path, undoing = on_disk(step.path), Step(step.kind, step.path, undoes=number)
     if step.kind is StepKind.MARKER and path.exists() and os.listdir(path.parent) == [path.name]:
         steps.take(journal, undoing, lambda _: path.unlink())

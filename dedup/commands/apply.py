@@ -1,25 +1,17 @@
-"""`dedup apply`: from the decisions in force to a plan, and from the plan to files."""
+"""`dedup apply`: making a plan from the decisions in force, and carrying it out."""
 
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from dedup.actions import runs
 from dedup.actions.checks import FileChecker
 from dedup.actions.execution import carry_out
 from dedup.actions.journal import Journal
 from dedup.actions.manifest import write_to_do
 from dedup.actions.plan import DecidedPair, Plan, RefusedError
 from dedup.actions.planner import plan_for
-from dedup.actions.runs import (
-    ARCHIVES,
-    belongs_to,
-    close_run,
-    closing_run,
-    find_journals,
-    is_unfinished,
-    known_archives,
-)
 from dedup.errors import DedupError
 from dedup.index import Index, open_index, records, scan_lock, texts
 from dedup.model.progress import Progress
@@ -38,10 +30,12 @@ def apply_decisions(settings: Settings, archive: str, confirmed: bool, progress:
     state = Path(settings.state)
     with open_index(state) as index, scan_lock(state):
         notices = import_saved_workbooks(index, settings)
-        interrupted = [it for it in find_journals([archive, *known_archives(index)], state) if is_unfinished(it)]
+        journals = runs.find_journals([archive, *runs.known_archives(index)], state)
+        interrupted = [journal for journal in journals if runs.is_unfinished(journal)]
         for journal in interrupted if confirmed else ():
-            close_run(journal, index)
-        unreported = [step for it in interrupted if belongs_to(it, index) for step in it.taken[it.reported :]]
+            runs.close_run(journal, index)
+        ours = [journal for journal in interrupted if runs.belongs_to(journal, index)]
+        unreported = [step for journal in ours for step in journal.taken[journal.reported :]]
         checker = FileChecker()
         plan = plan_for(index, settings, archive, checker, {it.decision.number for it in unreported if it.decision})
         names = [journal.folder.name for journal in interrupted]
@@ -49,14 +43,12 @@ def apply_decisions(settings: Settings, archive: str, confirmed: bool, progress:
             return Applied(plan, None, names, notices)
 
         # Going on with an interrupted run lets one undo put all of it back.
-        resumable = (
-            it for it in interrupted if it.archive == Path(archive) and belongs_to(it, index) and not it.undone
-        )
+        resumable = (journal for journal in ours if journal.archive == Path(archive) and not journal.undone)
         journal = next(resumable, None) or Journal.begin(Path(archive), state, index.identity)
-        records.put(index, ARCHIVES, archive, True)
+        records.put(index, runs.ARCHIVES, archive, True)
         if plan.to_do:
             write_to_do(journal.folder, plan.to_do)
-        with closing_run(journal, index):
+        with runs.closing_run(journal, index):
             outcome = carry_out(plan, journal, checker, partial(_merge_draft, index), progress)
         return Applied(outcome, journal.folder, names, notices)
 

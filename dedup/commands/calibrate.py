@@ -39,7 +39,7 @@ from dedup.workers.runners import runner_for
 
 PROBES = 1_000  # texts whose matches under the bands are looked for
 _PER_CLAN = 10  # of many variations on one text, a few stand for all
-_UNDER_THE_BANDS = 0.10  # at least
+_UNDER_THE_BANDS = 0.10  # the sample reaches at least this far below them
 _STEM = "calibration"
 
 
@@ -49,7 +49,7 @@ class Answered(NamedTuple):
 
 
 def write_sample(settings: Settings, size: int) -> tuple[Path, CalibrationSample]:
-    """Never over an earlier workbook, in which someone may be answering."""
+    """Write a calibration workbook, never over an earlier one, in which someone may be answering."""
     with open_index(Path(settings.state)) as index, runner_for(settings) as runner:
         findings = last_findings(index, settings)
         hides = checked_policy(index, settings, findings).outsider.hides(findings.web)
@@ -77,13 +77,13 @@ def read_sample(path: Path, settings: Settings) -> Answered:
 def _sample(
     index: Index, runner: Runner, findings: Findings, size: int, hides: Callable[[Document], bool]
 ) -> CalibrationSample:
-    """The team answers it, so it has no restricted document."""
+    """Draw pairs from each range of scores. The team answers them, so restricted documents are left out."""
     method, documents, rng = method_of(findings.scan), findings.documents, random.Random(0)
     lowest = max(range_of(max(min(method.floor, method.similar - _UNDER_THE_BANDS), 0)), RANGE_WIDTH)
-    lower, share = _under_the_bands(index, runner, findings, method, lowest / 100)
+    lower, share = _pairs_below_bands(index, runner, findings, method, lowest / 100)
     candidates: defaultdict[int, list[Pair]] = defaultdict(list)
     counts: defaultdict[int, float] = defaultdict(float)
-    for pairs, stands_for in ((_listed(findings), 1), (lower, 1 / share)):
+    for pairs, stands_for in ((_scored_pairs(findings), 1), (lower, 1 / share)):
         for pair in (it for it in pairs if not (hides(documents[it.a]) or hides(documents[it.b]))):
             candidates[range_of(pair.score)].append(pair)
             counts[range_of(pair.score)] += stands_for
@@ -94,7 +94,7 @@ def _sample(
         )
     quotas = _quotas({start: len(pairs) for start, pairs in candidates.items()}, size)
     ranges = [
-        ScoreRange(start, round(counts[start]), _drawn(candidates[start], quotas.get(start, 0), documents, rng))
+        ScoreRange(start, round(counts[start]), _draw(candidates[start], quotas.get(start, 0), documents, rng))
         for start in range(min(lowest, *candidates), 100, RANGE_WIDTH)
     ]
     drawn = [pair for scores in ranges for pair in scores.drawn]
@@ -104,8 +104,8 @@ def _sample(
     return CalibrationSample(findings.scan, documents, ranges, rng.sample(drawn, len(drawn)), estimated=share < 1)
 
 
-def _listed(findings: Findings) -> list[Pair]:
-    """The scan's pairs that have a score, once for each two different texts."""
+def _scored_pairs(findings: Findings) -> list[Pair]:
+    """Return the scan's pairs that have a score, once for each two different texts."""
     by_texts = {
         frozenset(findings.documents[at].content for at in (pair.a, pair.b)): pair
         for pair in findings.pairs
@@ -114,14 +114,12 @@ def _listed(findings: Findings) -> list[Pair]:
     return [pair for texts, pair in by_texts.items() if len(texts) == 2]
 
 
-def _under_the_bands(
+def _pairs_below_bands(
     index: Index, runner: Runner, findings: Findings, method: Method, floor: float
 ) -> tuple[list[Pair], float]:
-    """Pairs that the scan did not list, scored as it would have, and the share of all such pairs that they are."""
-    texts, settings = (
-        distinct_texts(findings.documents),
-        msgspec.convert(findings.scan.settings["match"], MatchSettings),
-    )
+    """Find pairs below the bands, scored as the scan would have. Return them, and their share of all such pairs."""
+    texts = distinct_texts(findings.documents)
+    settings = msgspec.convert(findings.scan.settings["match"], MatchSettings)
     if sum(1 for _ in filters(index, texts.text_ids)) < len(texts.text_ids):
         raise TextGoneError
     check_method(method, settings)
@@ -138,7 +136,7 @@ def _under_the_bands(
 
 
 def _few_of_each(clans: Integers) -> Integers:
-    """Rows in random order."""
+    """Pick a few rows of each clan (a set of variations on one text), and return them in random order."""
     rows = np.random.default_rng(0).permutation(clans.size)
     by_clan = np.argsort(clans[rows], kind="stable")
     ordered = clans[rows][by_clan]
@@ -152,15 +150,15 @@ def _as_pairs(scored: Scored, texts: DistinctTexts, documents: Sequence[Document
 
 
 def _quotas(available: dict[int, int], size: int) -> dict[int, int]:
-    """Equal shares; what a thin range cannot fill goes to the others."""
+    """Split the sample equally among the ranges. What a thin range cannot fill goes to the others."""
     quotas: dict[int, int] = {}
     for start in sorted(available, key=available.__getitem__):
         quotas[start] = min(available[start], (size - sum(quotas.values())) // (len(available) - len(quotas)))
     return quotas
 
 
-def _drawn(pairs: list[Pair], count: int, documents: Sequence[Document], rng: random.Random) -> list[Pair]:
-    """Pairs of texts not yet drawn come first, so that one form letter does not fill a range."""
+def _draw(pairs: list[Pair], count: int, documents: Sequence[Document], rng: random.Random) -> list[Pair]:
+    """Draw pairs at random. Texts not yet drawn come first, so that one form letter does not fill a range."""
     seen: set[str] = set()
     fresh: list[Pair] = []
     repeating: list[Pair] = []

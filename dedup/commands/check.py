@@ -1,4 +1,4 @@
-"""Does the corpus already hold a document? Reads the index only, so it works while a scan runs."""
+"""`dedup check`: whether the corpus already holds a document. It only reads the index, so it works during a scan."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -61,10 +61,8 @@ def check_files(names: Sequence[str], settings: Settings, include_restricted: bo
                     held, keeper = findings.documents[at], findings.documents[keepers.get(at, at)]
                     if not hides(held):
                         own.setdefault(held.name, (pair, _match(pair, held, held if hides(keeper) else keeper, new)))
-    ranked = (sorted(own.values(), key=lambda both: closeness(both[0]), reverse=True) for own in found)
-    return [
-        Checked(it.document, [match for _, match in own[:CROWD]]) for it, own in zip(documents, ranked, strict=True)
-    ]
+    ranked = (sorted(own.values(), key=lambda both: closeness(both[0]), reverse=True)[:CROWD] for own in found)
+    return [Checked(it.document, [match for _, match in own]) for it, own in zip(documents, ranked, strict=True)]
 
 
 def _match(pair: Pair, held: Document, keeper: Document, new: Document) -> Match:
@@ -78,18 +76,18 @@ def _keepers(index: Index, findings: Findings) -> dict[int, int]:
 
 
 def _hidden_from_authors(index: Index, settings: Settings, findings: Findings) -> Callable[[Document], bool]:
-    """The test for restricted documents. The restrictions of every scan in the index count."""
+    """Return a test for restricted documents. The restrictions of every scan in the index count."""
     checked_policy(index, settings, findings)
     every = filter(None, (scans.scan_of(index, it.scope) for it in scans.every(index)))
     return Policy(settings, *every).outsider.hides(findings.web)
 
 
 def _is_as_scanned(index: Index, held: Document) -> bool:
-    """A later scan, of other sources too, may have found it changed or gone."""
+    """Tell whether no later scan, of these or other sources, has found the document changed or gone."""
     now = identities.get(index, held.id)
     return now is not None and not now.gone and (now.name, now.digest) == (held.name, held.digest)
 
 
 def _same_file(held: Document, new: Document) -> bool:
-    """A document that is in the corpus already is no duplicate of itself."""
+    """Tell whether both are one document. One that is in the corpus already is no duplicate of itself."""
     return held.member == new.member and os.path.realpath(held.path) == os.path.realpath(new.path)

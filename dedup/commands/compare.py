@@ -1,4 +1,4 @@
-"""Two documents against each other."""
+"""`dedup compare`: two documents against each other."""
 
 import os
 from pathlib import Path
@@ -45,11 +45,8 @@ class Comparison(NamedTuple):
 def compare_files(first: str, second: str, settings: Settings) -> Comparison:
     with runner_for(settings) as runner:
         a, b = (_only_document(name, settings, runner) for name in (first, second))
-        documents, method, corpus_model = (
-            [a.document, b.document],
-            cosine_bands(settings.match),
-            _corpus_model(settings),
-        )
+        documents = [a.document, b.document]
+        method, corpus_model = cosine_bands(settings.match), _corpus_model(settings)
         pair = matching_pair(documents, 0, 1, Evidence(), method)  # identical ones need no score, nor even a text
         measured = Evidence(1.0)
         if pair is None:

@@ -1,4 +1,4 @@
-"""What a set of sources holds, by format."""
+"""`dedup formats`: what a set of sources holds, by format."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ class FormatCount(Struct):
 
 
 def count_formats(names: Sequence[str], settings: Settings, progress: Progress) -> list[FormatCount]:
-    """The most common first. Every file is read, since only that shows whether it can be."""
+    """Count documents by format, the most common first. Every file is read, since only that shows if it can be."""
     tallies: dict[str, FormatCount] = {}
     progress.begin("Reading files")
     with runner_for(settings) as runner:

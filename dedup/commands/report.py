@@ -24,8 +24,8 @@ from dedup.report.output import output_file, writing
 from dedup.report.totals import totals
 from dedup.report.view import team_view
 from dedup.report.workbook import write_workbook
-from dedup.review import known_workbooks
 from dedup.review.audit_trail import read_ledger
+from dedup.review.known_workbooks import FOR_TEAM, REPORT, as_written, dated_path, remember
 from dedup.review.publication import TEAM_MODE, publish
 from dedup.review.redaction import DecisionRedactor
 from dedup.review.report_file import remove_old_siblings, with_notices, write_report
@@ -58,12 +58,12 @@ def write_again(settings: Settings, folder: str | None, top: int | None, target:
 
 
 def write_outputs(index: Index, findings: Findings, settings: Settings, notices: Sequence[str] = ()) -> WrittenOutputs:
-    """Takes in any last edits first. Only summary.json is left to `write_summary`.
+    """Import any last edits, and write every output but summary.json, which is left to `write_summary`.
 
-    The notices, from an earlier `take_in_workbooks`, are for the owner: they are neither published nor stored.
+    The notices, from an earlier `import_saved_workbooks`, are for the owner: they are neither published nor stored.
     """
     noted = with_notices(findings, [*findings.scan.notices, *notices])
-    written = WrittenOutputs(*write_report(index, noted, settings, _out(settings) / known_workbooks.REPORT))
+    written = WrittenOutputs(*write_report(index, noted, settings, _out(settings) / REPORT))
     remove_old_siblings(index, written.report)
     written.exports = write_exports(index, written.findings, settings, _out(settings))
     if settings.publish:
@@ -91,7 +91,7 @@ def write_summary(findings: Findings, settings: Settings, written: WrittenOutput
         "published": str(written.published) if written.published else None,
         "publishing_failure": written.publishing_failure or None,
         "exports": [str(path) for path in written.exports],
-        "seconds": {stage: round(seconds, 3) for stage, seconds in scan.seconds.items()},
+        "seconds": {step: round(seconds, 3) for step, seconds in scan.seconds.items()},
         "settings": scan.settings,
     }
     path = _out(settings) / "summary.json"
@@ -104,9 +104,9 @@ def write_summary(findings: Findings, settings: Settings, written: WrittenOutput
 def write_team_report(
     index: Index, findings: Findings, settings: Settings, folder: str | None, top: int | None, target: Path | None
 ) -> Path:
-    """The whole report is the owner's. A part of it is for a team, and so follows the rules for publishing."""
+    """Write the owner's whole report or, with `folder` or `top`, a team's part under the rules for publishing."""
     if folder is None and top is None:
-        report = (target or _out(settings) / known_workbooks.REPORT).absolute()
+        report = (target or _out(settings) / REPORT).absolute()
         with writing(report):
             check_private(report.parent, "the whole report", "--to", settings.folders.private)
         return write_report(index, findings, settings, report)[0]
@@ -124,14 +124,10 @@ def write_team_report(
     groups = f"the first {top:,} groups" if top else "the groups"
     scope = f"This part shows only {groups} that involve {folder}." if folder else f"This part shows only {groups}."
     label = re.sub(r"\W+", "-", printable(last_part(folder)))[:40].strip("-") if folder else "top"
-    path = (
-        target.absolute()
-        if target
-        else known_workbooks.dated_path(_out(settings), f"{known_workbooks.FOR_TEAM}-{label}")
-    )
+    path = target.absolute() if target else dated_path(_out(settings), f"{FOR_TEAM}-{label}")
     view = team_view(settings, index.identity, scope)
     write_workbook(path, findings, view, mode=TEAM_MODE if target else OWNER_ONLY)
-    known_workbooks.remember(index, path, known_workbooks.as_written(path, replaceable=False))
+    remember(index, path, as_written(path, replaceable=False))
     return path
 
 

@@ -16,7 +16,7 @@ from dedup.settings import Settings
 def undo_apply(
     settings: Settings, archive: str | None, run: str | None, dry_run: bool, progress: Progress
 ) -> tuple[Path, Undone] | None:
-    """The named run, or the latest that has something to put back. None if there is no such run."""
+    """Undo the named run, or the latest that has something to put back. Return None if there is no such run."""
     state = Path(settings.state)
     if has_index(state):
         with open_index(state) as index, scan_lock(state):
@@ -33,7 +33,7 @@ def _undo(
         if not Path(archive).is_dir():  # passing over it could undo an older run than the one that is meant
             raise UsageError(f"The archive {printable(archive)} cannot be reached. Connect it, or use --archive DIR.")
     journals = find_journals(archives, state)
-    journal = _chosen(journals, run)
+    journal = _choose_run(journals, run)
     if journal is None:
         return None
     if dry_run:
@@ -41,13 +41,13 @@ def _undo(
     for other in journals:
         if other is not journal and is_unfinished(other):
             close_run(other, index)
-    journal = journal.kept_in(state) if journal.is_copy else journal
+    journal = journal.restore_to(state) if journal.is_copy else journal
     steps.settle(journal)
     with closing_run(journal, index):
         return journal.folder, undo_run(journal, progress)
 
 
-def _chosen(journals: list[Journal], run: str | None) -> Journal | None:
+def _choose_run(journals: list[Journal], run: str | None) -> Journal | None:
     if run is None:
         with_work = (it for it in journals if any(s.decision or s.kind is StepKind.MOVE for s in it.in_effect.values()))
         latest = next(iter([it for it in journals if not it.is_closed] or with_work), None)

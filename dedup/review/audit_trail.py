@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from dedup.index import Index, decisions
-from dedup.model.decisions import ActionProgress, Choice, Decision
-from dedup.review.edits import Edit, SeenRow, entry_for
+from dedup.model.decisions import ActionProgress, Decision
+from dedup.review.edits import Edit, entry_for
 from dedup.review.ledger import Ledger
 
 
@@ -18,26 +18,10 @@ def read_ledger(index: Index) -> Ledger:
     return Ledger(decisions.trail(index))
 
 
-def decide(
-    index: Index, rows: Iterable[SeenRow], choice: Choice | None, *, reviewer: str, note: str | None = None, origin: str
-) -> list[Decision]:
-    """A different choice voids the approval. A note of None keeps the row's note."""
-    return _record_all(index, (Edit(row, choice, reviewer, note=note) for row in rows), origin)
-
-
-def take_back(index: Index, rows: Iterable[SeenRow], *, reviewer: str, origin: str) -> list[Decision]:
-    return decide(index, rows, None, reviewer=reviewer, origin=origin)
-
-
-def approve(index: Index, rows: Iterable[SeenRow], *, approver: str, origin: str) -> list[Decision]:
-    """`Decision.approved` tells whether it counts: a reviewer cannot approve their own decision."""
-    return _record_all(index, (Edit(row, approver=approver) for row in rows), origin)
-
-
 def record_progress(
     index: Index, done: Iterable[tuple[Decision, str]], progress: ActionProgress, *, origin: str
 ) -> list[Decision]:
-    """Note how far decisions have been carried out, each with its result: the draft, or where the file now is."""
+    """Record how far decisions have been carried out, each with its result: the draft, or where the file now is."""
     with index.transaction():
         ledger = read_ledger(index)
         return [advance(index, ledger, decision, progress, result, origin) for decision, result in done]
@@ -46,7 +30,7 @@ def record_progress(
 def advance(
     index: Index, ledger: Ledger, decision: Decision, progress: ActionProgress, result: str, origin: str
 ) -> Decision:
-    """One decision's progress. Like `record`, it needs a ledger that is up to date in this transaction."""
+    """Record one decision's progress. Like `record`, it needs a ledger that is up to date in this transaction."""
     current = ledger.status(decision.copy, decision.keeper).decision
     if current is None or current.choice is not decision.choice:
         problem = f"Conflict: this row was changed while “{decision.choice}” was being carried out."
@@ -55,12 +39,12 @@ def advance(
 
 
 def record(index: Index, ledger: Ledger, edit: Edit, origin: str) -> Decision | None:
-    """Call this in the transaction in which the ledger was read. It keeps the ledger up to date."""
+    """Add the entry for an edit to the trail and the ledger. Call it in the transaction that read the ledger."""
     entry = entry_for(edit, ledger)
     return add_entry(index, ledger, entry, origin) if entry else None
 
 
-def _record_all(index: Index, edits: Iterable[Edit], origin: str) -> list[Decision]:
+def record_all(index: Index, edits: Iterable[Edit], origin: str) -> list[Decision]:
     with index.transaction():
         ledger = read_ledger(index)
         return [entry for edit in edits if (entry := record(index, ledger, edit, origin))]

@@ -1,4 +1,4 @@
-"""Reading a team's answers from a calibration workbook, and the bands that they speak for."""
+"""Reading a team's answers from a calibration workbook, and suggesting bands from them."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ from dedup.review.workbook_reader import UnreadableWorkbookError, cell_text, hea
 
 ENOUGH = 20  # answers
 ENOUGH_OF_EACH = 3
-SURE = 0.95  # the share of the pairs in the band `duplicate` that must be confirmed
+MIN_PRECISION = 0.95  # the share of the pairs in the band `duplicate` that must be confirmed
 _ANSWERS = {
     **dict.fromkeys(["yes", "y", "x", "true", "1", "ja", "j", "wahr", "oui", "vrai", "si", "sí", "sì", "✓", "✔"], True),
     **dict.fromkeys(["no", "n", "false", "0", "nein", "falsch", "non", "faux", "nee", "nej"], False),
@@ -37,7 +37,7 @@ class Answers(NamedTuple):
     given: list[Answer]
     empty: int
     problems: list[str]  # rows that hold something that could not be counted
-    scale: str  # empty, as the bands are None, if the hidden columns have been deleted
+    scale: str  # empty, and `bands` is None, if the hidden columns have been deleted
     bands: Bands | None
 
 
@@ -50,7 +50,7 @@ class _AnswerRow(NamedTuple):
 
 
 def read_answers(data: bytes) -> Answers:
-    lines = _lines(data)
+    lines = _answer_rows(data)
     given, problems = [], []
     for line in filter(lambda line: line.answer, lines):
         confirmed, score = _ANSWERS.get(line.answer.casefold().rstrip(".!")), _score(line.score)
@@ -69,7 +69,7 @@ def read_answers(data: bytes) -> Answers:
 
 
 def confirmed_by_range(answers: Sequence[Answer]) -> list[tuple[int, int, int]]:
-    """Each range's start, its answers and how many of those are yes, the highest range first."""
+    """Return each range's start, its number of answers and how many of those are yes, the highest range first."""
     ranges = defaultdict(list)
     for answer in answers:
         ranges[range_of(answer.score)].append(answer.confirmed)
@@ -77,7 +77,7 @@ def confirmed_by_range(answers: Sequence[Answer]) -> list[tuple[int, int, int]]:
 
 
 def too_few(answers: Sequence[Answer]) -> str:
-    """Why no bands can be suggested, if so."""
+    """Say why no bands can be suggested, or return an empty string if they can."""
     yes = [answer.score for answer in answers if answer.confirmed]
     no = [answer.score for answer in answers if not answer.confirmed]
     if len(answers) < ENOUGH:
@@ -93,29 +93,29 @@ def too_few(answers: Sequence[Answer]) -> str:
 
 
 def suggested(answers: Sequence[Answer], current: Bands) -> Bands:
-    """`similar` starts where the fewest answers disagree; of equally good places, the nearest to the current one.
+    """Suggest bands. `similar` starts where the fewest answers disagree, and in a tie nearest to where it does now.
 
     A yes does not say that two texts are nearly the same, so `duplicate` is only ever raised.
     """
     cuts = [hundredths / 100 for hundredths in range(1, 101)]
     similar = min(cuts, key=lambda cut: (disagreeing(answers, cut), abs(cut - current.similar)))
-    sure = (cut for cut in cuts if cut >= max(similar, current.duplicate) and _is_sure(answers, cut))
-    return Bands(similar, next(sure, 1.0))
+    precise = (cut for cut in cuts if cut >= max(similar, current.duplicate) and _is_precise(answers, cut))
+    return Bands(similar, next(precise, 1.0))
 
 
 def disagreeing(answers: Sequence[Answer], cut: float) -> int:
     return sum((answer.score >= cut) != answer.confirmed for answer in answers)
 
 
-def _is_sure(answers: Sequence[Answer], cut: float) -> bool:
+def _is_precise(answers: Sequence[Answer], cut: float) -> bool:
     above = [answer.confirmed for answer in answers if answer.score >= cut]
-    return sum(above) >= SURE * len(above)
+    return sum(above) >= MIN_PRECISION * len(above)
 
 
-def _lines(data: bytes) -> list[_AnswerRow]:
+def _answer_rows(data: bytes) -> list[_AnswerRow]:
     try:
         with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-            lines = [line for name in book.sheet_names for line in _lines_of_sheet(book, name)]
+            lines = [line for name in book.sheet_names for line in _rows_of_sheet(book, name)]
     except CalamineError as error:
         raise UnreadableWorkbookError("it is damaged, has a password or is not a workbook") from error
     if not lines:
@@ -123,7 +123,7 @@ def _lines(data: bytes) -> list[_AnswerRow]:
     return lines
 
 
-def _lines_of_sheet(book: CalamineWorkbook, name: str) -> Iterator[_AnswerRow]:
+def _rows_of_sheet(book: CalamineWorkbook, name: str) -> Iterator[_AnswerRow]:
     lines = sheet_lines(book, name)
     if headings := headings_with((ANSWER, SCORE), lines):
         for number, line in lines:

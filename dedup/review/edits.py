@@ -14,38 +14,38 @@ class SeenRow(NamedTuple):
 
     copy: Reviewed
     keeper: Reviewed
-    revision: int  # from its Standing
+    revision: int  # from its RowStatus
 
 
 class Edit(Struct, frozen=True):
-    """What is unset or None was left as it was."""
+    """A person's edit of one row. A field that is at its default was left as it was."""
 
     row: SeenRow
-    choice: Choice | UnsetType | None = UNSET  # None takes the decision back
+    choice: Choice | UnsetType | None = UNSET  # None takes the decision back; another choice voids the approval
     reviewer: str | None = None
     approver: str | None = None
     note: str | None = None
-    problem: str = ""  # why it is only to be shown
+    problem: str = ""  # why it is only shown, and not put in force
     writer: Writer = Writer()
     unseen: frozenset[str] = frozenset()  # the lines of the row's note that were withheld from this person
 
 
 def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
-    """The entry to add, or None where the edit changes nothing."""
+    """Return the entry to add, or None if the edit changes nothing."""
     copy, keeper, revision = edit.row
     status = ledger.status(copy, keeper)
     history = [entry for entry in ledger.history(copy, keeper) if not entry.problem]
     newer = history[-1] if history and history[-1].number > revision else None
     if edit.problem:
         return _as_problem(edit, edit.problem)
-    if newer and _clashes(edit, history, status):
-        return _as_problem(edit, _conflict(edit, newer))
+    if newer and _conflicts(edit, history, status):
+        return _as_problem(edit, _conflict_message(edit, newer))
 
     current = newer if newer and edit.choice is UNSET else status.decision
     if current is None and edit.choice is UNSET and not (edit.reviewer or edit.approver):
         current = ledger.against_another_keeper(copy, keeper)  # others may see that keeper, so a note cancels nothing
     earlier = current.note if current else status.note
-    note = _note(edit, earlier, stale=newer is not None)
+    note = _edited_note(edit, earlier, stale=newer is not None)
     if current is None or edit.choice not in (UNSET, current.choice):
         choice = None if edit.choice is UNSET else edit.choice
         entry = Decision(copy, keeper, choice, edit.reviewer or "", edit.approver or "", note)
@@ -53,24 +53,25 @@ def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
             return None
     else:
         entry = _amended(replace(current, note=note), edit, stale=newer is not None)
-        if entry == current and not _answers_flag(status, revision):
+        answers_flag = status.flag and revision >= status.revision
+        if entry == current and not answers_flag:
             return None
     typed = "\n".join(line for line in note.splitlines() if line not in earlier.splitlines())
     return replace(entry, seen=revision, typed=typed, writer=edit.writer)
 
 
-def adopted(verdict: Decision, row: SeenRow) -> Decision:
-    """A verdict that the row inherits from another pair with the same texts, as an entry of its own."""
+def as_own_entry(verdict: Decision, row: SeenRow) -> Decision:
+    """Turn a verdict that the row inherits, from another pair with the same texts, into an entry of its own."""
     return replace(verdict, copy=row.copy, keeper=row.keeper, progress=ActionProgress.PENDING, result="")
 
 
 def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
-    """The same choice, with other names or another note. Whoever signs it signs for the row that they saw."""
+    """Return the same choice with the edit's reviewer and approver, who sign for the row that they saw."""
     copy, keeper, _ = edit.row
     entry = current
     inherited = current.choice in VERDICTS and pair_of(current.copy, current.keeper) != pair_of(copy, keeper)
     if inherited and not stale:
-        entry = adopted(entry, edit.row)
+        entry = as_own_entry(entry, edit.row)
     if edit.reviewer is not None and not (stale and current.reviewer):
         entry = replace(entry, reviewer=edit.reviewer)
     if edit.approver is not None:
@@ -80,12 +81,8 @@ def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
     return entry
 
 
-def _answers_flag(status: RowStatus, revision: int) -> bool:
-    return bool(status.flag) and revision >= status.revision
-
-
-def _note(edit: Edit, current: str, stale: bool) -> str:
-    """Nobody overwrites what they have not seen, be it withheld from them or written since."""
+def _edited_note(edit: Edit, current: str, stale: bool) -> str:
+    """Return the note after an edit, keeping what its author has not seen: lines withheld or written since."""
     typed = _typed_note(edit)
     if typed is None or (stale and typed in current):
         return current
@@ -102,26 +99,27 @@ def _typed_note(edit: Edit) -> str | None:
     return "\n".join(filter(None, map(str.strip, edit.note.replace(WITHHELD, "\n").splitlines())))
 
 
-def _clashes(edit: Edit, history: list[Decision], status: RowStatus) -> bool:
-    """For an edit that was made without seeing the last entry of the history."""
+def _conflicts(edit: Edit, history: list[Decision], status: RowStatus) -> bool:
+    """Tell whether an edit that was made without seeing the history's last entry conflicts with it."""
     copy, keeper, revision = edit.row
     newer, seen = history[-1], next((entry for entry in reversed(history) if entry.number <= revision), None)
+    is_unchanged = _decision_key(newer) == _decision_key(seen)
     if edit.choice is UNSET:
         signs = edit.approver or (edit.reviewer and not newer.reviewer)
-        is_what_they_saw = _stance(newer) == _stance(seen) and (newer.choice is None or newer is status.decision)
+        is_what_they_saw = is_unchanged and (newer.choice is None or newer is status.decision)
         return bool(signs) and not is_what_they_saw
-    stance = _stance(Decision(copy, keeper, edit.choice))
-    if _stance(newer) == _stance(seen):
+    chosen = _decision_key(Decision(copy, keeper, edit.choice))
+    if is_unchanged:
         # The row is as they saw it, but their choice may have been made and taken back in the meantime.
-        between = (_stance(entry) for entry in history if entry.number > revision)
-        return stance != _stance(newer) and stance != () and stance in between
+        between = (_decision_key(entry) for entry in history if entry.number > revision)
+        return chosen != _decision_key(newer) and chosen != () and chosen in between
     if edit.choice in VERDICTS and newer.choice in VERDICTS and keeper.id not in (0, newer.copy.id, newer.keeper.id):
         return False  # verdicts on two different pairs
-    return stance != _stance(newer)
+    return chosen != _decision_key(newer)
 
 
-def _stance(entry: Decision | None) -> tuple[object, ...]:
-    """What must be equal for two entries to decide the same thing."""
+def _decision_key(entry: Decision | None) -> tuple[object, ...]:
+    """Return what must be equal for two entries to decide the same thing."""
     if entry is None or entry.choice is None:
         return ()
     if entry.choice in VERDICTS:
@@ -129,7 +127,7 @@ def _stance(entry: Decision | None) -> tuple[object, ...]:
     return entry.choice, *((side.id, side.digest, side.content, side.guesses) for side in (entry.copy, entry.keeper))
 
 
-def _conflict(edit: Edit, newer: Decision) -> str:
+def _conflict_message(edit: Edit, newer: Decision) -> str:
     if edit.choice is UNSET:
         what = f"{edit.approver} approved" if edit.approver else f"{edit.reviewer} signed"
         what += " an earlier decision"

@@ -1,4 +1,4 @@
-"""Which keeper each document has now, in the eyes of everyone who reviews."""
+"""Which keeper each document has now, for the owner and for each audience."""
 
 from collections.abc import Callable, Sequence
 
@@ -15,7 +15,7 @@ from dedup.visibility import Audience, Policy, Visible
 
 class PresentKeepers:
     def __init__(self, scans: Sequence[Findings], ledger: Ledger, settings: Settings) -> None:
-        """The first of the scans that holds a document is the one that counts."""
+        # Of the scans that hold a document, the first one counts.
         self._scans, self._ledger, self._settings = scans, ledger, settings
         self._ids = [{document.id for document in scan.documents} for scan in scans]
         self._decided: dict[int, Findings] = {}
@@ -23,7 +23,7 @@ class PresentKeepers:
         self._keepers: dict[tuple[int, tuple[str, ...]], dict[int, Document]] = {}
 
     def is_keeper(self, keeper: Document, copy: Document) -> bool:
-        """Where the keeper is restricted, those who cannot see it decide against the best copy that they can."""
+        """Tell whether this is the copy's keeper or, for those who cannot see that one, the best copy they can."""
         at = next((at for at, ids in enumerate(self._ids) if copy.id in ids), None)
         if at is None:
             return False
@@ -46,14 +46,14 @@ class PresentKeepers:
 
 
 def _keepers(findings: Findings) -> dict[int, Document]:
-    """By a document's id, the other side of its row."""
+    """Map each document's id to the other side of its row."""
     return {findings.documents[row.document].id: findings.documents[row.other] for row in findings.rows}
 
 
 def with_renamed_merges(
     index: Index, ledger: Ledger, earlier: Findings | None, documents: Sequence[Document]
 ) -> Ledger:
-    """A merge names its file. Once that has another name, an entry of its own keeps it the keeper."""
+    """Add an entry for each merged file that was renamed, so that it stays the keeper. Return the new ledger."""
     merges = {merge.result: merge for merge in ledger.merged()}
     if not (merges and earlier):
         return ledger

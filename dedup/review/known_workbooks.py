@@ -1,4 +1,4 @@
-"""Which workbooks are out there, and whether anyone has touched them since they were written or read."""
+"""The workbooks that dedup knows of, and whether anyone has saved them since they were written or read."""
 
 import time
 from glob import glob
@@ -13,11 +13,10 @@ from dedup.index import Index, records
 from dedup.settings import Settings
 
 REPORT = "report.xlsx"
-SIBLING = "report"  # the beginnings of dated names
-FOR_TEAM = "duplicates"
+FOR_TEAM = "duplicates"  # this and the next are prefixes of dated names
 SET_ASIDE = "set-aside"
 SAVED = "saved-reports"  # the folder for reports as people saved them
-WORKBOOKS = "workbooks"
+WORKBOOKS = "workbooks"  # this and the next two are topics of the index's records
 ROWS_TAKEN = "rows taken in"
 _SEEN = "workbooks seen"  # by the digest of their bytes
 
@@ -31,7 +30,7 @@ class KnownWorkbook(Struct, frozen=True):
     replaceable: bool = False  # dedup will write over it, once its edits are safe
     spare: bool = False  # a dated sibling that nobody has saved, which a later report makes needless
     trouble: str = ""  # a notice that is repeated until the file is mended
-    is_unread: bool = False  # some of its edits could not be taken in
+    is_unread: bool = False  # some of its edits could not be imported
 
 
 def as_written(path: Path, replaceable: bool) -> KnownWorkbook:
@@ -51,7 +50,7 @@ def note_seen(index: Index, digest: str) -> None:
 
 
 def was_seen(index: Index, digest: str) -> bool:
-    """Were these very bytes written or read before, under any name?"""
+    """Tell whether these very bytes were written or read before, under any name."""
     return bool(records.get(index, _SEEN, digest, bool))
 
 
@@ -65,30 +64,31 @@ def recall(index: Index, path: Path) -> KnownWorkbook | None:
 
 
 def siblings(out: Path) -> list[Path]:
-    return _named(out, f"{SIBLING}-????-??-??*.xlsx")
+    """List the dated reports, which are written beside report.xlsx while that is in use."""
+    return _glob(out, "report-????-??-??*.xlsx")
 
 
 def watched(index: Index, settings: Settings) -> set[Path]:
-    """Looking by name too finds the conflict copies of sync clients, and the workbooks of an index that was lost."""
+    """Return the workbooks to check for edits. Their names also find sync clients' copies, and a lost index's."""
     out = Path(settings.out).absolute()
     paths = {out / REPORT, *siblings(out), *map(Path, records.every(index, WORKBOOKS, KnownWorkbook))}
     for folder in filter(None, (settings.out, settings.publish)):
-        paths.update(_named(Path(folder).absolute(), f"{FOR_TEAM}-*.xlsx"))
+        paths.update(_glob(Path(folder).absolute(), f"{FOR_TEAM}-*.xlsx"))
     return paths
 
 
-def _named(folder: Path, pattern: str) -> list[Path]:
-    """Unlike Path.glob, this finds nothing rather than failing when a share is down."""
+def _glob(folder: Path, pattern: str) -> list[Path]:
+    """List the files that match. Unlike Path.glob, this finds nothing rather than failing when a share is down."""
     return [folder / name for name in sorted(glob(pattern, root_dir=folder))]
 
 
 def is_open(path: Path) -> bool:
-    """Excel and LibreOffice each keep a lock file beside a workbook that is being edited."""
+    """Tell whether Excel or LibreOffice is editing a workbook, by the lock file that each keeps beside it."""
     return any(path.with_name(name).exists() for name in (f"~${path.name}", f".~lock.{path.name}#"))
 
 
-def dated_path(folder: Path, beginning: str) -> Path:
-    """A name with today's date that no file has yet."""
-    stem = f"{beginning}-{time.strftime('%Y-%m-%d')}"
+def dated_path(folder: Path, prefix: str) -> Path:
+    """Return a path with today's date that no file has yet."""
+    stem = f"{prefix}-{time.strftime('%Y-%m-%d')}"
     paths = (folder / (f"{stem}.xlsx" if number == 1 else f"{stem}_{number}.xlsx") for number in count(1))
     return next(path for path in paths if not path.exists())

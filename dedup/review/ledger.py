@@ -73,17 +73,17 @@ class Ledger:
         return RowStatus(decision, note, flag, history[-1].number if history else 0)
 
     def history(self, copy: Side, other: Side) -> list[Decision]:
-        """The entries that bear on a row, oldest first: all about its document, and those on the pair turned round."""
-        turned = [entry for entry in self._about(other) if is_same(entry.keeper, copy)]
-        return sorted((*self._about(copy), *turned), key=_BY_NUMBER) if turned else self._about(copy)
+        """Return the entries that bear on a row, oldest first: all on its document, and those on the reversed pair."""
+        reverse = [entry for entry in self._entries_of(other) if is_same(entry.keeper, copy)]
+        return sorted((*self._entries_of(copy), *reverse), key=_BY_NUMBER) if reverse else self._entries_of(copy)
 
     def own_entry(self, copy: Side, other: Side) -> Decision | None:
-        """The last entry that was made for this row, whether or not it still holds."""
+        """Return the last entry that was made for this row, whether or not it still holds."""
         return self._own_entry(self.history(copy, other), copy, other)
 
     def against_another_keeper(self, copy: Side, other: Side) -> Decision | None:
-        """The document's pending move, if it was decided against a keeper other than this row's."""
-        move = self._move(copy)
+        """Return the document's pending move, if it was decided against a keeper other than this row's."""
+        move = self._current_move(copy)
         is_pending = move and _is_action(move) and move.progress is ActionProgress.PENDING
         return move if move and is_pending and not is_same(move.keeper, other) else None
 
@@ -91,8 +91,8 @@ class Ledger:
         return _open_problems(self.history(copy, other))
 
     def pinned(self, documents: Sequence[Document]) -> dict[int, int]:
-        """The ids of the documents that reviewers made keepers, with the entry that did. The higher entry wins."""
-        pins = {entry.copy.id: entry.number for entry in self._moves() if entry.choice is Choice.KEEP_INSTEAD}
+        """Map the id of each document that reviewers made a keeper to that entry's number. The higher number wins."""
+        pins = {entry.copy.id: entry.number for entry in self._current_moves() if entry.choice is Choice.KEEP_INSTEAD}
         merged = {entry.result: entry.number for entry in self.merged()}
         for document in documents if merged else ():
             if document.name in merged:
@@ -100,23 +100,23 @@ class Ledger:
         return pins
 
     def merged(self) -> list[Decision]:
-        """The merges that are done, oldest first. Each one's `result` names the merged file."""
+        """Return the merges that are done, oldest first. Each one's `result` names the merged file."""
         return sorted(self._merged.values(), key=_BY_NUMBER)
 
     def kept_both(self) -> set[frozenset[int]]:
-        """The pairs of document ids that were last marked "Keep both", whatever has become of their texts."""
+        """Return the pairs of document ids that were last marked "Keep both", whatever has become of their texts."""
         return {frozenset((entry.copy.id, entry.keeper.id)) for entry in self._kept_both()}
 
     def actions(self) -> list[Decision]:
-        """What is left to carry out. The caller checks the approval, and that the files are still as reviewed."""
-        return [entry for entry in self._unfinished() if not self._is_disputed(entry)]
+        """Return what is left to carry out. The caller checks the approval, and that the files are as reviewed."""
+        return [entry for entry in self._unfinished() if not self.open_problems(entry.copy, entry.keeper)]
 
     def disputed(self) -> list[Decision]:
-        """The actions that are held back until someone answers a conflict or an unknown value on their row."""
-        return [entry for entry in self._unfinished() if self._is_disputed(entry)]
+        """Return the actions that are held back until someone answers a conflict or an unknown value on their row."""
+        return [entry for entry in self._unfinished() if self.open_problems(entry.copy, entry.keeper)]
 
     def without_row(self, findings: Findings) -> list[Decision]:
-        """Open problems, and then unfinished decisions and notes, that none of these rows shows."""
+        """Return the open problems, and then the unfinished decisions and notes, that none of these rows shows."""
         if not self._trail:
             return []
         shown: set[int] = set()
@@ -130,11 +130,11 @@ class Ledger:
         return sorted(unseen, key=lambda entry: not entry.problem)
 
     def _takes_back_merge(self, entry: Decision) -> bool:
-        """Only a decision in a finished merge's place does. Archiving its parts, or undoing that, does not."""
+        """Tell whether an entry takes a finished merge's place. Archiving its parts, or undoing that, does not."""
         merge = self._merged.get(entry.copy.id or entry.copy.name)
         if merge is None or entry.problem or entry.choice in MOVES:
             return False
-        return self._move(entry.copy) is merge and not why_reopened(merge, entry.copy, entry.keeper)
+        return self._current_move(entry.copy) is merge and not why_reopened(merge, entry.copy, entry.keeper)
 
     def _is_current(self, entry: Decision) -> bool:
         history = self.history(entry.copy, entry.keeper)
@@ -144,8 +144,8 @@ class Ledger:
             return False
         return self._own_entry(history, entry.copy, entry.keeper) is entry
 
-    def _about(self, copy: Side) -> list[Decision]:
-        """Names stand in for ids wherever one side was reviewed under another index."""
+    def _entries_of(self, copy: Side) -> list[Decision]:
+        """Return a document's entries, found by name wherever one side was reviewed under another index."""
         named = self._by_copy.get(copy.name, [])
         if not copy.id:
             return named
@@ -154,7 +154,7 @@ class Ledger:
         return sorted((*known, *foreign), key=_BY_NUMBER) if foreign else known
 
     def _own_entry(self, history: list[Decision], copy: Side, other: Side) -> Decision | None:
-        move = self._move(copy)
+        move = self._current_move(copy)
         if move and not self._is_outranked(move, other):
             return move
         in_force = [entry for entry in history if not entry.problem]
@@ -166,32 +166,32 @@ class Ledger:
         # A note alone stays with its document when the grouping changes.
         return in_force[-1] if in_force and in_force[-1].choice is None else None
 
-    def _move(self, copy: Side) -> Decision | None:
-        """The document's last entry, if that is a move which no decision on the pair turned round has overturned."""
-        last = next((entry for entry in reversed(self._about(copy)) if not entry.problem), None)
+    def _current_move(self, copy: Side) -> Decision | None:
+        """Return the document's last entry, if it is a move that no decision on the reversed pair has overturned."""
+        last = next((entry for entry in reversed(self._entries_of(copy)) if not entry.problem), None)
         if last is None or not _is_move(last):
             return None
-        if last.choice is Choice.KEEP_INSTEAD:  # turning the pair round is its very purpose
+        if last.choice is Choice.KEEP_INSTEAD:  # reversing the pair is its very purpose
             return last
-        later = (entry for entry in self._about(last.keeper) if entry.number > last.number and not entry.problem)
+        later = (entry for entry in self._entries_of(last.keeper) if entry.number > last.number and not entry.problem)
         return None if any(entry.choice and is_same(entry.keeper, copy) for entry in later) else last
 
-    def turned_move(self, copy: Side, other: Side) -> Decision | None:
-        """Two documents in no group have a row each, and a decision on the second would cancel a move on the first."""
-        move = self._move(other)
+    def reverse_move(self, copy: Side, other: Side) -> Decision | None:
+        """Return the move on the reversed pair, which a decision here would cancel. Ungrouped pairs have two rows."""
+        move = self._current_move(other)
         return move if move and is_same(move.keeper, copy) and _is_action(move) else None
 
     def turned_round(self, copy: Side, other: Side) -> str:
-        if not (move := self.turned_move(copy, other)):
+        if not (move := self.reverse_move(copy, other)):
             return ""
         return f"The other document is marked “{move.choice}” in favour of this one. A decision here replaces that."
 
     def _is_outranked(self, move: Decision, other: Side) -> bool:
-        rival = self._move(other) if move.choice is Choice.KEEP_INSTEAD else None
+        rival = self._current_move(other) if move.choice is Choice.KEEP_INSTEAD else None
         return rival is not None and rival.choice is Choice.KEEP_INSTEAD and rival.number > move.number
 
-    def _moves(self) -> list[Decision]:
-        return [entry for entry in self._trail if _is_move(entry) and self._move(entry.copy) is entry]
+    def _current_moves(self) -> list[Decision]:
+        return [entry for entry in self._trail if _is_move(entry) and self._current_move(entry.copy) is entry]
 
     def _kept_both(self) -> list[Decision]:
         return [
@@ -201,10 +201,7 @@ class Ledger:
         ]
 
     def _unfinished(self) -> list[Decision]:
-        return [entry for entry in sorted((*self._moves(), *self._kept_both()), key=_BY_NUMBER) if _is_action(entry)]
-
-    def _is_disputed(self, entry: Decision) -> bool:
-        return bool(self.open_problems(entry.copy, entry.keeper))
+        return sorted(filter(_is_action, (*self._current_moves(), *self._kept_both())), key=_BY_NUMBER)
 
 
 def pair_of(one: Side, other: Side) -> frozenset[int | str]:
@@ -216,6 +213,7 @@ def _texts(one: Side, other: Side) -> frozenset[str]:
 
 
 def _is_move(entry: Decision) -> bool:
+    """Tell whether the choice is about one document: any but a verdict, so more than those in MOVES."""
     return entry.choice is not None and entry.choice not in VERDICTS
 
 

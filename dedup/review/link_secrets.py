@@ -1,4 +1,4 @@
-"""The secrets behind reviewers' links. One that has been withdrawn is erased, so it never works again."""
+"""The secrets behind reviewers' access links. One that has been revoked is erased, so it never works again."""
 
 import secrets
 from collections.abc import Collection, Sequence
@@ -17,7 +17,7 @@ def secrets_of(index: Index) -> dict[str, str]:
 
 
 def issue(index: Index, settings: Settings, names: Sequence[str], renew: Sequence[str]) -> None:
-    """Give these people a secret, and take everyone else's. Forgetting --config takes none from those in the file."""
+    """Give these people a secret, and revoke all others. Without a settings file, spare those listed in one."""
     keys = set(map(person_key, names))
     with index.transaction():
         spared = set() if settings.origin.file else set(records.keys(index, _LISTED))
@@ -30,14 +30,14 @@ def issue(index: Index, settings: Settings, names: Sequence[str], renew: Sequenc
 
 
 def revoke_removed(index: Index, settings: Settings) -> None:
-    """Every scan and every request to the app looks for people who have been taken out of its settings file."""
+    """Revoke the secrets of people who were taken out of this settings file. Each scan and app request does so."""
     were_listed = {key for key, file in records.every(index, _LISTED, str).items() if file == settings.origin.file}
     if removed := were_listed - _listed(settings):
         _revoke(index, removed)
 
 
 def note_unlisted(index: Index, settings: Settings) -> None:
-    """Such a person was either taken out since the app last started, or is added on the command line each time."""
+    """Record who has a secret but is in no settings file: removed since the app started, or added by an option."""
     if settings.review.reviewers:
         for key in secrets_of(index).keys() - _listed(settings) - set(records.keys(index, _LISTED)):
             records.put(index, _UNLISTED, key, True)

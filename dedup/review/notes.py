@@ -1,7 +1,5 @@
 """Notes as one audience may read them. A note grows as people add to it, and each addition is judged by itself."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -16,8 +14,14 @@ from dedup.text.stopwords import ENGLISH
 from dedup.text.words import alphanumeric_runs
 
 _BESIDE_A_SLASH = re.compile(r"\w+(?=[/\\])|(?<=[/\\])\w+")
-_SAYS_NOTHING = re.compile(r"\d{1,4}|[a-z]")  # a year, a day, a letter
+_TRIVIAL_WORD = re.compile(r"\d{1,4}|[a-z]")  # a year, a day, a letter
 _FUNCTION_WORDS = frozenset(ENGLISH.split())
+
+
+class _Name(NamedTuple):
+    letters: str
+    is_plain_word: bool
+    is_whole: bool
 
 
 class SecretNames:
@@ -27,17 +31,17 @@ class SecretNames:
     """
 
     def __init__(self, hidden: Callable[[], Iterable[str]], shown: Callable[[], Iterable[str]]) -> None:
-        """Both give paths or titles, and are called only once a text has to be judged."""
+        """Take two functions that give paths or titles. They are not called until a text has to be checked."""
         self._hidden, self._shown = hidden, shown
 
     def are_in(self, text: str, by_outsider: bool = False) -> bool:
-        """Someone who was shown no secret, and uses one plain word, means the word and not the folder of that name."""
+        """Tell whether a text holds a secret name. An outsider's one plain word counts only if it is in a path."""
         in_paths = set(_words(" ".join(_BESIDE_A_SLASH.findall(text))))
         found = (self._secrets[run] for run in self._runs(text))
         return any(not (by_outsider and name.is_plain_word) or name.letters in in_paths for name in found)
 
     def are_added_to(self, person: str) -> bool:
-        """Does the cell for a person's name hold a whole secret name as well? Files are often named after people."""
+        """Tell whether a person's name has a whole secret name added. Files are often named after people."""
         found = (self._secrets[run] for run in self._runs(person) if run != "".join(_words(person)))
         return any(name.is_whole and not name.is_plain_word for name in found)
 
@@ -60,12 +64,6 @@ class SecretNames:
         return max(map(len, self._secrets), default=0)
 
 
-class _Name(NamedTuple):
-    letters: str
-    is_plain_word: bool
-    is_whole: bool
-
-
 class Addition(NamedTuple):
     entry: Decision
     lines: list[str]
@@ -73,7 +71,7 @@ class Addition(NamedTuple):
 
 
 class NoteLog:
-    """Where each line of every note was typed. Entries carry lines over, even from one pair to another."""
+    """A log of where each line of every note was typed. Entries carry lines over, even from one pair to another."""
 
     def __init__(self) -> None:
         self.additions: list[Addition] = []
@@ -93,16 +91,16 @@ class NoteLog:
 
 
 class NoteRedactor:
-    """Tells which lines one audience may read. It follows one log as that grows."""
+    """A filter for the lines that one audience may read. It follows one log as that grows."""
 
     def __init__(self, is_about_shown: Callable[[Decision], bool], secret_names: SecretNames) -> None:
         self._is_about_shown, self._secret_names = is_about_shown, secret_names
-        self._judged = 0
+        self._additions_checked = 0
         self._readable: set[str] = set()
         self._about_hidden: set[str] = set()
 
     def shown(self, note: str, log: NoteLog, reader: str = "") -> str:
-        """One placeholder stands for all that is withheld. A reader who is known by name sees what they typed."""
+        """Return a note with one placeholder for all that is withheld. A named reader sees what they typed."""
         self._catch_up(log)
         lines = list(filter(str.strip, note.splitlines()))
         shown = [line for line in lines if line in self._readable or log.was_typed_by(reader, line)]
@@ -112,22 +110,22 @@ class NoteRedactor:
         return self._is_about_shown(entry) and not self._secret_names.are_in(text, entry.writer.is_outsider)
 
     def _catch_up(self, log: NoteLog) -> None:
-        for entry, lines, replaced in log.additions[self._judged :]:
+        for entry, lines, replaced in log.additions[self._additions_checked :]:
             # New lines in the place of ones about a hidden document may say the same in other words.
             rewords = any(line in self._about_hidden and line not in self._readable for line in replaced)
             if rewords or not self._is_about_shown(entry):
                 self._about_hidden.update(lines)
             elif self.may_show(entry, "\n".join(lines)):
                 self._readable.update(lines)
-        self._judged = len(log.additions)
+        self._additions_checked = len(log.additions)
 
 
 def _names(paths: Iterable[str]) -> Iterator[_Name]:
-    """Of each file and folder on these paths: with and without its ending, and each two telling words in a row."""
+    """Yield the names on these paths: with and without extension, and each two distinctive words in a row."""
     for part in {part for path in paths for part in re.split(r"[/\\]", path)}:
         stem = _words(os.path.splitext(part.removesuffix("!"))[0])
         for words in (_words(part), stem):
-            if not all(map(_SAYS_NOTHING.fullmatch, words)):
+            if not all(map(_TRIVIAL_WORD.fullmatch, words)):
                 yield _Name("".join(words), len(words) == 1 and words[0].isalpha(), True)
         for pair in pairwise(stem):
             if all(len(word) > 2 and word.isalpha() and word not in _FUNCTION_WORDS for word in pair):

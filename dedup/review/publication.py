@@ -1,4 +1,4 @@
-"""Puts a dated workbook where the team can read it, when there is something new in it."""
+"""Publishing a dated workbook where the team can read it, when there is something new in it."""
 
 from collections.abc import Iterator
 from hashlib import sha256
@@ -28,13 +28,16 @@ class _Edition(Struct):
 
 
 def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings) -> Path | None:
-    """Returns the new workbook, or None if the last one still says the same. No published file is ever rewritten."""
+    """Write and return a new workbook, or None if the last still says the same. No published file is rewritten."""
     folder = Path(settings.publish).absolute()
     view = team_view(settings, index.identity)
     series = "\n".join((str(folder), *sorted(findings.scan.sources)))
     team = Policy(settings, findings.scan).team
     findings = DecisionRedactor(Visible(findings, team)).with_statuses(ledger)
-    fingerprint = _fingerprint(findings, (view.links, view.identity, team.quotable))
+    digest = sha256()
+    for fact in _facts(findings, (view.links, view.identity, team.quotable)):
+        digest.update(ascii(fact).encode())
+    fingerprint = digest.hexdigest()
     last = records.get(index, _PUBLISHED, series, _Edition)
     if last and last.fingerprint == fingerprint and file_stamp(Path(last.path)):
         return None
@@ -49,15 +52,8 @@ def publish(index: Index, findings: Findings, ledger: Ledger, settings: Settings
     return path
 
 
-def _fingerprint(findings: Findings, options: object) -> str:
-    digest = sha256()
-    for fact in _facts(findings, options):
-        digest.update(ascii(fact).encode())
-    return digest.hexdigest()
-
-
 def _facts(findings: Findings, options: object) -> Iterator[object]:
-    """Scores are left out, as they move with the corpus, and so is the Changes sheet, which empties a night later."""
+    """Yield what makes a workbook new: not scores, which move with the corpus, nor Changes, which empties next scan."""
     yield options
     yield findings.scan.faults, bool(findings.scan.unread)
     documents = findings.documents

@@ -1,4 +1,4 @@
-"""Where each review row stands, as the owner or as one audience may see it."""
+"""The status of each review row, as the owner or as one audience may see it."""
 
 from collections.abc import Callable
 from functools import cache
@@ -18,7 +18,7 @@ from dedup.visibility import Policy, Visible
 def with_statuses(
     findings: Findings, ledger: Ledger, status_of: Callable[[Ledger, Document, Document], RowStatus]
 ) -> Findings:
-    """Fill in where each row stands, and put the settled rows below the open ones. Each part keeps its order."""
+    """Fill in each row's status, and put the settled rows below the open ones. Each part keeps its order."""
     if not ledger.revision:
         return findings
     parts: tuple[list[ReviewRow], list[ReviewRow]] = ([], [])
@@ -40,7 +40,7 @@ def explained(policy: Policy, status: RowStatus, ledger: Ledger, copy: Document,
 
 
 class DecisionRedactor:
-    """Takes out of decisions, notes and flags what would tell an audience of a hidden document."""
+    """A filter that takes out of decisions, notes and flags what would tell an audience of a hidden document."""
 
     def __init__(self, visible: Visible) -> None:
         self._visible = visible
@@ -52,7 +52,7 @@ class DecisionRedactor:
         return with_statuses(self._visible.findings, ledger, self.status)
 
     def status(self, ledger: Ledger, copy: Document, other: Document, reader: str = "") -> RowStatus:
-        """A reader who is known by name always sees what they wrote themselves."""
+        """Return a row's redacted status. A reader who is known by name always sees what they wrote themselves."""
         status = ledger.status(copy, other)
         if status == RowStatus():
             return status

@@ -7,7 +7,7 @@ Side = Document | Reviewed
 
 
 def why_reopened(entry: Decision, copy: Side, other: Side) -> str:
-    """Why an entry no longer holds for a row, or nothing if it does. It names no document, so it can be published."""
+    """Say why an entry no longer holds for a row, or return "". It names no document, so it can be published."""
     if entry.choice is None or not (change := _change(entry, copy, other)):
         return ""
     author = f" by {entry.reviewer}" if entry.reviewer else ""
@@ -15,7 +15,7 @@ def why_reopened(entry: Decision, copy: Side, other: Side) -> str:
 
 
 def is_same(one: Side, other: Side) -> bool:
-    """Names stand in for ids where a side was reviewed under another index."""
+    """Tell whether two sides are one document: by id, or by name if one was reviewed under another index."""
     return one.id == other.id if one.id and other.id else one.name == other.name
 
 

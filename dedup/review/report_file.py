@@ -25,17 +25,17 @@ ATTEMPTS = 3  # at replacing a report that someone keeps saving
 
 
 def write_report(index: Index, findings: Findings, settings: Settings, report: Path) -> tuple[Path, Findings]:
-    """The workbook is finished under a dated name, and takes the report's place only if nobody has a claim on that."""
+    """Write the workbook under a dated name, and then let it replace the report unless someone is using that."""
     view, notices = View.of(settings, index.identity), list(findings.scan.notices)
     for attempt in range(1, ATTEMPTS + 1):
         notices += import_if_saved(index, report, replaceable=True) + import_saved_workbooks(index, settings)
         ledger, stamp = read_ledger(index), file_stamp(report)
-        findings = with_notices(_as_decided(findings, ledger, settings), notices)
+        findings = with_notices(_with_decisions(findings, ledger, settings), notices)
         with writing(report):
             sibling = known_workbooks.dated_path(report.parent, report.stem)
             write_workbook(sibling, findings, view, ledger.without_row(findings))
             known = known_workbooks.as_written(sibling, replaceable=True)
-            if _replaced(index, report, sibling):
+            if _try_replace(index, report, sibling):
                 known_workbooks.remember(index, report, known)
                 return report, findings
             if file_stamp(report) == stamp or attempt == ATTEMPTS:
@@ -46,7 +46,8 @@ def write_report(index: Index, findings: Findings, settings: Settings, report: P
     return sibling, with_notices(findings, [*notices, printable(in_use)])
 
 
-def _replaced(index: Index, report: Path, new: Path) -> bool:
+def _try_replace(index: Index, report: Path, new: Path) -> bool:
+    """Replace the report, unless it is open or was saved since it was last imported. Tell whether that worked."""
     known = known_workbooks.recall(index, report)
     if report.exists() and (known_workbooks.is_open(report) or known is None or known.stamp != file_stamp(report)):
         return False
@@ -57,13 +58,9 @@ def _replaced(index: Index, report: Path, new: Path) -> bool:
     return True
 
 
-def _as_decided(findings: Findings, ledger: Ledger, settings: Settings) -> Findings:
-    policy = Policy(settings, findings.scan)
-    return with_statuses(
-        with_chosen_keepers(findings, ledger.pinned(findings.documents)),
-        ledger,
-        lambda ledger, copy, other: explained(policy, ledger.status(copy, other), ledger, copy, other),
-    )
+def _with_decisions(findings: Findings, ledger: Ledger, settings: Settings) -> Findings:
+    policy, chosen = Policy(settings, findings.scan), with_chosen_keepers(findings, ledger.pinned(findings.documents))
+    return with_statuses(chosen, ledger, lambda ledger, *row: explained(policy, ledger.status(*row), ledger, *row))
 
 
 def with_notices(findings: Findings, notices: Sequence[str]) -> Findings:
@@ -71,7 +68,7 @@ def with_notices(findings: Findings, notices: Sequence[str]) -> Findings:
 
 
 def remove_old_siblings(index: Index, current: Path) -> None:
-    """Only those that nobody has ever saved."""
+    """Remove the earlier dated reports that nobody has ever saved."""
     for path in known_workbooks.siblings(current.parent):
         known = known_workbooks.recall(index, path)
         if path != current and known and known.spare and known.stamp == file_stamp(path):

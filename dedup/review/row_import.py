@@ -1,4 +1,4 @@
-"""Turns the cells that changed in a workbook into entries of the audit trail, each of them once.
+"""Turning the cells that changed in a workbook into entries of the audit trail, each of them once.
 
 The dates in workbooks come from many clocks. They can let an edit override its author's earlier one, but never drop it:
 where the order of two saves is in doubt, the row gets a conflict.
@@ -28,18 +28,18 @@ _DECISION, _REVIEWER, _APPROVER, _NOTE = range(4)  # positions in a row's cells
 
 
 class SaveOrder(Enum):
-    """How a file stands to what was last taken in under its name."""
+    """How a file relates to what was last imported under its name."""
 
     LATER = auto()
     IN_DOUBT = auto()
     UNKNOWN = auto()  # it came by mail, or has been renamed
-    SEEN_BEFORE = auto()  # these very bytes have been taken in, so an empty cell in them clears nothing
+    SEEN_BEFORE = auto()  # these very bytes have been imported, so an empty cell in them clears nothing
 
 
 class ImportedRow(Struct, frozen=True):
-    """A row as it was last taken in."""
+    """A row as it was last imported."""
 
-    marks: tuple[str, ...]
+    marks: tuple[str, ...]  # the checksum of each input cell
     revision: int  # how much of the trail its author can be said to know: what was issued, and their own edits
     saved: float
     refused: bool = False  # it was a conflict or an unknown value, so its note is not in force either
@@ -50,7 +50,7 @@ class ImportResult(Struct):
     """What became of one workbook's edits."""
 
     taken: int = 0
-    known: int = 0  # taken in before, or no different from what is on record
+    known: int = 0  # imported before, or no different from what is on record
     problems: list[str] = []  # conflicts and unknown values, which are on record but not in force
     unread: list[str] = []  # the rows whose edits could not be tied to two documents
 
@@ -87,14 +87,12 @@ class RowImporter:
                 self.result.unread.append(row.place)
         latest = {} if self.order is SaveOrder.SEEN_BEFORE else records.every(self.index, _LATEST, ImportedRow)
         for row, key in chosen.values():
-            self._take_row(row, key)
-        self._notice_withdrawals(chosen, latest)
+            self._import_row(row, key)
+        self._flag_withdrawals(chosen, latest)
         return self.result
 
-    def _notice_withdrawals(
-        self, rows: Mapping[str, tuple[TypedRow, RowKey]], latest: Mapping[str, ImportedRow]
-    ) -> None:
-        """A move that another copy brought, and this one lacks, may have been cleared or just never typed here."""
+    def _flag_withdrawals(self, rows: Mapping[str, tuple[TypedRow, RowKey]], latest: Mapping[str, ImportedRow]) -> None:
+        """Flag each move that another copy brought and this one lacks: it was either cleared or never typed here."""
         edited = [code for code, (row, key) in rows.items() if _marks(row, key) != key.issued]
         # A copy with only other edits is a colleague's, and one without any has no other reason to be handed in.
         may_descend = self.order is SaveOrder.UNKNOWN and (not edited or not latest.keys().isdisjoint(edited))
@@ -109,7 +107,7 @@ class RowImporter:
                 if any(last.marks[at] != marks[at] == key.issued[at] for at in cells):
                     self._record(Edit(SeenRow(key.copy, key.keeper, key.revision), problem=_in_doubt(row)), row, marks)
 
-    def _take_row(self, row: TypedRow, key: RowKey) -> None:
+    def _import_row(self, row: TypedRow, key: RowKey) -> None:
         # A revision from the future means that the index was put back from a backup.
         foreign = key.identity != self.identity or key.revision > self.first_revision
         if foreign:  # this index has not heard of the decisions that were issued either
@@ -154,7 +152,7 @@ class RowImporter:
             records.put(self.index, _AUTHORS, author, taken)
 
     def _withheld_lines(self, key: RowKey) -> frozenset[str]:
-        """A note that was issued as nobody wrote it was withheld, at least in part. It can only be added to."""
+        """Return the lines to protect if the issued note was partly withheld, and so matches none on record."""
         sides = key.copy, key.keeper
         notes = [self.ledger.status(*sides).note, *(entry.note for entry in self.ledger.history(*sides))]
         is_whole = not key.issued[_NOTE] or key.issued[_NOTE] in map(mark, notes)
@@ -172,9 +170,8 @@ class RowImporter:
             self.result.taken += 1
         if entry and (up_to_date or (edit.choice is not UNSET and not entry.problem)):
             revision = entry.number
-        taken = self.after[row.code] = ImportedRow(
-            marks, revision, self.saved, bool(entry and entry.problem), self.path
-        )
+        refused = bool(entry and entry.problem)
+        taken = self.after[row.code] = ImportedRow(marks, revision, self.saved, refused, self.path)
         records.put(self.index, _LATEST, row.code, taken)
         return taken
 
@@ -196,7 +193,7 @@ def _edit(seen: SeenRow, row: TypedRow, changed: list[str | None], foreign: bool
 
 
 def _overwrites(marks: tuple[str, ...], earlier: tuple[str, ...], issued: tuple[str, ...]) -> bool:
-    """Does a save change a cell that an earlier one had filled in, rather than only add to it?"""
+    """Tell whether a save changes a cell that an earlier one had filled in, rather than only adding to it."""
     return any(was not in (now, first) for now, was, first in zip(marks, earlier, issued, strict=True))
 
 
@@ -208,7 +205,7 @@ def _in_doubt(row: TypedRow) -> str:
 
 
 def _marks(row: TypedRow, key: RowKey) -> tuple[str, ...]:
-    """A deleted column changes nothing."""
+    """Return the checksum of each input cell. A deleted column counts as unchanged."""
     return tuple(issued if cell is None else mark(cell) for cell, issued in zip(row.cells, key.issued, strict=True))
 
 

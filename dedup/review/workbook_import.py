@@ -1,4 +1,4 @@
-"""Takes in what reviewers have typed in workbooks."""
+"""Importing what reviewers have typed in workbooks."""
 
 from hashlib import sha256
 from pathlib import Path
@@ -18,7 +18,7 @@ NAMED_ROWS = 5
 
 
 def import_saved_workbooks(index: Index, settings: Settings) -> list[str]:
-    """Read every workbook of ours that has been saved since it was last seen. Returns notices for the report."""
+    """Import every workbook of ours that has been saved since it was last seen. Return notices for the report."""
     report = Path(settings.out).absolute() / known_workbooks.REPORT
     stamps = {path: stamp for path in known_workbooks.watched(index, settings) if (stamp := file_stamp(path))}
     # Where two workbooks disagree, the first to be read stays in force, and that must not be the older one.
@@ -27,16 +27,14 @@ def import_saved_workbooks(index: Index, settings: Settings) -> list[str]:
 
 
 def unread_workbooks(index: Index, settings: Settings) -> list[str]:
-    """After `take_in_workbooks`, the names of those that hold edits which could not be taken in."""
+    """Name the workbooks with edits that could not be imported. Call `import_saved_workbooks` first."""
     present = ((path, stamp) for path in known_workbooks.watched(index, settings) if (stamp := file_stamp(path)))
-    recalled = ((path, stamp, known_workbooks.recall(index, path)) for path, stamp in present)
-    return sorted(
-        path.name for path, stamp, it in recalled if not it or it.stamp != stamp or it.trouble or it.is_unread
-    )
+    recalled = ((path.name, stamp, known_workbooks.recall(index, path)) for path, stamp in present)
+    return sorted(name for name, stamp, it in recalled if not it or it.stamp != stamp or it.trouble or it.is_unread)
 
 
 def import_if_saved(index: Index, path: Path, replaceable: bool) -> list[str]:
-    """Afterwards, a replaceable workbook holds nothing that is not safe, for as long as its stamp is the known one."""
+    """Import a workbook's new edits. A replaceable one may then be overwritten, until its stamp changes again."""
     known, stamp = known_workbooks.recall(index, path), file_stamp(path)
     if stamp is None:
         return []
@@ -51,7 +49,7 @@ def import_if_saved(index: Index, path: Path, replaceable: bool) -> list[str]:
     digest, earlier = sha256(data).hexdigest(), known.digests if known else ()
     with index.transaction():
         try:
-            result, extras, saved = _read(index, path, data, digest, stamp, known)
+            result, extras, saved = _import_bytes(index, path, data, digest, stamp, known)
             trouble = unread_notice(name, result)
         except UnreadableWorkbookError as error:
             result, extras, saved = ImportResult(), [], known.saved if known else 0.0
@@ -78,7 +76,7 @@ def import_if_saved(index: Index, path: Path, replaceable: bool) -> list[str]:
 
 
 def import_workbook(index: Index, path: Path) -> ImportResult:
-    """Take in a copy that came by mail. The file is left as it is, and is not watched afterwards."""
+    """Import a copy that came by mail. The file is left as it is, and is not watched afterwards."""
     path = path.absolute()
     name = printable(str(path))
     try:
@@ -88,7 +86,7 @@ def import_workbook(index: Index, path: Path) -> ImportResult:
     digest, stamp = sha256(data).hexdigest(), file_stamp(path) or (0, 0)
     try:
         with index.transaction():
-            return _read(index, path, data, digest, stamp, known_workbooks.recall(index, path))[0]
+            return _import_bytes(index, path, data, digest, stamp, known_workbooks.recall(index, path))[0]
     except UnreadableWorkbookError as error:
         raise DedupError(f"Nothing was taken in from {name}: {error}. Use a workbook that dedup wrote.") from error
 
@@ -103,7 +101,7 @@ def unread_notice(name: str, result: ImportResult) -> str:
     )
 
 
-def _read(
+def _import_bytes(
     index: Index, path: Path, data: bytes, digest: str, stamp: FileStamp, known: KnownWorkbook | None
 ) -> tuple[ImportResult, list[str], float]:
     content = read_workbook(data)
@@ -125,7 +123,7 @@ def _read(
 
 
 def _set_aside(path: Path, data: bytes) -> str:
-    """A copy, so that there is a report in place at every moment."""
+    """Keep a copy under a dated name. Renaming would leave a moment without a report in place."""
     kept = known_workbooks.dated_path(path.parent, known_workbooks.SET_ASIDE)
     with output_file(kept) as temporary:
         temporary.write_bytes(data)
@@ -133,7 +131,7 @@ def _set_aside(path: Path, data: bytes) -> str:
 
 
 def _keep_saved(path: Path, data: bytes) -> None:
-    """Colours, and whatever was typed on the other sheets, would go when the report is replaced."""
+    """Keep a copy of a saved report, as replacing it would lose colours and what was typed on other sheets."""
     folder = path.parent / known_workbooks.SAVED
     with writing(folder):
         (private_folder(folder) / IGNORE_MARKER).touch()

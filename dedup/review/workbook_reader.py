@@ -1,7 +1,7 @@
-"""Reads the Review rows out of a workbook, however people have rearranged it."""
+"""Reading the Review rows out of a workbook, however people have rearranged it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from io import BytesIO
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from dedup.report.sheets import REVIEW, SHEETS, SUMMARY
 from dedup.report.table import Column
 from dedup.text.dates import iso_time
 
+_Lines = Iterator[tuple[int, Sequence[object]]]  # a sheet's rows, each with its number
 _OTHER_SHEETS = {SUMMARY, *(sheet.name for sheet in SHEETS if sheet is not REVIEW)}
 _CONTINUATION = re.compile(r" \(\d+\)$")
 _OWN_HEADINGS = {column.heading.casefold() for column in REVIEW_COLUMNS}
@@ -22,7 +23,7 @@ _NEEDED = (KEY, DOCUMENT, KEEPER, INPUTS[0])
 
 
 class UnreadableWorkbookError(Exception):
-    """Says why, and names no document."""
+    """A workbook that cannot be read. The message says why, and names no document."""
 
 
 class TypedRow(NamedTuple):
@@ -34,7 +35,7 @@ class TypedRow(NamedTuple):
 
 class WorkbookContent(NamedTuple):
     rows: list[TypedRow]
-    saved: float | None  # by the workbook's own account, which copying and mailing leave alone
+    saved: float | None  # from the workbook's own properties, which copying and mailing leave alone
     extras: list[str]  # what people added that a new report cannot carry over
 
 
@@ -63,13 +64,13 @@ def read_workbook(data: bytes) -> WorkbookContent:
     return WorkbookContent(rows, saved, sorted(extras | beside_cells))
 
 
-def sheet_lines(book: CalamineWorkbook, name: str) -> Iterator[tuple[int, Sequence[object]]]:
+def sheet_lines(book: CalamineWorkbook, name: str) -> _Lines:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     return enumerate(sheet.iter_rows() if sheet.height else (), 1)
 
 
-def headings_with(needed: Sequence[Column], lines: Iterator[tuple[int, Sequence[object]]]) -> list[str] | None:
-    """Skips any title rows, and leaves the iterator at the first row under the headings."""
+def headings_with(needed: Sequence[Column], lines: _Lines) -> list[str] | None:
+    """Find the headings below any title rows, and leave the iterator at the first row under them."""
     for _, line in lines:
         headings = [" ".join(cell_text(cell).casefold().split()) for cell in line]
         if all(column.heading.casefold() in headings for column in needed):
@@ -77,9 +78,7 @@ def headings_with(needed: Sequence[Column], lines: Iterator[tuple[int, Sequence[
     return None
 
 
-def _typed_rows(
-    sheet: str, headings: list[str], lines: Iterable[tuple[int, Sequence[object]]], extras: set[str]
-) -> Iterator[TypedRow]:
+def _typed_rows(sheet: str, headings: list[str], lines: _Lines, extras: set[str]) -> Iterator[TypedRow]:
     own = {heading: headings.index(heading) for heading in _OWN_HEADINGS.intersection(headings)}
     added = [at for at in range(len(headings)) if at not in own.values()]
     wanted = [own.get(column.heading.casefold()) for column in (KEY, DOCUMENT, KEEPER, NAME, *INPUTS)]
@@ -101,7 +100,7 @@ def _key(code: str, copy: str, keeper: str, label: str | None) -> RowKey | None:
 
 
 def cell_text(cell: object) -> str:
-    """Staff numbers and dates may have been typed where names and notes go."""
+    """Return a cell as text. Staff numbers and dates may have been typed where names and notes go."""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     return str(cell).strip()

@@ -6,8 +6,8 @@ import stat
 from dedup.cli import run
 from dedup.index import open_index, scans
 from dedup.model.decisions import Choice, Reviewed
-from dedup.review.audit_trail import approve, decide, read_ledger
-from dedup.review.edits import SeenRow
+from dedup.review.audit_trail import read_ledger, record_all
+from dedup.review.edits import Edit, SeenRow
 from tests.prose import prose
 
 TEXT = prose(1)
@@ -29,11 +29,9 @@ class Archivist:
         with open_index(self.state) as index:
             documents = {it.name: it for it in scans.documents_of(index, scans.every(index)[0].scope)}
             pair = [Reviewed.of(documents[str(name)]) for name in (copy, keeper)]
-            decide(
-                index, [SeenRow(*pair, read_ledger(index).revision)], choice, reviewer=reviewer, note=note, origin=""
-            )
+            record_all(index, [Edit(SeenRow(*pair, read_ledger(index).revision), choice, reviewer, note=note)], "")
             if approver:
-                approve(index, [SeenRow(*pair, read_ledger(index).revision)], approver=approver, origin="")
+                record_all(index, [Edit(SeenRow(*pair, read_ledger(index).revision), approver=approver)], "")
 
     def one_copy(self, name="team/copy.txt"):
         keeper, copy = self.copies("keeper.txt", name)

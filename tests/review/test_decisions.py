@@ -30,10 +30,11 @@ class Desk:
 
     def decide(self, choice, copy=COPY, keeper=KEEPER, reviewer="Ana", note=None, revision=None):
         rows = self.seen(copy, keeper, revision)
-        return audit_trail.decide(self.index, rows, choice, reviewer=reviewer, note=note, origin="test")
+        return audit_trail.record_all(self.index, [Edit(row, choice, reviewer, note=note) for row in rows], "test")
 
     def approve(self, approver="Ben", keeper=KEEPER, revision=None):
-        return audit_trail.approve(self.index, self.seen(COPY, keeper, revision), approver=approver, origin="test")
+        rows = self.seen(COPY, keeper, revision)
+        return audit_trail.record_all(self.index, [Edit(row, approver=approver) for row in rows], "test")
 
     def annotate(self, note, copy=COPY, revision=None):
         edit = Edit(self.seen(copy, KEEPER, revision)[0], note=note)
@@ -106,7 +107,7 @@ def test_a_verdict_on_one_copy_does_not_cancel_the_action_on_its_twin(desk):
 def test_an_inherited_verdict_can_be_taken_back_for_one_row(desk):
     twin = document(9, text="text 2")
     desk.decide(Choice.KEEP_BOTH)
-    audit_trail.take_back(desk.index, desk.seen(twin, KEEPER, None), reviewer="Ana", origin="test")
+    desk.decide(None, twin)
     assert (desk.choice(), desk.choice(twin)) == (Choice.KEEP_BOTH, None)
 
 

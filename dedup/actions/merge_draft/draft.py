@@ -1,17 +1,17 @@
-"""Choosing a draft's form, proving it right, and writing it."""
+"""Building a draft, on a Word file or as plain text, and writing it once it has been verified."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from dedup.actions.file_moves import create
 from dedup.actions.merge_draft import revisions
-from dedup.actions.merge_draft.edits import edits_between, without_lines
+from dedup.actions.merge_draft.edits import edits_between, rewrapped, without_lines
 from dedup.actions.merge_draft.marking import mark_edits
-from dedup.actions.merge_draft.spreading import spread_deletions
+from dedup.actions.merge_draft.propagation import propagate_deletions
 from dedup.actions.merge_draft.word_file import UNUSABLE, WordFile
 from dedup.actions.merge_draft.word_text import WordText
-from dedup.actions.merge_draft.wrapping import rewrapped
 from dedup.errors import DedupError, UnreadableError
 from dedup.extract import extract
 from dedup.extract.paragraphs import one_line, tidy
@@ -28,49 +28,48 @@ class DraftSide(NamedTuple):
     docx: bytes | None = None  # the file itself, where it is a Word document
 
 
-def write_merge_draft(target: Path, a: DraftSide, b: DraftSide, author: str = "dedup") -> None:
+def write_merge_draft(target: Path, a: DraftSide, b: DraftSide) -> None:
     """Write a new Word file in which rejecting all changes gives a's text, and accepting all gives b's."""
     if target.exists():
-        raise _taken(target)
+        raise _exists_error(target)
     old, new = tidy(a.text), tidy(b.text)
     # A PDF has no paragraphs, only lines, so the other side knows better where they end.
     if _is_pdf(b):
         new = rewrapped(new, like=old)
     elif _is_pdf(a):
         old = rewrapped(old, like=new)
-    author = _label(author) or "dedup"
-    draft = _formatted(a.docx, old, new, author) if a.docx else None
-    draft = draft or _proven(WordFile.text_only(old, _label(a.name), _label(b.name), author), old, new, author)
+    draft, labels = None, [one_line(printable(side.name)) for side in (a, b)]
+    if a.docx:
+        with suppress(*UNUSABLE):
+            draft = _verified_draft(WordFile.open(a.docx), old, new)
+    draft = draft or _verified_draft(WordFile.text_only(old, *labels), old, new)
     if draft is None:
         raise DedupError(
             f"Could not make a draft that gives back both texts exactly, so {printable(str(target))} was not written. "
             "See the differences with `dedup compare`, and merge them by hand."
         )
-    _write_new(target, draft)
+    with writing(target):
+        try:
+            create(target, draft, OWNER_ONLY, secrets.token_hex(8))
+        except FileExistsError as error:
+            raise _exists_error(target) from error
 
 
-def _formatted(docx: bytes, old: str, new: str, author: str) -> bytes | None:
-    try:
-        return _proven(WordFile.opened(docx), old, new, author)
-    except UNUSABLE:
-        return None
-
-
-def _proven(file: WordFile, old: str, new: str, author: str) -> bytes | None:
-    """The file with the changes marked, if reading it back gives the right text both ways."""
+def _verified_draft(file: WordFile, old: str, new: str) -> bytes | None:
+    """Mark the changes and return the file, or None unless rejecting them gives `old` and accepting them `new`."""
     for root in file.roots:
         revisions.accept_all(root)
     text = WordText(file.body, file.notes)
     # Some text, such as SmartArt, is read from parts that cannot hold tracked changes.
-    wanted = without_lines(new, old, but=tidy(text.characters))
+    wanted = without_lines(new, found_in=old, not_in=tidy(text.characters))
     mark_edits(text, edits_between(text.characters, wanted))
-    spread_deletions(file.body, file.notes)
-    revisions.sign(file.roots, author)
-    draft = file.saved()
+    propagate_deletions(file.body, file.notes)
+    revisions.sign(file.roots)
+    draft = file.to_bytes()
     for root in file.roots:
         revisions.invert(root)
     # Table cells cannot be joined, so accepting may leave a break where the new text has a space.
-    return draft if _accepted_text(file.saved()) == old and _accepted_text(draft).split() == new.split() else None
+    return draft if _accepted_text(file.to_bytes()) == old and _accepted_text(draft).split() == new.split() else None
 
 
 def _accepted_text(docx: bytes) -> str:
@@ -82,21 +81,9 @@ def _accepted_text(docx: bytes) -> str:
         raise
 
 
-def _write_new(target: Path, data: bytes) -> None:
-    with writing(target):
-        try:
-            create(target, data, OWNER_ONLY, secrets.token_hex(8))
-        except FileExistsError as error:
-            raise _taken(target) from error
-
-
-def _taken(target: Path) -> DedupError:
+def _exists_error(target: Path) -> DedupError:
     return DedupError(f"{printable(str(target))} exists already, and a merge draft never overwrites. Use another name.")
 
 
 def _is_pdf(side: DraftSide) -> bool:
     return side.name.lower().endswith(".pdf")
-
-
-def _label(name: str) -> str:
-    return one_line(printable(name))

@@ -6,10 +6,10 @@ White space and invisible characters that the readers ignore are never a differe
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from dedup.extract.paragraphs import tidy
+from dedup.extract.paragraphs import is_unspaced, tidy
 from dedup.findings.alignment import Span, align
 from dedup.text.words import split_words
 
@@ -33,7 +33,7 @@ class _Token(NamedTuple):
 
 
 def edits_between(characters: str, wanted: str) -> list[TextEdit]:
-    """In the order of the text. Each line of `characters` ends in a break, and `wanted` is tidy."""
+    """Return the edits in text order. Each line of `characters` must end in a break, and `wanted` must be tidy."""
     old = _lines(characters)
     if not old:
         return [TextEdit(0, 0, wanted, whole_lines=False)]
@@ -50,9 +50,9 @@ def edits_between(characters: str, wanted: str) -> list[TextEdit]:
     return edits
 
 
-def without_lines(text: str, of: str, but: str) -> str:
-    """The text without the lines that `of` has and `but` has not."""
-    surplus = Counter(of.split(BREAK)) - Counter(but.split(BREAK))
+def without_lines(text: str, found_in: str, not_in: str) -> str:
+    """Return the text without the lines that `found_in` has and `not_in` lacks."""
+    surplus = Counter(found_in.split(BREAK)) - Counter(not_in.split(BREAK))
     kept = []
     for line in text.split(BREAK):
         surplus[line] -= 1
@@ -78,7 +78,7 @@ def _changed_lines(old: Sequence[_Token], new: Sequence[_Token]) -> list[Span]:
 
 
 def _words(text: str, lines: Sequence[_Token], start: int) -> list[_Token]:
-    """The lines' words and breaks, between two empty breaks that mark where the stretch begins and ends."""
+    """Return the lines' words and breaks, between two empty tokens that mark where the stretch begins and ends."""
     words = [_Token(BREAK, start, start)]
     for line in lines:
         at = line.start
@@ -90,9 +90,9 @@ def _words(text: str, lines: Sequence[_Token], start: int) -> list[_Token]:
 
 
 def _matches(old: Sequence[_Token], new: Sequence[_Token]) -> list[tuple[int, int]]:
-    """The positions of the words that stay, the two marks included."""
+    """Return the positions of the words that stay, the two end marks included."""
     a, b = [word.key for word in old], [word.key for word in new]
-    matches = [(0, 0), *((a_at + 1, b_at + 1) for a_at, b_at in _aligned(a[1:-1], b[1:-1])), (len(a) - 1, len(b) - 1)]
+    matches = [(0, 0), *((a_at + 1, b_at + 1) for a_at, b_at in _align(a[1:-1], b[1:-1])), (len(a) - 1, len(b) - 1)]
     for at in range(1, len(matches) - 1):
         (a_last, b_last), word = matches[at - 1], a[matches[at][0]]
         # A paragraph ends at its own break, and ". New words" before a full stop is "New words." after it.
@@ -108,8 +108,8 @@ def _matches(old: Sequence[_Token], new: Sequence[_Token]) -> list[tuple[int, in
     return matches
 
 
-def _aligned(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """A rewritten passage is one change, not a scatter of them around each "the" that both versions have."""
+def _align(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Yield the positions of equal words. Skip chance matches, so a rewritten passage is not split at each "the"."""
     spans = align(a, b)
     sizes = [0, *(max(span.a_end - span.a_start, span.b_end - span.b_start) for span in spans), 0]
     for before, size, after, span in zip(sizes, sizes[1:], sizes[2:], spans, strict=False):
@@ -119,19 +119,49 @@ def _aligned(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 
 def _edit(characters: str, words: Sequence[_Token], text: str) -> TextEdit | None:
-    """Put text in place of all between the first and the last word, keeping the white space that still serves."""
+    """Put text in place of all between the first and the last word, keeping the white space that is still needed."""
     before, *removed, after = words
     start, end = before.end, after.start
     line_start = before.key == BREAK
     if line_start or (text.startswith(" ") and _SPACE.search(characters, start, words[1].start)):
         start, text = words[1].start, text.removeprefix(" ")
     trailing = max(start, words[-2].end)
-    if words[-2].key == BREAK:  # an indent or empty paragraphs, which serve only at the start of a line
-        serves = text.endswith(BREAK) or (line_start and not text)
+    if words[-2].key == BREAK:  # an indent or empty paragraphs, which are needed only at the start of a line
+        is_needed = text.endswith(BREAK) or (line_start and not text)
     else:
-        serves = after.key == BREAK or (text.endswith(" ") and bool(_SPACE.search(characters, trailing, end)))
-    if serves:
+        is_needed = after.key == BREAK or (text.endswith(" ") and bool(_SPACE.search(characters, trailing, end)))
+    if is_needed:
         end, text = trailing, text.removesuffix(" ")
     if not (removed or text or _SPACE.search(characters, start, end)):
         return None
     return TextEdit(start, end, text, whole_lines=line_start and not removed and text.endswith(BREAK))
+
+
+def rewrapped(text: str, like: str) -> str:
+    """Move the line ends to where `like` has them, wherever the two texts run word for word."""
+    (words, gaps), (model_words, model_gaps) = _words_and_gaps(text), _words_and_gaps(like)
+    previous_in_step = False
+    for span in align(words, model_words):
+        in_step = span.a_end - span.a_start == span.b_end - span.b_start
+        if in_step:
+            for at in range(span.a_start + (not previous_in_step), span.a_end):
+                model_gap = model_gaps[at + span.b_start - span.a_start]
+                spaced_alike = bool(gaps[at]) == bool(model_gap) or is_unspaced(words[at][0])
+                if spaced_alike and "\n" in (gaps[at], model_gap):
+                    gaps[at] = model_gap
+        previous_in_step = in_step
+    return "".join(gap + word for gap, word in zip(gaps, words, strict=True))
+
+
+def _words_and_gaps(text: str) -> tuple[list[str], list[str]]:
+    """Return the words, and the white space before each."""
+    words, gaps, gap = [], [], ""
+    # Split at spaces first, or the table cells "725 690" would pass for one number.
+    for piece in chain.from_iterable(map(split_words, re.split(r"(\s)", text))):
+        if piece.isspace():
+            gap = piece
+        else:
+            words.append(piece)
+            gaps.append(gap)
+            gap = ""
+    return words, gaps

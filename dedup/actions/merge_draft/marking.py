@@ -44,7 +44,7 @@ def mark_edits(text: WordText, edits: Sequence[TextEdit]) -> None:
 
 
 def _delete(text: WordText, start: int, end: int) -> Element | None:
-    """Returns the last deletion in the first paragraph: the place for the text that replaces it all."""
+    """Mark a range as deleted. Return the last deletion in its first paragraph, which is where new text goes."""
     indexes = range(text.index_at(start), text.index_at(end - 1) + 1) if start < end else ()
     place, in_first_paragraph = None, True
     for index in indexes:
@@ -61,14 +61,14 @@ def _delete(text: WordText, start: int, end: int) -> Element | None:
 
 
 def _delete_mark(paragraph: Element) -> None:
-    """Only a paragraph can be joined to a paragraph. One that holds a picture or ends a section keeps its mark."""
+    """Join a paragraph to the next, unless no paragraph follows, or this one holds a picture or ends a section."""
     following = next_block(paragraph)
     if following is not None and following.tag == PARAGRAPH and not holds(paragraph, *PICTURES, W + "sectPr"):
         revisions.track_mark(paragraph, DELETED)
 
 
 def _cut(element: Element, offset: int) -> Element | None:
-    """Cut a run at an offset into one of its children. Returns the run that begins there, if any is left."""
+    """Cut a run at an offset into one of its children. Return the run that begins there, if any is left."""
     run = element.getparent()
     moved = list(element.itersiblings())
     if not offset:
@@ -88,7 +88,7 @@ def _cut(element: Element, offset: int) -> Element | None:
 
 
 def _insert_at(text: WordText, position: int, new: str) -> None:
-    """New text continues the word before it, unless only the word after it is outside a link or field."""
+    """Insert text as part of the word before it, unless only the word after it is outside a link or field."""
     index = text.index_at(position)
     after = text.atoms[index]
     before = text.atom_at(position - 1) if position else None
@@ -96,7 +96,7 @@ def _insert_at(text: WordText, position: int, new: str) -> None:
         _cut(before.element, position - text.starts[text.index_at(position - 1)])
         _insert_after(before.element.getparent(), new, like=before.element.getparent())
         return
-    # A stand-in marks the place, as there is nothing to follow.
+    # There is no run to insert after, so an empty one marks the place for a moment.
     place = after.element.makeelement(RUN)
     run = _cut(after.element, position - text.starts[index]) if after.is_in_run else None
     if run is not None:
@@ -114,7 +114,7 @@ def _is_plain(atom: Atom) -> bool:
 
 
 def _insert_after(place: Element, new: str, like: Element | None) -> None:
-    """The last line goes in first, and each break then splits the paragraph at the same place."""
+    """Insert lines after an element. The last goes in first, so each break splits the paragraph at the same place."""
     if place.tag == RUN and place.getparent().tag == W + "hyperlink" and place.getnext() is None:
         place, like = place.getparent(), None  # words that follow a link are no part of it
     for number, line in reversed(list(enumerate(new.split(BREAK)))):

@@ -4,6 +4,7 @@ from lxml import etree
 
 from dedup.extract.xml import Element
 
+AUTHOR = "dedup"  # of a draft and its tracked changes
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 PARAGRAPH, PARAGRAPH_PROPERTIES = W + "p", W + "pPr"
@@ -31,5 +32,5 @@ def remove(element: Element) -> None:
 
 
 def next_block(paragraph: Element) -> Element | None:
-    """What follows in the same cell, note, box or body, bookmarks and the like aside."""
+    """Return the next block in the same cell, note, box or body, skipping bookmarks and the like."""
     return next(paragraph.itersiblings(PARAGRAPH, TABLE, W + "sdt", W + "customXml", W + "altChunk"), None)

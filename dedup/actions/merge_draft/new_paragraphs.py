@@ -23,7 +23,7 @@ class _Neighbour(NamedTuple):
 
 
 def insert_paragraphs(text: WordText, position: int, lines: Sequence[str]) -> bool:
-    """Returns False where the position is at a line break inside a paragraph."""
+    """Insert lines as paragraphs or rows. Return False if the position is at a line break inside a paragraph."""
     neighbours = _neighbours(text, position)
     if not neighbours:
         return False
@@ -40,7 +40,7 @@ def insert_paragraphs(text: WordText, position: int, lines: Sequence[str]) -> bo
 
 
 def _neighbours(text: WordText, position: int) -> list[_Neighbour]:
-    """The paragraphs with text that end before the position and begin after it."""
+    """Return the paragraphs with text that end before the position and begin after it."""
     characters = text.characters
     end, start = position, position
     while end and characters[end - 1].isspace():
@@ -61,7 +61,7 @@ def _neighbours(text: WordText, position: int) -> list[_Neighbour]:
 
 
 def _suitability(neighbour: _Neighbour, lines: Sequence[str]) -> tuple[bool, float]:
-    """The body goes before notes and boxes. Then length decides, so that a paragraph is not set as a heading."""
+    """Rank a neighbour as a model: the body before notes and boxes, then by like length, which avoids headings."""
     in_body = next(neighbour.paragraph.iterancestors(*_OUTSIDE_THE_BODY), None) is None
     shorter, longer = sorted((neighbour.length, max(map(len, lines))))
     return in_body, shorter / longer
@@ -73,14 +73,14 @@ def _add_beside(text: WordText, neighbour: _Neighbour, lines: Sequence[str]) -> 
     is_last = neighbour.precedes and next_block(model) is None
     outgrows_heading = max(map(len, lines)) > max(LONGEST_HEADING, 2 * neighbour.length)
     as_running_text = outgrows_heading and not is_last and model.getparent().tag == W + "body"
-    new = [_filled(text.typical_paragraph if as_running_text else model, line) for line in lines]
+    new = [_new_paragraph(text.typical_paragraph if as_running_text else model, line) for line in lines]
     for paragraph in [model, *new[:-1]] if is_last else new:
         revisions.track_mark(paragraph, INSERTED)
     for paragraph in reversed(new) if neighbour.precedes else new:
         (model.addnext if neighbour.precedes else model.addprevious)(paragraph)
 
 
-def _filled(model: Element, line: str) -> Element:
+def _new_paragraph(model: Element, line: str) -> Element:
     paragraph = revisions.paragraph_like(model)
     main_run = max(model.iterchildren(RUN), key=lambda run: len(run.findtext(TEXT) or ""), default=None)
     paragraph.append(revisions.insertion(line, main_run))
@@ -88,7 +88,7 @@ def _filled(model: Element, line: str) -> Element:
 
 
 def _row_ended_by(paragraph: Element) -> Element | None:
-    """The row whose last text this paragraph holds, if it is a simple one that can serve as a pattern."""
+    """Return the row whose last text this paragraph holds, if it is simple enough to serve as a pattern."""
     row = next(paragraph.iterancestors(ROW), None)
     if row is None or not row.findall(CELL) or holds(row, W + "vMerge"):
         return None
@@ -104,6 +104,7 @@ def _add_rows(pattern: Element, lines: Sequence[str]) -> None:
         etree.strip_elements(row, W + "tblHeader")
         for model, line in zip(cells, lines[start : start + len(cells)], strict=True):
             cell = etree.SubElement(row, CELL)
-            cell.extend([*map(deepcopy, model.findall(W + "tcPr")), _filled(next(model.iter(PARAGRAPH), model), line)])
+            cell.extend(map(deepcopy, model.findall(W + "tcPr")))
+            cell.append(_new_paragraph(next(model.iter(PARAGRAPH), model), line))
         revisions.track_row(row, INSERTED)
         pattern.addnext(row)

@@ -8,6 +8,7 @@ from itertools import count
 from lxml import etree
 
 from dedup.actions.merge_draft.markup import (
+    AUTHOR,
     CELL,
     DELETED,
     DELETED_FORMS,
@@ -35,7 +36,7 @@ _HISTORY = [
 
 
 def insertion(text: str, like: Element | None) -> Element:
-    """Inserted text, formatted like another run."""
+    """Make a tracked insertion of text, formatted like another run."""
     inserted = etree.Element(INSERTED, nsmap={"w": W.strip("{}")})
     run = add_run(inserted, text)
     if like is not None and (properties := like.find(RUN_PROPERTIES)) is not None:
@@ -44,7 +45,7 @@ def insertion(text: str, like: Element | None) -> Element:
 
 
 def paragraph_like(model: Element) -> Element:
-    """An empty paragraph with the same formatting. It ends no section, and its mark is not tracked."""
+    """Make an empty paragraph with the model's formatting. It ends no section, and its mark is not tracked."""
     paragraph = model.makeelement(PARAGRAPH)
     if (properties := model.find(PARAGRAPH_PROPERTIES)) is not None:
         paragraph.append(deepcopy(properties))
@@ -53,7 +54,7 @@ def paragraph_like(model: Element) -> Element:
 
 
 def delete_run(run: Element) -> Element:
-    """Returns the deletion that now holds it."""
+    """Mark a run as deleted, and return the deletion that now holds it."""
     deletion = run.getprevious()
     if deletion is None or deletion.tag != DELETED:
         deletion = run.makeelement(DELETED)
@@ -80,7 +81,7 @@ def track_row(row: Element, change: str) -> None:
 
 
 def _child(parent: Element, tag: str, position: int) -> Element:
-    """The format prescribes the order of children, so a missing one is made at a given position."""
+    """Return a child, making a missing one at the given position, as the format prescribes their order."""
     child = parent.find(tag)
     if child is None:
         child = parent.makeelement(tag)
@@ -88,14 +89,14 @@ def _child(parent: Element, tag: str, position: int) -> Element:
     return child
 
 
-def sign(roots: Sequence[Element], author: str) -> None:
-    """Changes share their series of ids with bookmarks and comments."""
+def sign(roots: Sequence[Element]) -> None:
+    """Give each change its author, its date and an id that no bookmark or comment has, as they share one series."""
     taken = {element.get(W + "id") for root in roots for element in root.iter(W + "bookmarkStart", W + "comment")}
     ids = (name for name in map(str, count(1)) if name not in taken)
     now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
     for root in roots:
         for change in root.iter(INSERTED, DELETED):
-            change.attrib.update({W + "id": next(ids), W + "author": author, W + "date": now})
+            change.attrib.update({W + "id": next(ids), W + "author": AUTHOR, W + "date": now})
 
 
 def invert(root: Element) -> None:

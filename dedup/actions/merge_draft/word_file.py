@@ -15,7 +15,7 @@ from docx.opc.part import PartFactory, XmlPart
 from docx.shared import Mm
 from lxml import etree
 
-from dedup.actions.merge_draft.markup import PARAGRAPH, W, add_run
+from dedup.actions.merge_draft.markup import AUTHOR, PARAGRAPH, W, add_run
 from dedup.errors import UnreadableError
 from dedup.extract.package import Package
 from dedup.extract.xml import Element
@@ -24,7 +24,7 @@ from dedup.settings import ReadSettings
 # What opening raises for a file that is damaged, or unusual in a way that our own reader forgives.
 UNUSABLE = (UnreadableError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, KeyError, ValueError, RecursionError)
 TEXT_ONLY = "Merge draft, text only"
-RUN_LENGTH = 2_000  # each edit copies the run that it falls in
+RUN_LENGTH = 2_000  # characters at most, since each edit copies the run that it falls in
 
 _NOTES = (CONTENT_TYPE.WML_FOOTNOTES, CONTENT_TYPE.WML_ENDNOTES)
 _OTHER_MAIN_TYPES = re.compile(
@@ -50,7 +50,7 @@ class WordFile:
         self.roots: list[Element] = [part.element for part in parts]
 
     @classmethod
-    def opened(cls, data: bytes) -> WordFile:
+    def open(cls, data: bytes) -> WordFile:
         """Open a document, a template or either with macros, strict or not, as a plain document."""
         document = Document(_as_plain_document(data))
         for links in (document.part.rels, document.part.package.rels):
@@ -60,8 +60,8 @@ class WordFile:
         return cls(document)
 
     @classmethod
-    def text_only(cls, text: str, a_name: str, b_name: str, author: str) -> WordFile:
-        """The label stands in the page header and the properties, where it is no part of the text."""
+    def text_only(cls, text: str, a_name: str, b_name: str) -> WordFile:
+        """Make a document of plain text. Its label goes in the page header and properties, outside the text."""
         document = Document()
         section = document.sections[0]
         section.page_width, section.page_height = Mm(210), Mm(297)
@@ -72,7 +72,7 @@ class WordFile:
         label.add_run(f"\nReject all changes for {a_name}\nAccept all changes for {b_name}\n")
         properties = document.core_properties
         properties.title, properties.comments = TEXT_ONLY, ""
-        properties.author = properties.last_modified_by = author[:255]  # the format's limit
+        properties.author = properties.last_modified_by = AUTHOR
         properties.created = properties.modified = datetime.now(UTC)
         body = document.element.body
         page_setup = body[-1]
@@ -83,7 +83,7 @@ class WordFile:
         body.append(page_setup)
         return cls(document)
 
-    def saved(self) -> bytes:
+    def to_bytes(self) -> bytes:
         file = io.BytesIO()
         self._document.save(file)
         return file.getvalue()

@@ -22,7 +22,7 @@ from dedup.extract.xml import Element
 
 _FORMULA_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 _SIGNS = {W + "br": "\n", W + "cr": "\n", W + "tab": " ", W + "ptab": " ", W + "sym": " ", W + "noBreakHyphen": "-"}
-_UNREAD = {PARAGRAPH_PROPERTIES, RUN_PROPERTIES, W + "sdtPr", W + "rt", FALLBACK}
+_SKIPPED = {PARAGRAPH_PROPERTIES, RUN_PROPERTIES, W + "sdtPr", W + "rt", FALLBACK}
 _LINE_ENDS = str.maketrans("\n\r\u2028", "   ")  # inside a text element they are only white space
 
 
@@ -33,14 +33,14 @@ class Atom(NamedTuple):
 
     @property
     def is_in_run(self) -> bool:
-        """False for a paragraph mark, and for formulas and drop-down lists, which cannot be edited as text."""
+        """Tell whether it can be edited as text, which paragraph marks, formulas and drop-down lists cannot."""
         return bool(self.element.getparent().tag == RUN)
 
 
 class WordText:
     def __init__(self, body: Element, notes: Sequence[Element]) -> None:
         self.body = body
-        self._fields: list[bool] = []  # for each open field, whether its code is still running
+        self._fields: list[bool] = []  # for each open field, whether we are in its code rather than its result
         self.atoms = list(self._read(body, []))
         for root in notes:
             cited = {reference.get(W + "id") for reference in body.iter(root.tag.removesuffix("s") + "Reference")}
@@ -56,7 +56,7 @@ class WordText:
 
     @cached_property
     def typical_paragraph(self) -> Element:
-        """The longest paragraph in the style that most of the body's text has. The body must have a paragraph."""
+        """Return the longest paragraph in the style that most of the body's text has. The body must have one."""
         by_style: defaultdict[str | None, list[tuple[int, Element]]] = defaultdict(list)
         for paragraph in self.body.iterfind(f"{W}body/{PARAGRAPH}"):
             style = paragraph.find(f"{PARAGRAPH_PROPERTIES}/{W}pStyle")
@@ -66,7 +66,7 @@ class WordText:
         return max(usual, key=itemgetter(0))[1]
 
     def _read(self, parent: Element, boxes: list[Element]) -> Iterator[Atom]:
-        """Text boxes are set aside in `boxes`, and read after the paragraph that holds them."""
+        """Yield the atoms under an element. Text boxes wait in `boxes`, and follow the paragraph that holds them."""
         for element in parent:
             if element.tag == PARAGRAPH:
                 held: list[Element] = []
@@ -79,7 +79,7 @@ class WordText:
             elif text := _own_text(element):
                 if not any(self._fields[:-1]):
                     yield Atom(element, text, bool(self._fields))
-            elif element.tag not in _UNREAD and not _is_hidden_run(element):
+            elif element.tag not in _SKIPPED and not _is_hidden_run(element):
                 self._follow_field(element.get(W + "fldCharType"))
                 yield from self._read(element, boxes)
 

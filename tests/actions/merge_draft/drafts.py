@@ -10,7 +10,7 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 from lxml import etree
 
-from dedup.actions.merge_draft import DraftSide, write_merge_draft
+from dedup.actions.merge_draft.draft import DraftSide, write_merge_draft
 from dedup.extract import extract
 from dedup.settings import ReadSettings
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from dedup.actions.merge_draft import DraftSide, draft, write_merge_draft
+from dedup.actions.merge_draft import draft
+from dedup.actions.merge_draft.draft import DraftSide, write_merge_draft
 from dedup.errors import DedupError
 from tests.actions.merge_draft.drafts import Draft
 
@@ -86,7 +87,7 @@ def test_an_existing_file_is_never_overwritten(tmp_path):
 
 
 def test_nor_is_a_file_that_appears_while_the_draft_is_made(tmp_path, monkeypatch):
-    monkeypatch.setattr(draft, "spread_deletions", lambda *_: (tmp_path / "draft.docx").write_text("mine"))
+    monkeypatch.setattr(draft, "propagate_deletions", lambda *_: (tmp_path / "draft.docx").write_text("mine"))
     with pytest.raises(DedupError, match="exists already"):
         write_merge_draft(tmp_path / "draft.docx", A, B)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dedup.actions.merge_draft import DraftSide
+from dedup.actions.merge_draft.draft import DraftSide
 from dedup.extract import extract
 from dedup.extract.paragraphs import tidy
 from dedup.settings import ReadSettings

@@ -24,7 +24,7 @@ _FORMULA = "{http://schemas.openxmlformats.org/officeDocument/2006/math}oMath"
 _CONTENT = (INSERTED, _FORMULA, W + "ddList", W + "footnoteReference", W + "endnoteReference", *PICTURES)
 
 
-def spread_deletions(body: Element, notes: Sequence[Element]) -> None:
+def propagate_deletions(body: Element, notes: Sequence[Element]) -> None:
     for root in notes:
         _delete_references(body, root)
     for root in (body, *notes):
@@ -53,7 +53,7 @@ def _delete_references(body: Element, notes: Element) -> None:
 
 
 def _delete_fields(root: Element) -> None:
-    """A field that kept its code would write its text again at the next update."""
+    """Delete the code of each field that has lost its text, or the next update would write the text again."""
     runs: list[Element] = []
     depth = 0
     for run in list(root.iter(RUN)):
@@ -70,7 +70,7 @@ def _delete_fields(root: Element) -> None:
 
 
 def _delete_last_paragraph(last: Element) -> None:
-    """Its own mark cannot be deleted, so the mark before it goes instead, lest an empty paragraph stay behind."""
+    """Remove an emptied last paragraph by deleting the mark before it, since its own mark cannot be deleted."""
     if not _is_emptied(last):
         return
     following = last
@@ -87,19 +87,19 @@ def _delete_last_paragraph(last: Element) -> None:
 
 
 def _free_changed_controls(root: Element) -> None:
-    """Word refills a bound content control on opening, and LibreOffice drops the changes in one around paragraphs."""
+    """Unwrap changed content controls around paragraphs, where LibreOffice drops changes, and unbind the others."""
     for control in [control for control in root.iter(W + "sdt") if holds(control, INSERTED, DELETED)]:
         if holds(control, PARAGRAPH):
             for content in control.findall(f"{W}sdtContent/*"):
                 control.addprevious(content)
             remove(control)
-        else:
+        else:  # Word refills a bound control on opening
             for properties in control.findall(W + "sdtPr"):
                 etree.strip_elements(properties, "{*}dataBinding", W + "showingPlcHdr", W + "text")
 
 
 def _remove_stale_boxes(root: Element) -> None:
-    """Each text box is stored a second time, for old versions of Word."""
+    """Remove the second copy of each changed text box, which is stored for old versions of Word."""
     for fallback in list(root.iter(FALLBACK)):
         if holds(fallback.getparent(), INSERTED, DELETED):
             remove(fallback)
