@@ -20,7 +20,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.measuring import measure, shared_rows
-from dedup.analysis.run import grouped, match_documents
+from dedup.analysis.run import group_matches, match_documents
 from dedup.commands.report import write_outputs
 from dedup.findings.keepers import Preferences
 from dedup.index import derived, has_index, open_index, scans, texts
@@ -105,7 +105,7 @@ def compare(folder: Path, nightly: bool) -> None:
         )
         lap(f"Weights, join, differences and containment ({len(matched.pairs):,} pairs)")
         run = Scan(["/share"], time.time(), __version__, {}, method.scale, method.duplicate, method.similar)
-        findings = grouped(run, documents, matched, Preferences(), None)
+        findings = group_matches(run, documents, matched, Preferences(), None)
         lap(f"Groups ({len(findings.groups):,})")
         write_outputs(index, findings, settings)
         lap("Workbook")

@@ -110,9 +110,9 @@ def compare(a: Location, b: Location, *, config: Location | None = None, **setti
 
 
 def _absolute_names(given: Iterable[Location | Iterable[Location]]) -> list[str]:
-    from dedup.settings.paths import absolute
+    from dedup.settings.paths import absolute_path
 
-    return [absolute(name) for item in given for name in ([item] if isinstance(item, str | os.PathLike) else item)]
+    return [absolute_path(name) for item in given for name in ([item] if isinstance(item, str | os.PathLike) else item)]
 
 
 def _load_settings(config: Location | None, keywords: Mapping[str, Any]) -> Settings:

@@ -19,7 +19,7 @@ def printable(name: str) -> str:
         return name.encode("utf-8", "backslashreplace").decode()
 
 
-def private_folder(folder: Path) -> Path:
+def make_private_folder(folder: Path) -> Path:
     """Make a folder that only its owner can enter. On Windows, Python 3.11.10 and later set the ACL for that mode."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -27,7 +27,7 @@ def private_folder(folder: Path) -> Path:
 
 
 @contextmanager
-def written_whole(target: Path, mode: int = 0o600) -> Iterator[Path]:
+def atomic_write(target: Path, mode: int = 0o600) -> Iterator[Path]:
     """Yield a temporary file beside the target, which replaces the target only once it is complete and on disk."""
     handle, name = tempfile.mkstemp(dir=target.parent, prefix=".dedup-", suffix=".part")
     os.close(handle)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dedup.analysis.history import earlier_findings
-from dedup.analysis.run import grouped, mark_too_short, match_documents, with_changes
+from dedup.analysis.run import group_matches, mark_too_short, match_documents, with_changes
 from dedup.commands.report import WrittenOutputs, write_outputs, write_summary
 from dedup.errors import DamagedIndexError, ExitCode, UsageError
 from dedup.extract.readers import check_read_settings
@@ -16,7 +16,7 @@ from dedup.index import Index, derived, open_index, scan_lock, scans
 from dedup.index.connection import check_index
 from dedup.index.copies import tidy_up
 from dedup.index.scopes import scope_of, settings_as_stored
-from dedup.ingest.run import Ingested, list_sources, purge, read_sources, unknown_places
+from dedup.ingest.run import IngestResult, list_sources, purge, read_sources, unknown_place_notices
 from dedup.match.methods import Method, check_method, chosen_method, method_notices
 from dedup.model.features import CorpusModel
 from dedup.model.findings import Findings, Scan
@@ -27,15 +27,15 @@ from dedup.report.folders import own_files, prepare_folders, remove_unfinished
 from dedup.review import known_workbooks
 from dedup.review.audit_trail import read_ledger
 from dedup.review.index_repair import repair
-from dedup.review.keepers import with_renamed_merges
+from dedup.review.keepers import record_renamed_merges
 from dedup.review.link_secrets import note_unlisted, revoke_removed
 from dedup.review.workbook_import import import_saved_workbooks
 from dedup.settings import Settings
-from dedup.settings.durations import seconds_of
+from dedup.settings.durations import parse_duration
 from dedup.site_audit.audit import SiteAudit
 from dedup.sources.protocol import ScanRequest, load_source, roots_by_type
 from dedup.version import __version__
-from dedup.visibility import Policy, check_not_renamed, former_secrets, kept_restrictions
+from dedup.visibility import Policy, check_not_renamed, former_secrets, kept_restriction_notices
 from dedup.workers import Runner
 from dedup.workers.runners import runner_for
 
@@ -59,7 +59,7 @@ class ScanOutcome(NamedTuple):
 
 def scan(settings: Settings, progress: Progress, full: bool = False, deleted: Sequence[str] = ()) -> ScanOutcome:
     method = _check_settings(settings)
-    deadline = time.time() + seconds_of(settings.stop_after) if settings.stop_after else None
+    deadline = time.time() + parse_duration(settings.stop_after) if settings.stop_after else None
     prepare_folders(settings)
     state, request = Path(settings.state), ScanRequest(full, deleted, deadline)
     notices: list[str] = []  # for the owner alone; a second attempt keeps those of the first
@@ -90,8 +90,8 @@ def _scan(
             note_unlisted(index, settings)
         with runner_for(settings) as runner:
             with _timed(run, "read"):
-                notices += kept_restrictions(settings) + unknown_places(index, request.deleted)
-                skip = [*own_files(settings), *map(str, known_workbooks.watched(index, settings))]
+                notices += kept_restriction_notices(settings) + unknown_place_notices(index, request.deleted)
+                skip = [*own_files(settings), *map(str, known_workbooks.watched_paths(index, settings))]
                 listed = list_sources(index, settings, request, skip, progress)
                 run.links, run.faults = listed.links, listed.faults
                 check_folders(index, settings, run, listed.paths, is_plain_folder)  # before hours of reading
@@ -119,7 +119,7 @@ def _analyse(
     settings: Settings,
     method: Method,
     run: Scan,
-    found: Ingested,
+    found: IngestResult,
     request: ScanRequest,
     progress: Progress,
 ) -> tuple[Findings, CorpusModel]:
@@ -130,7 +130,7 @@ def _analyse(
         if request.full:
             derived.forget_all(index)
         earlier = earlier_findings(index, scope_of(settings))
-        ledger = with_renamed_merges(index, read_ledger(index), earlier, documents)
+        ledger = record_renamed_merges(index, read_ledger(index), earlier, documents)
         audit = SiteAudit(found.pages, settings.web)
         preferences = Preferences(
             master=master_folders(settings, run),
@@ -143,13 +143,13 @@ def _analyse(
     with _timed(run, "group"):
         progress.begin("Forming groups")
         run.notices = found.notices + method_notices(method, settings.match, documents)
-        findings = grouped(run, documents, matched, preferences, earlier)
+        findings = group_matches(run, documents, matched, preferences, earlier)
         if earlier:
             check_not_renamed(settings, earlier, findings, request.deleted)
             run.previous, run.former_secrets = earlier.scan.started, former_secrets(earlier, findings)
         if earlier and not earlier.scan.is_lost:
             findings = with_changes(index, runner, findings, earlier, ledger.kept_both(), found.change_times)
-        return audit.added_to(findings), matched.corpus_model
+        return audit.add_web_rows(findings), matched.corpus_model
 
 
 def _check_settings(settings: Settings) -> Method:

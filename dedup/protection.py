@@ -10,7 +10,7 @@ from dedup.model.documents import MEMBER_SEPARATOR, Document
 from dedup.model.findings import Findings, Scan
 from dedup.settings import Settings
 from dedup.sources.areas import Area
-from dedup.sources.coverage import ScanCoverage, still_protected, stored_settings
+from dedup.sources.coverage import ScanCoverage, inherited_folders, stored_settings
 from dedup.sources.table import source_type_of
 from dedup.visibility import Policy, with_restrictions_of
 
@@ -52,7 +52,7 @@ def with_earlier_protection(index: Index, settings: Settings, scope: scans.Scope
         return settings
     earlier = [scan for stored in related_scans(index, scope) if (scan := scans.scan_of(index, stored.scope))]
     if "master" in settings.origin.unstated:
-        masters = still_protected(earlier, lambda folders: folders.master)
+        masters = inherited_folders(earlier, lambda folders: folders.master)
         settings = replace(settings, folders=replace(settings.folders, master=masters))
     return with_restrictions_of(settings, earlier)
 

@@ -12,10 +12,10 @@ from dedup.files import printable
 from dedup.sources.names import within
 
 OWNER_ONLY = 0o600
-VOUCH = "if only the right people can open that folder, name it under private in [folders]"
+DECLARE_PRIVATE = "if only the right people can open that folder, name it under private in [folders]"
 
 
-def takes_modes(file: Path) -> bool:
+def make_owner_only(file: Path) -> bool:
     """Make an empty file owner-only, and tell whether that really happened.
 
     Two modes are tried, since a mount may show every file as owner-only whatever its server allows.
@@ -32,25 +32,25 @@ def takes_modes(file: Path) -> bool:
     return True
 
 
-def keeps_rights(folder: Path) -> bool:
+def supports_owner_only(folder: Path) -> bool:
     """Tell whether files in this folder can be made owner-only, by trying it on an empty scratch file."""
     handle, name = tempfile.mkstemp(dir=folder, prefix=".dedup-", suffix=".part")
     try:
         os.close(handle)
-        return takes_modes(Path(name))
+        return make_owner_only(Path(name))
     finally:
         os.unlink(name)
 
 
-def is_vouched_for(path: str | Path, private: Iterable[str]) -> bool:
+def is_declared_private(path: str | Path, private: Iterable[str]) -> bool:
     """Tell whether a path is in a folder that the user has named as private."""
     return within(os.path.realpath(path), map(os.path.realpath, private))
 
 
 def check_private(folder: Path, content: str, option: str, private: Iterable[str]) -> None:
     """Stop before `content` is written to a folder in which others could read it."""
-    if not is_vouched_for(folder, private) and not keeps_rights(folder):
+    if not is_declared_private(folder, private) and not supports_owner_only(folder):
         raise UsageError(
             f"Files in {printable(str(folder))} cannot be made owner-only, so others could read {content}. "
-            f"Name a folder on a local disk with {option} or, {VOUCH}."
+            f"Name a folder on a local disk with {option} or, {DECLARE_PRIVATE}."
         )

@@ -20,7 +20,7 @@ from dedup.model.findings import Findings, Scan
 from dedup.model.web import WebRow
 from dedup.settings import Reviewer, Settings
 from dedup.sources.areas import Area, FoldedName, real_name
-from dedup.sources.coverage import ScanCoverage, still_protected, stored_settings
+from dedup.sources.coverage import ScanCoverage, inherited_folders, stored_settings
 from dedup.sources.names import within
 
 
@@ -94,14 +94,14 @@ def is_outsider(reviewer: Reviewer) -> bool:
 
 def with_restrictions_of(settings: Settings, scans: Sequence[Scan]) -> Settings:
     """Keep the restricted folders of earlier scans if the settings state none. Only the setting itself lifts one."""
-    if "restricted" not in settings.origin.unstated or not (kept := still_protected(scans, lambda it: it.restricted)):
+    if "restricted" not in settings.origin.unstated or not (kept := inherited_folders(scans, lambda it: it.restricted)):
         return settings
     # The wikis' addresses are kept too, since they put an export's pages under a restricted address.
     wikis = {key: address for scan in reversed(scans) for key, address in stored_settings(scan).wikis.items()}
     return replace(settings, folders=replace(settings.folders, restricted=kept), wikis=wikis | settings.wikis)
 
 
-def kept_restrictions(settings: Settings) -> list[str]:
+def kept_restriction_notices(settings: Settings) -> list[str]:
     """Return a notice for the owner about the folders that `with_restrictions_of` has added."""
     if "restricted" not in settings.origin.unstated or not settings.folders.restricted:
         return []

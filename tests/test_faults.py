@@ -120,7 +120,7 @@ def test_a_scan_that_is_stopped_leaves_the_report_and_is_resumed(reviewed, stop,
 import signal, time, dedup.cli.progress, dedup.ingest.file_reader
 signal.signal(signal.SIGINT, signal.default_int_handler)
 dedup.ingest.file_reader._COMMIT_MESSAGES = 90
-dedup.cli.progress._Lines.reach = lambda self, done: done > 1 and (print(flush=True), time.sleep(60))
+dedup.cli.progress._LogProgress.reach = lambda self, done: done > 1 and (print(flush=True), time.sleep(60))
 """
     with reviewed.start("scan", "drive", prelude=stall_after_first_commit) as scan:
         scan.stdout.readline()

@@ -1,6 +1,6 @@
 import pytest
 
-from dedup.files import printable, written_whole
+from dedup.files import atomic_write, printable
 from dedup.sources.names import within
 
 
@@ -29,7 +29,7 @@ def test_undecodable_names_are_spelled_out():
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     target = tmp_path / "report"
     target.write_text("old")
-    with pytest.raises(OSError, match="full"), written_whole(target) as temporary:
+    with pytest.raises(OSError, match="full"), atomic_write(target) as temporary:
         temporary.write_text("half")
         raise OSError("full")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -14,7 +14,7 @@ from msgspec.structs import fields, replace
 import dedup
 from dedup import allow_list, pipeline
 from dedup.cli import run
-from dedup.commands.report import write_again
+from dedup.commands.report import rewrite_report
 from dedup.errors import UsageError
 from dedup.model.decisions import WITHHELD
 from dedup.model.findings import Findings
@@ -385,7 +385,7 @@ def test_no_marker_reaches_an_audience_that_may_not_read_it(drive, seed):
         corpus.change() if night == 0 else None
         office.scan()
         for folder in (None, str(drive.root / "Quoted")):
-            write_again(
+            rewrite_report(
                 replace(settings, folders=FolderSettings(), origin=Origin(unstated=("restricted", "quote"))),
                 folder,
                 50,

@@ -15,7 +15,7 @@ from dedup.actions.plan import ArchiveFolder, DecidedPair, HeldBack, Merge, Move
 from dedup.actions.rehearsal import Routes
 from dedup.actions.targets import marker_text
 from dedup.model.progress import Progress
-from dedup.rights import OWNER_ONLY, VOUCH
+from dedup.rights import DECLARE_PRIVATE, OWNER_ONLY
 from dedup.sources.clutter import IGNORE_MARKER
 
 _READABLE = 0o644
@@ -70,11 +70,11 @@ class _Run:
         if loses_rights and not move.target_is_private:
             if route.crosses:
                 raise RefusedError(
-                    f"Its share does not show who may read it. Archive it on the same share or, {VOUCH}."
+                    f"Its share does not show who may read it. Archive it on the same share or, {DECLARE_PRIVATE}."
                 )
             raise RefusedError(
                 "It is restricted, and its share does not show who may open the archive. "
-                f"Run dedup on the server or, {VOUCH}."
+                f"Run dedup on the server or, {DECLARE_PRIVATE}."
             )
 
     def move(self, move: Move) -> None:

@@ -17,7 +17,7 @@ from typing import BinaryIO
 from dedup.actions.access import give_same_access
 from dedup.actions.plan import RefusedError
 from dedup.actions.safe_rename import files_are_equal, remove_probe, rename_new, restore_name, temporary_path
-from dedup.rights import OWNER_ONLY, VOUCH, takes_modes
+from dedup.rights import DECLARE_PRIVATE, OWNER_ONLY, make_owner_only
 from dedup.sources.drive.disk import open_file, system_path
 
 
@@ -77,8 +77,10 @@ def create(target: Path, content: bytes, mode: int, token: str, secret: bool = F
     part = temporary_path(target, token)
     try:
         with _new_file(part, mode) as file:
-            if secret and not takes_modes(part):
-                raise RefusedError(f"A file in its folder cannot be made owner-only. Use a local folder or, {VOUCH}.")
+            if secret and not make_owner_only(part):
+                raise RefusedError(
+                    f"A file in its folder cannot be made owner-only. Use a local folder or, {DECLARE_PRIVATE}."
+                )
             file.write(content)
             _sync(file)
         rename_new(part, target, token)

@@ -20,10 +20,10 @@ from msgspec.structs import replace
 from dedup.actions.file_moves import sync_folder, write_new
 from dedup.actions.safe_rename import numbered
 from dedup.errors import DedupError
-from dedup.files import printable, private_folder, written_whole
+from dedup.files import atomic_write, make_private_folder, printable
 from dedup.model.decisions import Decision
 from dedup.report.output import writing
-from dedup.rights import OWNER_ONLY, keeps_rights
+from dedup.rights import OWNER_ONLY, supports_owner_only
 from dedup.sources.clutter import IGNORE_MARKER
 
 FORMAT = 2
@@ -98,7 +98,7 @@ class Journal:
     def begin(cls, archive: Path, state: Path, index: str) -> Journal:
         with writing(archive):
             in_archive = _runs_folder(archive)
-            is_private = keeps_rights(in_archive)
+            is_private = supports_owner_only(in_archive)
             runs = in_archive if is_private else _runs_folder(state)
             names = numbered(time.strftime("%Y-%m-%d_%H%M%S"))
             name = next(name for name in names if not any((it / RUNS / name).exists() for it in (archive, state)))
@@ -106,7 +106,7 @@ class Journal:
 
     @classmethod
     def _create(cls, folder: Path, content: bytes) -> Journal:
-        with writing(folder), written_whole(private_folder(folder) / _FILE) as temporary:
+        with writing(folder), atomic_write(make_private_folder(folder) / _FILE) as temporary:
             temporary.write_bytes(content)
         for path in (folder, folder.parent, folder.parent.parent):
             sync_folder(path)
@@ -183,7 +183,7 @@ def journals_in(folder: Path) -> list[Journal]:
 
 
 def _runs_folder(parent: Path) -> Path:
-    runs = private_folder(parent / RUNS)
+    runs = make_private_folder(parent / RUNS)
     if not (runs / IGNORE_MARKER).exists():
         write_new(runs / IGNORE_MARKER, b"", OWNER_ONLY)
     return runs

@@ -23,7 +23,7 @@ from dedup.review.keepers import PresentKeepers
 from dedup.review.ledger import Ledger
 from dedup.review.reopening import why_reopened
 from dedup.review.workbook_import import unread_workbooks
-from dedup.rights import is_vouched_for
+from dedup.rights import is_declared_private
 from dedup.settings import Settings
 from dedup.visibility import Policy
 
@@ -140,7 +140,7 @@ class _Planner:
         return Move(decided, required_files, archive_folder, target, shortcut, is_restricted, self._is_private(target))
 
     def _is_private(self, path: str) -> bool:
-        return is_vouched_for(path, self._settings.folders.private)
+        return is_declared_private(path, self._settings.folders.private)
 
     def _add_merge(self, decided: DecidedPair) -> None:
         if not (decided.copy.text_id and decided.keeper.text_id):

@@ -11,7 +11,7 @@ from dedup.actions.file_moves import clear_scratch, exists, has_digest, move, on
 from dedup.actions.journal import End, Journal, Step, StepKind
 from dedup.actions.plan import RefusedError
 from dedup.actions.safe_rename import rename_new
-from dedup.rights import OWNER_ONLY, takes_modes
+from dedup.rights import OWNER_ONLY, make_owner_only
 
 _REMEDY = "No document was moved that way. Use an archive on another file system, or run dedup on the server."
 
@@ -62,7 +62,7 @@ def _nearest_folder(path: str) -> str:
 def _rehearse(start: Path, end: Path, token: str) -> Route:
     here, there = scratch_files(start, end, token)
     ours, theirs = _write_random(here), _write_random(there)
-    origin_keeps_rights, target_keeps_rights = takes_modes(here), takes_modes(there)
+    origin_keeps_rights, target_keeps_rights = make_owner_only(here), make_owner_only(there)
     with suppress(OSError):
         rename_new(here, there, token)
     if not (has_digest(here, ours) and has_digest(there, theirs)):

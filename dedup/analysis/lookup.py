@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
-from dedup.analysis.matches import contained, with_differences
+from dedup.analysis.matches import find_contained, with_differences
 from dedup.analysis.vectors import vectors_by_model
 from dedup.findings.pairs import TextMatch
 from dedup.findings.relations import Evidence, matching_pair
@@ -77,5 +77,5 @@ class Lookup:
         unlike[scored.b] = False
         shared = postings_of(corpus).of_rows(unlike)
         with_new = shared.of_fingerprints(shared.rows[shared.starts] == 0)
-        for match in alike + contained(trimmed, with_new, [], share, compute, involving=[0]):
+        for match in alike + find_contained(trimmed, with_new, [], share, compute, involving=[0]):
             yield hashes[match.a or match.b], match._replace(a=int(match.a == 0), b=int(match.b == 0))

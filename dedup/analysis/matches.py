@@ -50,7 +50,7 @@ class ScoreMatches(NamedTuple):
     different: Flags  # one text of each set of near-copies
 
 
-def weigh(index: Index, texts: DistinctTexts, settings: MatchSettings, compute: Compute) -> WeightedCorpus:
+def weigh_corpus(index: Index, texts: DistinctTexts, settings: MatchSettings, compute: Compute) -> WeightedCorpus:
     """Work out what depends on the corpus as a whole: near-copies, boilerplate and the terms' weights."""
     corpus = corpus_of(features(index, texts.text_ids), texts.words)
     kinship, postings = kinship_of(corpus), postings_of(corpus)
@@ -99,7 +99,7 @@ def with_containment(
     """Return all matches: those by score, and texts inside others. Of a crowd, only the hub is looked for."""
     leads = by_score.hubs == np.arange(by_score.hubs.size)
     postings = weighted.postings if leads.all() else weighted.postings.of_rows(leads)
-    inside = contained(weighted.trimmed, postings, by_score.alike, share, compute)
+    inside = find_contained(weighted.trimmed, postings, by_score.alike, share, compute)
     # A chapter that stands word for word in a manual is contained in it, and not reworded.
     taken = {frozenset((match.a, match.b)) for match in inside}
     return by_score.alike + inside + [it for it in by_score.reworded if frozenset((it.a, it.b)) not in taken]
@@ -142,7 +142,7 @@ def with_differences(scored: Scored, abridged: Flags, hashes: Sequence[str], com
     return [TextMatch(a, b, Evidence(score, difference), crowd) for (a, b), score, difference, crowd in matches]
 
 
-def contained(
+def find_contained(
     trimmed: TrimmedCorpus,
     postings: Postings,
     alike: Sequence[TextMatch],

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
-from dedup.analysis.matches import match_by_score, weigh, with_containment
+from dedup.analysis.matches import match_by_score, weigh_corpus, with_containment
 from dedup.analysis.passages import shared_passages
-from dedup.findings.arrangement import arranged
+from dedup.findings.arrangement import arrange
 from dedup.findings.changes import with_changes_since
 from dedup.findings.differences import DIFFERENCE
 from dedup.findings.keepers import Preferences, keeper_order, keeper_ranks
-from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, keeper_first
+from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, put_keeper_first
 from dedup.index import Index
 from dedup.index.texts import text_of, verify
 from dedup.match.methods import Method
@@ -69,7 +69,7 @@ def match_documents(
 
     texts = distinct_texts(documents)
     compute = ResultCache(index, runner).by_row(texts.text_ids)
-    weighted = weigh(index, texts, settings, compute)
+    weighted = weigh_corpus(index, texts, settings, compute)
     by_score = match_by_score(weighted, texts, settings, method, compute, runner.parallel_map, best_rows_first)
     matches = with_containment(weighted, by_score, settings.contains, compute)
     passages = shared_passages(weighted.trimmed, weighted.postings, by_score.different, texts, compute, is_quotable)
@@ -80,13 +80,13 @@ def match_documents(
     return MatchResult(pairs, passages, weighted.corpus_model)
 
 
-def grouped(
+def group_matches(
     scan: Scan, documents: list[Document], matched: MatchResult, preferences: Preferences, earlier: Findings | None
 ) -> Findings:
     """Rank the matched documents, put each pair's keeper first, and arrange the pairs into groups."""
     ranks = keeper_ranks(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
-    keeper_first(matched.pairs, keeper_order(documents, ranks))
-    return arranged(Findings(scan, documents, matched.pairs, ranks, passages=matched.passages), earlier)
+    put_keeper_first(matched.pairs, keeper_order(documents, ranks))
+    return arrange(Findings(scan, documents, matched.pairs, ranks, passages=matched.passages), earlier)
 
 
 def with_changes(

@@ -19,7 +19,7 @@ from dedup.app.store import Store
 from dedup.index import Index
 from dedup.model.decisions import RowStatus, Writer
 from dedup.model.findings import Findings
-from dedup.review.undo_history import Undoable
+from dedup.review.undo_history import UndoStep
 from dedup.settings import Settings
 from dedup.visibility import is_outsider
 
@@ -52,7 +52,7 @@ class ReviewerSession:
     """What is kept for a reviewer from one page to the next, until the server stops."""
 
     messages: list[Message] = field(default_factory=list)
-    actions: deque[list[Undoable]] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
+    actions: deque[list[UndoStep]] = field(default_factory=lambda: deque(maxlen=UNDO_STEPS))
     draft: tuple[str, Download] | None = None  # with the stamp of its row
     url_form: dict[str, str] = field(default_factory=dict)
     checked_urls: Findings | None = None

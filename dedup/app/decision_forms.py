@@ -143,7 +143,7 @@ def commit(context: PageContext, edits: Sequence[Edit], done: str, undoable: boo
         for edit, before in zip(edits, earlier, strict=True):
             unseen = frozenset(ledger.status(edit.row.copy, edit.row.keeper).note.splitlines()).difference(shown)
             if entry := record(context.index, ledger, replace(edit, writer=context.writer, unseen=unseen), ORIGIN):
-                steps.append(undo_history.Undoable(entry, before))
+                steps.append(undo_history.UndoStep(entry, before))
     context.refresh()
     in_force = [step for step in steps if not step.entry.problem]
     if in_force and undoable:

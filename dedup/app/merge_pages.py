@@ -17,7 +17,7 @@ from dedup.app.worklist import Worklist
 from dedup.errors import DedupError
 from dedup.index.texts import text_of
 from dedup.model.decisions import ActionProgress, Choice, Decision
-from dedup.review.audit_trail import advance
+from dedup.review.audit_trail import record_one_progress
 from dedup.review.edits import Edit
 from dedup.sources.names import parent
 
@@ -122,7 +122,7 @@ def _is_merged(worklist: Worklist, at: int) -> bool:
 
 def _advance(context: PageContext, merge: Decision, progress: ActionProgress, result: str) -> bool:
     with context.store.writing(context.index) as ledger:
-        entry = advance(context.index, ledger, merge, progress, result, f"{ORIGIN} ({context.name})")
+        entry = record_one_progress(context.index, ledger, merge, progress, result, f"{ORIGIN} ({context.name})")
     if entry.problem:
         context.tell(entry.problem, warning=True)
     return not entry.problem

@@ -16,7 +16,7 @@ from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.edits import SeenRow
 from dedup.review.ledger import Ledger, pair_of
-from dedup.review.redaction import DecisionRedactor, explained
+from dedup.review.redaction import DecisionRedactor, explain_restricted_keeper
 from dedup.visibility import Audience, Policy, Visible
 
 
@@ -76,7 +76,9 @@ class Worklist:
 
     def status(self, at: int, ledger: Ledger, reader: str = "") -> RowStatus:
         copy, other = self.sides(at)
-        return explained(self._policy, self.redactor.status(ledger, copy, other, reader), ledger, copy, other)
+        return explain_restricted_keeper(
+            self._policy, self.redactor.status(ledger, copy, other, reader), ledger, copy, other
+        )
 
     def may_approve(self, at: int, name: str) -> bool:
         decision = self.rows[at].status.decision
@@ -110,7 +112,9 @@ class Worklist:
                 self._unapproved_by[before.decision.reviewer] -= 1
             self.rows[at] = replace(self.rows[at], status=status)
             # A pair in no group has two rows, and a move on one leaves nothing to do on the other.
-            answered = not self.rows[at].group and bool(status.flag) and status.flag == ledger.turned_round(copy, other)
+            answered = (
+                not self.rows[at].group and bool(status.flag) and status.flag == ledger.reverse_move_flag(copy, other)
+            )
             self.open[at], self.flagged[at] = not (status.settled or answered), bool(status.flag) and not answered
             self.unapproved[at] = _awaits_approval(status, copy, other)
             if status.decision and self.unapproved[at]:

@@ -41,22 +41,30 @@ def _draw_sample(settings: Settings, size: int) -> None:
     from dedup.commands.calibrate import write_sample
     from dedup.findings.descriptions import counted
     from dedup.report.calibration import range_label
-    from dedup.review.calibration import ENOUGH
+    from dedup.review.calibration import MIN_ANSWERS
 
     path, sample = write_sample(settings, size)
     rows = [(range_label(it.start), it.pairs, len(it.drawn)) for it in reversed(sample.ranges)]
     print_table(["Score", "Pairs (estimated)" if sample.estimated else "Pairs", "Drawn"], rows, right=[1, 2])
     click.echo(f"\n{counted(len(sample.pairs), 'pair')} to answer with yes or no: {plain(str(path))}")
     click.echo(f'Then run: dedup calibrate "{plain(str(path))}"')
-    if len(sample.pairs) < ENOUGH:
-        click.secho(f"Suggesting bands takes {ENOUGH} answers. A scan of more documents gives more pairs.", fg="yellow")
+    if len(sample.pairs) < MIN_ANSWERS:
+        click.secho(
+            f"Suggesting bands takes {MIN_ANSWERS} answers. A scan of more documents gives more pairs.", fg="yellow"
+        )
 
 
 def _suggest_bands(file: Path, settings: Settings) -> None:
     from dedup.commands.calibrate import read_sample
     from dedup.findings.descriptions import counted
     from dedup.report.calibration import range_label
-    from dedup.review.calibration import Bands, confirmed_by_range, disagreeing, suggested, too_few
+    from dedup.review.calibration import (
+        Bands,
+        confirmed_by_range,
+        count_disagreements,
+        suggest_bands,
+        why_no_suggestion,
+    )
 
     answers, method = read_sample(file, settings)
     given = answers.given
@@ -67,11 +75,11 @@ def _suggest_bands(file: Path, settings: Settings) -> None:
         click.echo()
     for problem in answers.problems:
         click.secho(plain(problem), fg="yellow")
-    if reason := too_few(given):
+    if reason := why_no_suggestion(given):
         click.echo(reason)
         return
-    bands = suggested(given, Bands(method.similar, method.duplicate))
-    old, new = (len(given) - disagreeing(given, cut) for cut in (method.similar, bands.similar))
+    bands = suggest_bands(given, Bands(method.similar, method.duplicate))
+    old, new = (len(given) - count_disagreements(given, cut) for cut in (method.similar, bands.similar))
     click.echo(f"These bands agree with {new} of the {len(given)} answers, and the scan's with {old}. For dedup.toml:")
     click.echo(f'\n[match]\nmethod = "{method.name}"\nsimilar = {bands.similar:.2f}')
     if not method.by_meaning:

@@ -41,6 +41,6 @@ def settings_from(config: Path | None = None, **flags: Any) -> Settings:
 
 
 def absolute_names(names: Iterable[str]) -> list[str]:
-    from dedup.settings.paths import absolute
+    from dedup.settings.paths import absolute_path
 
-    return [absolute(name) for name in names]
+    return [absolute_path(name) for name in names]

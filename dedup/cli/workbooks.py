@@ -27,10 +27,10 @@ def report(folder: str | None, top: int | None, target: Path | None, **flags: An
     Example:
       dedup report --folder /srv/share/Marketing --top 50
     """
-    from dedup.commands.report import write_again
+    from dedup.commands.report import rewrite_report
 
     named = options.absolute_names([folder])[0] if folder else None
-    path = write_again(options.settings_from(**flags), named, top, target)
+    path = rewrite_report(options.settings_from(**flags), named, top, target)
     click.echo(f"Report: {plain(str(path))}")
 
 

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
-from dedup.analysis.matches import weigh
+from dedup.analysis.matches import weigh_corpus
 from dedup.analysis.vectors import scorer_for
 from dedup.errors import UsageError
 from dedup.files import printable
@@ -124,7 +124,7 @@ def _pairs_below_bands(
         raise TextGoneError
     check_method(method, settings)
     compute = ResultCache(index, runner).by_row(texts.text_ids)
-    weighted = weigh(index, texts, settings, compute)
+    weighted = weigh_corpus(index, texts, settings, compute)
     scorer = scorer_for(weighted.trimmed, weighted.vectors(), settings, method, compute, runner.parallel_map)
     rows = _few_of_each(weighted.kinship.clans)
     probes, rest = rows[:PROBES], rows[PROBES:]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
-from dedup.analysis.matches import contained
+from dedup.analysis.matches import find_contained
 from dedup.analysis.vectors import default_corpus_model, vectors_by_model
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable
@@ -56,7 +56,9 @@ def compare_files(first: str, second: str, settings: Settings) -> Comparison:
             trimmed, vectors = vectors_by_model(corpus, corpus_model or default_corpus_model(settings.match), compute)
             measured = Evidence(float(cosines(vectors, np.array([0]), np.array([1]))[0]), difference(a.text, b.text))
             pair = matching_pair(documents, 0, 1, measured, method)
-            for match in [] if pair else contained(trimmed, postings_of(corpus), [], settings.match.contains, compute):
+            for match in (
+                [] if pair else find_contained(trimmed, postings_of(corpus), [], settings.match.contains, compute)
+            ):
                 pair = matching_pair(documents, match.a, match.b, match.evidence, method)
     relation = pair.relation if pair else None
     differences = describe(pair or Pair(0, 1, Relation.SIMILAR, measured.score, measured.difference), documents, 1)

@@ -11,9 +11,9 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from dedup.errors import DedupError, UsageError
-from dedup.files import printable, private_folder
+from dedup.files import make_private_folder, printable
 from dedup.findings.arrangement import with_chosen_keepers
-from dedup.findings.team_part import part
+from dedup.findings.team_part import team_part
 from dedup.index import Index, open_index, scan_lock
 from dedup.index.scopes import last_findings
 from dedup.model.findings import Findings
@@ -44,7 +44,7 @@ class WrittenOutputs(Struct):
     publishing_failure: str = ""
 
 
-def write_again(settings: Settings, folder: str | None, top: int | None, target: Path | None) -> Path:
+def rewrite_report(settings: Settings, folder: str | None, top: int | None, target: Path | None) -> Path:
     """Write the last scan's workbook, or a team's part of it."""
     state = Path(settings.state)
     with open_index(state) as index:
@@ -120,7 +120,7 @@ def write_team_report(
     import_saved_workbooks(index, settings)
     ledger = read_ledger(index)
     chosen = with_chosen_keepers(findings, ledger.pinned(findings.documents))
-    findings = part(DecisionRedactor(Visible(chosen, team)).with_statuses(ledger), folder, top)
+    findings = team_part(DecisionRedactor(Visible(chosen, team)).with_statuses(ledger), folder, top)
     groups = f"the first {top:,} groups" if top else "the groups"
     scope = f"This part shows only {groups} that involve {folder}." if folder else f"This part shows only {groups}."
     label = re.sub(r"\W+", "-", printable(last_part(folder)))[:40].strip("-") if folder else "top"
@@ -134,7 +134,7 @@ def write_team_report(
 def _out(settings: Settings) -> Path:
     out = Path(settings.out).absolute()
     with writing(out):
-        return private_folder(out)
+        return make_private_folder(out)
 
 
 def _printable_all(value: Any) -> Any:

@@ -36,7 +36,7 @@ _TEMPLATES = f"""
 
 def read(package: Package, settings: ReadSettings) -> Content:
     main = ooxml.main_part(package, "word/document.xml")
-    root = package.parsed(main)
+    root = package.parse_part(main)
     namespace = _STRICT if _STRICT in root.tag else _TRANSITIONAL
     w = f"{{{namespace}}}"
     comments = xml.holds(root, w + "commentReference")
@@ -49,13 +49,13 @@ def read(package: Package, settings: ReadSettings) -> Content:
             imported = _imported_text(package.read(target.part), settings)
             etree.SubElement(chunk, w + "t").text = imported.replace("\n", PARAGRAPH) + PARAGRAPH
     texts = [_shown_text(root, namespace)]
-    texts += [ooxml.drawing_text(package.parsed(part)) for part in ooxml.parts_of_kind(related, "diagramData")]
+    texts += [ooxml.drawing_text(package.parse_part(part)) for part in ooxml.parts_of_kind(related, "diagramData")]
     for notes in _notes(package, related, root, w):
         tracked_changes |= _accept_changes(notes, w)
         texts.append(_shown_text(notes, namespace))
     text = "\n".join(filter(None, texts))
     content = ooxml.package_content(package, "docx", text, comments=comments, tracked_changes=tracked_changes)
-    headers_footers = map(package.parsed_optional, package.names_starting("word/header", "word/footer"))
+    headers_footers = map(package.parse_optional_part, package.names_starting("word/header", "word/footer"))
     return with_headers_footers(content, (_shown_text(part, namespace) for part in headers_footers))
 
 
@@ -129,7 +129,7 @@ def _notes(
     for kind in ("footnote", "endnote"):
         wanted = {reference.get(w + "id") for reference in root.iter(f"{w}{kind}Reference")}
         for part in ooxml.parts_of_kind(related, kind + "s") if wanted else ():
-            notes = package.parsed(part)
+            notes = package.parse_part(part)
             notes[:] = [note for note in notes if note.get(w + "id") in wanted]
             yield notes
 

@@ -12,12 +12,12 @@ from dedup.settings import ReadSettings
 
 
 def read(package: Package, settings: ReadSettings) -> Content:
-    listing = package.parsed("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
-    book = package.parsed(listing)
+    listing = package.parse_part("META-INF/container.xml").find(".//{*}rootfile").get("full-path")
+    book = package.parse_part(listing)
     items = {item.get("id"): item for item in book.iter("{*}item")}
     spine = [items[name] for entry in book.iter("{*}itemref") if (name := entry.get("idref")) in items]
     chapters = [resolve(listing, item.get("href")) for item in spine if "nav" not in item.get("properties", "").split()]
-    locked = package.parsed_optional("META-INF/encryption.xml").iter("{*}CipherReference")  # often only the fonts
+    locked = package.parse_optional_part("META-INF/encryption.xml").iter("{*}CipherReference")  # often only the fonts
     if {resolve("", part.get("URI", "")) for part in locked}.intersection(chapters):
         raise UnreadableError(Status.ENCRYPTED, "It is copy-protected. Ask its publisher for a copy without DRM.")
     text = "\n".join(filter(None, (fragment_text(html_source(package.read(chapter))) for chapter in chapters)))

@@ -15,10 +15,10 @@ _NO_FRAME = "n"
 
 
 def read(package: Package, settings: ReadSettings) -> Content:
-    design = package.parsed("designmap.xml")
+    design = package.parse_part("designmap.xml")
 
     def parts(kind: str) -> list[xml.Element]:
-        return [package.parsed(link.get("src", "")) for link in design.iterchildren(_PACKAGING + kind)]
+        return [package.parse_part(link.get("src", "")) for link in design.iterchildren(_PACKAGING + kind)]
 
     spreads, story_parts = parts("Spread"), parts("Story")
     stories = {story.get("Self"): part for part in story_parts for story in part.iterchildren("Story")}

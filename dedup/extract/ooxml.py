@@ -38,7 +38,7 @@ def relationships(package: Package, part: str) -> dict[str, Relationship]:
         return {}
     return {
         link.get("Id"): Relationship(link.get("Type", "").rpartition("/")[2], target)
-        for link in package.parsed(listing).iter("{*}Relationship")
+        for link in package.parse_part(listing).iter("{*}Relationship")
         if link.get("TargetMode") != "External" and (target := resolve(part, link.get("Target", ""))) in package
     }
 
@@ -67,7 +67,7 @@ def package_content(
         tracked_changes=tracked_changes,
         pictures=package.checksums("word/media/", "ppt/media/", "xl/media/", "media/"),
     )
-    values = xml.child_texts(package.parsed_optional("docProps/core.xml"))
+    values = xml.child_texts(package.parse_optional_part("docProps/core.xml"))
     author = values.get("creator") or values.get("lastModifiedBy")
     dated = document_date(values.get("modified") or values.get("created"))
     return Content(format, text, one_line(values.get("title")), one_line(author), dated, traits)

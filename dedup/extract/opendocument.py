@@ -39,12 +39,12 @@ _body_text = xml.text_transform(
 def read(source: Package | bytes, settings: ReadSettings) -> Content:
     if isinstance(source, Package):
         refuse_encrypted(source)
-    root = source.parsed("content.xml") if isinstance(source, Package) else xml.parse(source)
+    root = source.parse_part("content.xml") if isinstance(source, Package) else xml.parse(source)
     format = "odp" if root.find(f"{_OFFICE}body/{_OFFICE}presentation") is not None else "odt"
     comments, tracked_changes = xml.holds(root, _OFFICE + "annotation"), xml.holds(root, _TEXT + "changed-region")
     if isinstance(source, Package):
         content = package_content(source, format, _body_text(root), comments=comments, tracked_changes=tracked_changes)
-        master_pages = source.parsed_optional("styles.xml").iter("{*}master-page") if format == "odt" else ()
+        master_pages = source.parse_optional_part("styles.xml").iter("{*}master-page") if format == "odt" else ()
         return with_headers_footers(content, ("".join(page.itertext()) for page in master_pages))
     traits = traits_of(comments=comments, tracked_changes=tracked_changes)
     return Content(format, _body_text(root), *_properties(root), traits)
@@ -65,7 +65,7 @@ def package_content(
         tracked_changes=tracked_changes,
         pictures=package.checksums("pictures/", "media/"),
     )
-    return Content(format, text, *_properties(package.parsed_optional("meta.xml")), traits)
+    return Content(format, text, *_properties(package.parse_optional_part("meta.xml")), traits)
 
 
 def _properties(root: xml.Element) -> tuple[str, str, float | None]:

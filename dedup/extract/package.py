@@ -46,10 +46,10 @@ class Package:
         with self.archive.open(part) as file:
             return file.read(part.file_size)  # without a size, zipfile inflates past what the directory declares
 
-    def parsed(self, name: str) -> xml.Element:
+    def parse_part(self, name: str) -> xml.Element:
         return xml.parse(self.read(name))
 
-    def parsed_optional(self, name: str) -> xml.Element:
+    def parse_optional_part(self, name: str) -> xml.Element:
         return xml.parse_optional(self.read(name) if name in self else b"")
 
     def reserve(self, size: int) -> None:

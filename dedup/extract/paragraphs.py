@@ -53,7 +53,7 @@ def join_surrogates(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
 
-def wrap_joint(before: str, after: str) -> str:
+def line_separator(before: str, after: str) -> str:
     """Return what stood between two lines, neither empty, before they were wrapped: a space or nothing."""
     last = before[-1]
     if last in "-–—":

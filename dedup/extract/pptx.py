@@ -10,12 +10,12 @@ def read(package: Package, settings: ReadSettings) -> Content:
     main = ooxml.main_part(package, "ppt/presentation.xml")
     slides = ooxml.relationships(package, main)
     parts, comments = [], False
-    for entry in package.parsed(main).iterfind("{*}sldIdLst/{*}sldId"):
+    for entry in package.parse_part(main).iterfind("{*}sldIdLst/{*}sldId"):
         slide = slides.get(ooxml.relationship_id(entry))
         if slide is None:
             raise ValueError("one of its slides is missing")
         related = ooxml.relationships(package, slide.part)
         parts += [slide.part, *ooxml.parts_of_kind(related, "diagramData"), *ooxml.parts_of_kind(related, "notesSlide")]
         comments |= bool(ooxml.parts_of_kind(related, "comments"))
-    text = "\n".join(filter(None, (ooxml.drawing_text(package.parsed(part)) for part in parts)))
+    text = "\n".join(filter(None, (ooxml.drawing_text(package.parse_part(part)) for part in parts)))
     return ooxml.package_content(package, "pptx", text, comments=comments)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from dedup.extract import markdown
 from dedup.extract.content import Content
-from dedup.extract.paragraphs import is_unspaced, tidy, wrap_joint
+from dedup.extract.paragraphs import is_unspaced, line_separator, tidy
 from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
 
@@ -27,7 +27,7 @@ def plain_text(text: str) -> str:
     for line, following in pairwise([*lines, ""]):
         following = following.lstrip()
         wrapped = line and following and _is_wrapped(line, following, width)
-        pieces += [line.lstrip(), wrap_joint(line, following) if wrapped else "\n"]
+        pieces += [line.lstrip(), line_separator(line, following) if wrapped else "\n"]
     return tidy("".join(pieces))
 
 

@@ -8,11 +8,11 @@ from dedup.findings.folders import folder_pairs
 from dedup.findings.groups import form_groups, matches_by_document, number_groups, review_rows
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, Passage
-from dedup.site_audit.advice import keeping_alternates
+from dedup.site_audit.advice import advise_keeping_alternates
 from dedup.site_audit.visibility import visible_rows
 
 
-def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
+def arrange(findings: Findings, earlier: Findings | None = None) -> Findings:
     """Add groups, review rows and folder pairs. Groups keep the numbers that they had earlier."""
     documents, matches = findings.documents, matches_by_document(findings.pairs)
     groups = form_groups(documents, matches, findings.ranks)
@@ -24,7 +24,7 @@ def arranged(findings: Findings, earlier: Findings | None = None) -> Findings:
         rows=review_rows(documents, matches, groups),
         folders=folder_pairs(documents, findings.pairs),
     )
-    return keeping_alternates(findings) if findings.web else findings
+    return advise_keeping_alternates(findings) if findings.web else findings
 
 
 def _group_numbers_by_id(findings: Findings) -> dict[int, int]:
@@ -40,7 +40,7 @@ def with_chosen_keepers(findings: Findings, chosen: Mapping[int, int]) -> Findin
     }
     if not changed:
         return findings
-    return arranged(replace(findings, ranks=findings.ranks | changed), findings)
+    return arrange(replace(findings, ranks=findings.ranks | changed), findings)
 
 
 def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
@@ -66,7 +66,7 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
         passages=[narrow for passage in findings.passages if (narrow := _narrow_passage(passage, moved))],
         web=visible_rows(findings.web, is_hidden),
     )
-    return arranged(narrowed, findings)
+    return arrange(narrowed, findings)
 
 
 def _narrow_passage(passage: Passage, moved: Mapping[int, int]) -> Passage | None:

@@ -9,7 +9,7 @@ from dedup.findings.facts import WordRole, Words, are_opposites, decimal_mark, i
 from dedup.findings.labels import without_labels
 from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask
-from dedup.text.words import sentence_per_line, shortened, word_count
+from dedup.text.words import sentence_per_line, shorten, word_count
 
 EXAMPLES = 3
 QUOTE_LENGTH = 160
@@ -64,7 +64,7 @@ DIFFERENCE = CachedTask("difference", difference, Difference)
 
 def _examples(edits: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
     first = list(dict.fromkeys(edits))[:EXAMPLES]
-    return tuple((shortened(old, QUOTE_LENGTH), shortened(new, QUOTE_LENGTH)) for old, new in first)
+    return tuple((shorten(old, QUOTE_LENGTH), shorten(new, QUOTE_LENGTH)) for old, new in first)
 
 
 def _long_sentences(sentences: list[str], ranges: list[range]) -> Counter[str]:

@@ -75,7 +75,7 @@ def across_sources(documents: Sequence[Document], pairs: Sequence[Pair]) -> list
     ]
 
 
-def keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object, ...]]) -> None:
+def put_keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object, ...]]) -> None:
     """Turn each pair so that a is the better keeper, and its differences read as those of the copy."""
     for pair in pairs:
         if pair.relation is not Relation.CONTAINS and order(pair.b) > order(pair.a):

@@ -7,7 +7,7 @@ from dedup.model.findings import Findings
 from dedup.sources.names import within
 
 
-def part(findings: Findings, folder: str | None, top: int | None) -> Findings:
+def team_part(findings: Findings, folder: str | None, top: int | None) -> Findings:
     """Keep the rows that involve a folder, with their documents outside it. With `top`, keep only the first groups."""
     documents = findings.documents
     inside = {document.name for document in documents if folder is None or within(document.name, (folder,))}

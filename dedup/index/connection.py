@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from dedup.errors import DamagedIndexError, DedupError, IndexBusyError, UsageError
-from dedup.files import private_folder
+from dedup.files import make_private_folder
 from dedup.index import damage
 from dedup.index.migrations import PAGE_BYTES, WAIT_SECONDS, migrate
 from dedup.rights import OWNER_ONLY
@@ -57,7 +57,7 @@ def open_index(state: Path, create: bool = False) -> Iterator[Index]:
     if not has_index(state):
         if not create:
             raise UsageError(f"There is no index in {state}. Run `dedup scan` first, or name its folder with --state.")
-        private_folder(state)
+        make_private_folder(state)
         path.touch(mode=OWNER_ONLY)
     elif path.stat().st_mode & 0o077:  # a copy that was put back from a backup
         with suppress(OSError):
@@ -96,7 +96,7 @@ def check_index(state: Path, thoroughly: bool) -> None:
 
 
 @cache
-def peek(path: Path) -> Index:
+def read_only_index(path: Path) -> Index:
     """Return a worker's own read-only connection, which lasts as long as the worker."""
     connection = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
     connection.execute("PRAGMA query_only = ON")
@@ -106,7 +106,7 @@ def peek(path: Path) -> Index:
 @contextmanager
 def scan_lock(state: Path) -> Iterator[None]:
     """Keep out other scans, applies and undos. SQLite's lock works on every system, and ends with the process."""
-    path = private_folder(state) / "scan.lock"
+    path = make_private_folder(state) / "scan.lock"
     if not path.exists():  # closing any handle on the file would drop a lock that this process holds
         path.touch(mode=OWNER_ONLY)
     with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:

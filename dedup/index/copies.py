@@ -4,7 +4,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from dedup.files import written_whole
+from dedup.files import atomic_write
 from dedup.index import scans
 from dedup.index.codec import encode
 from dedup.index.connection import SPARE_FILE, Index
@@ -29,7 +29,7 @@ def tidy_up(index: Index, erasing: bool) -> None:
 
 def _keep_spare(index: Index) -> None:
     """Copy what no scan could make again, for a repair to fall back on."""
-    with written_whole(index.path.with_name(SPARE_FILE)) as temporary, closing(sqlite3.connect(temporary)) as spare:
+    with atomic_write(index.path.with_name(SPARE_FILE)) as temporary, closing(sqlite3.connect(temporary)) as spare:
         spare.execute("PRAGMA journal_mode = OFF")
         with spare, index.transaction(writing=False):
             for table, condition in _IRREPLACEABLE.items():

@@ -81,7 +81,7 @@ def remove(index: Index, scope: Scope) -> None:
             index.connection.execute(f"DELETE FROM {table} WHERE sources = ?", (_key(scope),))
 
 
-def unquote(index: Index, purged: Collection[int]) -> None:
+def remove_quotes_of(index: Index, purged: Collection[int]) -> None:
     """Remove what the findings of any scan, also of other sources, quote from purged texts."""
     for sources, text_ids in index.connection.execute("SELECT sources, texts FROM scans").fetchall() if purged else []:
         scope = _scope(sources)

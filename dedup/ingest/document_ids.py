@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from dedup.index import Index, identities
 from dedup.index.identities import Identity, identity_of
-from dedup.model.documents import Document, holders_of
+from dedup.model.documents import Document, possible_paths
 from dedup.sources.drive.birth import birth_time
 from dedup.sources.names import file_of, last_part
 
@@ -100,7 +100,7 @@ def _is_new_copy(now: Identity, before: Identity, moved: Identity, files: Mappin
 
 
 def _birth_time(identity: Identity, files: Mapping[str, int]) -> int:
-    return birth_time(next((path for path in holders_of(identity.name) if path in files), identity.name))
+    return birth_time(next((path for path in possible_paths(identity.name) if path in files), identity.name))
 
 
 def _by_unique_key(candidates: Iterable[Identity], clue: _Clue) -> dict[Hashable, Identity]:

@@ -11,7 +11,7 @@ import xxhash
 
 from dedup.index import files
 from dedup.index.codec import name_bytes
-from dedup.index.connection import peek
+from dedup.index.connection import read_only_index
 from dedup.model.documents import Entry, Part
 from dedup.model.features import FEATURES_VERSION, StoredText
 from dedup.settings import MEGABYTE, ReadSettings
@@ -91,7 +91,9 @@ def _hash_content(head: bytes, file: BinaryIO, size: int) -> Generator[None, Non
 
 
 def _earlier_extraction(options: ReadOptions, key: str) -> int:
-    extractions = files.extractions_of(peek(options.index_file), key, options.after) if options.index_file else []
+    extractions = (
+        files.extractions_of(read_only_index(options.index_file), key, options.after) if options.index_file else []
+    )
     return next(
         (id for id, dependencies, made in extractions if made == reader_signature(options.settings, dependencies)), 0
     )

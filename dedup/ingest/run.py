@@ -16,7 +16,7 @@ from dedup.index import Index, files, identities, scans, texts
 from dedup.ingest.document_ids import assign_ids
 from dedup.ingest.file_reader import FileReader
 from dedup.ingest.inventory import Inventory, read_inventory, take_inventory
-from dedup.model.documents import Document, Fault, holders_of
+from dedup.model.documents import Document, Fault, possible_paths
 from dedup.model.progress import Progress
 from dedup.model.web import WebPage
 from dedup.settings import Settings
@@ -49,7 +49,7 @@ class Listed(NamedTuple):
         return {link: target for inventory in self.inventories for link, target in inventory.listing.links.items()}
 
 
-class Ingested(Struct):
+class IngestResult(Struct):
     documents: list[Document] = []  # by name
     faults: list[Fault] = []
     notices: list[str] = []
@@ -68,9 +68,9 @@ def list_sources(
 
 def read_sources(
     index: Index, runner: Runner, listed: Listed, settings: Settings, request: ScanRequest, progress: Progress
-) -> Ingested:
+) -> IngestResult:
     """Read the entries that have changed, crawl the sources that have none, and give each document its id."""
-    reader, found = FileReader(index, runner, settings.read, request.full), Ingested(faults=listed.faults)
+    reader, found = FileReader(index, runner, settings.read, request.full), IngestResult(faults=listed.faults)
     for inventory in (it for it in listed.inventories if it.roots and not it.listing.crawl):
         progress.begin("Reading files", len(inventory.to_read))
         with ThreadPoolExecutor(1) as thread:
@@ -102,10 +102,10 @@ def _was_looked_for(listed: Listed, deleted: Sequence[str]) -> Callable[[str], b
     """Return a test of whether the scan would have found a name. Crawls do not count: they can miss a live page."""
     roots = [*deleted, *(root for it in listed.inventories if not it.listing.crawl for root in it.roots)]
     spared = {path for inventory in listed.inventories for path in inventory.spared}
-    return lambda name: within(name, roots) and spared.isdisjoint(holders_of(name))
+    return lambda name: within(name, roots) and spared.isdisjoint(possible_paths(name))
 
 
-def unknown_places(index: Index, deleted: Sequence[str]) -> list[str]:
+def unknown_place_notices(index: Index, deleted: Sequence[str]) -> list[str]:
     """Return a notice for each deleted place that the index lacks, or a mistyped one would seem to be erased."""
     if not deleted:
         return []
@@ -124,4 +124,4 @@ def purge(index: Index, listed: Listed, deleted: Sequence[str], scope: scans.Sco
             is_deleted = all(within(source, deleted) and not os.path.exists(source) for source in other.sources)
             if other != scope and (outdated or is_deleted):
                 scans.remove(index, other)
-        scans.unquote(index, texts.purge(index))
+        scans.remove_quotes_of(index, texts.purge(index))

@@ -47,7 +47,7 @@ class Reviewed(Struct, frozen=True, omit_defaults=True):
         return cls(document.id, document.name, document.content, document.digest, document.guesses)
 
 
-NOBODY = Reviewed(0, "", "", "")  # in place of a document that is hidden or unknown
+NO_DOCUMENT = Reviewed(0, "", "", "")  # in place of a document that is hidden or unknown
 
 
 class Writer(Struct, frozen=True, omit_defaults=True):

@@ -132,7 +132,7 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
         return self.name.removesuffix(MEMBER_SEPARATOR + self.member) if self.member else self.name
 
 
-def holders_of(name: str) -> list[str]:
+def possible_paths(name: str) -> list[str]:
     """List the paths that a document's file may have. There can be several, as a folder's name can end in "!" too."""
     pieces = name.split(MEMBER_SEPARATOR)
     return [MEMBER_SEPARATOR.join(pieces[:count]) for count in range(1, len(pieces) + 1)]

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from dedup.files import private_folder
+from dedup.files import make_private_folder
 from dedup.report.output import writing
 from dedup.report.sheets import SHEETS
 from dedup.rights import OWNER_ONLY, check_private
@@ -31,7 +31,7 @@ def _prepare(folder: Path, content: str, option: str, settings: Settings) -> Non
     """Make a private folder. If it holds nothing else, mark it so that scans with other settings skip it too."""
     with writing(folder):
         is_ours = not folder.exists() or not any(folder.iterdir())
-        check_private(private_folder(folder), content, option, settings.folders.private)
+        check_private(make_private_folder(folder), content, option, settings.folders.private)
         if is_ours:
             (folder / IGNORE_MARKER).touch(mode=OWNER_ONLY)
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from dedup.errors import DedupError
-from dedup.files import printable, written_whole
+from dedup.files import atomic_write, printable
 from dedup.rights import OWNER_ONLY
 
 
@@ -23,5 +23,5 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def output_file(path: Path, mode: int = OWNER_ONLY) -> Iterator[Path]:
-    with writing(path), written_whole(path, mode) as temporary:
+    with writing(path), atomic_write(path, mode) as temporary:
         yield temporary

@@ -24,7 +24,7 @@ class RowKey(NamedTuple):
     published: bool = False  # it was issued in a workbook that shows nothing restricted
 
 
-def mark(text: str) -> str:
+def cell_checksum(text: str) -> str:
     """Return a cell's checksum, ignoring the white space and control characters that spreadsheet programs rewrite."""
     if not text:
         return ""
@@ -46,9 +46,9 @@ def write_key(
         _SAME_AS_COPY if keeper.content == copy.content else keeper.content,
         _SAME_AS_COPY if keeper.digest == copy.digest else keeper.digest,
         str(revision),
-        mark(copy.name + keeper.name),
-        mark(label),
-        *map(mark, issued),
+        cell_checksum(copy.name + keeper.name),
+        cell_checksum(label),
+        *map(cell_checksum, issued),
     )
     return _SEPARATOR.join(fields)
 
@@ -66,7 +66,7 @@ def read_key(cell: str, copy_name: str, keeper_name: str) -> RowKey:
     return RowKey(identity, copy, keeper, int(revision), names, label, tuple(issued), published)
 
 
-def for_any_audience(cell: str) -> str:
+def without_published_flag(cell: str) -> str:
     """Drop the published flag, so that a row has the same key in the owner's workbook and in a published one."""
     return cell.replace(_PUBLISHED + _SEPARATOR, _SEPARATOR, 1)
 

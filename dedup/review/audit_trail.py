@@ -24,10 +24,10 @@ def record_progress(
     """Record how far decisions have been carried out, each with its result: the draft, or where the file now is."""
     with index.transaction():
         ledger = read_ledger(index)
-        return [advance(index, ledger, decision, progress, result, origin) for decision, result in done]
+        return [record_one_progress(index, ledger, decision, progress, result, origin) for decision, result in done]
 
 
-def advance(
+def record_one_progress(
     index: Index, ledger: Ledger, decision: Decision, progress: ActionProgress, result: str, origin: str
 ) -> Decision:
     """Record one decision's progress. Like `record`, it needs a ledger that is up to date in this transaction."""

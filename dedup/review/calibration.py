@@ -12,7 +12,7 @@ from dedup.report.calibration import ANSWER, BANDS, SCALE, range_of
 from dedup.report.document_tables import SCORE
 from dedup.review.workbook_reader import UnreadableWorkbookError, cell_text, headings_with, sheet_lines
 
-ENOUGH = 20  # answers
+MIN_ANSWERS = 20  # answers
 ENOUGH_OF_EACH = 3
 MIN_PRECISION = 0.95  # the share of the pairs in the band `duplicate` that must be confirmed
 _ANSWERS = {
@@ -76,12 +76,12 @@ def confirmed_by_range(answers: Sequence[Answer]) -> list[tuple[int, int, int]]:
     return [(start, len(own), sum(own)) for start, own in sorted(ranges.items(), reverse=True)]
 
 
-def too_few(answers: Sequence[Answer]) -> str:
+def why_no_suggestion(answers: Sequence[Answer]) -> str:
     """Say why no bands can be suggested, or return an empty string if they can."""
     yes = [answer.score for answer in answers if answer.confirmed]
     no = [answer.score for answer in answers if not answer.confirmed]
-    if len(answers) < ENOUGH:
-        return f"Too few answers to suggest bands: {len(answers)} of the {ENOUGH} that are needed at least."
+    if len(answers) < MIN_ANSWERS:
+        return f"Too few answers to suggest bands: {len(answers)} of the {MIN_ANSWERS} that are needed at least."
     if len(no) < ENOUGH_OF_EACH:
         remedy = f"Scan with --similar {max(min(yes), 0.01):.2f} and calibrate again, which draws lower scores."
         return f"Too few answers are no to tell where duplicates end. {remedy}"
@@ -92,18 +92,18 @@ def too_few(answers: Sequence[Answer]) -> str:
     return ""
 
 
-def suggested(answers: Sequence[Answer], current: Bands) -> Bands:
+def suggest_bands(answers: Sequence[Answer], current: Bands) -> Bands:
     """Suggest bands. `similar` starts where the fewest answers disagree, and in a tie nearest to where it does now.
 
     A yes does not say that two texts are nearly the same, so `duplicate` is only ever raised.
     """
     cuts = [hundredths / 100 for hundredths in range(1, 101)]
-    similar = min(cuts, key=lambda cut: (disagreeing(answers, cut), abs(cut - current.similar)))
+    similar = min(cuts, key=lambda cut: (count_disagreements(answers, cut), abs(cut - current.similar)))
     precise = (cut for cut in cuts if cut >= max(similar, current.duplicate) and _is_precise(answers, cut))
     return Bands(similar, next(precise, 1.0))
 
 
-def disagreeing(answers: Sequence[Answer], cut: float) -> int:
+def count_disagreements(answers: Sequence[Answer], cut: float) -> int:
     return sum((answer.score >= cut) != answer.confirmed for answer in answers)
 
 

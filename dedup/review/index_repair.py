@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dedup.index import Index, decisions
 from dedup.index.salvage import Losses, rebuild
-from dedup.model.decisions import MOVES, NOBODY, Decision
+from dedup.model.decisions import MOVES, NO_DOCUMENT, Decision
 from dedup.review.audit_trail import add_entry, read_ledger
 
 _ORIGIN = "repair of the index"
@@ -22,7 +22,7 @@ def repair(state: Path) -> list[str]:
     with rebuild(state) as (index, losses):
         may_lack_latest = losses.tables >= {"decisions", "about"}
         for number in losses.decisions:
-            decisions.add(index, Decision(NOBODY, NOBODY, at=time.time(), origin=f"lost: {_ORIGIN}"), number)
+            decisions.add(index, Decision(NO_DOCUMENT, NO_DOCUMENT, at=time.time(), origin=f"lost: {_ORIGIN}"), number)
         if losses.decisions or may_lack_latest:
             _hold_moves(index, None if may_lack_latest else max(losses.decisions))
     return [" ".join(_notices(losses, may_lack_latest))]

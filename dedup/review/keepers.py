@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from dedup.findings.arrangement import with_chosen_keepers
 from dedup.index import Index
-from dedup.model.decisions import NOBODY, Choice, Decision, Reviewed
+from dedup.model.decisions import NO_DOCUMENT, Choice, Decision, Reviewed
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
 from dedup.review.audit_trail import add_entry, read_ledger
@@ -50,7 +50,7 @@ def _keepers(findings: Findings) -> dict[int, Document]:
     return {findings.documents[row.document].id: findings.documents[row.other] for row in findings.rows}
 
 
-def with_renamed_merges(
+def record_renamed_merges(
     index: Index, ledger: Ledger, earlier: Findings | None, documents: Sequence[Document]
 ) -> Ledger:
     """Add an entry for each merged file that was renamed, so that it stays the keeper. Return the new ledger."""
@@ -65,8 +65,8 @@ def with_renamed_merges(
     with index.transaction():
         ledger = read_ledger(index)
         for document in renamed:
-            last = ledger.own_entry(document, NOBODY)
+            last = ledger.own_entry(document, NO_DOCUMENT)
             if last is None or last.number <= merged[document.id].number:  # nobody has decided on it since
-                entry = Decision(Reviewed.of(document), NOBODY, Choice.KEEP_INSTEAD)
+                entry = Decision(Reviewed.of(document), NO_DOCUMENT, Choice.KEEP_INSTEAD)
                 add_entry(index, ledger, entry, "dedup scan: the merged file was renamed")
     return ledger

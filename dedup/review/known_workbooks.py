@@ -68,7 +68,7 @@ def siblings(out: Path) -> list[Path]:
     return _glob(out, "report-????-??-??*.xlsx")
 
 
-def watched(index: Index, settings: Settings) -> set[Path]:
+def watched_paths(index: Index, settings: Settings) -> set[Path]:
     """Return the workbooks to check for edits. Their names also find sync clients' copies, and a lost index's."""
     out = Path(settings.out).absolute()
     paths = {out / REPORT, *siblings(out), *map(Path, records.every(index, WORKBOOKS, KnownWorkbook))}

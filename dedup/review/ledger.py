@@ -67,7 +67,7 @@ class Ledger:
         if flag:
             decision = None
         elif decision is None or decision.choice is None:
-            flag = self.turned_round(copy, other)
+            flag = self.reverse_move_flag(copy, other)
         if problems := _open_problems(history):
             flag = " ".join(filter(None, (flag, *(entry.problem for entry in problems), _HOW_TO_ANSWER)))
         return RowStatus(decision, note, flag, history[-1].number if history else 0)
@@ -181,7 +181,7 @@ class Ledger:
         move = self._current_move(other)
         return move if move and is_same(move.keeper, copy) and _is_action(move) else None
 
-    def turned_round(self, copy: Side, other: Side) -> str:
+    def reverse_move_flag(self, copy: Side, other: Side) -> str:
         if not (move := self.reverse_move(copy, other)):
             return ""
         return f"The other document is marked “{move.choice}” in favour of this one. A decision here replaces that."

@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from dedup.allow_list import allowed
-from dedup.model.decisions import NOBODY, WITHHELD, Decision, RowStatus, same_person
+from dedup.model.decisions import NO_DOCUMENT, WITHHELD, Decision, RowStatus, same_person
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, ReviewRow
 from dedup.review.ledger import Ledger
@@ -28,7 +28,9 @@ def with_statuses(
     return replace(findings, rows=parts[False] + parts[True])
 
 
-def explained(policy: Policy, status: RowStatus, ledger: Ledger, copy: Document, keeper: Document) -> RowStatus:
+def explain_restricted_keeper(
+    policy: Policy, status: RowStatus, ledger: Ledger, copy: Document, keeper: Document
+) -> RowStatus:
     """Reword the flag for those who see a restricted keeper: the others decide against the best copy they can see."""
     entry = ledger.against_another_keeper(copy, keeper) if status.flag else None
     if entry is None or not policy.team.hides()(keeper) or policy.team.hidden.holds(entry.keeper.name):
@@ -70,6 +72,6 @@ class DecisionRedactor:
         approver = self._person(entry.approver)  # two placeholders would read as one person who signed twice
         entry = replace(entry, reviewer=self._person(entry.reviewer), approver=approver.replace(WITHHELD, "(withheld)"))
         if not self._visible.shows_both_sides(entry) or (entry.result and not self._visible.shows(entry.result)):
-            return allowed(entry, False, copy=NOBODY, keeper=NOBODY)
+            return allowed(entry, False, copy=NO_DOCUMENT, keeper=NO_DOCUMENT)
         copy, keeper = allowed(entry.copy, False), allowed(entry.keeper, False)
         return allowed(entry, False, copy=copy, keeper=keeper, result=entry.result)

@@ -16,7 +16,7 @@ from dedup.report.workbook import write_workbook
 from dedup.review import known_workbooks
 from dedup.review.audit_trail import read_ledger
 from dedup.review.ledger import Ledger
-from dedup.review.redaction import explained, with_statuses
+from dedup.review.redaction import explain_restricted_keeper, with_statuses
 from dedup.review.workbook_import import import_if_saved, import_saved_workbooks
 from dedup.settings import Settings
 from dedup.visibility import Policy
@@ -60,7 +60,9 @@ def _try_replace(index: Index, report: Path, new: Path) -> bool:
 
 def _with_decisions(findings: Findings, ledger: Ledger, settings: Settings) -> Findings:
     policy, chosen = Policy(settings, findings.scan), with_chosen_keepers(findings, ledger.pinned(findings.documents))
-    return with_statuses(chosen, ledger, lambda ledger, *row: explained(policy, ledger.status(*row), ledger, *row))
+    return with_statuses(
+        chosen, ledger, lambda ledger, *row: explain_restricted_keeper(policy, ledger.status(*row), ledger, *row)
+    )
 
 
 def with_notices(findings: Findings, notices: Sequence[str]) -> Findings:

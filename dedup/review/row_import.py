@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from dedup.files import printable
 from dedup.index import Index, records
 from dedup.model.decisions import MOVES, VERDICTS, WITHHELD, ActionProgress, Choice, Writer
-from dedup.report.row_key import RowKey, mark
+from dedup.report.row_key import RowKey, cell_checksum
 from dedup.review.audit_trail import read_ledger, record
 from dedup.review.edits import Edit, SeenRow
 from dedup.review.workbook_reader import TypedRow
@@ -155,7 +155,7 @@ class RowImporter:
         """Return the lines to protect if the issued note was partly withheld, and so matches none on record."""
         sides = key.copy, key.keeper
         notes = [self.ledger.status(*sides).note, *(entry.note for entry in self.ledger.history(*sides))]
-        is_whole = not key.issued[_NOTE] or key.issued[_NOTE] in map(mark, notes)
+        is_whole = not key.issued[_NOTE] or key.issued[_NOTE] in map(cell_checksum, notes)
         return frozenset(() if is_whole else (line for note in notes for line in note.splitlines()))
 
     def _record(self, edit: Edit, row: TypedRow, marks: tuple[str, ...]) -> ImportedRow:
@@ -206,7 +206,9 @@ def _in_doubt(row: TypedRow) -> str:
 
 def _marks(row: TypedRow, key: RowKey) -> tuple[str, ...]:
     """Return the checksum of each input cell. A deleted column counts as unchanged."""
-    return tuple(issued if cell is None else mark(cell) for cell, issued in zip(row.cells, key.issued, strict=True))
+    return tuple(
+        issued if cell is None else cell_checksum(cell) for cell, issued in zip(row.cells, key.issued, strict=True)
+    )
 
 
 def _digest(*parts: str) -> str:

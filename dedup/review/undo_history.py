@@ -11,7 +11,7 @@ from dedup.review.edits import SeenRow, as_own_entry
 from dedup.review.ledger import Ledger, pair_of
 
 
-class Undoable(NamedTuple):
+class UndoStep(NamedTuple):
     entry: Decision
     before: list[Decision]  # entering these puts the row back as it was
 
@@ -27,7 +27,7 @@ def state_of(ledger: Ledger, row: SeenRow) -> list[Decision]:
     return [*filter(None, entries), *ledger.open_problems(copy, keeper)]
 
 
-def undo(index: Index, ledger: Ledger, step: Undoable, origin: str) -> bool:
+def undo(index: Index, ledger: Ledger, step: UndoStep, origin: str) -> bool:
     """Undo an edit. Return False, with nothing changed, if someone has built on it or it has been carried out."""
     entry, before = step
     status = ledger.status(entry.copy, entry.keeper)

@@ -4,7 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from dedup.errors import DedupError, UsageError
-from dedup.files import FileStamp, file_stamp, printable, private_folder
+from dedup.files import FileStamp, file_stamp, make_private_folder, printable
 from dedup.index import Index, records
 from dedup.report.output import output_file, writing
 from dedup.review import known_workbooks
@@ -20,7 +20,7 @@ NAMED_ROWS = 5
 def import_saved_workbooks(index: Index, settings: Settings) -> list[str]:
     """Import every workbook of ours that has been saved since it was last seen. Return notices for the report."""
     report = Path(settings.out).absolute() / known_workbooks.REPORT
-    stamps = {path: stamp for path in known_workbooks.watched(index, settings) if (stamp := file_stamp(path))}
+    stamps = {path: stamp for path in known_workbooks.watched_paths(index, settings) if (stamp := file_stamp(path))}
     # Where two workbooks disagree, the first to be read stays in force, and that must not be the older one.
     newest_first = sorted(stamps, key=lambda path: (stamps[path][1], path), reverse=True)
     return [notice for path in newest_first for notice in import_if_saved(index, path, replaceable=path == report)]
@@ -28,7 +28,7 @@ def import_saved_workbooks(index: Index, settings: Settings) -> list[str]:
 
 def unread_workbooks(index: Index, settings: Settings) -> list[str]:
     """Name the workbooks with edits that could not be imported. Call `import_saved_workbooks` first."""
-    present = ((path, stamp) for path in known_workbooks.watched(index, settings) if (stamp := file_stamp(path)))
+    present = ((path, stamp) for path in known_workbooks.watched_paths(index, settings) if (stamp := file_stamp(path)))
     recalled = ((path.name, stamp, known_workbooks.recall(index, path)) for path, stamp in present)
     return sorted(name for name, stamp, it in recalled if not it or it.stamp != stamp or it.trouble or it.is_unread)
 
@@ -134,6 +134,6 @@ def _keep_saved(path: Path, data: bytes) -> None:
     """Keep a copy of a saved report, as replacing it would lose colours and what was typed on other sheets."""
     folder = path.parent / known_workbooks.SAVED
     with writing(folder):
-        (private_folder(folder) / IGNORE_MARKER).touch()
+        (make_private_folder(folder) / IGNORE_MARKER).touch()
     with output_file(known_workbooks.dated_path(folder, path.stem)) as temporary:
         temporary.write_bytes(data)

@@ -9,7 +9,7 @@ _SECONDS = {"d": DAY, "h": 3_600, "m": 60, "s": 1}
 _PART = r"\s*(\d+(?:[.,]\d+)?)\s*(d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)\s*"
 
 
-def seconds_of(duration: str) -> float:
+def parse_duration(duration: str) -> float:
     if not re.fullmatch(f"(?:{_PART})+", duration.lower()):
         raise UsageError(f"'{duration}' is not a length of time. Write it with a unit, as in 6h, 90m or 1h30m.")
     return sum(float(n.replace(",", ".")) * _SECONDS[unit[0]] for n, unit in re.findall(_PART, duration.lower()))

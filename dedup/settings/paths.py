@@ -26,7 +26,7 @@ _PATHS = {
 }
 
 
-def absolute(path: str | os.PathLike[str], base: str = "") -> str:
+def absolute_path(path: str | os.PathLike[str], base: str = "") -> str:
     name = os.fspath(path)
     if not name:
         raise UsageError("A path is empty. If it comes from a variable, check that the variable is set.")
@@ -46,9 +46,11 @@ def with_absolute_paths(table: dict[str, Any], base: str) -> dict[str, Any]:
         for key in holder.keys() & keys:
             if (value := holder[key]) == "" and key not in ("out", "state"):
                 continue  # not set
-            holder[key] = absolute(value, base) if isinstance(value, str) else [absolute(path, base) for path in value]
+            holder[key] = (
+                absolute_path(value, base) if isinstance(value, str) else [absolute_path(path, base) for path in value]
+            )
     if "links" in table:
-        table["links"] = {absolute(folder, base): address for folder, address in table["links"].items()}
+        table["links"] = {absolute_path(folder, base): address for folder, address in table["links"].items()}
     if "wikis" in table:
         table["wikis"] = {_path_if_there(key, base): address for key, address in table["wikis"].items()}
     if model := table.get("match", {}).get("model"):
@@ -106,5 +108,5 @@ def with_linked_folders(settings: Settings) -> Settings:
 
 def _path_if_there(name: str, base: str) -> str:
     """Return the absolute path if it exists, or else the name as given, such as a model's name or a space's key."""
-    path = absolute(name, base)
+    path = absolute_path(name, base)
     return path if os.path.exists(path) else name

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from dedup.model.findings import Advice, Findings, ReviewRow
 
 
-def keeping_alternates(findings: Findings) -> Findings:
+def advise_keeping_alternates(findings: Findings) -> Findings:
     """Advise "keep both" where a review row's page is an alternate of the other one."""
     pages = {page.url: page for page in findings.web}
 

@@ -34,7 +34,7 @@ class FoldedName(NamedTuple):
         parameters = (_fold_case(unquote_plus(pair)) for pair in url["query"].split("&") if pair)
         return cls(_fold_host(url["host"]), _fold_path("/" + path), tuple(parameters))
 
-    def upwards(self) -> Iterator[str]:
+    def path_and_parents(self) -> Iterator[str]:
         """Yield its own path, then that of each folder above it."""
         path = self.path
         while path:
@@ -75,7 +75,7 @@ class Area:
         place = FoldedName.of(name)
         return any(
             all(any(_begins_with(given, one) for given in place.parameters) for one in wanted)
-            for path in place.upwards()
+            for path in place.path_and_parents()
             for wanted in self._parameters.get((place.host, path), ())
         )
 

@@ -10,7 +10,7 @@ from msgspec import convert
 
 from dedup.errors import UsageError
 from dedup.files import printable
-from dedup.model.documents import holders_of
+from dedup.model.documents import possible_paths
 from dedup.model.findings import Scan
 from dedup.settings.schema import FolderSettings, Settings
 from dedup.sources.areas import Area, FoldedName
@@ -74,7 +74,7 @@ class ScanCoverage:
         if place.parameters:
             return any(map(Area([name]).holds, self._listed))
         # The name may also lie in an archive that could not be opened, which is then listed as a document itself.
-        return (place.host, place.path) in self._paths or not self._listed.isdisjoint(holders_of(name))
+        return (place.host, place.path) in self._paths or not self._listed.isdisjoint(possible_paths(name))
 
     def _lookalikes(self, folder: str) -> Iterator[str]:
         """Yield what may have been meant: the same path on another scanned host, or its last parts below a source."""
@@ -95,7 +95,7 @@ class ScanCoverage:
         """The folded host and path of each document, each source and every folder above them."""
         found: set[tuple[str, str]] = set()
         for place in map(FoldedName.of, (*self._roots, *self._listed)):
-            for path in place.upwards():
+            for path in place.path_and_parents():
                 if (place.host, path) in found:
                     break
                 found.add((place.host, path))
@@ -109,7 +109,7 @@ def stored_settings(scan: Scan) -> Settings:
     )
 
 
-def still_protected(scans: Iterable[Scan], folders_of: Callable[[FolderSettings], Iterable[str]]) -> tuple[str, ...]:
+def inherited_folders(scans: Iterable[Scan], folders_of: Callable[[FolderSettings], Iterable[str]]) -> tuple[str, ...]:
     """Return the folders that these scans (latest first) name, unless a later scan covered one without naming it."""
     kept: list[str] = []
     covered: list[str] = []

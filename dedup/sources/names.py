@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
-from dedup.model.documents import MEMBER_SEPARATOR, holders_of
+from dedup.model.documents import MEMBER_SEPARATOR, possible_paths
 
 _UNSAFE_IN_URL = re.compile('[\x00-\x20"<>\x7f\ufffe\uffff\ud800-\udfff]')
 _DEFAULT_PORT = re.compile(r"^(?:(http://[^/]*):80|(https://[^/]*):443)(?=/|$)")
@@ -54,4 +54,4 @@ def percent_escape(match: re.Match[str]) -> str:
 
 def file_of(name: str) -> str:
     """Return the path of the file that holds a member, or else the name itself. A folder's name can end in "!" too."""
-    return next((path for path in holders_of(name)[:-1] if not os.path.isdir(path + "!")), name)
+    return next((path for path in possible_paths(name)[:-1] if not os.path.isdir(path + "!")), name)

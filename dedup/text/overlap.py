@@ -14,7 +14,7 @@ from dedup.text.runs import RUN, Runs, covered_tokens, runs_of
 from dedup.text.sets import among
 from dedup.text.tokens import QUARTERS, Tokens, tokenise
 from dedup.text.trimming import own_tokens, tokenise_sentences, whole_sentences
-from dedup.text.words import shortened
+from dedup.text.words import shorten
 
 _OPENING_LENGTH = 70
 
@@ -44,7 +44,7 @@ def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str
         words=b.tokens.words_in(of_b),
         first_word=int(a.offsets[first]) // QUARTERS + 1,
         last_word=int(a.offsets[last + 1]) // QUARTERS,
-        opening=shortened(" ".join(b.sentences[opening_line : opening_line + 3]), _OPENING_LENGTH),
+        opening=shorten(" ".join(b.sentences[opening_line : opening_line + 3]), _OPENING_LENGTH),
     )
 
 

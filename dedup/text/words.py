@@ -48,5 +48,5 @@ def word_count(text: str) -> int:
     return len(text.split()) + (0 if text.isascii() else sum(map(len, _UNSPACED_RUN.findall(text))) // 2)
 
 
-def shortened(text: str, length: int) -> str:
+def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"

@@ -218,7 +218,7 @@ def test_a_file_that_a_program_has_open_does_not_cross_file_systems(distant):
 
 def test_a_share_that_hides_its_rights_is_left_only_for_a_private_archive_which_undo_keeps(distant, drive, monkeypatch):
     _, copy = distant.one_copy()
-    monkeypatch.setattr(rehearsal, "takes_modes", lambda file: not file.is_relative_to(drive.root))
+    monkeypatch.setattr(rehearsal, "make_owner_only", lambda file: not file.is_relative_to(drive.root))
     assert distant.apply() == 1 and copy.exists()
     (drive.home / "dedup.toml").write_text(f"[folders]\nprivate = ['{distant.archive}']")
     assert distant.apply() == 0 and not copy.exists()

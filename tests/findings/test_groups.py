@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dedup.findings.arrangement import arranged, subset, with_chosen_keepers
+from dedup.findings.arrangement import arrange, subset, with_chosen_keepers
 from dedup.findings.differences import difference
 from dedup.findings.keepers import Preferences, keeper_ranks
 from dedup.model.documents import Document, Traits
@@ -26,7 +26,7 @@ def findings_of(documents, pairs=None, earlier=None, master=(), restricted=(), *
     pairs = [Pair(0, 1, Relation.IDENTICAL, 1.0)] if pairs is None else pairs
     masters, is_hidden = [Area([it]) for it in master], Audience(Area(restricted), None).hides()
     ranks = keeper_ranks(documents, range(len(documents)), Preferences(masters, is_hidden=is_hidden, **preferences))
-    return arranged(Findings(Scan([], 0, "", {}, "", 0.95, 0.9), documents, pairs, ranks), earlier)
+    return arrange(Findings(Scan([], 0, "", {}, "", 0.95, 0.9), documents, pairs, ranks), earlier)
 
 
 NEWER = {"modified": 2e9}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dedup.cli import run
-from dedup.review.calibration import Answer, Bands, disagreeing, read_answers, suggested, too_few
+from dedup.review.calibration import Answer, Bands, count_disagreements, read_answers, suggest_bands, why_no_suggestion
 from tests.prose import prose
 
 CURRENT = Bands(0.9, 0.95)
@@ -111,16 +111,16 @@ def test_another_file_is_refused_with_the_reason(drive, capsys, content):
     ],
 )
 def test_no_bands_are_suggested_on_too_little(yes, no, reason):
-    assert reason in too_few([Answer(it, True) for it in yes] + [Answer(it, False) for it in no])
+    assert reason in why_no_suggestion([Answer(it, True) for it in yes] + [Answer(it, False) for it in no])
 
 
 def test_a_no_among_the_duplicates_raises_that_band():
     answers = [Answer(at / 100, at >= 80 and at != 96) for at in range(70, 100)]
-    assert suggested(answers, CURRENT) == Bands(0.80, 0.97)
+    assert suggest_bands(answers, CURRENT) == Bands(0.80, 0.97)
 
 
 @given(st.lists(st.builds(Answer, st.floats(0, 0.9999), st.booleans())))
 def test_suggested_bands_are_valid_and_never_worse_than_the_current_ones(answers):
-    bands = suggested(answers, CURRENT)
+    bands = suggest_bands(answers, CURRENT)
     assert 0 < bands.similar <= bands.duplicate <= 1
-    assert disagreeing(answers, bands.similar) <= disagreeing(answers, CURRENT.similar)
+    assert count_disagreements(answers, bands.similar) <= count_disagreements(answers, CURRENT.similar)

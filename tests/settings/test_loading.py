@@ -6,7 +6,7 @@ from msgspec.structs import fields
 
 from dedup.errors import UsageError
 from dedup.settings import Settings
-from dedup.settings.durations import seconds_of
+from dedup.settings.durations import parse_duration
 from dedup.settings.loading import load_settings
 from dedup.settings.schema import Origin
 
@@ -94,9 +94,9 @@ def test_every_example_in_the_template_is_valid(load):
 
 @pytest.mark.parametrize("text, seconds", [("6h", 21_600), ("1h 30MIN", 5_400), ("1,5 hours", 5_400), ("0.2s", 0.2)])
 def test_lengths_of_time(text, seconds):
-    assert seconds_of(text) == seconds
+    assert parse_duration(text) == seconds
 
 
 def test_a_length_of_time_needs_its_unit():
     with pytest.raises(UsageError, match="with a unit"):
-        seconds_of("6")
+        parse_duration("6")

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from dedup.extract.layout.page import BREAK_HYPHEN, PageLayout, TextLine
-from dedup.extract.paragraphs import BULLETS, is_unspaced, tidy, wrap_joint
+from dedup.extract.paragraphs import BULLETS, is_unspaced, line_separator, tidy
 
 _SHAPES = "■●○"  # bullets on a page, but in other formats they are typed, and may be the answers on a form
 _LEADING_SHAPE = re.compile(f"^[{_SHAPES}] ?", re.MULTILINE)
@@ -38,7 +38,7 @@ def join_lines(pages: list[PageLayout], typeset: bool) -> str:
         elif text[-1] == "-" and text[-2:-1].isalpha() and following.text[0].islower():
             pieces += (text[:-1], BREAK_HYPHEN)  # PDFium does not look across columns and pages
         else:
-            pieces += (text, wrap_joint(text, following.text))
+            pieces += (text, line_separator(text, following.text))
         previous = line
     pieces.append(lines[-1].text)
     text = _rejoin_hyphenated("".join(pieces), len(lines), typeset)

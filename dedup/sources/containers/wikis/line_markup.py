@@ -2,7 +2,7 @@
 
 import re
 
-from dedup.extract.paragraphs import wrap_joint
+from dedup.extract.paragraphs import line_separator
 
 _MARK = "\x00"
 _PLACEHOLDER = re.compile(f"{_MARK}(\\d+){_MARK}")
@@ -30,6 +30,6 @@ def unwrap_lines(text: str) -> str:
     pieces: list[str] = []
     previous = ""
     for line in map(str.strip, text.split("\n")):
-        pieces += (wrap_joint(previous, line) if previous and line else "\n", line)
+        pieces += (line_separator(previous, line) if previous and line else "\n", line)
         previous = line
     return "".join(pieces)
