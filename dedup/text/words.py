@@ -10,8 +10,6 @@ _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*[⁰¹²³⁴-⁹]*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
-_LETTER_RUN = re.compile(rf"{_LETTER}+|[{UNSPACED}]+")
-_ALPHANUMERIC_RUN = re.compile(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+")
 # A pattern for each mark that a sentence can end in, since one that starts with a fixed character is found far faster.
 _SENTENCE_ENDS = {
     mark: re.compile(rf"{re.escape(mark)} {'' if mark in '.!?…' else '(?<=[.!?…]. )'}(?![a-zß-ÿа-я\d])")
@@ -28,12 +26,12 @@ def split_words(text: str) -> list[str]:
 
 def letter_runs(name: str) -> list[str]:
     """Split a file's name into words, which digits, hyphens and apostrophes all separate."""
-    return _LETTER_RUN.findall(name)
+    return re.findall(rf"{_LETTER}+|[{UNSPACED}]+", name)
 
 
 def alphanumeric_runs(name: str) -> list[str]:
     """Split a name into runs of letters and digits, with each ideograph by itself."""
-    return _ALPHANUMERIC_RUN.findall(name)
+    return re.findall(rf"[{IDEOGRAPHS}]|[^\W_{IDEOGRAPHS}]+", name)
 
 
 def sentence_per_line(text: str) -> str:
