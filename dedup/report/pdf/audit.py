@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dedup.model.findings import Scan
-from dedup.model.relations import Relation
 from dedup.report import styles
 from dedup.report.output import output_file
 from dedup.report.pdf import rows
@@ -42,7 +41,6 @@ def _content(report: Report, scanned: str) -> Iterator[PdfParagraph | PdfTable]:
     bands = [
         _figure(rows.band(relation), counts.pairs[relation], meaning)
         for relation, meaning in band_meanings(scan).items()
-        if counts.pairs[relation] or relation is not Relation.REWORDED
     ]
     yield PdfTable("Matching pairs by band", FIGURES, bands)
     yield from (PdfParagraph(PdfText(remark, styles.GREY)) for remark in remarks(findings))

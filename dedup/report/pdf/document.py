@@ -11,7 +11,6 @@ import pypdfium2
 
 from dedup.files import printable
 from dedup.report.pdf.typesetter import Typesetter
-from dedup.text.folding import UNSPACED
 
 INK = "#1D2939"
 PART_ROWS = 1_000  # Typst needs some 300 kB for each row, so a longer report is set in parts
@@ -79,7 +78,7 @@ def _as_pages(part: bytes, file: Path) -> list[Block]:
 def _blocks(item: PdfParagraph | PdfTable, typesetter: Typesetter) -> Iterator[Block]:
     if isinstance(item, PdfParagraph):
         typesetter.check_fonts([item.text.text])
-        yield {"kind": "paragraph", "text": _text(item.text, _WIDTH, typesetter), "fill": item.fill}
+        yield {"kind": "paragraph", "text": _text(_printed(item.text, typesetter), _WIDTH), "fill": item.fill}
         return
     names, shares = zip(*item.columns, strict=True)
     widths = [share * _WIDTH / sum(shares) for share in shares]
@@ -100,11 +99,16 @@ def _batches(rows: Iterable[PdfRow]) -> Iterator[list[PdfRow]]:
 
 
 def _row(row: PdfRow, widths: Sequence[float], typesetter: Typesetter) -> tuple[object, ...]:
-    cells = list(zip(row.cells, widths if len(row.cells) > 1 else [_WIDTH], strict=True))
+    printed = [[_printed(text, typesetter) for text in cell] for cell in row.cells]
+    cells = list(zip(printed, widths if len(printed) > 1 else [_WIDTH], strict=True))
     lines = max(sum(_line_count(text, width) for text in cell) for cell, width in cells)
-    shown = [[_text(text, width, typesetter) for text in cell if text.text] for cell, width in cells]
+    shown = [[_text(text, width) for text in cell if text.text] for cell, width in cells]
     is_tall = lines > _SPLIT_OVER_LINES
     return shown, row.fill, row.leads and not is_tall, is_tall
+
+
+def _printed(text: PdfText, typesetter: Typesetter) -> PdfText:
+    return text._replace(text=typesetter.spelt_out(printable(text.text)))
 
 
 def _line_count(text: PdfText, width: float) -> float:
@@ -113,11 +117,15 @@ def _line_count(text: PdfText, width: float) -> float:
     return 0.5 + text.text.count("\n") + letters * _USUAL_LETTER * text.size / (width - _PADDING)
 
 
-def _text(text: PdfText, width: float, typesetter: Typesetter) -> tuple[object, ...]:
-    shown = typesetter.spelt_out(printable(text.text))
-    if _RIGHT_TO_LEFT.search(shown):  # keep a path's folders, and "old → new", in their order
-        shown = re.sub(r"[/\\→]", "\u200e\\g<0>\u200e", shown)
+def _text(text: PdfText, width: float) -> tuple[object, ...]:
+    shown = "\n".join(map(_with_direction, text.text.split("\n"))) if _RIGHT_TO_LEFT.search(text.text) else text.text
     return _pieces(shown, (width - _PADDING) / text.size), *text[1:]
+
+
+def _with_direction(line: str) -> str:
+    """Keep a path's folders, and "old → new", in their order. Any other line runs as its first letter does."""
+    marked, separators = re.subn(r"[/\\→]|\.(?=[a-zA-Z]\w+$)", "\u200e\\g<0>\u200e", line)
+    return marked if separators else f"\u2068{line}\u2069"
 
 
 def _pieces(text: str, room: float) -> list[str]:
@@ -130,5 +138,5 @@ def _pieces(text: str, room: float) -> list[str]:
         # After a separator if possible, and never before a combining mark.
         return "\0".join(re.findall(rf"[^/\\_-]{{0,{most - 1}}}[/\\_-]|.{{1,{most}}}(?=\w|$)|.", word))
 
-    # No line breaks before a mark, so ". . . ." is one word too.
-    return re.sub(rf"(?:[^\s{UNSPACED}]| (?=\W)){{{most},}}", cut, text).split("\0") if len(text) > most else [text]
+    # Only a plain space is sure to allow a break, and not before a mark, so ". . . ." is one word too.
+    return re.sub(rf"(?:[^ \n]| (?=\W)){{{most},}}", cut, text).split("\0") if len(text) > most else [text]

@@ -63,7 +63,10 @@ def test_arabic_letters_are_joined():
     assert joined < apart - 1
 
 
-@pytest.mark.parametrize(("name", "from_the_left"), [("x אב גד y", "xדגבאy"), ("/אב/גד", "באדג"), ("אב → גד", "בא→דג")])
+@pytest.mark.parametrize(
+    ("name", "from_the_left"),
+    [("x אב גד y", "xדגבאy"), ("/אב/גד", "באדג"), ("אב → גד", "בא→דג"), ("אב x גד!", "!דגxבא"), ("אב.qz", "באqz")],
+)
 def test_right_to_left_words_are_reversed_but_folders_and_changes_keep_their_order(name, from_the_left):
     edges = left_edges(name, from_the_left)
     assert edges == sorted(edges)
@@ -146,3 +149,14 @@ def test_wrapping_keeps_every_character_within_its_cell(runs):
     page = printed(named(f"<{name}>"))[0].get_textpage()
     in_cell = "".join(page.get_text_bounded(right=MIDDLE).split()).replace("\x02", "-")  # PDFium's line-end hyphen
     assert f"<{name.replace(' ', '')}>" in in_cell
+
+
+@pytest.mark.parametrize("name", ["\u00a0".join(["word"] * 60), "ー" * 120, "\u202f".join("12345" * 40)])
+def test_text_that_has_no_place_to_break_stays_within_its_cell(name):
+    text = printed(named(name))[0].get_textpage()
+    places = [at for at, letter in enumerate(text.get_text_range()) if letter in "wー5"]
+    assert len(places) >= 40 and max(text.get_charbox(at)[2] for at in places) < MIDDLE
+
+
+def test_a_row_that_is_tall_only_once_it_is_spelled_out_goes_on(system_fonts):
+    assert "THE-END" in page_texts(printed(named("இந்த " * 140 + "THE-END")))[-1]
