@@ -11,7 +11,8 @@ from dedup.text.decoding import decode
 
 _CREDENTIALS = re.compile(r"https?://[^/?#]*@", re.IGNORECASE)
 _URL_START = re.compile(r"https?://", re.IGNORECASE)
-_AFTER_URL = re.compile(r"[\s,;|]https?://|\s\s", re.IGNORECASE)
+# A URL may hold spaces, as in "Plan - Copy.docx". After a dash, only a file's ending shows that it is no remark.
+_AFTER_URL = re.compile(r"[\s,;|]https?://|\s\s|\s[-–—]\s(?!.*\.\w{2,5}(?:$|[?#]))", re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"(\w+:/+|https?\W+)?[\w-]+((\.[\w-]+)*\.[a-z]{2,}(:\d+)?(/\S*)?|[.\d]*:\d+/\S*)", re.I)
 _COMMENT = re.compile(r"\s+#.*")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\x1a"))
@@ -64,7 +65,8 @@ def _separator(lines: list[str]) -> str:
             continue
         # `;name=value` and `?ids=1,2` belong to the URL.
         in_url = re.compile(rf"\s*https?://[^\s{mark}]*(=[^\s{mark}]*[{mark}]\d|[{mark}]\w+=)\S*\s*")
-        if mark in heading or (len(rows) > 1 and not all(map(in_url.fullmatch, rows))):
+        is_table = len(rows) > 1 or any(mark in _URL_START.split(row)[0] for row in rows)
+        if mark in heading or (is_table and not all(map(in_url.fullmatch, rows))):
             return mark
     return "\t"
 

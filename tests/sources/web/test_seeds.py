@@ -64,6 +64,8 @@ def test_punctuation_inside_a_url_stays(tmp_path, url, heading):
         (f"{A}, {B}\n", "line 1: there is more than a URL"),
         (f"{A} {B}\n", "line 1: there is more than a URL"),
         (f"{A}\n{B}   the second\n", "line 2: there is more than a URL"),
+        (f"{A} - Travel policy\n{B}\n", "line 1: there is more than a URL"),
+        (f"{A}\n{B} – Leave\n", "line 2: there is more than a URL"),
         (f"```\n{A}\n```\n", "line 3: there is no URL"),
         ("# nothing yet\n", "holds no URL"),
     ],
@@ -83,3 +85,7 @@ def test_a_password_in_a_url_is_refused_and_not_repeated(password):
     with pytest.raises(UsageError, match=r"web\.credentials") as refusal:
         check_seed(f"https://ann:{password}@w.example/")
     assert "ter2" not in str(refusal.value)
+
+
+def test_a_table_of_one_row_needs_no_heading(tmp_path):
+    assert read(tmp_path, f"Travel,{A}\n") == [A]
