@@ -101,7 +101,7 @@ def compare(folder: Path, nightly: bool) -> None:
         ]
         lap(f"Listing {len(documents):,} documents")
         matched = match_documents(
-            index, runner, documents, settings.match, method, Preferences(), Policy(settings).team
+            index, runner, documents, settings.match, method, Preferences(), Policy(settings).team.may_quote
         )
         lap(f"Weights, join, differences and containment ({len(matched.pairs):,} pairs)")
         run = Scan(["/share"], time.time(), __version__, {}, method.scale, method.duplicate, method.similar)

@@ -96,6 +96,7 @@ def _scan(
                 run.links, run.faults = listed.links, listed.faults
                 check_folders(index, settings, run, listed.paths, is_plain_folder)  # before hours of reading
                 found = read_sources(index, runner, listed, settings, request, progress)
+                del listed  # over 100 MB for a million files
                 run.faults, run.extracted, run.unread = found.faults, found.extracted, found.unread
                 notices += check_folders(index, settings, run, names_of(found.documents))
                 mark_too_short(index, found.documents, method)
@@ -108,7 +109,7 @@ def _scan(
         with _timed(run, "store"):
             with index.transaction():
                 scans.save(index, scope, findings, corpus_model)
-                purge(index, listed, request.deleted, scope)
+                purge(index, found.gone, request.deleted, scope)
             tidy_up(index, erasing=bool(request.deleted))
         return ScanOutcome(written, write_summary(findings, settings, written))
 

@@ -111,11 +111,13 @@ def test_a_better_reader_reads_only_the_files_that_hold_its_format_again(drive, 
     drive.put("b.html", prose(2))
     drive.put("c.zip", zipped({"d.txt": prose(3), "e.html": f"<html><p>{prose(4)}</p></html>"}))
     drive.put("f.zip", zipped({"g.txt": prose(5)}))
+    drive.put("h.md", f"# One\n\n{prose(6)}\n\n# Two\n\n{prose(7)}".encode())
+    drive.put("i.pdf", prose(8))
     drive.scan()
     opened.clear()
     better_reader("html")
     drive.scan()
-    assert opened == ["b.html", "c.zip"]
+    assert opened == ["a.docx", "b.html", "c.zip", "h.md"]  # Word files can hold HTML, and Markdown becomes it
 
 
 def test_full_reads_everything_again_and_keeps_the_history(drive):
@@ -300,3 +302,14 @@ def test_confirming_a_place_that_the_index_does_not_know_is_noticed(drive):
     drive.put("a.txt", prose(1))
     drive.scan()
     assert "holds nothing from" in drive.scan(confirm_deleted=["wiki.example"]).summary["notices"][0]
+
+
+def test_a_decision_follows_a_rename_above_a_folder_whose_name_ends_in_an_exclamation_mark(drive):
+    drive.put("a.txt", prose(1))
+    drive.put("Project/Urgent!/b.txt", prose(1), date="2020-01-01")
+    drive.scan()
+    drive.decide("Project/Urgent!/b.txt", "Archive")
+    drive.scan()
+    (drive.root / "Project").rename(drive.root / "Renamed")
+    drive.scan()
+    assert drive.decisions() == {"Renamed/Urgent!/b.txt": "Archive"}

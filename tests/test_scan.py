@@ -12,6 +12,7 @@ from tests.extract.builders import BUILDERS
 from tests.languages import NOTICES
 from tests.outside import multilingual_prose, needs_prose
 from tests.prose import letter, prose, sentences
+from tests.sources.builders import confluence_xml, zipped
 
 DISCLAIMER = prose("disclaimer", 420)
 
@@ -277,3 +278,8 @@ def test_contracts_that_differ_only_in_the_page_header_are_to_be_checked(drive, 
         canvas.save()
     (row,) = drive.scan().review.itertuples()
     assert (row.differences, row.advice) == ("same text; other page headers or footers", "check the differences")
+
+
+def test_a_wiki_may_have_the_address_of_any_program(drive):
+    drive.put("wiki.zip", zipped(confluence_xml({id: (f"Page {id}", f"<p>{prose(1)}</p>") for id in (1, 2)})))
+    assert len(drive.scan(wikis={"DOC": "notion://wiki.example"}).review) == 1

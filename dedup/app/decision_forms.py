@@ -16,7 +16,7 @@ from dedup.review import undo_history
 from dedup.review.audit_trail import record
 from dedup.review.edits import Edit, SeenRow
 
-routes = Blueprint("deciding", __name__)
+routes = Blueprint("decision_forms", __name__)
 
 NOTE_LENGTH = 2_000
 _CHANGED = "A new scan or a new keeper has changed what this page showed. Look at it again."

@@ -21,7 +21,7 @@ from dedup.review.audit_trail import record_one_progress
 from dedup.review.edits import Edit
 from dedup.sources.names import parent
 
-routes = Blueprint("merging", __name__)
+routes = Blueprint("merge_pages", __name__)
 
 _PROPOSALS = 200  # for one merged file at a time
 
@@ -89,7 +89,7 @@ def name_merged_file(context: PageContext, handle: str) -> Response:
     else:
         if _advance(context, merge, ActionProgress.DONE, name):
             context.tell("The merge is done.")
-        return see_other(context.link("merging.merges"))
+        return see_other(context.link("merge_pages.merges"))
     return see_other(context.row_link(at))
 
 
@@ -97,7 +97,7 @@ def name_merged_file(context: PageContext, handle: str) -> Response:
 def archive_rest(context: PageContext) -> Response:
     revision = revision_as_seen(context)
     settle(context, list(map(context.row, request.form.getlist("row"))), Choice.ARCHIVE, revision)
-    return see_other(context.link("merging.merges"))
+    return see_other(context.link("merge_pages.merges"))
 
 
 def merge_in_force(worklist: Worklist, at: int) -> Decision | None:

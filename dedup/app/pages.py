@@ -20,6 +20,7 @@ from dedup.model.documents import Status
 from dedup.model.relations import Relation
 from dedup.report.totals import band_meanings
 from dedup.report.view import View
+from dedup.sources.table import source_type_of
 
 routes = Blueprint("pages", __name__)
 
@@ -87,8 +88,8 @@ def review(context: PageContext, handle: str) -> str:
         next=selection.next_row(queued, at),
         left=int(queued.sum()),
         merge=merge_in_force(worklist, at),
-        # A browser opens no file link from a web page.
-        addresses={name: address for name, address in addresses.items() if not address.startswith("file:")},
+        # Only links to sites are shown. A browser opens no file link from a web page.
+        addresses={name: address for name, address in addresses.items() if source_type_of(address).is_site},
         **_comparison_values(context, at),
     )
 

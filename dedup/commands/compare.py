@@ -56,9 +56,8 @@ def compare_files(first: str, second: str, settings: Settings) -> Comparison:
             trimmed, vectors = vectors_by_model(corpus, corpus_model or default_corpus_model(settings.match), compute)
             measured = Evidence(float(cosines(vectors, np.array([0]), np.array([1]))[0]), difference(a.text, b.text))
             pair = matching_pair(documents, 0, 1, measured, method)
-            for match in (
-                [] if pair else find_contained(trimmed, postings_of(corpus), [], settings.match.contains, compute)
-            ):
+        if pair is None:
+            for match in find_contained(trimmed, postings_of(corpus), [], settings.match.contains, compute):
                 pair = matching_pair(documents, match.a, match.b, match.evidence, method)
     relation = pair.relation if pair else None
     differences = describe(pair or Pair(0, 1, Relation.SIMILAR, measured.score, measured.difference), documents, 1)

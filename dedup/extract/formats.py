@@ -19,6 +19,7 @@ class Format(NamedTuple):
     medium: str = ""  # formats of one medium can stand in for each other; by default each is its own
     editability: Editability = Editability.PLAIN
     remedy: str = ""  # for a format that nothing can read, not even Tika
+    uses: tuple[str, ...] = ()  # formats whose readers do part of its work, so that their versions count too
 
     # How it is detected. The first row that fits wins. `sniff.py` tells formats without a signature by their text.
     magic: bytes = b""  # a pattern for the first bytes; add a non-text byte if plain text could begin the same way
@@ -39,32 +40,36 @@ FORMATS = {
     ),
     "ole": Format(magic=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
     "encrypted-office": Format(ole_streams=("encryptedpackage",)),
-    "docx": Format("Word", "docx", 1, "word processor", _SOURCE, zip_parts=("word/document.xml",)),
+    "docx": Format(
+        "Word", "docx", 1, "word processor", _SOURCE, uses=("html", "rtf"), zip_parts=("word/document.xml",)
+    ),
     "doc": Format("Word 6 to 2003", "legacy_office", 1, "word processor", _SOURCE, ole_streams=("worddocument",)),
     "rtf": Format("Rich Text", "rtf", 1, "word processor", _SOURCE, magic=rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"),
     "odt": Format("OpenDocument text", "opendocument", 1, "word processor", _SOURCE, zip_mimetypes=(_ODF + b"text",)),
     "pdf": Format("PDF", "pdf", 1, editability=_FIXED, magic=rb"%PDF-"),
     "html": Format("Web page", "html", 1, "web"),
-    "mhtml": Format("Web archive or e-mail", "mhtml", 1, "web"),
+    "mhtml": Format("Web archive or e-mail", "mhtml", 1, "web", uses=("html", "txt")),
     "idml": Format("InDesign IDML", "idml", 1, "layout", _SOURCE, zip_parts=("designmap.xml",), zip_mimetypes=(_IDML,)),
     "icml": Format("InCopy ICML", "icml", 1, "layout", _SOURCE),
     "tagged-text": Format("InDesign tagged text", "tagged_text", 1, "layout"),
     "txt": Format("Plain text", "txt", 1),
-    "md": Format("Markdown", "markdown", 1, editability=_SOURCE),
-    "epub": Format("EPUB", "epub", 1, zip_mimetypes=(b"application/epub+zip",)),
+    "md": Format("Markdown", "markdown", 1, editability=_SOURCE, uses=("html",)),
+    "epub": Format("EPUB", "epub", 1, uses=("html",), zip_mimetypes=(b"application/epub+zip",)),
     "pptx": Format("PowerPoint", "pptx", 1, editability=_SOURCE, zip_parts=("ppt/presentation.xml",)),
-    "ppt": Format("PowerPoint 97 to 2003", "legacy_office", 1, ole_streams=("powerpoint document",)),
-    "odp": Format("OpenDocument presentation", "opendocument", 1, zip_mimetypes=(_ODF + b"presentation",)),
+    "ppt": Format("PowerPoint 97 to 2003", "legacy_office", 1, uses=("doc",), ole_streams=("powerpoint document",)),
+    "odp": Format(
+        "OpenDocument presentation", "opendocument", 1, uses=("odt",), zip_mimetypes=(_ODF + b"presentation",)
+    ),
     "xlsx": Format("Excel", "spreadsheet", 1, editability=_SOURCE, zip_parts=("xl/workbook.xml", "xl/workbook.bin")),
-    "xls": Format("Excel 97 to 2003", "spreadsheet", 1, ole_streams=("workbook", "book")),
-    "ods": Format("OpenDocument spreadsheet", "spreadsheet", 1, zip_mimetypes=(_ODF + b"spreadsheet",)),
+    "xls": Format("Excel 97 to 2003", "spreadsheet", 1, uses=("xlsx",), ole_streams=("workbook", "book")),
+    "ods": Format("OpenDocument spreadsheet", "spreadsheet", 1, uses=("xlsx",), zip_mimetypes=(_ODF + b"spreadsheet",)),
     # `sources/containers/wikis/` reads these.
-    "confluence-html": Format(version=1),
-    "confluence-xml": Format(version=1),
-    "dokuwiki": Format(version=1),
-    "mediawiki": Format(version=1),
-    "notion-html": Format(version=1),
-    "notion-markdown": Format(version=1),
+    "confluence-html": Format(version=1, uses=("html",)),
+    "confluence-xml": Format(version=1, uses=("html",)),
+    "dokuwiki": Format(version=1, uses=("html",)),
+    "mediawiki": Format(version=1, uses=("html",)),
+    "notion-html": Format(version=1, uses=("html",)),
+    "notion-markdown": Format(version=1, uses=("md", "html")),
     # These are never read.
     "indd": Format(
         magic=rb"\x06\x06\xed\xf5\xd8\x1d\x46\xe5",
@@ -81,6 +86,7 @@ FORMATS = {
     "database": Format(magic=rb"SQLite format 3\0|\0\x01\0\0Standard (?:Jet|ACE) DB", remedy=_NO_DOCUMENT),
     "shortcut": Format(magic=rb"L\0\0\0\x01\x14\x02\0", remedy=_NO_DOCUMENT),
     # Tika may read these.
+    "tika": Format(version=1),  # no file's format: the version of our reader for Tika's answers
     "unknown": Format(),
     "xml": Format(),
     "pst": Format(magic=rb"!BDN.{4}SM"),

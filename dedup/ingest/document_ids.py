@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from dedup.index import Index, identities
 from dedup.index.identities import Identity, identity_of
-from dedup.model.documents import Document, possible_paths
+from dedup.model.documents import MEMBER_SEPARATOR, Document, possible_paths
 from dedup.sources.drive.birth import birth_time
-from dedup.sources.names import file_of, last_part
+from dedup.sources.names import last_part
 
 
 class _Proves(Enum):
@@ -117,4 +117,4 @@ def _volume(identity: Identity) -> str:
 
 
 def _member(name: str) -> str:
-    return name.removeprefix(file_of(name))
+    return name.partition(MEMBER_SEPARATOR)[2]

@@ -57,6 +57,7 @@ class IngestResult(Struct):
     unread: int = 0
     change_times: dict[str, int] = {}  # by path
     pages: dict[str, WebPage] = {}
+    gone: list[str] = []  # paths that the index has, and the sources no longer
 
 
 def list_sources(
@@ -94,6 +95,7 @@ def read_sources(
             found.pages |= crawled.pages
     found.documents.sort(key=attrgetter("name"))
     found.extracted = reader.extracted
+    found.gone = [path for inventory in listed.inventories for path in inventory.gone]
     assign_ids(index, found.documents, found.change_times, _was_looked_for(listed, request.deleted))
     return found
 
@@ -115,10 +117,10 @@ def unknown_place_notices(index: Index, deleted: Sequence[str]) -> list[str]:
     return [f"--confirm-deleted: the index holds nothing from {printable(it)}. Check its spelling." for it in unknown]
 
 
-def purge(index: Index, listed: Listed, deleted: Sequence[str], scope: scans.Scope) -> None:
+def purge(index: Index, gone: Sequence[str], deleted: Sequence[str], scope: scans.Scope) -> None:
     """Erase the texts of documents that are gone, and other scans that are outdated or whose sources were deleted."""
     with index.transaction():
-        files.forget(index, (path for inventory in listed.inventories for path in inventory.gone))
+        files.forget(index, gone)
         for other, started in scans.every(index):
             outdated = other.sources == scope.sources and time.time() - started > _VARIANT_SECONDS
             is_deleted = all(within(source, deleted) and not os.path.exists(source) for source in other.sources)

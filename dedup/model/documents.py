@@ -124,7 +124,7 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
     @property
     def is_loose_file(self) -> bool:
         """Tell whether it is a file of its own, which can be moved without breaking an archive, export or site."""
-        return self.source_type.is_movable and not (self.member or self.page)
+        return self.source_type.is_local and not (self.member or self.page)
 
     @property
     def path(self) -> str:

@@ -1,4 +1,4 @@
-"""The table of sheets and exports. The workbook, CSV, JSON, the Python API and the reader of workbooks follow it."""
+"""The table of sheets and exports. The workbook, CSV, JSON and the reader of workbooks follow it."""
 
 from collections.abc import Callable
 from typing import NamedTuple

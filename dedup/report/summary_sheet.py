@@ -8,7 +8,6 @@ from typing import Any
 from msgspec import to_builtins
 
 from dedup.model.findings import Findings, Scan
-from dedup.model.relations import Relation
 from dedup.report import styles
 from dedup.report.cells import MAX_LINK_LENGTH, MAX_LINKS, fit_to_cell
 from dedup.report.sheets import SUMMARY
@@ -117,8 +116,6 @@ def _write_results(page: _SummaryWriter, counts: Totals) -> None:
 
 def _write_bands(book: Any, page: _SummaryWriter, scan: Scan, counts: Totals) -> None:
     meanings = band_meanings(scan)
-    if not counts.pairs[Relation.REWORDED]:
-        del meanings[Relation.REWORDED]
     page.section("Matching pairs by band")
     first = page.row
     for relation, meaning in meanings.items():

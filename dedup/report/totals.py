@@ -86,9 +86,11 @@ def remarks(findings: Findings) -> list[str]:
 
 
 def band_meanings(scan: Scan) -> dict[Relation, str]:
+    """Explain each relation that the scan's method can give."""
     duplicate, similar = _score_bands(scan)
     words = {"duplicate_band": duplicate, "similar_band": similar, "similar": f"{scan.similar * 100:g}%"}
-    return {relation: relation.meaning.format_map(words) for relation in Relation}
+    possible = [relation for relation in Relation if relation is not Relation.REWORDED or method_of(scan).by_meaning]
+    return {relation: relation.meaning.format_map(words) for relation in possible}
 
 
 def _score_bands(scan: Scan) -> tuple[str, str]:

@@ -53,5 +53,8 @@ def percent_escape(match: re.Match[str]) -> str:
 
 
 def file_of(name: str) -> str:
-    """Return the path of the file that holds a member, or else the name itself. A folder's name can end in "!" too."""
+    """Return the path of the file that holds a member, or else the name itself.
+
+    It looks at the disk, as a folder's name can end in "!" too.
+    """
     return next((path for path in possible_paths(name)[:-1] if not os.path.isdir(path + "!")), name)

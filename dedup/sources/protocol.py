@@ -10,7 +10,8 @@ from dedup.model.documents import Document, Entry, Fault
 from dedup.model.progress import Progress
 from dedup.model.web import WebPage
 from dedup.settings import Settings
-from dedup.sources.table import SOURCE_TYPES, SourceType, source_type_of
+from dedup.sources.names import escaped_url
+from dedup.sources.table import SOURCE_TYPES, UNKNOWN, SourceType, source_type_of
 
 ReadEntries = Callable[[list[Entry]], list[list[Document]]]
 
@@ -76,4 +77,6 @@ def roots_by_type(names: Sequence[str]) -> dict[SourceType, list[str]]:
 
 
 def link_to(name: str, links: Mapping[str, str]) -> str:
-    return load_source(source_type_of(name)).link(name, links)
+    source_type = source_type_of(name)
+    # A wiki's address may be any program's, such as notion://.
+    return escaped_url(name) if source_type is UNKNOWN else load_source(source_type).link(name, links)

@@ -40,6 +40,7 @@ def reader_signature(settings: ReadSettings, dependencies: str) -> str:
     versions = SHARED_VERSION, CONTAINERS_VERSION, FEATURES_VERSION
     limits = [float(limit) for limit in (settings.file_mb, settings.export_mb, settings.unpacked_mb)]
     optional = [getattr(settings, setting) for name in names for setting in _OPTIONAL_SETTINGS.get(name, ())]
-    raised = sorted({(name, version) for name in names if (version := format_named(name).version) > 1})
+    used = [*names, *(other for name in names for other in format_named(name).uses)]
+    raised = sorted({(name, version) for name in used if (version := format_named(name).version) > 1})
     inputs = versions, limits, settings.nesting, settings.members, optional + raised
     return xxhash.xxh3_64_hexdigest(repr(inputs).encode())

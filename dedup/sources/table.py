@@ -8,12 +8,11 @@ class SourceType(NamedTuple):
 
     module: str  # implements `protocol.Source`
     schemes: tuple[str, ...] = ()  # its names begin with one of these and "://"
-    is_local: bool = False  # its names are paths on this machine
-    is_movable: bool = False  # `dedup apply` may move its files
+    is_local: bool = False  # its names are paths on this machine, and only those can `dedup apply` move
     is_site: bool = False  # its documents are published pages, which `site_audit/` ranks
 
 
-DRIVE = SourceType("dedup.sources.drive.source", is_local=True, is_movable=True)
+DRIVE = SourceType("dedup.sources.drive.source", is_local=True)
 SOURCE_TYPES = [DRIVE, SourceType("dedup.sources.web.source", ("http", "https"), is_site=True)]
 UNKNOWN = SourceType("")
 

@@ -41,6 +41,7 @@ NEWER = {"modified": 2e9}
         (document("Users/kim/a.docx", **NEWER), document("b.pdf"), "archive, personal"),
         (document("PolicyDraft.docx", **NEWER), document("b.pdf"), "final"),
         (document("Entwürfe/a.docx", **NEWER), document("b.pdf"), "final"),
+        (document("出張規程draft.docx", **NEWER), document("b.pdf"), "final"),
         (document("a - Copy.docx", **NEWER), document("b.pdf"), "final"),
         (document("a (2).docx", **NEWER), document("b.pdf"), "final"),
         (document("a.docx", **NEWER), document("a_FINAL.docx"), "final"),
