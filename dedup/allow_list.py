@@ -25,7 +25,11 @@ FIELDS: dict[type, tuple[str, str]] = {
         "id guesses text_id digest text_hash",
         "title author detail",
     ),
-    documents.Traits: ("signature comments tracked_changes pictures headers_footers", ""),
+    documents.Traits: (
+        "signature comments tracked_changes opaque pictures headers_footers formulas charts attachments links remarks "
+        "other",
+        "",
+    ),
     documents.WikiPage: ("wiki space id", ""),
     findings.Pair: ("a b relation score crowd difference overlap", ""),
     findings.Difference: (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from dedup.errors import UnreadableError
 from dedup.extract import ooxml, xml
-from dedup.extract.content import Content, with_headers_footers
+from dedup.extract.content import Content
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import PARAGRAPH
 from dedup.model.documents import Status
@@ -56,7 +56,8 @@ def read(package: Package, settings: ReadSettings) -> Content:
     text = "\n".join(filter(None, texts))
     content = ooxml.package_content(package, "docx", text, comments=comments, tracked_changes=tracked_changes)
     headers_footers = map(package.parse_optional_part, package.names_starting("word/header", "word/footer"))
-    return with_headers_footers(content, (_shown_text(part, namespace) for part in headers_footers))
+    content.extras.add_headers_footers(_shown_text(part, namespace) for part in headers_footers)
+    return content
 
 
 @cache

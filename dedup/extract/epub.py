@@ -2,7 +2,8 @@
 
 from dedup.errors import UnreadableError
 from dedup.extract import xml
-from dedup.extract.content import Content, document_date, traits_of
+from dedup.extract.content import Content, document_date
+from dedup.extract.extras import Extras
 from dedup.extract.html import fragment_text
 from dedup.extract.html.tags import html_source
 from dedup.extract.package import Package, resolve
@@ -22,7 +23,7 @@ def read(package: Package, settings: ReadSettings) -> Content:
         raise UnreadableError(Status.ENCRYPTED, "It is copy-protected. Ask its publisher for a copy without DRM.")
     text = "\n".join(filter(None, (fragment_text(html_source(package.read(chapter))) for chapter in chapters)))
     pictures = [item.get("href", "") for item in items.values() if item.get("media-type", "").startswith("image/")]
-    traits = traits_of(pictures=package.checksums(*(resolve(listing, link).lower() for link in pictures)))
+    extras = Extras().add("pictures", package.checksums(*(resolve(listing, link).lower() for link in pictures)))
     title, author = one_line(xml.first_text(book, "{*}title")), one_line(xml.first_text(book, "{*}creator"))
     date = book.findtext(".//{*}meta[@property='dcterms:modified']") or xml.first_text(book, "{*}date")
-    return Content("epub", text, title, author, document_date(date), traits)
+    return Content("epub", text, title, author, document_date(date), extras)

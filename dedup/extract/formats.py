@@ -18,6 +18,7 @@ class Format(NamedTuple):
     version: int = 1  # raise it when the reader's output changes: files of this format are then read again
     medium: str = ""  # formats of one medium can stand in for each other; by default each is its own
     editability: Editability = Editability.PLAIN
+    holds: tuple[str, ...] = ("pictures", "links")  # the kinds in `extras.py` that are compared with other formats
     remedy: str = ""  # for a format that nothing can read, not even Tika
     uses: tuple[str, ...] = ()  # formats whose readers do part of its work, so that their versions count too
 
@@ -32,6 +33,7 @@ _ODF = b"application/vnd.oasis.opendocument."
 _IDML = b"application/vnd.adobe.indesign-idml-package"
 _UNPACK = "It is an archive of a kind that is not read. Unpack it, or pack it as a ZIP file."
 _NO_DOCUMENT = "It is not a text document. Exclude such files to shorten this list."
+_OFFICE = ("pictures", "links", "attachments", "formulas", "charts", "remarks")
 _FIXED, _SOURCE = Editability.FIXED, Editability.SOURCE
 
 FORMATS = {
@@ -41,28 +43,65 @@ FORMATS = {
     "ole": Format(magic=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
     "encrypted-office": Format(ole_streams=("encryptedpackage",)),
     "docx": Format(
-        "Word", "docx", 1, "word processor", _SOURCE, uses=("html", "rtf"), zip_parts=("word/document.xml",)
+        "Word",
+        "docx",
+        1,
+        "word processor",
+        _SOURCE,
+        uses=("html", "rtf"),
+        holds=_OFFICE,
+        zip_parts=("word/document.xml",),
     ),
-    "doc": Format("Word 6 to 2003", "legacy_office", 1, "word processor", _SOURCE, ole_streams=("worddocument",)),
-    "rtf": Format("Rich Text", "rtf", 1, "word processor", _SOURCE, magic=rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"),
-    "odt": Format("OpenDocument text", "opendocument", 1, "word processor", _SOURCE, zip_mimetypes=(_ODF + b"text",)),
+    "doc": Format(
+        "Word 6 to 2003", "legacy_office", 1, "word processor", _SOURCE, holds=_OFFICE, ole_streams=("worddocument",)
+    ),
+    "rtf": Format(
+        "Rich Text", "rtf", 1, "word processor", _SOURCE, holds=_OFFICE, magic=rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"
+    ),
+    "odt": Format(
+        "OpenDocument text",
+        "opendocument",
+        1,
+        "word processor",
+        _SOURCE,
+        holds=_OFFICE,
+        zip_mimetypes=(_ODF + b"text",),
+    ),
     "pdf": Format("PDF", "pdf", 1, editability=_FIXED, magic=rb"%PDF-"),
     "html": Format("Web page", "html", 1, "web"),
     "mhtml": Format("Web archive or e-mail", "mhtml", 1, "web", uses=("html", "txt")),
     "idml": Format("InDesign IDML", "idml", 1, "layout", _SOURCE, zip_parts=("designmap.xml",), zip_mimetypes=(_IDML,)),
     "icml": Format("InCopy ICML", "icml", 1, "layout", _SOURCE),
     "tagged-text": Format("InDesign tagged text", "tagged_text", 1, "layout"),
-    "txt": Format("Plain text", "txt", 1),
+    "txt": Format("Plain text", "txt", 1, holds=()),
     "md": Format("Markdown", "markdown", 1, editability=_SOURCE, uses=("html",)),
     "epub": Format("EPUB", "epub", 1, uses=("html",), zip_mimetypes=(b"application/epub+zip",)),
-    "pptx": Format("PowerPoint", "pptx", 1, editability=_SOURCE, zip_parts=("ppt/presentation.xml",)),
-    "ppt": Format("PowerPoint 97 to 2003", "legacy_office", 1, uses=("doc",), ole_streams=("powerpoint document",)),
-    "odp": Format(
-        "OpenDocument presentation", "opendocument", 1, uses=("odt",), zip_mimetypes=(_ODF + b"presentation",)
+    "pptx": Format("PowerPoint", "pptx", 1, editability=_SOURCE, holds=_OFFICE, zip_parts=("ppt/presentation.xml",)),
+    "ppt": Format(
+        "PowerPoint 97 to 2003", "legacy_office", 1, uses=("doc",), holds=_OFFICE, ole_streams=("powerpoint document",)
     ),
-    "xlsx": Format("Excel", "spreadsheet", 1, editability=_SOURCE, zip_parts=("xl/workbook.xml", "xl/workbook.bin")),
-    "xls": Format("Excel 97 to 2003", "spreadsheet", 1, uses=("xlsx",), ole_streams=("workbook", "book")),
-    "ods": Format("OpenDocument spreadsheet", "spreadsheet", 1, uses=("xlsx",), zip_mimetypes=(_ODF + b"spreadsheet",)),
+    "odp": Format(
+        "OpenDocument presentation",
+        "opendocument",
+        1,
+        uses=("odt",),
+        holds=_OFFICE,
+        zip_mimetypes=(_ODF + b"presentation",),
+    ),
+    "xlsx": Format(
+        "Excel", "spreadsheet", 1, editability=_SOURCE, holds=_OFFICE, zip_parts=("xl/workbook.xml", "xl/workbook.bin")
+    ),
+    "xls": Format(
+        "Excel 97 to 2003", "spreadsheet", 1, uses=("xlsx",), holds=_OFFICE, ole_streams=("workbook", "book")
+    ),
+    "ods": Format(
+        "OpenDocument spreadsheet",
+        "spreadsheet",
+        1,
+        uses=("xlsx",),
+        holds=_OFFICE,
+        zip_mimetypes=(_ODF + b"spreadsheet",),
+    ),
     # `sources/containers/wikis/` reads these.
     "confluence-html": Format(version=1, uses=("html",)),
     "confluence-xml": Format(version=1, uses=("html",)),

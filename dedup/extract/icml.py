@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from zlib import crc32
 
 from dedup.extract import xml
-from dedup.extract.content import Content, document_date, traits_of
+from dedup.extract.content import Content, document_date
+from dedup.extract.extras import Extras
 from dedup.extract.paragraphs import one_line
-from dedup.model.documents import Traits
 from dedup.settings import ReadSettings
 
 _XMP = "{http://ns.adobe.com/xap/1.0/}"
@@ -33,18 +33,18 @@ story_text = xml.text_transform(
 
 def read(data: bytes, settings: ReadSettings) -> Content:
     root = xml.parse(data)
-    content = Content("icml", story_text(root), traits=layout_traits([root]))
+    content = Content("icml", story_text(root), extras=layout_extras([root]))
     packet = root.findtext(".//MetadataPacketPreference/Properties/Contents")
     return with_metadata(content, packet.strip().encode()) if packet else content
 
 
-def layout_traits(roots: Iterable[xml.Element]) -> Traits | None:
+def layout_extras(roots: Iterable[xml.Element]) -> Extras:
     """Find notes, tracked changes and pictures. Pictures are linked, not embedded, so their names identify them."""
     found = [element for root in roots for element in root.iter("Note", "Change", "Link")]
     tags = {element.tag for element in found}
     links = (element.get("LinkResourceURI", "") for element in found if element.tag == "Link")
     pictures = (crc32(link.rpartition("/")[2].encode()) for link in links)
-    return traits_of(comments="Note" in tags, tracked_changes="Change" in tags, pictures=pictures)
+    return Extras(comments="Note" in tags, tracked_changes="Change" in tags).add("pictures", pictures)
 
 
 def with_metadata(content: Content, packet: bytes) -> Content:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dedup.extract import xml
 from dedup.extract.content import Content
-from dedup.extract.icml import layout_traits, story_text, with_metadata
+from dedup.extract.icml import layout_extras, story_text, with_metadata
 from dedup.extract.package import Package
 from dedup.settings import ReadSettings
 
@@ -29,7 +29,7 @@ def read(package: Package, settings: ReadSettings) -> Content:
         running = {name for parent in parts("MasterSpread") for name in _framed_stories(parent)} - set(placed)
         order = _with_anchored(placed + [name for name in order if name not in running], stories) or order
     text = "\n".join(filter(None, (story_text(stories[name]) for name in order)))
-    content = Content("idml", text, traits=layout_traits(spreads + story_parts))
+    content = Content("idml", text, extras=layout_extras(spreads + story_parts))
     return with_metadata(content, package.read(_METADATA)) if _METADATA in package else content
 
 

@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 import office_oxide
 
-from dedup.extract.content import Content, document_date, needs_password, traits_of
+from dedup.extract.content import Content, document_date, needs_password
+from dedup.extract.extras import Extras
 from dedup.extract.paragraphs import one_line, tidy
 from dedup.extract.sniff import file_format
 from dedup.settings import ReadSettings
@@ -28,8 +29,8 @@ def read(data: bytes, settings: ReadSettings) -> Content:
     properties = tree["metadata"]
     title, author = properties.get("title"), properties.get("author") or properties.get("last_modified_by")
     dated = document_date(properties.get("modified") or properties.get("created"))
-    traits = traits_of(comments=len(shown) < len(elements))
-    return Content(format, tidy("".join(_texts(shown))), one_line(title), one_line(author), dated, traits)
+    extras = Extras(comments=len(shown) < len(elements))
+    return Content(format, tidy("".join(_texts(shown))), one_line(title), one_line(author), dated, extras)
 
 
 def _texts(node: Any) -> Iterator[str]:

@@ -5,7 +5,8 @@ from email.message import Message
 from typing import cast
 from zlib import crc32
 
-from dedup.extract.content import Content, traits_of
+from dedup.extract.content import Content
+from dedup.extract.extras import Extras
 from dedup.extract.html.page import page_content
 from dedup.extract.html.tags import html_source
 from dedup.extract.txt import plain_text
@@ -24,7 +25,7 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         content = Content("", plain_text(_declared_text(plain[0]) or decode(_payload(plain[0]))) if plain else "")
     content.format = "mhtml"
     pictures = [part for part in parts if part.get_content_maintype() == "image"]
-    content.traits = traits_of(pictures=(crc32(_payload(part)) for part in pictures))
+    content.extras = Extras().add("pictures", (crc32(_payload(part)) for part in pictures))
     return content
 
 

@@ -4,7 +4,8 @@ import posixpath
 from typing import NamedTuple
 
 from dedup.extract import xml
-from dedup.extract.content import Content, document_date, traits_of
+from dedup.extract.content import Content, document_date
+from dedup.extract.extras import Extras
 from dedup.extract.package import Package, resolve
 from dedup.extract.paragraphs import one_line
 
@@ -61,13 +62,10 @@ def package_content(
     package: Package, format: str, text: str, *, comments: bool = False, tracked_changes: bool = False
 ) -> Content:
     """Add the package's properties and traits to its text."""
-    traits = traits_of(
-        signature="_xmlsignatures/origin.sigs" in package,
-        comments=comments,
-        tracked_changes=tracked_changes,
-        pictures=package.checksums("word/media/", "ppt/media/", "xl/media/", "media/"),
-    )
+    extras = Extras(
+        signature="_xmlsignatures/origin.sigs" in package, comments=comments, tracked_changes=tracked_changes
+    ).add("pictures", package.checksums("word/media/", "ppt/media/", "xl/media/", "media/"))
     values = xml.child_texts(package.parse_optional_part("docProps/core.xml"))
     author = values.get("creator") or values.get("lastModifiedBy")
     dated = document_date(values.get("modified") or values.get("created"))
-    return Content(format, text, one_line(values.get("title")), one_line(author), dated, traits)
+    return Content(format, text, one_line(values.get("title")), one_line(author), dated, extras)

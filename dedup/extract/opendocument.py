@@ -1,7 +1,8 @@
 """OpenDocument texts and presentations, zipped (ODT, ODP) or flat, with tracked changes accepted."""
 
 from dedup.extract import xml
-from dedup.extract.content import Content, document_date, needs_password, traits_of, with_headers_footers
+from dedup.extract.content import Content, document_date, needs_password
+from dedup.extract.extras import Extras
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import one_line
 from dedup.settings import ReadSettings
@@ -45,9 +46,10 @@ def read(source: Package | bytes, settings: ReadSettings) -> Content:
     if isinstance(source, Package):
         content = package_content(source, format, _body_text(root), comments=comments, tracked_changes=tracked_changes)
         master_pages = source.parse_optional_part("styles.xml").iter("{*}master-page") if format == "odt" else ()
-        return with_headers_footers(content, ("".join(page.itertext()) for page in master_pages))
-    traits = traits_of(comments=comments, tracked_changes=tracked_changes)
-    return Content(format, _body_text(root), *_properties(root), traits)
+        content.extras.add_headers_footers("".join(page.itertext()) for page in master_pages)
+        return content
+    extras = Extras(comments=comments, tracked_changes=tracked_changes)
+    return Content(format, _body_text(root), *_properties(root), extras)
 
 
 def refuse_encrypted(package: Package) -> None:
@@ -59,13 +61,12 @@ def package_content(
     package: Package, format: str, text: str, *, comments: bool = False, tracked_changes: bool = False
 ) -> Content:
     """Add the package's properties and traits to its text."""
-    traits = traits_of(
+    extras = Extras(
         signature="META-INF/documentsignatures.xml" in package,
         comments=comments,
         tracked_changes=tracked_changes,
-        pictures=package.checksums("pictures/", "media/"),
-    )
-    return Content(format, text, *_properties(package.parse_optional_part("meta.xml")), traits)
+    ).add("pictures", package.checksums("pictures/", "media/"))
+    return Content(format, text, *_properties(package.parse_optional_part("meta.xml")), extras)
 
 
 def _properties(root: xml.Element) -> tuple[str, str, float | None]:

@@ -3,17 +3,20 @@
 import re
 import unicodedata
 
+from dedup.text.marks import STRUCK
+
 PARAGRAPH = "\u2029"  # marks a paragraph's end in markup, where a line end is only white space
-BULLETS = "•◦▪‣⁃➢"  # text in a PDF, but formatting in the Word file that it was made from
+# Text in a PDF, but formatting in the Word file that it was made from. The last three are in symbol fonts.
+BULLETS = "•◦▪‣⁃➢\uf0b7\uf0a7\uf0d8"
 
 _BEFORE_TEXT = BULLETS + " "
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|"  # a terminal's colours
     "[\x00-\x08\x0e-\x1b\x7f-\x9f"  # controls that are not white space
     "\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # soft hyphen, zero-width and direction marks
-    "\ud800-\udfff\ufff9-\ufffc\ufffe\uffff"  # halves of surrogate pairs, anchors, non-characters
-    "\uf000-\uf0ff]"  # bullets and ticks in symbol fonts
+    "\ud800-\udfff\ufff9-\ufffc\ufffe\uffff]"  # halves of surrogate pairs, anchors, non-characters
 )
+_BETWEEN_STRUCK = re.compile(rf"(?<=[^\s~]){STRUCK}( ?){STRUCK}(?=[^\s~])")
 _LIGATURE = re.compile("[\ufb00-\ufb06\ufb13-\ufb17]")
 _UNSPACED_SCRIPT = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar, Khmer
@@ -25,6 +28,8 @@ def tidy(text: str) -> str:
     """Normalise text: a paragraph a line, none empty, single spaces, NFC, no bullets, ligatures or invisible marks."""
     lines = text.replace("\u2028", " ").splitlines()
     text = "\n".join(filter(None, map(_tidy_line, filter(None, map(str.strip, lines)))))
+    if STRUCK in text:  # one stretch, however many runs it was stored in
+        text = _BETWEEN_STRUCK.sub(r"\1", text)
     if text.isascii() or unicodedata.is_normalized("NFKC", text):
         return text
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))

@@ -8,7 +8,8 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from dedup.extract.content import Content, document_date, traits_of
+from dedup.extract.content import Content, document_date
+from dedup.extract.extras import Extras
 from dedup.extract.paragraphs import join_surrogates, one_line, tidy
 from dedup.settings import ReadSettings
 
@@ -60,14 +61,12 @@ def read(data: bytes, settings: ReadSettings) -> Content:
     parser.parse(data)
     revised = _REVISED.search(data)
     date = "{:04}-{:02}-{:02}T{:02}:{:02}".format(*map(int, revised.groups(b"0"))) if revised else ""
-    traits = traits_of(
-        comments=b"\\annotation" in data,
-        tracked_changes=bool(_TRACKED.search(data)),
-        pictures=(crc32(picture.encode()) for picture in parser.text("pict").split()),
+    extras = Extras(comments=b"\\annotation" in data, tracked_changes=bool(_TRACKED.search(data))).add(
+        "pictures", (crc32(picture.encode()) for picture in parser.text("pict").split())
     )
     text = tidy("\n".join(map(parser.text, (_BODY, "boxes", "footnote"))))
     title, author = one_line(parser.text("title")), one_line(parser.text("author"))
-    return Content("rtf", text, title, author, document_date(date), traits)
+    return Content("rtf", text, title, author, document_date(date), extras)
 
 
 class _Parser:

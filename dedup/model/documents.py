@@ -57,13 +57,20 @@ class Fault(Struct, frozen=True):
 
 
 class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
-    """What a file holds beside its text."""
+    """What a file holds beside its text. Each string is the digest of one kind of thing, and empty without any."""
 
     signature: bool = False
     comments: bool = False
     tracked_changes: bool = False
-    pictures: str = ""  # a digest of the pictures, comparable within one format; empty without any
-    headers_footers: str = ""  # likewise, of the page headers and footers
+    opaque: bool = False  # its reader cannot see all that it holds
+    pictures: str = ""
+    headers_footers: str = ""
+    formulas: str = ""
+    charts: str = ""
+    attachments: str = ""  # and embedded files
+    links: str = ""  # their targets
+    remarks: str = ""  # what the comments and tracked changes say
+    other: str = ""  # all else that is not known to be harmless
 
 
 class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):

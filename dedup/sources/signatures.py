@@ -14,7 +14,7 @@ from dedup.model.documents import MEDIA_FORMATS, Part, Status
 from dedup.model.features import FEATURES_VERSION
 from dedup.settings import ReadSettings
 
-SHARED_VERSION = 1  # raise it for a change to what all formats share: telling them apart, or tidying paragraphs
+SHARED_VERSION = 2  # raise it for a change to what all formats share: telling them apart, or tidying paragraphs
 CONTAINERS_VERSION = 1  # and this one for a change to how archives and exports are taken apart
 
 _OPTIONAL_SETTINGS = {"articles": ("articles",), "ocr": ("ocr", "ocr_languages"), "tika": ("tika_url",)}

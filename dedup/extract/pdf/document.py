@@ -10,7 +10,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from dedup.errors import UnreadableError
-from dedup.extract.content import Content, document_date, needs_password, traits_of, with_headers_footers
+from dedup.extract.content import Content, document_date, needs_password
+from dedup.extract.extras import Extras
 from dedup.extract.layout import PageLayout, pages_text
 from dedup.extract.paragraphs import one_line
 from dedup.extract.pdf.annotations import add_annotations
@@ -39,13 +40,14 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         title, author = _property(document, b"Title"), _property(document, b"Author")
         dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
         program = _property(document, b"Producer")
-        traits = traits_of(signature=_is_signed(document), comments=comments, pictures=_picture_checksums(data))
+        extras = Extras(signature=_is_signed(document), comments=comments).add("pictures", _picture_checksums(data))
     every_line = [line for page in pages for line in page.lines]
-    is_scan = traits and traits.pictures and has_only_a_stamp(pages)
+    is_scan = _PICTURE.search(data) and has_only_a_stamp(pages)
     text = "" if is_scan else pages_text(pages, typeset=not _WORD_PROCESSOR.search(program))
     kept = {id(line) for page in pages for line in page.lines}
     headers_footers = (line.text for line in every_line if id(line) not in kept)
-    return with_headers_footers(Content("pdf", text, title, author, dated, traits), headers_footers)
+    extras.add_headers_footers(headers_footers)
+    return Content("pdf", text, title, author, dated, extras)
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:

@@ -1,0 +1,62 @@
+"""What a file holds beside its text, collected by kind. Two files are the same only if these agree too.
+
+A reader adds everything that is not in the text, except what is known to be harmless. It adds values that stay the same
+when the file is saved again: a picture's checksum and not its name, a chart's figures and not its XML.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, Self, get_args
+from urllib.parse import unquote
+
+import xxhash
+
+from dedup.model.documents import Traits
+
+ExtraKind = Literal["pictures", "headers_footers", "formulas", "charts", "attachments", "links", "remarks", "other"]
+EXTRA_KINDS: tuple[ExtraKind, ...] = get_args(ExtraKind)
+_NOT_SHOWN = ("mailto:", "https://", "http://", "www.")  # programs add these to an address that was typed
+
+
+class Extras:
+    def __init__(
+        self, *, signature: bool = False, comments: bool = False, tracked_changes: bool = False, opaque: bool = False
+    ) -> None:
+        self.signature, self.comments, self.tracked_changes, self.opaque = signature, comments, tracked_changes, opaque
+        self._values: defaultdict[ExtraKind, set[str]] = defaultdict(set)
+
+    def add(self, kind: ExtraKind, values: Iterable[object]) -> Self:
+        """Add values, whose order and number do not count. A picture or file is the CRC-32 of its bytes."""
+        self._values[kind].update(filter(None, map(str, values)))
+        return self
+
+    def add_headers_footers(self, lines: Iterable[str]) -> None:
+        self.add("headers_footers", (word for line in lines for word in line.split()))
+
+    def add_link(self, target: str, label: str = "") -> None:
+        """Add a link's target, unless it leads to a place in the document itself, or its label spells it out."""
+        address = _bare_address(target)
+        if not address.startswith("#") and address != _bare_address(label):
+            self.add("links", [address])
+
+    def update(self, other: Self) -> None:
+        for kind, values in other._values.items():
+            self._values[kind] |= values
+        for flag in ("signature", "comments", "tracked_changes", "opaque"):
+            setattr(self, flag, getattr(self, flag) or getattr(other, flag))
+
+    def traits(self) -> Traits | None:
+        digests: dict[str, str] = {kind: _digest(values) for kind, values in self._values.items() if values}
+        traits = Traits(self.signature, self.comments, self.tracked_changes, self.opaque, **digests)
+        return None if traits == Traits() else traits
+
+
+def _bare_address(target: str) -> str:
+    address = unquote(target.strip()).replace("\\", "/")
+    for start in _NOT_SHOWN:
+        address = address.removeprefix(start)
+    return address.rstrip("/")
+
+
+def _digest(values: set[str]) -> str:
+    return xxhash.xxh3_64_hexdigest("\0".join(sorted(values)).encode(errors="surrogatepass"))

@@ -1,0 +1,47 @@
+"""How a text spells what plain letters do not show. Readers write these marks, and differences read them."""
+
+import re
+from collections.abc import Sequence
+
+TICKED, UNTICKED = "☒", "☐"  # for boxes and radio buttons of any look
+EMPTY_CELL = "¦"
+STRUCK = "~~"  # stands on both sides of struck-out text
+NOTES_HEADING = "[Speaker notes]"
+
+_RAISED = str.maketrans("0123456789+-−=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
+_RAISED_NUMBER = re.compile(r"[-−+(]*\d[-−+=()\d]*")
+_BETWEEN_SPACES = re.compile(r"\S(?:[^\n\u2029]*\S)?")
+
+
+def box(ticked: bool) -> str:
+    return TICKED if ticked else UNTICKED
+
+
+def raised(text: str) -> str:
+    """Spell superscript. Only numbers change, since 10⁶ is not 106, while the "st" of 1st means the same anywhere."""
+    return _RAISED_NUMBER.sub(lambda number: number[0].translate(_RAISED), text)
+
+
+def struck(text: str) -> str:
+    return _BETWEEN_SPACES.sub(rf"{STRUCK}\g<0>{STRUCK}", text)
+
+
+def with_empty_cells(cells: Sequence[str]) -> list[str]:
+    """Return a table row's cells with a mark for each empty one, so that every value keeps its column.
+
+    An empty row gives nothing, and one mark stands for all the empty cells at a row's end.
+    """
+    if all(cells):
+        return list(cells)
+    last = max((at for at, cell in enumerate(cells) if cell), default=None)
+    return [] if last is None else [cell or EMPTY_CELL for cell in cells[: last + 2]]
+
+
+def with_notes(slides: str, notes: str) -> str:
+    """Put the speaker notes after all slides, where matching can leave them out, as a PDF of the slides does."""
+    return "\n".join(filter(None, (slides, NOTES_HEADING, notes))) if notes else slides
+
+
+def split_notes(text: str) -> tuple[str, str]:
+    slides, _, notes = text.partition(f"\n{NOTES_HEADING}\n")
+    return slides, notes
