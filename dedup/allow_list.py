@@ -27,7 +27,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     ),
     documents.Traits: (
         "signature comments tracked_changes opaque pictures headers_footers formulas charts attachments links remarks "
-        "other",
+        "other formatting",
         "",
     ),
     documents.WikiPage: ("wiki space id", ""),

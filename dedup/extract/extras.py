@@ -5,7 +5,7 @@ when the file is saved again: a picture's checksum and not its name, a chart's f
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, Self, get_args
 from urllib.parse import unquote
 
@@ -13,7 +13,9 @@ import xxhash
 
 from dedup.model.documents import Traits
 
-ExtraKind = Literal["pictures", "headers_footers", "formulas", "charts", "attachments", "links", "remarks", "other"]
+ExtraKind = Literal[
+    "pictures", "headers_footers", "formulas", "charts", "attachments", "links", "remarks", "other", "formatting"
+]
 EXTRA_KINDS: tuple[ExtraKind, ...] = get_args(ExtraKind)
 _NOT_SHOWN = ("mailto:", "https://", "http://", "www.")  # programs add these to an address that was typed
 
@@ -38,6 +40,13 @@ class Extras:
         address = _bare_address(target)
         if not address.startswith("#") and address != _bare_address(label):
             self.add("links", [address])
+
+    def add_links(self, targets: Collection[str], text: str) -> None:
+        """Add links whose labels are not at hand, except those that the text spells out anywhere."""
+        words = text.split() if targets else ()
+        spelled_out = {_bare_address(word.strip("()[]<>\"'“”.,;:")) for word in words if "." in word}
+        for target in targets:
+            self.add_link(target, target if _bare_address(target) in spelled_out else "")
 
     def update(self, other: Self) -> None:
         for kind, values in other._values.items():

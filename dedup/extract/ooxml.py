@@ -1,34 +1,52 @@
 """What Word, PowerPoint and Excel packages have in common."""
 
 import posixpath
+import re
+from collections.abc import Collection
 from typing import NamedTuple
 
-from dedup.extract import xml
+from dedup.extract import drawingml, xml
 from dedup.extract.content import Content, document_date
 from dedup.extract.extras import Extras
 from dedup.extract.package import Package, resolve
 from dedup.extract.paragraphs import one_line
 
-COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
-
-# Gives the text of a slide, its notes or a SmartArt diagram, without footers and slide numbers.
-drawing_text = xml.text_transform(
-    f"""
-    <xsl:template match="text() | mc:Fallback | a:fld[@type='slidenum'] | s:fld[@type='slidenum']"/>
-    <xsl:template match="*[local-name()='sp'][*/*/*[local-name()='ph']
-                           [@type='ftr' or @type='hdr' or @type='dt' or @type='sldNum']]"/>
-    <xsl:template match="a:t | s:t"><xsl:value-of select="."/></xsl:template>
-    <xsl:template match="a:p | s:p | a:br | s:br"><xsl:apply-templates/>{xml.END_PARAGRAPH}</xsl:template>
-    """,
-    a="http://schemas.openxmlformats.org/drawingml/2006/main",
-    s="http://purl.oclc.org/ooxml/drawingml/main",
-    mc=COMPATIBILITY,
-)
+_STRICT = re.compile(rb'(?<=="http://)purl.oclc.org/ooxml/(\w+)/')
 
 
 class Relationship(NamedTuple):
     kind: str  # the last word of its type, which the strict and the transitional format share
     part: str
+
+
+def as_transitional(data: bytes) -> bytes:
+    """Give a part in the strict format the namespaces of the usual one, which is all that differs for us."""
+    return _STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", data) if b"//purl.oclc.org/" in data[:4096] else data
+
+
+def parse(package: Package, part: str) -> xml.Element:
+    return xml.parse(as_transitional(package.read(part)))
+
+
+def drawing_text(root: xml.Element) -> str:
+    """Return the text of a diagram or of a sheet's text boxes."""
+    return drawingml.shown(root).text
+
+
+def text_with_extras(package: Package, part: str, shown: xml.MarkedText, extras: Extras) -> str:
+    """Return a part's text, and add its other things to the extras: what they are, and where each of them stands."""
+    refers = any(thing.startswith(drawingml.REFERENCE) for _, thing in shown.others)
+    related = relationships(package, part) if refers else {}
+    placed = []
+    for before, thing in shown.others:
+        if thing.startswith(drawingml.REFERENCE):
+            target = related.get(thing.removeprefix(drawingml.REFERENCE))
+            thing = str(package.checksum(target.part) if target and target.kind == "image" else "")
+        elif not thing.startswith(drawingml.PLACE):
+            extras.add("other", [thing])
+        placed.append(before + thing)
+    extras.add("formatting", ["\n".join(placed)])
+    return shown.text
 
 
 def relationships(package: Package, part: str) -> dict[str, Relationship]:
@@ -59,12 +77,13 @@ def main_part(package: Package, usual: str) -> str:
 
 
 def package_content(
-    package: Package, format: str, text: str, *, comments: bool = False, tracked_changes: bool = False
+    package: Package, format: str, text: str, *, read: Collection[str] = (), comments: bool = False
 ) -> Content:
-    """Add the package's properties and traits to its text."""
-    extras = Extras(
-        signature="_xmlsignatures/origin.sigs" in package, comments=comments, tracked_changes=tracked_changes
-    ).add("pictures", package.checksums("word/media/", "ppt/media/", "xl/media/", "media/"))
+    """Add the package's properties and extras to its text. `read` names parts in the text that have unusual names."""
+    from dedup.extract.ooxml_parts import extras_of_parts
+
+    extras = extras_of_parts(package, text, read)
+    extras.comments |= comments
     values = xml.child_texts(package.parse_optional_part("docProps/core.xml"))
     author = values.get("creator") or values.get("lastModifiedBy")
     dated = document_date(values.get("modified") or values.get("created"))

@@ -63,6 +63,13 @@ class Package:
     def names_starting(self, *beginnings: str) -> list[str]:
         return [name for name in self._parts if name.startswith(beginnings)]
 
+    def files(self) -> list[str]:
+        """List the parts that hold anything, in lower case."""
+        return [name for name, part in self._parts.items() if part.file_size]
+
+    def checksum(self, name: str) -> int:
+        return self._parts[name.lower()].CRC
+
     def checksums(self, *folders: str) -> list[int]:
         """Return the CRCs of the files in these lower-case folders. The ZIP directory has them: nothing is unpacked."""
         return [part.CRC for name, part in self._parts.items() if name.startswith(folders) and part.file_size]

@@ -1,7 +1,7 @@
 """Safe XML parsing, and text extraction by XSLT, which keeps the walk over the elements in C."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -15,6 +15,17 @@ SAFE_OPTIONS: Mapping[str, bool] = {"resolve_entities": False, "no_network": Tru
 
 END_PARAGRAPH = f"<xsl:text>{PARAGRAPH}</xsl:text>"
 SPACE = "<xsl:text> </xsl:text>"
+
+_OTHER = "\ufdd0"  # a code that Unicode keeps for programs' own use
+_LETTERS_BEFORE = 20
+_UNKNOWN_ELEMENTS = f"""
+    <xsl:template match="text()" priority="-2"/>
+    <xsl:template match="*" priority="-2">{_OTHER}<xsl:value-of select="concat(local-name(), text())"/>
+        <xsl:for-each select="@*[not(contains(' id name spid style-name text-style-name z-index ',
+                                              concat(' ', local-name(), ' ')))]">
+            <xsl:sort select="local-name()"/><xsl:value-of select="concat(' ', local-name(), '=', .)"/>
+        </xsl:for-each>{_OTHER}<xsl:apply-templates/></xsl:template>
+"""
 
 
 def parse(data: bytes) -> Element:
@@ -31,13 +42,59 @@ def parse_optional(data: bytes) -> Element:
 
 def text_transform(templates: str, **namespaces: str) -> Callable[[Element], str]:
     """Compile XSLT templates into a function from an element to its tidy text."""
+    transform = _compile(templates, namespaces)
+    return lambda element: tidy_marked(str(transform(element)))
+
+
+class MarkedText(NamedTuple):
+    text: str
+    others: list[tuple[str, str]]  # each thing that is no text: the last letters before it, and what it is
+
+
+MarkedTransform: TypeAlias = Callable[[Element], MarkedText]
+
+
+def marked_transform(templates: str, **namespaces: str) -> MarkedTransform:
+    """Like `text_transform`, but also report each element that no template knows, and what is marked as `other`."""
+    transform = _compile(_UNKNOWN_ELEMENTS + templates, namespaces)
+
+    def apply(element: Element) -> MarkedText:
+        pieces = str(transform(element)).split(_OTHER)
+        others, before = [], ""
+        for text, thing in zip(pieces[::2], pieces[1::2], strict=False):
+            before = (before + "".join(text[-10 * _LETTERS_BEFORE :].split()))[-_LETTERS_BEFORE:]
+            others.append((before, thing))
+        return MarkedText(tidy_marked("".join(pieces[::2])), others)
+
+    return apply
+
+
+def skip(prefix: str, names: str) -> str:
+    """Return a template for elements that are harmless with all that they hold."""
+    return f'<xsl:template match="{_any_of(prefix, names)}"/>'
+
+
+def descend(prefix: str, names: str) -> str:
+    """Return a template for elements that are harmless themselves, and hold others."""
+    return f'<xsl:template match="{_any_of(prefix, names)}"><xsl:apply-templates/></xsl:template>'
+
+
+def other(expression: str) -> str:
+    """Return an instruction that reports the value of an XPath expression as something that is no text."""
+    return f'<xsl:value-of select="concat(&apos;{_OTHER}&apos;, {expression}, &apos;{_OTHER}&apos;)"/>'
+
+
+def _any_of(prefix: str, names: str) -> str:
+    return " | ".join(f"{prefix}:{name}" for name in names.split())
+
+
+def _compile(templates: str, namespaces: Mapping[str, str]) -> Any:
     prefixes = " ".join(f'xmlns:{prefix}="{name}"' for prefix, name in namespaces.items())
     stylesheet = (
         f'<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" {prefixes}>'
         f'<xsl:output method="text" encoding="UTF-8"/>{templates}</xsl:stylesheet>'
     )
-    transform = etree.XSLT(parse(stylesheet.encode()), access_control=etree.XSLTAccessControl.DENY_ALL)
-    return lambda element: tidy_marked(str(transform(element)))
+    return etree.XSLT(parse(stylesheet.encode()), access_control=etree.XSLTAccessControl.DENY_ALL)
 
 
 def holds(root: Element, *tags: str) -> bool:

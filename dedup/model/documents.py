@@ -71,6 +71,7 @@ class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
     links: str = ""  # their targets
     remarks: str = ""  # what the comments and tracked changes say
     other: str = ""  # all else that is not known to be harmless
+    formatting: str = ""  # the colours and places of things, which can be compared only where the texts are equal
 
 
 class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):

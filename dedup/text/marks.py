@@ -7,6 +7,7 @@ TICKED, UNTICKED = "☒", "☐"  # for boxes and radio buttons of any look
 EMPTY_CELL = "¦"
 STRUCK = "~~"  # stands on both sides of struck-out text
 NOTES_HEADING = "[Speaker notes]"
+HIDDEN_SLIDE = "[Hidden slide]"  # leads such a slide's text, which stands among the notes
 
 _RAISED = str.maketrans("0123456789+-−=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
 _RAISED_NUMBER = re.compile(r"[-−+(]*\d[-−+=()\d]*")
@@ -15,6 +16,11 @@ _BETWEEN_SPACES = re.compile(r"\S(?:[^\n\u2029]*\S)?")
 
 def box(ticked: bool) -> str:
     return TICKED if ticked else UNTICKED
+
+
+def is_tick(sign: str) -> bool:
+    """Tell whether a list's bullet is a tick, a cross or a box, and so says something about its item."""
+    return len(sign) == 1 and sign in "☐☑☒✓✔✗✘"
 
 
 def raised(text: str) -> str:

@@ -42,7 +42,7 @@ def test_only_notes_that_the_text_refers_to_are_read():
         "word/header1.xml": word_part("hdr", paragraph(run("Running header"))),
     }
     body = paragraph(run("Text"), '<w:footnoteReference w:id="1"/><w:del><w:footnoteReference w:id="2"/></w:del>')
-    assert paragraphs(word_package(body, parts)) == ["Text", "1"]
+    assert paragraphs(word_package(body, parts)) == ["Text¹", "1"]
 
 
 def test_hidden_text_and_field_codes_are_left_out():

@@ -15,7 +15,7 @@ def test_opendocument_text_has_its_frames_and_notes_but_no_deletions_or_comments
         "</text:note><office:annotation><text:p>Remark</text:p></office:annotation></text:p><text:h>End</text:h>"
     )
     found = content(opendocument("text", body))
-    assert found.text.split("\n") == ["Anywhere else", "Box", "End", "Note"]
+    assert found.text.split("\n") == ["Anywhere else¹", "Box", "End", "¹ Note"]
     assert (found.traits.comments, found.traits.tracked_changes) == (True, True)
 
 
@@ -25,7 +25,7 @@ def test_slides_come_in_order_with_notes_and_without_footers():
         "ppt/notes/1.xml": slide(shape("Say this")),
     }
     data = presentation([shape("First") + shape("Acme", "ftr") + shape("1", "sldNum"), shape("Second")], parts)
-    assert paragraphs(data) == ["First", "Say this", "Second"]
+    assert paragraphs(data) == ["First", "Second", "[Speaker notes]", "Say this"]
 
 
 def test_cells_read_as_they_show():

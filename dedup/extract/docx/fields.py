@@ -1,0 +1,75 @@
+"""Fields: their results are text, and their codes are links, formulas or neither."""
+
+import re
+from collections.abc import Iterator
+
+from dedup.extract.docx.elements import OFF, VALUE, W, number_of, show_as
+from dedup.extract.extras import Extras
+from dedup.extract.xml import Element, holds
+from dedup.text.marks import box
+
+# These only repeat or count what the document shows anyway.
+_HARMLESS = re.compile(
+    r"(?:PAGE|NUMPAGES|SECTIONPAGES|PAGEREF|REF|NOTEREF|STYLEREF|SEQ|TOC|TC|XE|INDEX|FORM\w+|HYPERLINK)\b",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r'HYPERLINK\s+(?:"([^"]*)"|([^\\\s]\S*))', re.IGNORECASE)
+
+
+def show_fields(root: Element, extras: Extras) -> list[str]:
+    """Show check boxes and lists as they are set, add the codes to the extras, and return the links' targets."""
+    if not holds(root, W + "fldChar", W + "fldSimple", W + "checkBox", W + "ddList"):
+        return []
+    codes = [code.strip() for code in _codes(root)]
+    extras.add("formulas", (" ".join(code.split()) for code in codes if code.startswith("=")))
+    extras.add("other", ("".join(code.split()) for code in codes if not (_HARMLESS.match(code) or code[:1] == "=")))
+    _drop_nested_field_results(root)
+    for control in list(root.iter(W + "checkBox", W + "ddList")):
+        shown = f" {_ticked(control)} " if control.tag == W + "checkBox" else _chosen(control)
+        show_as(next(control.iterancestors(W + "fldChar"), control.getparent()), shown)
+    return [link[1] or link[2] or "" for link in map(_LINK.match, codes) if link]
+
+
+def _codes(root: Element) -> Iterator[str]:
+    unfinished: list[str] = []
+    for element in root.iter(W + "fldChar", W + "instrText", W + "fldSimple"):
+        step = element.get(W + "fldCharType")
+        if element.tag == W + "fldSimple":
+            yield element.get(W + "instr", "")
+        elif step == "begin":
+            unfinished.append("")
+        elif step == "end" and unfinished:
+            yield unfinished.pop()
+        elif unfinished:
+            unfinished[-1] += element.text or ""
+    yield from unfinished
+
+
+def _ticked(control: Element) -> str:
+    states = [*control.iterchildren(W + "checked"), *control.iterchildren(W + "default")]
+    return box(bool(states) and states[0].get(VALUE) not in OFF)
+
+
+def _chosen(control: Element) -> str:
+    entries = [entry.get(VALUE, "") for entry in control.iterchildren(W + "listEntry")]
+    at = number_of(control, "result")
+    return "".join(entries[(number_of(control, "default") or 0) if at is None else at :][:1])
+
+
+def _drop_nested_field_results(root: Element) -> None:
+    """Blank the result of a field inside another's code, as in IF {MERGEFIELD}, since Word never shows it."""
+    in_code: list[bool] = []
+    unshown: list[Element] = []
+    for element in root.iter(W + "fldChar", W + "t"):
+        step = element.get(W + "fldCharType")
+        if step == "begin":
+            in_code.append(True)
+        elif step == "separate" and in_code:
+            in_code[-1] = False
+        elif step == "end" and in_code:
+            in_code.pop()
+        elif len(in_code) > 1 and in_code[-2]:
+            unshown.append(element)
+    if not in_code:  # else a field never ends, and what follows it may be ordinary text
+        for element in unshown:
+            element.text = None

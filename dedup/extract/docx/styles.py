@@ -1,0 +1,55 @@
+"""What a document's styles do to its text: they number it, strike it out, raise it, hide it or set it in symbols."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from dedup.extract import ooxml, xml
+from dedup.extract.docx.elements import OFF, VALUE, W, number_of, value_of
+from dedup.extract.symbol_fonts import is_symbol_font
+
+EFFECT_TAGS = tuple(W + name for name in ("strike", "dstrike", "vanish", "vertAlign", "rFonts"))
+
+Effects = dict[str, str]  # by tag: "on", a symbol font's name, or "" for one that is switched off
+
+
+class WordStyle(NamedTuple):
+    effects: Effects = {}
+    list_id: int | None = None
+    level: int | None = None
+
+
+@lru_cache(maxsize=8)  # most documents on a drive share a few templates
+def styles_in(part: bytes) -> dict[str, WordStyle]:
+    """Return the styles that do any of this, by id, with what they inherit."""
+    root = xml.parse_optional(ooxml.as_transitional(part))
+    elements = {style.get(W + "styleId"): style for style in root.iterchildren(W + "style")}
+    styles = {}
+    for name, element in elements.items():
+        line = [element]
+        while (base := elements.get(value_of(line[-1], "basedOn") or "")) is not None and base not in line:
+            line.append(base)
+        style = WordStyle()
+        for own in reversed(line):
+            numbering = own.find(f"{W}pPr/{W}numPr")
+            list_id, level = number_of(numbering, "numId"), number_of(numbering, "ilvl")
+            style = WordStyle(
+                style.effects | effects_of(own.find(W + "rPr")),
+                style.list_id if list_id is None else list_id,
+                style.level if level is None else level,
+            )
+        if style.list_id or any(style.effects.values()):
+            styles[name] = style
+    return styles
+
+
+def effects_of(properties: xml.Element | None) -> Effects:
+    found = () if properties is None else properties.iterchildren(*EFFECT_TAGS)
+    return {it.tag: effect for it in found if (effect := effect_of(it)) is not None}
+
+
+def effect_of(element: xml.Element) -> str | None:
+    if element.tag == W + "rFonts":
+        font = element.get(W + "ascii") or element.get(W + "hAnsi")
+        return font and (font if is_symbol_font(font) else "")
+    is_on = element.get(VALUE) == "superscript" if element.tag == W + "vertAlign" else element.get(VALUE) not in OFF
+    return "on" if is_on else ""
