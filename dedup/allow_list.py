@@ -22,7 +22,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     documents.Fault: ("place reason", ""),
     documents.Document: (
         "name source member kind format status size words language dated modified link traits page "
-        "id guesses text_id digest text_hash",
+        "id guesses text_id digest text_hash traits_hash",
         "title author detail",
     ),
     documents.Traits: (
@@ -53,7 +53,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     web.Anchor: ("count", "text"),
     decisions.RowStatus: ("revision", ""),
     decisions.Decision: ("choice reviewer approver progress number", ""),
-    decisions.Reviewed: ("id name content digest guesses", ""),
+    decisions.Reviewed: ("id name content digest guesses read_since", ""),
 }
 # For these statuses `detail` is in dedup's own words. A reader's message about a damaged file may quote the file.
 _SAFE_DETAILS = frozenset(

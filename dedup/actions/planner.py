@@ -15,13 +15,15 @@ from dedup.actions.targets import DRAFTS, TargetNames, check_root, draft_name, s
 from dedup.index import Index, identities, scans
 from dedup.index.scopes import last_scan
 from dedup.model.decisions import MOVES, ActionProgress, Choice, Decision, Reviewed
-from dedup.model.documents import Document
+from dedup.model.documents import NOT_READ, Document
+from dedup.model.readings import is_edited
 from dedup.protection import checked_policy
 from dedup.report.view import View, short_name
 from dedup.review.audit_trail import read_ledger
 from dedup.review.keepers import PresentKeepers
 from dedup.review.ledger import Ledger
 from dedup.review.reopening import why_reopened
+from dedup.review.rereading import NOW_DIFFERENT, has_unseen_difference
 from dedup.review.workbook_import import unread_workbooks
 from dedup.rights import is_declared_private
 from dedup.settings import Settings
@@ -47,7 +49,7 @@ def _needs_work(decision: Decision, settings: Settings) -> bool:
 class _Planner:
     def __init__(self, index: Index, settings: Settings, ledger: Ledger, archive: str, checker: FileChecker) -> None:
         self.plan = Plan(archive)
-        self._index, self._settings, self._checker = index, settings, checker
+        self._index, self._settings, self._ledger, self._checker = index, settings, ledger, checker
         self._drafts = settings.review.drafts or os.path.join(archive, DRAFTS)
         main_scope = last_scan(index, settings).scope
         stored = {it.scope: found for it in scans.every(index) if (found := scans.findings_of(index, it.scope))}
@@ -89,6 +91,8 @@ class _Planner:
         if decision.choice is not Choice.KEEP_BOTH:
             if reopened := why_reopened(decision, copy, keeper):
                 raise RefusedError(f"{reopened} Decide again.")
+            if has_unseen_difference(self._ledger, decision, copy, keeper):  # it came in after the last scan
+                raise RefusedError(f"{NOW_DIFFERENT} {REVIEW_AGAIN}")
             if not self._keepers.is_keeper(keeper, copy):
                 raise RefusedError("It was decided against a document that is no longer its keeper. Decide again.")
         named = replace(decision, copy=replace(decision.copy, name=copy.name), keeper=Reviewed.of(keeper))
@@ -100,7 +104,9 @@ class _Planner:
             raise RefusedError(f"{subject} was not found by the last scan. Clear the decision, or decide again.")
         if identity.guesses != document.guesses:
             raise RefusedError(f"{subject} may have been replaced by a copy. {REVIEW_AGAIN}")
-        if document.content != reviewed.content:
+        if document.status in NOT_READ:
+            raise RefusedError(f"{subject} was not read by the last scan. Scan, and apply again.")
+        if is_edited(reviewed, document):
             raise RefusedError(f"{subject} has changed since it was reviewed. {REVIEW_AGAIN}")
         return document
 

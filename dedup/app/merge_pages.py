@@ -111,7 +111,7 @@ def merged_texts(context: PageContext) -> dict[str, set[str]]:
     texts: defaultdict[str, set[str]] = defaultdict(set)
     for merge in map(context.worklist.redactor.decision, context.store.merged()):
         if merge.result:
-            texts[merge.result].update((merge.copy.content, merge.keeper.content))
+            texts[merge.result].update(merge.copy.contents, merge.keeper.contents)
     return dict(texts)
 
 

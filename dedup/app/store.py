@@ -34,10 +34,11 @@ class Store:
     def worklist(self, index: Index, settings: Settings, reviewer: Reviewer) -> Worklist:
         with self._lock:
             with index.transaction(writing=False):
-                self._catch_up(index)
                 if (latest := last_scan(index, settings)) != self._scan:
                     self._findings, self._scan = last_findings(index, settings), latest
-                    self._pins, self._worklists = None, {}
+                    # The scan may have read reviewed documents differently, which bears on old entries too.
+                    self._ledger, self._pins, self._worklists = Ledger(), None, {}
+                self._catch_up(index)
             if self._pins is None:
                 self._pins = self._ledger.pinned(self._findings.documents)
                 self._findings = with_chosen_keepers(self._findings, self._pins)

@@ -101,7 +101,7 @@ def _exact_groups(findings: Findings) -> list[list[str]]:
     for pair in findings.pairs:
         if pair.relation is Relation.IDENTICAL:
             a, b = findings.documents[pair.a], findings.documents[pair.b]
-            groups[a.content].update({a.name: None, b.name: None})
+            groups[a.text_key].update({a.name: None, b.name: None})
     return [list(names) for names in groups.values()]
 
 

@@ -95,7 +95,7 @@ class Worklist:
             for related in ledger.history(entry.copy, entry.keeper):
                 touched.update(self._rows_of(related.copy), self._rows_of(related.keeper))
                 if related.choice in VERDICTS:
-                    texts.add(frozenset((related.copy.content, related.keeper.content)))
+                    texts |= related.content_pairs
         self._update(touched.union(*(self._rows_with_texts.get(pair, ()) for pair in texts)), ledger)
         self.revision = ledger.revision
 

@@ -107,7 +107,7 @@ def _sample(
 def _scored_pairs(findings: Findings) -> list[Pair]:
     """Return the scan's pairs that have a score, once for each two different texts."""
     by_texts = {
-        frozenset(findings.documents[at].content for at in (pair.a, pair.b)): pair
+        frozenset(findings.documents[at].text_key for at in (pair.a, pair.b)): pair
         for pair in findings.pairs
         if pair.relation not in (Relation.IDENTICAL, Relation.CONTAINS)
     }
@@ -163,7 +163,7 @@ def _draw(pairs: list[Pair], count: int, documents: Sequence[Document], rng: ran
     fresh: list[Pair] = []
     repeating: list[Pair] = []
     for pair in rng.sample(pairs, len(pairs)):
-        texts = {documents[pair.a].content, documents[pair.b].content}
+        texts = {documents[pair.a].text_key, documents[pair.b].text_key}
         (repeating if texts & seen else fresh).append(pair)
         seen |= texts
     return (fresh + repeating)[:count]

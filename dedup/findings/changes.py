@@ -1,29 +1,30 @@
 """What is new, resolved or has drifted since the last scan. A score that only moved with the corpus is no change."""
 
-from collections.abc import Callable, Collection, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 
 from msgspec.structs import replace
 
-from dedup.model.documents import Document, Status
+from dedup.model.documents import NOT_READ, Document, Status
 from dedup.model.findings import Change, ChangeKind, Difference, Findings, PreviousPair
+from dedup.model.readings import Reading
 from dedup.model.relations import Relation
 from dedup.sources.names import within
 
 Ids = frozenset[int]
 Differ = Callable[[list[tuple[Document, Document]]], Sequence[Difference | None]]
-_NOT_READ = (Status.UNREACHABLE, Status.CLOUD_ONLY, Status.TIMED_OUT)  # the text may be unchanged
 
 
 def with_changes_since(
     before: Findings, now: Findings, kept_both: Collection[Ids], differ: Differ, not_added: Set[int] = frozenset()
 ) -> Findings:
     """Add the drifted, new and resolved pairs. A pair drifts if it agreed or was kept, and one side was edited."""
-    read_before = (document for document in before.documents if document.status not in (*_NOT_READ, Status.REMOVED))
-    old = {document.id: document.content for document in read_before} | before.last_read
+    old = last_readings(before)
     new = {document.id: document for document in now.documents if document.status is not Status.REMOVED}
-    unread = {id for id, document in new.items() if document.status in _NOT_READ}
+    unread = {id for id, document in new.items() if document.status in NOT_READ}
     added, gone = new.keys() - old.keys() - unread - not_added, old.keys() - new.keys()
-    edited = {id for id, content in old.items() if id in new and id not in unread and new[id].content != content}
+    if (added or gone) and (unpacked := _unpacked_differently(before, old, now, added | gone)):
+        added, gone = added - unpacked, gone - unpacked
+    edited = {id for id, reading in old.items() if id in new and id not in unread and reading.is_edited_in(new[id])}
     old_pairs = {pair.ids: pair for pair in before.suspended} | _pairs_by_ids(before, edited | gone | unread)
     if dropped := gone & _in_dropped_sources(before, now):
         old_pairs = {ids: pair for ids, pair in old_pairs.items() if not ids & dropped}
@@ -50,9 +51,28 @@ def with_changes_since(
     return replace(
         now,
         changes=sorted(changes, key=lambda change: (order.index(change.kind), change.a, change.b)),
-        last_read={id: old[id] for id in unread if id in old},
+        last_readings={id: old[id] for id in unread if id in old},
         suspended=[pair for ids, pair in old_pairs.items() if ids & unread and not ids & gone],
     )
+
+
+def last_readings(findings: Findings) -> dict[int, Reading]:
+    """Return, by id, how each document was last read: by this scan, or by an earlier one if this one could not."""
+    without = {*NOT_READ, Status.REMOVED}
+    return {it.id: Reading.of(it) for it in findings.documents if it.status not in without} | findings.last_readings
+
+
+def _unpacked_differently(before: Findings, old: Mapping[int, Reading], now: Findings, ids: Set[int]) -> set[int]:
+    """Return those of the ids that came or went in a file that is as it was: a reader takes it apart differently."""
+    files_before = {it.path: old[it.id] for it in before.documents if it.id in old}
+    files_now = {it.path: it for it in now.documents}
+    removed = {it.id for it in now.documents if it.status is Status.REMOVED}  # by a newer export, whatever this one has
+    paths = {it.id: it.path for it in (*before.documents, *now.documents) if it.id in ids and it.id not in removed}
+    return {
+        id
+        for id, path in paths.items()
+        if path in files_before and path in files_now and files_before[path].has_file_of(files_now[path])
+    }
 
 
 def _in_dropped_sources(before: Findings, now: Findings) -> set[int]:

@@ -40,10 +40,10 @@ def keeper_ranks(
     ranks = {at: _rank(documents[at], preferences) for at in positions}
     newest: dict[str, float] = {}
     for at, rank in ranks.items():
-        newest[documents[at].content] = max(rank.minute, newest.get(documents[at].content, rank.minute))
+        newest[documents[at].text_key] = max(rank.minute, newest.get(documents[at].text_key, rank.minute))
     for at, rank in ranks.items():
         if documents[at].id in preferences.incumbents:  # a fresh copy of the same text is no better than the keeper
-            minute = newest[documents[at].content] + HEAD_START_MINUTES
+            minute = newest[documents[at].text_key] + HEAD_START_MINUTES
             canonical = rank.canonical + HEAD_START_ON_WEB * documents[at].source_type.is_site
             ranks[at] = rank._replace(minute=minute, canonical=canonical, incumbent=True)
     return ranks

@@ -28,6 +28,7 @@ class StoredPart(NamedTuple):
     text_hash: str
     words: int
     language: str
+    file_key: str  # begins with the digest of its file; empty if that was not read whole
 
 
 def known_under(index: Index, roots: Iterable[str]) -> dict[str, KnownFile]:
@@ -87,8 +88,10 @@ def extractions_of(index: Index, key: str, after: int) -> list[tuple[int, str, s
 def parts_of(index: Index, extractions: list[int]) -> Iterator[tuple[int, StoredPart]]:
     """Yield the parts of each extraction, each with that extraction's position in the list."""
     query = """
-        SELECT wanted.key, record, text, coalesce(text_hash, ''), coalesce(words, 0), coalesce(language, '')
+        SELECT wanted.key, record, text, coalesce(text_hash, ''), coalesce(words, 0), coalesce(language, ''),
+            coalesce(extractions.key, '')
         FROM json_each(?) AS wanted CROSS JOIN parts ON extraction = wanted.value LEFT JOIN texts ON texts.id = text
+        LEFT JOIN extractions ON extractions.id = extraction
     """
     without_parts = {position for position, extraction in enumerate(extractions) if extraction}
     for position, stored, *text in index.connection.execute(query, (json.dumps(extractions),)):

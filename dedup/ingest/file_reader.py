@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from dedup.index import Index, files, texts
 from dedup.ingest.read_task import ExtractedPart, OpenFailed, ReadFinished, ReadOptions, read_file
-from dedup.model.documents import Document, Entry, Part, Status
+from dedup.model.documents import CONTAINER_DIGITS, Document, Entry, Part, Status
 from dedup.model.features import StoredText
 from dedup.model.progress import Progress
 from dedup.model.tasks import Failed
@@ -128,7 +128,11 @@ def documents_of(index: Index, outcomes: Sequence[tuple[Entry, ReadOutcome]]) ->
     extractions = [extraction if isinstance(extraction, int) else 0 for _, extraction in outcomes]
     for position, stored in files.parts_of(index, extractions):
         document = document_of(outcomes[position][0], stored.part)
-        _, document.text_id, document.text_hash, document.words, document.language = stored
+        _, document.text_id, document.text_hash, document.words, document.language, file_key = stored
+        if document.member:
+            document.container = file_key[:CONTAINER_DIGITS]
+        if document.traits and document.text_id:
+            document.traits_hash = document.traits.digest
         documents.append(document)
     return documents
 

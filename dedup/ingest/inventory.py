@@ -1,6 +1,6 @@
 """Comparing a source's listing with the index: what to read, what to keep, and what is gone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dedup.errors import missing_source
@@ -24,6 +24,7 @@ class Inventory(NamedTuple):
     listing: Listing  # with the faults that count, and the links and notices that the index adds
     to_read: list[Entry]
     unchanged: list[tuple[Entry, int]]  # with their extractions; files out of reach count as they last were
+    outdated: dict[str, int]  # by path, the extractions of those to read that have not changed themselves
     unopened: list[Document]
     gone: list[str]
     spared: set[str]  # left out by this run's patterns, but in use by another scan
@@ -42,7 +43,7 @@ def take_inventory(
     known, listing = files.known_under(index, roots), source.list_entries(roots, settings, skip)
     faults = _faults_to_report(index, listing, roots, known, [*request.deleted, *settings.folders.always_denied])
     unopened = [denied_document(entry, reason) for entry, reason in listing.unreadable]
-    to_read, unchanged = [], []
+    to_read, unchanged, outdated = [], [], {}
     for entry in listing.entries:
         earlier = known.pop(entry.path, None)
         if entry.cloud_only:
@@ -51,6 +52,8 @@ def take_inventory(
             unchanged.append((entry, earlier.extraction))
         else:
             to_read.append(entry)
+            if earlier and entry.token == earlier.entry.token:
+                outdated[entry.path] = earlier.extraction
     for entry, _ in listing.unreadable:
         known.pop(entry.path, None)
 
@@ -64,7 +67,8 @@ def take_inventory(
     scope = scope_of(settings)
     elsewhere = [root for scan in scans.every(index) if scan.scope != scope for root in scan.scope.sources]
     spared = {path for path, file in known.items() if within(path, elsewhere) and _exists(source, file.entry)}
-    return Inventory(source_type, roots, listing, to_read, unchanged, unopened, [*known.keys() - spared], spared)
+    gone = [*known.keys() - spared]
+    return Inventory(source_type, roots, listing, to_read, unchanged, outdated, unopened, gone, spared)
 
 
 def read_inventory(
@@ -73,9 +77,18 @@ def read_inventory(
     """Read what has changed. Return all the documents, and how many files were left for the next scan."""
     outcomes = reader.read(inventory.source_type, inventory.to_read, progress, deadline)
     read = [(entry, outcomes[entry.path]) for entry in inventory.to_read if entry.path in outcomes]
-    left = (entry for entry in inventory.to_read if entry.path not in outcomes)
-    unread = [failed_document(entry, Status.TIMED_OUT, NOT_READ_YET) for entry in left]
-    return [*documents_of(index, [*inventory.unchanged, *read]), *inventory.unopened, *unread], len(unread)
+    left = [entry for entry in inventory.to_read if entry.path not in outcomes]
+    unread = _unread_documents(index, left, inventory.outdated)
+    return [*documents_of(index, [*inventory.unchanged, *read]), *inventory.unopened, *unread], len(left)
+
+
+def _unread_documents(index: Index, entries: Sequence[Entry], outdated: Mapping[str, int]) -> list[Document]:
+    """List files as not read yet. An unchanged archive or export keeps its documents, or they would seem to be gone."""
+    known = documents_of(index, [(entry, outdated[entry.path]) for entry in entries if entry.path in outdated])
+    for document in known:
+        document.status, document.detail = Status.TIMED_OUT, NOT_READ_YET
+        document.drop_text()
+    return known + [failed_document(it, Status.TIMED_OUT, NOT_READ_YET) for it in entries if it.path not in outdated]
 
 
 def _is_unchanged(entry: Entry, known: files.KnownFile, settings: ReadSettings) -> bool:

@@ -21,7 +21,7 @@ class Choice(StrEnum):
 MOVES = frozenset({Choice.ARCHIVE, Choice.MARK_AS_DRAFT})
 WITHHELD = "(not shown in this copy of the report)"  # replaces note text that an audience may not read
 
-# A verdict is about two texts. Every other choice is about one document, and no copy of it inherits that.
+# A verdict is about two contents. Every other choice is about one document, and no copy of it inherits that.
 VERDICTS = frozenset({Choice.KEEP_BOTH, Choice.NOT_A_DUPLICATE})
 
 
@@ -41,6 +41,11 @@ class Reviewed(Struct, frozen=True, omit_defaults=True):
     content: str
     digest: str
     guesses: int = 0
+    read_since: tuple[str, ...] = ()  # what later scans have read that content as; the index fills it in
+
+    @property
+    def contents(self) -> tuple[str, ...]:
+        return self.content, *self.read_since
 
     @classmethod
     def of(cls, document: Document) -> Reviewed:
@@ -75,6 +80,11 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     problem: str = ""  # set on an entry that is shown but not in force: a conflict or an unknown value
     number: int = 0  # its place in the trail, given by the index
     seen: int = 0  # the revision that its author was shown; this entry resolves the problems up to that one
+
+    @property
+    def content_pairs(self) -> set[frozenset[str]]:
+        """The two contents, in every reading of them."""
+        return {frozenset((one, other)) for one in self.copy.contents for other in self.keeper.contents}
 
     @property
     def approved(self) -> bool:

@@ -2,13 +2,16 @@
 
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, json
+from xxhash import xxh3_64_hexdigest
 
 from dedup.sources.table import SourceType, source_type_of
 
 MEMBER_SEPARATOR = "!/"
 MEDIA_FORMATS = frozenset({"image", "audio", "video"})  # counted, but neither hashed nor matched
 NOT_READ_YET = "Not read yet: the scan stopped at its time limit. The next scan goes on from here."
+CONTAINER_DIGITS = 16  # enough to tell one state of a file from the next, and stored a million times
+_BEFORE_TRAITS = "-"
 
 
 class Status(StrEnum):
@@ -23,6 +26,9 @@ class Status(StrEnum):
     UNREACHABLE = "unreachable"
     CLOUD_ONLY = "cloud-only"
     REMOVED = "removed"  # from its wiki, since the old export that holds it was made
+
+
+NOT_READ = (Status.UNREACHABLE, Status.CLOUD_ONLY, Status.TIMED_OUT)  # the text may be unchanged
 
 
 class Kind(StrEnum):
@@ -73,6 +79,10 @@ class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
     other: str = ""  # all else that is not known to be harmless
     formatting: str = ""  # the colours and places of things, which can be compared only where the texts are equal
 
+    @property
+    def digest(self) -> str:
+        return xxh3_64_hexdigest(json.encode(self, order="sorted"))
+
 
 class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):
     """The identity of a wiki page or attachment, which stays the same from one export to the next."""
@@ -108,11 +118,13 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
     source: str
     modified: float | None = None  # the file's date
     file_id: str = ""
+    container: str = ""  # for a member: how the digest of its file begins
     link: str = ""  # the live page, for wiki pages with a base URL
     id: int = 0  # follows the document through renames and moves
     guesses: int = 0  # how often a scan could only guess that a file was this document
     text_id: int = 0  # the index's number for its text; 0 without text
     text_hash: str = ""  # of the text with case and white space folded
+    traits_hash: str = ""  # empty without traits or text
     words: int = 0
     language: str = ""
 
@@ -122,8 +134,17 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def content(self) -> str:
-        """The hash that a verdict applies to: that of the text, or of the bytes where there is no text."""
+        """What a verdict applies to: the text together with the traits, or the bytes where there is no text."""
+        return self.text_hash + _BEFORE_TRAITS + self.traits_hash if self.traits_hash else self.text_key
+
+    @property
+    def text_key(self) -> str:
+        """The content without the traits."""
         return self.text_hash or self.digest
+
+    def drop_text(self) -> None:
+        """Make it a document that is only listed, and matches nothing."""
+        self.text_id, self.words, self.digest, self.text_hash, self.traits_hash = 0, 0, "", "", ""
 
     @property
     def source_type(self) -> SourceType:
@@ -138,6 +159,10 @@ class Document(Part, kw_only=True, omit_defaults=True, gc=False):
     def path(self) -> str:
         """The path of the file that holds it."""
         return self.name.removesuffix(MEMBER_SEPARATOR + self.member) if self.member else self.name
+
+
+def text_key_of(content: str) -> str:
+    return content.partition(_BEFORE_TRAITS)[0]
 
 
 def possible_paths(name: str) -> list[str]:

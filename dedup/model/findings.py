@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from dedup.model.decisions import RowStatus
 from dedup.model.documents import Document, Fault
+from dedup.model.readings import Reading
 from dedup.model.relations import Relation
 from dedup.model.web import WebRow
 
@@ -214,8 +215,8 @@ class Findings(Struct):
     rows: list[ReviewRow] = []  # groups together, the most valuable first
     folders: list[FolderPair] = []
     changes: list[Change] = []
-    # For documents that could not be read this time: their content by id, and their pairs, as they last were.
-    last_read: dict[int, str] = {}
+    # For documents that could not be read this time: their readings by id, and their pairs, as they last were.
+    last_readings: dict[int, Reading] = {}
     suspended: list[PreviousPair] = []
     passages: list[Passage] = []
     web: list[WebRow] = []

@@ -1,11 +1,13 @@
 """What a person's edit of one row adds to the audit trail, given what others have done since they saw it."""
 
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from dedup.model.decisions import VERDICTS, WITHHELD, ActionProgress, Choice, Decision, Reviewed, RowStatus, Writer
+from dedup.model.readings import is_edited
 from dedup.review.ledger import Ledger, pair_of
 
 
@@ -103,28 +105,34 @@ def _conflicts(edit: Edit, history: list[Decision], status: RowStatus) -> bool:
     """Tell whether an edit that was made without seeing the history's last entry conflicts with it."""
     copy, keeper, revision = edit.row
     newer, seen = history[-1], next((entry for entry in reversed(history) if entry.number <= revision), None)
-    is_unchanged = _decision_key(newer) == _decision_key(seen)
+    key = partial(_decision_key, edit.row)
+    is_unchanged = key(newer) == key(seen)
     if edit.choice is UNSET:
         signs = edit.approver or (edit.reviewer and not newer.reviewer)
         is_what_they_saw = is_unchanged and (newer.choice is None or newer is status.decision)
         return bool(signs) and not is_what_they_saw
-    chosen = _decision_key(Decision(copy, keeper, edit.choice))
+    chosen = key(Decision(copy, keeper, edit.choice))
     if is_unchanged:
         # The row is as they saw it, but their choice may have been made and taken back in the meantime.
-        between = (_decision_key(entry) for entry in history if entry.number > revision)
-        return chosen != _decision_key(newer) and chosen != () and chosen in between
+        between = (key(entry) for entry in history if entry.number > revision)
+        return chosen != key(newer) and chosen != () and chosen in between
     if edit.choice in VERDICTS and newer.choice in VERDICTS and keeper.id not in (0, newer.copy.id, newer.keeper.id):
         return False  # verdicts on two different pairs
-    return chosen != _decision_key(newer)
+    return chosen != key(newer)
 
 
-def _decision_key(entry: Decision | None) -> tuple[object, ...]:
+def _decision_key(row: SeenRow, entry: Decision | None) -> tuple[object, ...]:
     """Return what must be equal for two entries to decide the same thing."""
     if entry is None or entry.choice is None:
         return ()
     if entry.choice in VERDICTS:
-        return entry.choice, {entry.copy.content, entry.keeper.content}
-    return entry.choice, *((side.id, side.digest, side.content, side.guesses) for side in (entry.copy, entry.keeper))
+        return entry.choice, {_content_as_in(row, side) for side in (entry.copy, entry.keeper)}
+    return entry.choice, *((it.id, it.digest, _content_as_in(row, it), it.guesses) for it in (entry.copy, entry.keeper))
+
+
+def _content_as_in(row: SeenRow, side: Reviewed) -> str:
+    """Return a side's content as the row has it, since the row may date from another reading."""
+    return next((it.content for it in (row.copy, row.keeper) if not is_edited(side, it)), side.content)
 
 
 def _conflict_message(edit: Edit, newer: Decision) -> str:

@@ -1,6 +1,6 @@
 """The rules that say which entries of the audit trail are in force, and on which rows.
 
-A verdict belongs to two texts, whichever documents hold them. Any other choice belongs to one document and the bytes
+A verdict belongs to two contents, whichever documents hold them. Any other choice belongs to one document and the bytes
 that were reviewed, against one keeper and its bytes. What was entered for a row's own documents always comes before a
 verdict that it inherits.
 """
@@ -40,11 +40,7 @@ class Ledger:
         if entry.copy.id:
             self._by_copy[entry.copy.id].append(entry)
         if not entry.problem:
-            verdicts = self._verdicts[_texts(entry.copy, entry.keeper)]
-            pair = pair_of(entry.copy, entry.keeper)
-            verdicts.pop(pair, None)  # so that the latest verdict comes last
-            if entry.choice in VERDICTS:
-                verdicts[pair] = entry
+            self._replace_verdict(entry)
             if entry.choice is Choice.MERGE and entry.progress is ActionProgress.DONE:
                 self._merged[entry.copy.id or entry.copy.name] = entry
 
@@ -54,7 +50,7 @@ class Ledger:
 
     def status(self, copy: Side, other: Side) -> RowStatus:
         history = self.history(copy, other)
-        verdicts = self._verdicts.get(_texts(copy, other))
+        verdicts = self._verdicts.get(frozenset((copy.content, other.content)))
         if not history and not verdicts:
             return _UNTOUCHED
         decision = self._own_entry(history, copy, other)
@@ -128,6 +124,16 @@ class Ledger:
                 shown.add(entry.number)
         unseen = [entry for entry in self._trail if entry.number not in shown and self._is_current(entry)]
         return sorted(unseen, key=lambda entry: not entry.problem)
+
+    def _replace_verdict(self, entry: Decision) -> None:
+        """Drop the pair's verdict on these contents, in all their readings, and put the entry last if it is one."""
+        pair, readings = pair_of(entry.copy, entry.keeper), entry.content_pairs
+        for contents in readings:
+            if earlier := self._verdicts[contents].get(pair):
+                for other in earlier.content_pairs:
+                    self._verdicts[other].pop(pair, None)
+        for contents in readings if entry.choice in VERDICTS else ():
+            self._verdicts[contents][pair] = entry
 
     def _takes_back_merge(self, entry: Decision) -> bool:
         """Tell whether an entry takes a finished merge's place. Archiving its parts, or undoing that, does not."""
@@ -206,10 +212,6 @@ class Ledger:
 
 def pair_of(one: Side, other: Side) -> frozenset[int | str]:
     return frozenset((one.id or one.name, other.id or other.name))
-
-
-def _texts(one: Side, other: Side) -> frozenset[str]:
-    return frozenset((one.content, other.content))
 
 
 def _is_move(entry: Decision) -> bool:

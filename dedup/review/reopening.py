@@ -1,7 +1,10 @@
 """When a decision no longer holds, because the documents are not what its author saw."""
 
+from itertools import compress, starmap
+
 from dedup.model.decisions import VERDICTS, ActionProgress, Choice, Decision, Reviewed
-from dedup.model.documents import Document
+from dedup.model.documents import Document, text_key_of
+from dedup.model.readings import is_edited
 
 Side = Document | Reviewed
 
@@ -21,7 +24,9 @@ def is_same(one: Side, other: Side) -> bool:
 
 def _change(entry: Decision, copy: Side, other: Side) -> str:
     this, that = (entry.copy, entry.keeper) if is_same(entry.copy, copy) else (entry.keeper, entry.copy)
-    edited = this.content != copy.content, is_same(that, other) and that.content != other.content
+    edited = is_edited(this, copy), is_same(that, other) and is_edited(that, other)
+    if any(edited) and all(starmap(_has_same_text, compress([(this, copy), (that, other)], edited))):
+        return f"what {'this' if edited[0] else 'the other'} file holds beside its text has changed"
     if all(edited):
         return "both texts have changed"
     if any(edited):
@@ -35,6 +40,10 @@ def _change(entry: Decision, copy: Side, other: Side) -> str:
     if this.guesses != copy.guesses:
         return "this file may have been replaced by a copy"
     return _change_of_keeper(that, other) if entry.progress is ActionProgress.PENDING else ""
+
+
+def _has_same_text(reviewed: Reviewed, now: Side) -> bool:
+    return text_key_of(now.content) in map(text_key_of, reviewed.contents)
 
 
 def _change_of_keeper(reviewed: Side, keeper: Side) -> str:

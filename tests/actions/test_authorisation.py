@@ -73,7 +73,7 @@ def test_a_keeper_that_is_saved_without_its_picture_reopens_the_row(archivist, d
     drive.scan()
     archivist.decide(copy, keeper)
     drive.put("keeper.docx", TEXT)
-    assert "the keeper has been saved again" in drive.scan().review.status[0]
+    assert "what the other file holds beside its text has changed" in drive.scan().review.status[0]
     assert archivist.apply() == 1 and copy.exists()
 
 

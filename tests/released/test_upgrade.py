@@ -12,6 +12,7 @@ import pytest
 import dedup
 from dedup.cli import run
 from tests.released.make import HERE, MODIFIED
+from tests.review.test_rereading import Readers, with_one_more_line
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stored paths go through /proc/self/cwd")
 
@@ -21,9 +22,11 @@ def decided(result):
     return {it.document.removeprefix(f"{HERE}/drive/"): (it.decision, it.status, it.note) for it in rows if it.decision}
 
 
+@pytest.mark.parametrize("reading", [None, with_one_more_line])
 @pytest.mark.parametrize("first", ["scan", "apply"])
 @pytest.mark.parametrize("release", ["0.1.0"])
-def test_index_journal_and_workbook_of_a_release_scan_undo_and_apply(release, first, tmp_path, monkeypatch):
+def test_index_journal_and_workbook_of_a_release_scan_undo_and_apply(release, first, reading, tmp_path, monkeypatch):
+    Readers(monkeypatch).change = reading
     shutil.copytree(Path(__file__).parent / release, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     for path in [*Path("drive").rglob("*"), *Path("archive").rglob("*")]:
@@ -34,7 +37,7 @@ def test_index_journal_and_workbook_of_a_release_scan_undo_and_apply(release, fi
 
     result = dedup.scan()
     assert result.changes.empty and result.summary["notices"] == []
-    assert result.summary["extracted"] == 0
+    assert dedup.scan().summary["extracted"] == 0  # the first scan reads again what today's readers read differently
     assert decided(result) == {
         "Old/guide.txt": ("Keep both", "settled", "two markets"),
         "Old/safety.txt": ("Archive", "settled, approved", "approved before the upgrade"),

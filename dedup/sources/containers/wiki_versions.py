@@ -42,7 +42,7 @@ def current_documents(
                 repeated.add(document.name)
             else:
                 document.status, document.detail = Status.REMOVED, ""
-                document.text_id, document.words, document.digest, document.text_hash = 0, 0, "", ""
+                document.drop_text()
     if not repeated:
         return documents, 0
     return [document for document in documents if document.name not in repeated], len(repeated)

@@ -44,7 +44,7 @@ def _signs_and_key(visit: Visit) -> tuple[int, str]:
     assert visit.markup and visit.document
     signs = visit.markup.asks_password + bool(_LOGIN_WORDS.search(f"{visit.markup.title} {stem_of(visit.url)}"))
     # A login page may quote the URL that was asked for, so with both signs the same title is enough.
-    return signs, visit.markup.title if signs == 2 else visit.document.content
+    return signs, visit.markup.title if signs == 2 else visit.document.text_key
 
 
 def _is_login(signs: int, copies: list[WebPage], addresses_on_site: int) -> bool:

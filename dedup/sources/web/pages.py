@@ -129,8 +129,13 @@ def _effective_visits(crawl: Crawl, down: dict[str, str]) -> dict[str, Visit]:
     """Date each visit's last change, and let the pages of a site that is down stand as they last were."""
     for url, visit in crawl.visits.items():
         known = crawl.remembered.get(url)
-        visit.changed = known.changed if known and _change_key(known) == _change_key(visit) else visit.checked
+        visit.changed = known.changed if known and _is_unchanged(known, visit) else visit.checked
     return {url: crawl.effective_visit(url) if origin_of(url) in down else visit for url, visit in crawl.visits.items()}
+
+
+def _is_unchanged(known: Visit, visit: Visit) -> bool:
+    """Tell whether a page is as it was: it has the same bytes, however they are read now, or it reads the same."""
+    return (bool(visit.served) and known.served == visit.served) or _change_key(known) == _change_key(visit)
 
 
 def _change_key(visit: Visit) -> object:

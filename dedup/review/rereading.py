@@ -1,0 +1,74 @@
+"""Carrying decisions over to documents that are read differently than when they were reviewed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from dedup.findings.changes import last_readings
+from dedup.findings.relations import Evidence, relation_of
+from dedup.index import Index, decisions
+from dedup.match.methods import DEFAULT_METHOD
+from dedup.model.decisions import MOVES, Decision, Reviewed
+from dedup.model.documents import Document, text_key_of
+from dedup.model.findings import Findings
+from dedup.model.relations import Relation
+from dedup.review.audit_trail import add_entry, read_ledger
+from dedup.review.ledger import Ledger
+from dedup.review.reopening import why_reopened
+
+NOW_DIFFERENT = "The two had the same text when this was decided, but they have been read again and are not identical."
+_ORIGIN = "dedup scan: the documents were read again"
+
+
+def carry_over_decisions(index: Index, earlier: Findings | None, documents: Sequence[Document]) -> Ledger:
+    """Record how reviewed contents are read now, and flag the moves that this puts in doubt. Return the ledger."""
+    with index.transaction():
+        trail = decisions.trail(index)
+        if not trail:
+            return Ledger()
+        reviewed = {side for entry in trail for side in (entry.copy, entry.keeper) if side.content}
+        news = _new_contents(reviewed, earlier, documents)
+        for side, contents in news.items():
+            decisions.add_readings(index, side, contents)
+        ledger = read_ledger(index) if news else Ledger(trail)
+        by_id = {document.id: document for document in documents}
+        for move in ledger.actions():
+            copy, keeper = by_id.get(move.copy.id), by_id.get(move.keeper.id)
+            if copy and keeper and has_unseen_difference(ledger, move, copy, keeper):
+                flag = Decision(Reviewed.of(copy), Reviewed.of(keeper), problem=NOW_DIFFERENT)
+                add_entry(index, ledger, flag, _ORIGIN)
+    return ledger
+
+
+def has_unseen_difference(ledger: Ledger, move: Decision, copy: Document, keeper: Document) -> bool:
+    """Tell whether a move was chosen for equal texts that a new reading tells apart, and no flag has said so yet."""
+    if move.choice not in MOVES or text_key_of(move.copy.content) != text_key_of(move.keeper.content):
+        return False
+    flags = (entry for entry in ledger.history(copy, keeper) if entry.problem == NOW_DIFFERENT)
+    seen = {(entry.copy.content, entry.keeper.content) for entry in (move, *flags)}
+    if (copy.content, keeper.content) in seen or why_reopened(move, copy, keeper):
+        return False
+    return relation_of(copy, keeper, Evidence(), DEFAULT_METHOD) is not Relation.IDENTICAL
+
+
+def _new_contents(
+    reviewed: set[Reviewed], earlier: Findings | None, documents: Sequence[Document]
+) -> dict[Reviewed, set[str]]:
+    """Return what each reviewed content has newly been read as: from its own bytes, or from others that gave it."""
+    before = last_readings(earlier) if earlier else {}
+    digests = {side.digest for side in reviewed if side.digest}
+    by_digest: defaultdict[str, set[str]] = defaultdict(set)
+    for readings in (before.values(), documents):
+        for reading in readings:
+            if reading.digest in digests:
+                by_digest[reading.digest].add(reading.content)
+    successors: defaultdict[str, set[str]] = defaultdict(set)
+    for document in documents:
+        old = before.get(document.id)
+        if old and document.digest and old.content != document.content and old.has_bytes_of(document):
+            successors[old.content].add(document.content)
+    news = {}
+    for side in reviewed:
+        found = by_digest[side.digest].union(*(successors[content] for content in side.contents))
+        if new := found.difference(side.contents):
+            news[side] = new
+    return news
