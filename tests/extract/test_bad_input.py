@@ -40,9 +40,13 @@ def test_external_definitions_are_not_loaded(tmp_path):
     assert content(word_package("", {"word/document.xml": doctype + body})).text == "Text"
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused_at_once():
+def test_a_stray_cell_in_the_far_corner_costs_nothing():
     data = workbook([["near"], *[[]] * 20_000, [None] * 16_000 + ["far"]])
-    assert refusal(data).status == "too-large"
+    assert content(data).text == "near ¦\n¦ far"
+
+
+def test_a_sheet_of_over_100_million_cells_is_refused():
+    assert refusal(workbook([["wide"] * 10_001, *[["long"]] * 10_000])).status == "too-large"
 
 
 def test_entities_that_multiply_are_refused():

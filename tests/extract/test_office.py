@@ -29,7 +29,7 @@ def test_slides_come_in_order_with_notes_and_without_footers():
 
 
 def test_cells_read_as_they_show():
-    assert paragraphs(workbook([["Square", None, 196.0], [], [0.1 + 0.2, 0]])) == ["Square 196", "0.3 0"]
+    assert paragraphs(workbook([["Square", None, 196.0], [], [0.1 + 0.2, 0]])) == ["Square ¦ 196", "0.3 0 ¦"]
 
 
 def test_a_book_is_encrypted_only_if_its_chapters_are():

@@ -1,0 +1,80 @@
+"""Excel workbooks from before 2007 (XLS). xlrd reads the cells, and `xls_records.py` what it passes over."""
+
+import io
+from typing import Any
+
+import xlrd
+
+from dedup.extract.content import Content
+from dedup.extract.ole import Container
+from dedup.extract.spreadsheet.fills import shade
+from dedup.extract.spreadsheet.grid import PLAIN, CellStyle, Font, Grid, Workbook, font_of
+from dedup.extract.spreadsheet.number_format import BUILT_IN, number_format
+from dedup.extract.spreadsheet.xls_records import SheetRecords, read_records
+
+_STREAMS = ("workbook", "book")
+_SUPERSCRIPT = 1
+
+
+def read(data: bytes) -> Content:
+    container, workbook = Container(data), Workbook()
+    stream = next(filter(None, map(container.stream, _STREAMS)), b"")
+    if not stream:
+        raise ValueError("its workbook is empty")
+    records, stream = read_records(stream, workbook.extras)
+    book = xlrd.open_workbook(
+        file_contents=stream, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
+    )
+    fonts = [font_of(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT) for font in book.font_list]
+    styles = [_style(book, style, fonts) for style in book.xf_list]
+    for number in range(book.nsheets):
+        sheet = book.sheet_by_index(number)
+        workbook.add(_grid(sheet, records.get(number, SheetRecords()), dict(enumerate(styles)), dict(enumerate(fonts))))
+        for link in sheet.hyperlink_list:
+            target = link.url_or_path
+            target = target.decode("cp1252", "replace") if isinstance(target, bytes) else target or ""
+            workbook.extras.add_link(f"{target}#{link.textmark or ''}".rstrip("#"), link.desc or "")
+        book.unload_sheet(number)
+    return container.content("xls", workbook.text(), workbook.extras, read=_STREAMS)
+
+
+def _style(book: Any, style: Any, fonts: list[Font]) -> CellStyle:
+    stored = book.format_map.get(style.format_key)
+    # xlrd makes up codes for the built-in formats, other than ours. Files spell out those with a currency.
+    made_up = stored is None or stored.format_str == xlrd.formatting.std_format_strings.get(style.format_key)
+    code = "" if made_up else stored.format_str
+    colour = book.colour_map.get(style.background.pattern_colour_index) if style.background.fill_pattern else None
+    return CellStyle(
+        number_format(code or BUILT_IN.get(style.format_key, ""), bool(book.datemode)),
+        fonts[style.font_index] if style.font_index < len(fonts) else PLAIN,
+        shade(colour or ()),
+    )
+
+
+def _grid(sheet: Any, records: SheetRecords, styles: dict[int, CellStyle], fonts: dict[int, Font]) -> Grid:
+    grid, no_style = Grid(sheet.name, bool(sheet.visibility)), CellStyle()
+    grid.hidden_columns = {column for column, settings in sheet.colinfo_map.items() if settings.hidden}
+    grid.text_boxes = records.text_boxes
+    for row in range(sheet.nrows):
+        grid.start_row(row in sheet.rowinfo_map and bool(sheet.rowinfo_map[row].hidden))
+        for column, (kind, value) in enumerate(zip(sheet.row_types(row), sheet.row_values(row), strict=True)):
+            if kind == xlrd.XL_CELL_EMPTY:
+                continue
+            style = styles.get(sheet.cell_xf_index(row, column), no_style)
+            if formula := records.formulas.get((row, column)):
+                grid.note("formulas", formula.hex())
+            if kind in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+                grid.add_number(column, float(value), style, bool(formula))
+            elif kind == xlrd.XL_CELL_TEXT:
+                runs = [(0, -1), *sheet.rich_text_runlist_map.get((row, column), ())]
+                ends = [*(start for start, _ in runs[1:]), None]
+                pieces = (
+                    fonts.get(font, style.font).show(value[at:end]) for (at, font), end in zip(runs, ends, strict=True)
+                )
+                grid.add_string(column, "".join(pieces), style)
+            elif kind == xlrd.XL_CELL_BOOLEAN:
+                grid.add_text(column, style.font.show(str(bool(value)).upper()))
+            elif kind == xlrd.XL_CELL_ERROR:
+                grid.add_text(column, xlrd.error_text_from_code.get(value, "#N/A"))
+            grid.fills.paint_cell(column, style.fill)
+    return grid
