@@ -10,6 +10,7 @@ import xxhash
 from dedup.index import Index, derived, texts
 from dedup.match.scorer import Compute
 from dedup.model.tasks import CachedTask, Job, Result
+from dedup.text.marks import matched_part
 from dedup.text.packing import unpack, unpacked_size
 from dedup.workers import Runner
 
@@ -31,7 +32,7 @@ class ResultCache:
         results = [derived.lookup(index, topic, key) if index else None for key in keys]
         missing = [at for at, result in enumerate(results) if result is None]
         fresh: list[tuple[derived.Key, bytes]] = []
-        for position, result in self._compute(task.function, [jobs[at] for at in missing]):
+        for position, result in self._compute(task, [jobs[at] for at in missing]):
             if isinstance(result, bytes):
                 results[missing[position]] = result
                 fresh.append((keys[missing[position]], result))
@@ -47,8 +48,8 @@ class ResultCache:
             task, [Job(tuple([text_ids[row] for row in job.texts]), job.arguments) for job in jobs]
         )
 
-    def _compute(self, function: Callable[..., Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
-        task = partial(_apply, function)
+    def _compute(self, cached: CachedTask[Any], jobs: list[Job]) -> Iterator[tuple[int, Any]]:
+        task = partial(_apply, cached.function, cached.with_notes)
         items = (([self._packed_text(text_id) for text_id in job.texts], job.arguments) for job in jobs)
         sizes = (unpacked_size(self._packed_text(text_id)) for job in jobs for text_id in job.texts)
         if len(jobs) > _FEW or any(size > _LONG for size in sizes):
@@ -69,6 +70,9 @@ def _key(job: Job, version: int) -> derived.Key:
     return derived.Key(job.texts[0], job.texts[1] if len(job.texts) > 1 else 0, basis)
 
 
-def _apply(function: Callable[..., Any], item: tuple[list[bytes], tuple[object, ...]]) -> Iterator[bytes]:
+def _apply(
+    function: Callable[..., Any], with_notes: bool, item: tuple[list[bytes], tuple[object, ...]]
+) -> Iterator[bytes]:
     packed, arguments = item
-    yield msgspec.msgpack.encode(function(*map(unpack, packed), *arguments))
+    whole = map(unpack, packed)
+    yield msgspec.msgpack.encode(function(*(whole if with_notes else map(matched_part, whole)), *arguments))

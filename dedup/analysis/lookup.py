@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
+from msgspec.structs import replace
 
 from dedup.analysis.cache import ResultCache
 from dedup.analysis.matches import find_contained, with_differences
 from dedup.analysis.vectors import vectors_by_model
-from dedup.findings.pairs import TextMatch
+from dedup.findings.pairs import TextMatch, sample_of
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.index import Index, scans, texts
 from dedup.match.corpus import Scored, corpus_of
@@ -47,13 +48,13 @@ class Lookup:
         """Yield the position of each document that matches, with a pair in which it is 0 and the new one is 1."""
         found = dict.fromkeys(self._by_digest[new.digest] + self._by_text[new.text_hash], TextMatch(0, 1, Evidence()))
         if isinstance(text, StoredText) and new.words >= self._method.min_words:
-            for text_hash, match in self._near_matches(text):
+            for text_hash, match in self._near_matches(new, text):
                 found = dict.fromkeys(self._by_text[text_hash], match) | found
         for at, (a, b, evidence, _) in sorted(found.items()):
             if pair := matching_pair([self.documents[at], new], a, b, evidence, self._method):
                 yield at, pair
 
-    def _near_matches(self, new: StoredText) -> Iterator[tuple[str, TextMatch]]:
+    def _near_matches(self, document: Document, new: StoredText) -> Iterator[tuple[str, TextMatch]]:
         """Yield the matches of the new text, each with the hash of the stored one."""
         similar, share = self._method.similar, self._share
         cache = ResultCache(self._index, self._runner, {_NEW: new.packed})
@@ -65,17 +66,18 @@ class Lookup:
 
         held = [self._by_text_id[text_id] for text_id in text_ids]
         arrays = chain([new.features.arrays], texts.features(self._index, text_ids))
-        corpus = corpus_of(arrays, [new.features.terms.words, *(document.words for document in held)])
-        compute, hashes = cache.by_row([_NEW, *text_ids]), ["", *(document.text_hash for document in held)]
+        corpus = corpus_of(arrays, [new.features.terms.words, *(it.words for it in held)])
+        samples = [sample_of([self.documents[at] for at in self._by_text[it.text_hash]]) for it in held]
+        compute, samples = cache.by_row([_NEW, *text_ids]), [replace(document, text_hash=""), *samples]
         trimmed, vectors = vectors_by_model(corpus, self._corpus_model, compute)
         rows = np.arange(1, corpus.size)
         scored = Scored(rows * 0, rows, cosines(vectors, rows * 0, rows)).at_least(similar)
         closest = scored.where(np.argsort(-scored.score, kind="stable")[: CROWD + 1])
-        alike = with_differences(closest, np.zeros(closest.a.size, bool), hashes, compute)
+        alike = with_differences(closest, np.zeros(closest.a.size, bool), samples, compute)
 
         unlike = np.ones(corpus.size, bool)
         unlike[scored.b] = False
         shared = postings_of(corpus).of_rows(unlike)
         with_new = shared.of_fingerprints(shared.rows[shared.starts] == 0)
         for match in alike + find_contained(trimmed, with_new, [], share, compute, involving=[0]):
-            yield hashes[match.a or match.b], match._replace(a=int(match.a == 0), b=int(match.b == 0))
+            yield samples[match.a or match.b].text_hash, match._replace(a=int(match.a == 0), b=int(match.b == 0))

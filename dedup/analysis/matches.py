@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from dedup.analysis.vectors import TrimmedCorpus, scorer_for, trim
-from dedup.findings.differences import DIFFERENCE
+from dedup.findings.differences import DIFFERENCE, difference_job
 from dedup.findings.pairs import DistinctTexts, TextMatch
 from dedup.findings.relations import Evidence, is_near_copy, is_same_form
 from dedup.index import Index
@@ -24,6 +24,7 @@ from dedup.match.postings import Postings, postings_of
 from dedup.match.scorer import Compute, ParallelMap, Scorer
 from dedup.match.weights import Weights, fit_weights, unit_vectors
 from dedup.model.arrays import Flags, Integers
+from dedup.model.documents import Document
 from dedup.model.features import CorpusModel
 from dedup.model.tasks import Job
 from dedup.settings import MatchSettings
@@ -83,8 +84,8 @@ def match_by_score(
     scorer = scorer_for(weighted.trimmed, vectors, settings, method, compute, parallel_map)
     copies = np.array([len(holders) for holders in texts.holders], np.int64)
     scored, abridged, hubs = join_with_crowds(scorer, weighted.kinship.clans, copies, method.similar, best_first)
-    alike = with_differences(scored, abridged, texts.hashes, compute)
-    alike += _copies_among_forms(scorer, alike, hubs, texts.hashes, method, compute)
+    alike = with_differences(scored, abridged, texts.samples, compute)
+    alike += _copies_among_forms(scorer, alike, hubs, texts.samples, method, compute)
     reworded: list[TextMatch] = []
     if method.by_meaning:
         alike, reworded, scored = _split_by_wording(alike, vectors, weighted.trimmed.corpus.words)
@@ -120,7 +121,12 @@ def _split_by_wording(
 
 
 def _copies_among_forms(
-    scorer: Scorer, alike: Sequence[TextMatch], hubs: Integers, hashes: Sequence[str], method: Method, compute: Compute
+    scorer: Scorer,
+    alike: Sequence[TextMatch],
+    hubs: Integers,
+    samples: Sequence[Document],
+    method: Method,
+    compute: Compute,
 ) -> list[TextMatch]:
     """Pair the real copies in a crowd of forms, such as a resent invoice, since forms make no group with their hub."""
     spokes = (match for match in alike if is_same_form(match.evidence.difference) and hubs[match.a] == hubs[match.b])
@@ -129,15 +135,15 @@ def _copies_among_forms(
     pairs = forms.with_like_figures((row, int(hubs[row]), own or []) for row, own in zip(rows, bands, strict=True))
     a, b = np.array(pairs, np.int64).reshape(-1, 2).T
     scored = Scored(a, b, scorer.scores(a, b) if pairs else np.empty(0)).at_least(method.similar)
-    found = with_differences(scored, np.zeros(scored.a.size, bool), hashes, compute)
+    found = with_differences(scored, np.zeros(scored.a.size, bool), samples, compute)
     return [match for match in found if not is_same_form(match.evidence.difference)]
 
 
-def with_differences(scored: Scored, abridged: Flags, hashes: Sequence[str], compute: Compute) -> list[TextMatch]:
+def with_differences(scored: Scored, abridged: Flags, samples: Sequence[Document], compute: Compute) -> list[TextMatch]:
     # In the order of their hashes, so that a pair's cached difference is found whatever its files are called.
     rows = zip(scored.a.tolist(), scored.b.tolist(), strict=True)
-    pairs = [(a, b) if hashes[a] < hashes[b] else (b, a) for a, b in rows]
-    differences = compute(DIFFERENCE, [Job(pair) for pair in pairs])
+    pairs = [(a, b) if samples[a].text_hash < samples[b].text_hash else (b, a) for a, b in rows]
+    differences = compute(DIFFERENCE, [difference_job((a, b), samples[a], samples[b]) for a, b in pairs])
     matches = zip(pairs, scored.score.tolist(), differences, abridged.tolist(), strict=True)
     return [TextMatch(a, b, Evidence(score, difference), crowd) for (a, b), score, difference, crowd in matches]
 

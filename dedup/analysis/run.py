@@ -10,7 +10,7 @@ from dedup.analysis.matches import match_by_score, weigh_corpus, with_containmen
 from dedup.analysis.passages import shared_passages
 from dedup.findings.arrangement import arrange
 from dedup.findings.changes import with_changes_since
-from dedup.findings.differences import DIFFERENCE
+from dedup.findings.differences import DIFFERENCE, difference_job
 from dedup.findings.keepers import Preferences, keeper_order, keeper_ranks
 from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, put_keeper_first
 from dedup.index import Index
@@ -20,7 +20,6 @@ from dedup.model.arrays import Integers
 from dedup.model.documents import Document, Status
 from dedup.model.features import CorpusModel
 from dedup.model.findings import Difference, Findings, Pair, Passage, Scan
-from dedup.model.tasks import Job
 from dedup.settings import MatchSettings
 from dedup.workers import Runner
 
@@ -100,7 +99,7 @@ def with_changes(
     """Add what has changed since the earlier findings. `changed` has each file's change time, in nanoseconds."""
 
     def differ(pairs: list[tuple[Document, Document]]) -> Sequence[Difference | None]:
-        jobs = [Job((a.text_id, b.text_id)) for a, b in pairs if a.text_id and b.text_id]
+        jobs = [difference_job((a.text_id, b.text_id), a, b) for a, b in pairs if a.text_id and b.text_id]
         found = iter(ResultCache(index, runner)(DIFFERENCE, jobs))
         return [next(found) if a.text_id and b.text_id else None for a, b in pairs]
 

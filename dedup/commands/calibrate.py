@@ -14,7 +14,7 @@ from dedup.analysis.matches import weigh_corpus
 from dedup.analysis.vectors import scorer_for
 from dedup.errors import UsageError
 from dedup.files import printable
-from dedup.findings.differences import DIFFERENCE
+from dedup.findings.differences import DIFFERENCE, difference_job
 from dedup.findings.pairs import DistinctTexts, distinct_texts
 from dedup.index import Index, open_index
 from dedup.index.scopes import last_findings
@@ -25,7 +25,6 @@ from dedup.model.arrays import Integers
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, Pair
 from dedup.model.relations import Relation
-from dedup.model.tasks import Job
 from dedup.protection import checked_policy
 from dedup.report.calibration import RANGE_WIDTH, CalibrationSample, ScoreRange, range_of, write_calibration
 from dedup.report.folders import prepare_out
@@ -98,7 +97,8 @@ def _sample(
         for start in range(min(lowest, *candidates), 100, RANGE_WIDTH)
     ]
     drawn = [pair for scores in ranges for pair in scores.drawn]
-    jobs = [Job((documents[pair.a].text_id, documents[pair.b].text_id)) for pair in drawn]
+    sides = [(documents[pair.a], documents[pair.b]) for pair in drawn]
+    jobs = [difference_job((a.text_id, b.text_id), a, b) for a, b in sides]
     for pair, found in zip(drawn, ResultCache(index, runner)(DIFFERENCE, jobs), strict=True):
         pair.difference = found
     return CalibrationSample(findings.scan, documents, ranges, rng.sample(drawn, len(drawn)), estimated=share < 1)

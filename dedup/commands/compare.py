@@ -12,7 +12,7 @@ from dedup.analysis.vectors import default_corpus_model, vectors_by_model
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable
 from dedup.findings.descriptions import describe
-from dedup.findings.differences import difference
+from dedup.findings.differences import difference, is_printed
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.index import has_index, open_index, scans
 from dedup.index.scopes import last_scan
@@ -54,7 +54,8 @@ def compare_files(first: str, second: str, settings: Settings) -> Comparison:
             corpus = corpus_of([text.features.arrays for text in stored], [it.words for it in documents])
             compute = ResultCache(None, runner, {-1: stored[0].packed, -2: stored[1].packed}).by_row([-1, -2])
             trimmed, vectors = vectors_by_model(corpus, corpus_model or default_corpus_model(settings.match), compute)
-            measured = Evidence(float(cosines(vectors, np.array([0]), np.array([1]))[0]), difference(a.text, b.text))
+            score = float(cosines(vectors, np.array([0]), np.array([1]))[0])
+            measured = Evidence(score, difference(a.text, b.text, *map(is_printed, documents)))
             pair = matching_pair(documents, 0, 1, measured, method)
         if pair is None:
             for match in find_contained(trimmed, postings_of(corpus), [], settings.match.contains, compute):

@@ -67,7 +67,7 @@ FORMATS = {
         holds=_OFFICE,
         zip_mimetypes=(_ODF + b"text",),
     ),
-    "pdf": Format("PDF", "pdf", 1, editability=_FIXED, magic=rb"%PDF-"),
+    "pdf": Format("PDF", "pdf", 1, editability=_FIXED, holds=("pictures", "links", "attachments"), magic=rb"%PDF-"),
     "html": Format("Web page", "html", 1, "web"),
     "mhtml": Format("Web archive or e-mail", "mhtml", 1, "web", uses=("html", "txt")),
     "idml": Format("InDesign IDML", "idml", 1, "layout", _SOURCE, zip_parts=("designmap.xml",), zip_mimetypes=(_IDML,)),

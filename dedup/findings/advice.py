@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dedup.extract.formats import format_named
 from dedup.findings.name_signs import signs_of
 from dedup.findings.relations import same_bytes
-from dedup.model.documents import Document, Traits
+from dedup.findings.traits import differing_traits, would_lose
+from dedup.model.documents import Document
 from dedup.model.findings import Advice, Difference, Pair
 from dedup.model.relations import Relation
 
@@ -21,11 +22,14 @@ def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
     signs = signs_of(copy)
     if _medium(copy) != _medium(keeper) and not (signs.old or signs.draft):
         return Advice.KEEP_BOTH
-    if _holds_more_than_text(copy, keeper):
+    difference = difference if member == pair.b else difference.reversed()
+    if would_lose(copy, keeper) or difference.laid_out or difference.notes_in_b:
+        return Advice.CHECK
+    # Where the words are the same, a watermark or a chart that only the keeper has is all that tells the two apart.
+    if difference == Difference() and differing_traits(copy, keeper):
         return Advice.CHECK
     if signs.draft:
         return Advice.DRAFT
-    difference = difference if member == pair.b else difference.reversed()
     if difference.facts_in_b or (difference.only_in_b.count and not signs.old):
         return Advice.MERGE
     # A keeper that won by its folder may be the older text, and then the copy's edits are the ones to keep.
@@ -34,17 +38,11 @@ def advise(pair: Pair, documents: Sequence[Document], member: int) -> Advice:
 
 
 def differs_in_facts(difference: Difference) -> bool:
-    return bool(difference.numbers.count or difference.names.count or difference.negations.count or difference.uncased)
+    edits = difference.numbers, difference.names, difference.negations, difference.marks
+    return any(it.count for it in edits) or difference.uncased or difference.columns
 
 
 def _medium(document: Document) -> str:
     if document.source_type.is_site:
         return "site"
     return format_named(document.format).medium or document.format
-
-
-def _holds_more_than_text(copy: Document, keeper: Document) -> bool:
-    own, kept = copy.traits or Traits(), keeper.traits or Traits()
-    would_lose = own.pictures not in ("", kept.pictures) or own.headers_footers not in ("", kept.headers_footers)
-    # Even where both files have a signature or comments, they need not be the same ones.
-    return own.signature or own.comments or own.tracked_changes or would_lose

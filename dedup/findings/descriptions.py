@@ -4,12 +4,26 @@ import math
 from collections.abc import Sequence
 
 from dedup.findings.relations import same_bytes
-from dedup.model.documents import Document, Traits
+from dedup.findings.traits import differing_traits
+from dedup.model.documents import Document
 from dedup.model.findings import Difference, Edits, Overlap, Pair
-from dedup.model.relations import Relation
 
 _SENTENCES_QUOTED = 2
-_TRAIT_NAMES = {"signature": "a signature", "comments": "comments", "tracked_changes": "tracked changes"}
+_SAME_WORDS = "same words; only punctuation, spacing or the way of writing them differs"
+_TRAIT_NAMES = {  # where one file has it, and where both have it but not the same
+    "signature": ("a signature", "each has its own signature"),
+    "comments": ("comments", ""),
+    "tracked_changes": ("tracked changes", ""),
+    "pictures": ("pictures", "other pictures"),
+    "formulas": ("formulas", "other formulas"),
+    "charts": ("charts", "other charts"),
+    "attachments": ("attached or embedded files", "other attached or embedded files"),
+    "links": ("links", "links lead elsewhere"),
+    "remarks": ("comments or tracked changes", "other comments or tracked changes"),
+    "headers_footers": ("page headers or footers", "other page headers or footers"),
+    "other": ("shapes, watermarks or other content", "other shapes, watermarks or hidden content"),
+    "formatting": ("colours or placed objects", "other colours or positions"),
+}
 
 
 def describe(pair: Pair, documents: Sequence[Document], subject: int | None = None) -> str:
@@ -18,7 +32,7 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
     this, other = (documents[at] for at in ((pair.a, pair.b) if backwards else (pair.b, pair.a)))
     if same_bytes(this, other):
         return "same bytes"
-    if pair.relation is Relation.IDENTICAL:
+    if this.text_hash == other.text_hash:
         found = "same text" if this.format == other.format else f"same text as {this.format} and as {other.format}"
     else:
         difference = pair.difference and (pair.difference.reversed() if backwards else pair.difference)
@@ -33,6 +47,8 @@ def describe_difference(difference: Difference) -> str:
     phrases = [
         _describe_edits("numbers differ", difference.numbers, marks=""),
         _describe_edits("negations differ", difference.negations, bare=True),
+        _describe_edits("marks differ", difference.marks, marks=""),
+        "a value stands in another column" if difference.columns else "",
         _describe_edits("names differ", difference.names, marks=""),
         _describe_sentences(difference.only_in_b, "this copy"),
         _describe_sentences(difference.only_in_a, "the other"),
@@ -40,26 +56,30 @@ def describe_difference(difference: Difference) -> str:
         _describe_edits("date or version differs", difference.labels, marks=""),
         f"{counted(difference.moved, 'sentence')} moved" if difference.moved else "",
     ]
-    return (
-        "; ".join(filter(None, phrases)) or "same words; only punctuation, spacing or the way of writing them differs"
-    )
+    same = "same words, laid out for print" if difference.laid_out else _SAME_WORDS
+    asides = [
+        f"{counted(difference.renumbered, 'label')} renumbered" if difference.renumbered else "",
+        "only this copy has speaker notes or hidden slides" if difference.notes_in_b else "",
+        "only the other has speaker notes or hidden slides" if difference.notes_in_a else "",
+    ]
+    if any(asides) and not difference.laid_out:
+        same = "same words"
+    return "; ".join(filter(None, ["; ".join(filter(None, phrases)) or same, *asides]))
 
 
 def _describe_traits(this: Document, other: Document) -> list[str]:
     """Describe the differences that the texts do not show, such as a signature or pictures."""
-    if this.traits == other.traits:
-        return []
-    ours, theirs = this.traits or Traits(), other.traits or Traits()
-    found = [
-        f"only {'this copy' if getattr(ours, trait) else 'the other'} has {name}"
-        for trait, name in _TRAIT_NAMES.items()
-        if getattr(ours, trait) != getattr(theirs, trait)
-    ]
-    if this.format == other.format and ours.pictures != theirs.pictures:
-        both = ours.pictures and theirs.pictures
-        found.append("other pictures" if both else f"only {'this copy' if ours.pictures else 'the other'} has pictures")
-    if this.format == other.format and ours.headers_footers != theirs.headers_footers:
-        found.append("other page headers or footers")
+    differing = differing_traits(this, other)
+    found = []
+    for trait in differing:
+        is_implied = (trait == "remarks" and not {"comments", "tracked_changes"}.isdisjoint(differing)) or (
+            trait == "formatting" and len(differing) > 1  # another picture also stands in another place
+        )
+        if trait == "opaque":
+            found.append("not all of their content can be read")
+        elif not is_implied:
+            (name, in_both), has = _TRAIT_NAMES[trait], [getattr(it.traits, trait, "") for it in (this, other)]
+            found.append(in_both if all(has) else f"only {'this copy' if has[0] else 'the other'} has {name}")
     return found
 
 

@@ -1,13 +1,18 @@
-"""Telling the words that carry facts (numbers, names, negations) from the rest of a sentence."""
+"""Telling the words that carry facts (numbers, names, negations, marks) from the rest of a sentence."""
 
 import re
+import unicodedata
+from collections.abc import Container
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from dedup.text.folding import UNSPACED, fold
+from dedup.text.folding import fold
+from dedup.text.marks import STRUCK
 from dedup.text.stopwords import ENGLISH
-from dedup.text.words import NUMBER, WORD
+from dedup.text.units import unit_at
+from dedup.text.words import NUMBER, RAISED_DIGITS, WORD
 
 NEGATIONS = frozenset(
     fold("""
@@ -30,15 +35,21 @@ zwei drei vier fünf sechs sieben acht neun zehn zwölf deux trois quatre cinq s
 cinco seis siete ocho nueve diez first second third fourth fifth daily weekly monthly quarterly yearly annually
 """
 _NUMBER_WORDS = frozenset(_SPELLED_NUMBERS.split())
-_SIGNS = "%‰°<>≤≥±+=$¢£¥€₹₽₩₪₺"
-_TICKS = "☐☑☒□■○●◯◉✓✔✕✖✗✘✅❌❎⚠★☆👍👎"  # a tick answers a question, so it counts as a negation
+_SIGNS = "%‰°<>≤≥±+=−×÷*^$¢£¥€₹₽₩₪₺"
+_MONEY = "$¢£¥€₹₽₩₪₺"
+# Only these characters may differ unnoticed. Any other, such as a tick or an arrow, is a mark.
+_PUNCTUATION = r"""\-.,;:!?'"()\[\]{}_*|`´‘’‚“”„«»‹›–—―‐‑‒…•·¡¿、。，．；：！？（）「」『』【】《》〈〉・،؛؟।॥"""
+_WORD_LIKE = frozenset(("&", "/", "\\", "#", "@", "©", "®", "§", "tm"))
 _NEGATING_PREFIXES = frozenset(["un", "in", "im", "il", "ir", "non", "dis", "de", "anti", "не", "nie"])
-_LIST_NUMBER = re.compile(r"(?:\d\d?[.)]|\d\d?(?:\.\d\d?)+\.|\d\d?(?:\.\d\d?){2,}|[a-z][.)]|\(\w\w?\))(?: |$)")
+_DIGIT = re.compile(r"\d")
 _COMMON = frozenset(ENGLISH.split())
 _PIECE = re.compile(
     rf"{WORD}(?:[\w.]{{0,64}}@[\w.-]{{0,250}}\w)?"  # a word, or a mail address
-    rf"|\((?:{NUMBER})\)|(?:(?<![^\s(])[-−](?=\d))?(?:{NUMBER})|[{_SIGNS}{_TICKS}{UNSPACED}]"
+    rf"|\([{_MONEY}]? ?(?:{NUMBER})(?: ?[%{_MONEY}])?\)"  # an accountant's minus
+    rf"|(?:(?<![^\s({_MONEY}])[-−–](?:[{_MONEY}] ?)?(?=\d))?(?:{NUMBER})(?:[-−](?![^\s.,;)]))?"
+    rf"|[⁻⁺]?[{RAISED_DIGITS}]+|{STRUCK}|(?<=\d)\*(?=\d)|(?<=\d )[*/](?= \d)|[^\s{_PUNCTUATION}]"
 )
+_STRUCK_KEY = "\u0336"  # begins the key of a struck-out word
 _DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])")
 _GROUPING_POINT = re.compile(r"\.(?<=\d\.)\d{3}(?:,\d|\.\d{3}(?![\d.]))")
 _DECIMAL_POINT = re.compile(r",(?<=\d,)\d{3}(?:\.\d|,\d{3})")
@@ -51,6 +62,7 @@ class WordRole(Enum):
     NUMBER = auto()
     NEGATION = auto()
     NAME = auto()
+    MARK = auto()
     OTHER = auto()
 
 
@@ -60,6 +72,7 @@ class Words(NamedTuple):
     found: list[re.Match[str]]  # each one's `string` is its sentence
     keys: list[str]  # equal for words that mean the same
     sentences: list[int]  # the number of each word's sentence
+    numbering: list[bool]  # it numbers a paragraph, a note or a page
 
     def role(self, at: int) -> WordRole:
         key, word = self.keys[at], self.found[at][0]
@@ -70,22 +83,49 @@ class Words(NamedTuple):
             return WordRole.NAME
         return WordRole.OTHER
 
-    def is_list_number(self, stretch: range) -> bool:
-        """Tell whether the stretch is only the number of a list item, such as "2." or "(a)"."""
-        if len(stretch) != 1:
-            return False
-        found = self.found[stretch.start]
-        return found.start() == 0 and _LIST_NUMBER.match(found.string) is not None
+    def without(self, unwanted: Container[int]) -> "Words":
+        kept = [at for at in range(len(self.keys)) if at not in unwanted]
+        return self if len(kept) == len(self.keys) else Words(*([column[at] for at in kept] for column in self))  # type: ignore[arg-type]
 
 
 def words_of(sentences: list[str], decimal_mark: str) -> Words:
-    words = Words([], [], [])
+    words = Words([], [], [], [])
     for number, sentence in enumerate(sentences):
         found = list(_PIECE.finditer(sentence))
+        keys = [_key(word[0], decimal_mark) for word in found]
+        if _DIGIT.search(sentence):
+            _mark_units_and_powers(found, keys)
+        if STRUCK in sentence:
+            found, keys = _mark_struck(found, keys)
         words.found.extend(found)
-        words.keys.extend([_key(word[0], decimal_mark) for word in found])
+        words.keys.extend(keys)
         words.sentences.extend([number] * len(found))
+    words.numbering.extend([False] * len(words.keys))
     return words
+
+
+def _mark_units_and_powers(found: list[re.Match[str]], keys: list[str]) -> None:
+    for at, (number, word) in enumerate(pairwise(found), 1):
+        if number[0][-1].isdecimal():
+            if word[0] == unit_at(word.string, number.end()):
+                keys[at] = word[0]
+            elif word.start() == number.end() and word[0][-1] in RAISED_DIGITS:
+                keys[at] = "^" + keys[at]
+
+
+def _mark_struck(found: list[re.Match[str]], keys: list[str]) -> tuple[list[re.Match[str]], list[str]]:
+    is_struck, words, marked = False, [], []
+    for word, key in zip(found, keys, strict=True):
+        if key == STRUCK:
+            is_struck = not is_struck
+        else:
+            words.append(word)
+            marked.append(_STRUCK_KEY + key if is_struck else key)
+    return words, marked
+
+
+def is_struck(key: str) -> bool:
+    return key[0] == _STRUCK_KEY
 
 
 def decimal_mark(text: str) -> str:
@@ -96,9 +136,13 @@ def decimal_mark(text: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def _role_of_key(key: str) -> WordRole | None:
-    if key[-1].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
+    if is_struck(key):
+        return WordRole.MARK
+    if key.rstrip("-")[-1:].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
         return WordRole.NUMBER
-    return WordRole.NEGATION if key in NEGATIONS or key in _TICKS or _ATTACHED_NEGATION.search(key) else None
+    if key in NEGATIONS or _ATTACHED_NEGATION.search(key):
+        return WordRole.NEGATION
+    return None if key in _WORD_LIKE or unicodedata.category(key[0])[0] in "LM" else WordRole.MARK
 
 
 def are_opposites(one: str, other: str) -> bool:
@@ -114,9 +158,9 @@ def is_uncased(word: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _key(word: str, decimal_mark: str) -> str:
-    key = fold(word)
+    key = fold(word).strip() or word
     if not key[-1].isdigit():
-        return key.replace("-", "")
+        return key.replace("-", "") if key[0].isalpha() else key.replace(" ", "")
     if _GROUPED[decimal_mark].fullmatch(key):
         key = re.sub(r"[ ',]" if decimal_mark == "." else r"[ '.]", "", key)
     return key.replace(",", ".") if key.count(",") == 1 and (decimal_mark == "," or "." not in key) else key

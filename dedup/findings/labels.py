@@ -1,8 +1,8 @@
 """A document's own date or version label, which may differ without the content differing."""
 
 import re
+from typing import NamedTuple
 
-PLACEHOLDER = "labelled"
 _MAX_WORDS = 16
 _DIGIT = re.compile(r"\d")
 _FULL_DATE = (
@@ -28,17 +28,20 @@ _ANY_VERSION = re.compile(rf"(?<!\w){_VERSIONED}", re.IGNORECASE)
 _DATE_ALONE = re.compile(rf"^(?P<value>{_FULL_DATE})\.?$", re.IGNORECASE)
 
 
-def without_labels(sentence: str, at_an_end: bool) -> tuple[str, list[str]]:
-    """Replace each label with a placeholder, and return the labels too. A bare date counts only at a text's ends."""
-    labels: list[str] = []
+class VersionLabel(NamedTuple):
+    text: str
+    span: range  # of its value, in the sentence
 
-    def take_out(found: re.Match[str]) -> str:
-        labels.append(found.groupdict().get("version") or found["value"])
-        return found[0].removesuffix(found["value"]) + f" {PLACEHOLDER}" if found.re is not _DATE_ALONE else PLACEHOLDER
 
+def labels_in(sentence: str, at_an_end: bool) -> list[VersionLabel]:
+    """Find a sentence's labels. A bare date counts only at a text's ends."""
+    labels: list[VersionLabel] = []
     if sentence.count(" ") < _MAX_WORDS and _DIGIT.search(sentence):
         is_heading = at_an_end and not sentence.endswith(".")
         patterns = [_COPYRIGHT_YEAR, _AFTER_DATE_WORD, _ANY_VERSION if is_heading else _LEADING_VERSION]
         for pattern in [*patterns, _DATE_ALONE] if at_an_end else patterns:
-            sentence = pattern.sub(take_out, sentence)
-    return sentence, labels
+            for found in pattern.finditer(sentence):
+                span = range(*found.span("value"))
+                if not any(span.start in it.span or it.span.start in span for it in labels):
+                    labels.append(VersionLabel(found.groupdict().get("version") or found["value"], span))
+    return labels

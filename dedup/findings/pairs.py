@@ -5,20 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, product
 from typing import NamedTuple
 
+from dedup.findings.differences import is_printed
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.match.methods import Method
 from dedup.model.documents import Document, Status
-from dedup.model.findings import CROWD, Difference, Pair
+from dedup.model.findings import CROWD, Pair
 from dedup.model.relations import Relation
-
-_EQUAL = Evidence(1.0, Difference())
 
 
 class DistinctTexts(NamedTuple):
     """The distinct texts of the compared documents, as parallel lists."""
 
     text_ids: list[int]
-    hashes: list[str]
+    samples: list[Document]  # a document with each text: not a PDF, if there is another
     words: list[int]
     holders: list[list[int]]  # the positions of the documents that have each text
 
@@ -37,7 +36,13 @@ def distinct_texts(documents: Sequence[Document]) -> DistinctTexts:
             holders[document.text_hash].append(at)
     firsts = [documents[own[0]] for own in holders.values()]
     text_ids, words = [first.text_id for first in firsts], [first.words for first in firsts]
-    return DistinctTexts(text_ids, list(holders), words, list(holders.values()))
+    samples = [sample_of([documents[at] for at in own]) for own in holders.values()]
+    return DistinctTexts(text_ids, samples, words, list(holders.values()))
+
+
+def sample_of(holders: Sequence[Document]) -> Document:
+    """Choose the document that stands for a text when its differences from another are worked out."""
+    return holders[0] if len(holders) == 1 else min(holders, key=is_printed)
 
 
 def document_pairs(
@@ -53,7 +58,7 @@ def document_pairs(
     leads = {row: best(holders) for row, holders in enumerate(texts.holders) if len(holders) > CROWD or row in hub_rows}
     copies = [(holders, leads.get(row)) for row, holders in enumerate(texts.holders) if len(holders) > 1]
     copies += [(it, best(it) if len(it) > CROWD else None) for it in _same_bytes_but_not_text(documents)]
-    equal = ((a, b, _EQUAL, lead is not None) for holders, lead in copies for a, b in _pairs_among(holders, lead))
+    equal = ((a, b, Evidence(), lead is not None) for holders, lead in copies for a, b in _pairs_among(holders, lead))
     pairs = {
         (a, b) if a < b else (b, a): pair
         for a, b, evidence, crowd in chain(_between_texts(texts, matches, hubs, leads), equal)

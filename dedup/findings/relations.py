@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dedup.findings.traits import differing_traits
 from dedup.match.methods import DEFAULT_METHOD, Method
 from dedup.model.documents import Document
 from dedup.model.features import MIN_WORDS
@@ -29,7 +30,7 @@ def relation_of(a: Document, b: Document, evidence: Evidence, method: Method) ->
     if words < method.min_words:
         return None
     if a.text_hash == b.text_hash:  # a few words are often equal by chance, and say little about the files
-        return Relation.IDENTICAL if words >= MIN_WORDS else Relation.DUPLICATE
+        return Relation.IDENTICAL if words >= MIN_WORDS and not differing_traits(a, b) else Relation.DUPLICATE
     if evidence.overlap:
         return Relation.CONTAINS
     if evidence.score < method.similar:
@@ -53,6 +54,8 @@ def matching_pair(
         return None
     if relation is Relation.IDENTICAL:
         return Pair(a, b, relation, 1.0, crowd=crowd)
+    if documents[a].text_hash == documents[b].text_hash:
+        return Pair(a, b, relation, 1.0, Difference(), crowd=crowd)
     return Pair(a, b, relation, evidence.score, evidence.difference, evidence.overlap, crowd)
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-FEATURES_VERSION = 1  # raised whenever a text would get other features, which renews the stored ones
+FEATURES_VERSION = 2  # raised whenever a text would get other features, which renews the stored ones
 MIN_WORDS = 20  # shorter texts are not matched by score
 SHINGLE_CHARACTERS = 5
 

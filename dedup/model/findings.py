@@ -43,10 +43,16 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
     labels: Edits = Edits()  # the document's date or version label
     negations: Edits = Edits()
     names: Edits = Edits()
+    marks: Edits = Edits()  # ticks, symbols and struck-out words
     only_in_a: Edits = Edits()  # whole sentences
     only_in_b: Edits = Edits()
     wording: Edits = Edits()
     moved: int = 0  # sentences that only changed their place
+    columns: bool = False  # a value stands in another column of its table
+    renumbered: int = 0  # labels of paragraphs and notes, and page numbers in a table of contents
+    laid_out: bool = False  # one is a PDF, and the order or repetition of some words was put down to its layout
+    notes_in_a: bool = False  # only a has speaker notes or hidden slides
+    notes_in_b: bool = False
     number_share: float = 0.0  # the share of the words that are numbers that differ
     facts_in_a: bool = False  # the sentences only in a hold a number, name or negation
     facts_in_b: bool = False
@@ -60,6 +66,9 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
             labels=self.labels.reversed(),
             negations=self.negations.reversed(),
             names=self.names.reversed(),
+            marks=self.marks.reversed(),
+            notes_in_a=self.notes_in_b,
+            notes_in_b=self.notes_in_a,
             only_in_a=self.only_in_b.reversed(),
             only_in_b=self.only_in_a.reversed(),
             wording=self.wording.reversed(),

@@ -12,7 +12,7 @@ class Relation(StrEnum):
     `report/totals.py` fills in the meanings that depend on the scan's method.
     """
 
-    IDENTICAL = "identical", "red", True, "The same bytes, or the same text apart from letter case and spacing."
+    IDENTICAL = "identical", "red", True, "The same bytes, or the same text and all else that the files hold."
     DUPLICATE = "duplicate", "orange", True, "{duplicate_band}"
     SIMILAR = "similar", "yellow", True, "{similar_band}"
     SAME_FORM = "same-form", "grey", False, "The same form with other numbers, such as two invoices."

@@ -33,3 +33,4 @@ class CachedTask(NamedTuple, Generic[Result]):
     function: Callable[..., Result]  # is given the job's texts, and then its arguments
     result_type: type[Result]
     version: int = 1  # raise it when a result would come out differently
+    with_notes: bool = False  # it is given the speaker notes too, which matching leaves out

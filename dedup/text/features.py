@@ -6,22 +6,25 @@ from dedup.model.arrays import Hashes, Integers
 from dedup.model.features import Features, Terms
 from dedup.text.bloom import bloom_filter
 from dedup.text.folding import fold, text_hash
+from dedup.text.marks import matched_part
 from dedup.text.minhash import bands_of, signature_of
 from dedup.text.runs import fingerprints, runs_of
 from dedup.text.sets import tally_hashes
 from dedup.text.stopwords import find_stopwords
 from dedup.text.tokens import terms_in_order, tokenise
+from dedup.text.units import capitalised_units
 
 SKETCH_BANDS, _HASHES_PER_BAND = 6, 3  # texts that share 80% of their terms agree in a band 98 times in 100
 
 
 def features_of(text: str) -> Features:
-    folded = fold(text)
+    matched = matched_part(text)
+    folded = fold(matched)
     tokens = tokenise(folded)
     terms, language = count_terms(terms_in_order(tokens), tokens.words)
     hashes, passages = np.frombuffer(terms.hashes, np.uint32), fingerprints(runs_of(tokens))
     return Features(
-        text_hash=text_hash(folded),
+        text_hash=text_hash((folded if matched is text else fold(text)) + capitalised_units(text)),
         language=language,
         terms=terms,
         passages=passages.tobytes(),

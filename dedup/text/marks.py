@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from dedup.model.features import MIN_WORDS
+from dedup.text.words import word_count
+
 TICKED, UNTICKED = "☒", "☐"  # for boxes and radio buttons of any look
 EMPTY_CELL = "¦"
 STRUCK = "~~"  # stands on both sides of struck-out text
@@ -51,3 +54,9 @@ def with_notes(slides: str, notes: str) -> str:
 def split_notes(text: str) -> tuple[str, str]:
     slides, _, notes = text.partition(f"\n{NOTES_HEADING}\n")
     return slides, notes
+
+
+def matched_part(text: str) -> str:
+    """Return what a text is matched by: all of it, or the slides without their notes if they say enough."""
+    slides, notes = split_notes(text)
+    return slides if notes and word_count(slides) >= 2 * MIN_WORDS else text

@@ -6,8 +6,9 @@ from dedup.text.folding import IDEOGRAPHS, UNSPACED
 
 # Combining marks such as vowel signs, which \w leaves out.
 _COMBINING = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u200c\u200d"
-_LETTER = rf"(?:[^\W\d_{UNSPACED}]|[{_COMBINING}])"
-NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*[⁰¹²³⁴-⁹]*"
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LETTER = rf"(?:[^\W\d_{RAISED_DIGITS}{UNSPACED}]|[{_COMBINING}])"
+NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
 # A pattern for each mark that a sentence can end in, since one that starts with a fixed character is found far faster.

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from dedup.allow_list import allowed
 from dedup.findings.advice import differs_in_facts
@@ -116,7 +117,7 @@ def test_less_obvious_facts(old, new):
     ],
 )
 def test_a_pdfs_list_numbers_and_table_rows_are_no_difference(word, pdf):
-    assert difference(word, pdf) == Difference()
+    assert replace(difference(word, pdf), renumbered=0) == Difference()
 
 
 def test_a_copyright_year_is_a_label():

@@ -26,7 +26,7 @@ def show_fields(root: Element, extras: Extras) -> list[str]:
     _drop_nested_field_results(root)
     for control in list(root.iter(W + "checkBox", W + "ddList")):
         shown = f" {_ticked(control)} " if control.tag == W + "checkBox" else _chosen(control)
-        show_as(next(control.iterancestors(W + "fldChar"), control.getparent()), shown)
+        show_as(next(control.iterancestors(W + "fldChar"), control), shown)
     return [link[1] or link[2] or "" for link in map(_LINK.match, codes) if link]
 
 

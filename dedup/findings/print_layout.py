@@ -1,0 +1,170 @@
+"""The words by which a PDF differs from its source only because it was laid out on pages.
+
+A PDF gives columns, cells, boxes and notes in another order, repeats headings, and adds bullets and page numbers.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from dedup.findings.alignment import Span, align
+from dedup.findings.facts import WordRole, Words
+from dedup.text.marks import is_tick
+
+_RUNS = (6, 3, 2, 1)  # words; longer runs are paired first, so that what remains is what has changed
+_LETTERS = re.compile(r"[^\W_]+")
+
+Place = tuple[int, int]  # of a word: the number of its stretch, and its number in that
+
+
+class _Unmatched(NamedTuple):
+    """Neighbouring words of one side that the other lacks at that place."""
+
+    stretch: int
+    words: list[int]
+
+
+def layout_words(
+    source: Sequence[Words], printed: Sequence[Words], source_lines: Sequence[str], printed_lines: Sequence[str]
+) -> tuple[set[Place], set[Place]]:
+    """Return the words of the source and of the PDF that the layout explains, given their changed stretches."""
+    in_source: list[_Unmatched] = []
+    in_print: list[_Unmatched] = []
+    for number, (old, new) in enumerate(zip(source, printed, strict=True)):
+        spans = align(old.keys, new.keys)
+        for at, span in enumerate(spans):
+            if not (span.equal or _is_respaced(old, new, span) or _is_edit(old, spans, at)):
+                in_source.append(_Unmatched(number, list(range(span.a_start, span.a_end))))
+                in_print.append(_Unmatched(number, list(range(span.b_start, span.b_end))))
+    of_source, of_print = _moved(source, printed, in_source, in_print)
+    of_source |= _respaced(source, _left(in_source, of_source), printed, _left(in_print, of_print), of_print)
+    of_print |= set(_counters(printed, _left(in_print, of_print)))
+    of_print |= set(_repeats(printed, _left(in_print, of_print), source_lines, printed_lines))
+    for side, unmatched, explained in ((source, in_source, of_source), (printed, in_print, of_print)):
+        explained.update((stretch, at) for stretch, words in unmatched for at in words if _is_bullet(side[stretch], at))
+    return of_source, of_print
+
+
+def _is_respaced(old: Words, new: Words, span: Span) -> bool:
+    return "".join(old.keys[span.a_start : span.a_end]) == "".join(new.keys[span.b_start : span.b_end])
+
+
+def _is_edit(old: Words, spans: list[Span], at: int) -> bool:
+    """Tell whether words of the source were replaced in the middle of a sentence, which no layout does."""
+    span, around = spans[at], [*spans[max(at - 1, 0) : at], *spans[at + 1 : at + 2]]
+    if len(around) < 2 or span.a_start == span.a_end or any(it.a_end - it.a_start < 2 for it in around):
+        return False
+    return old.sentences[span.a_start - 2] == old.sentences[span.a_end + 1] and span.a_end - span.a_start <= 2
+
+
+def _moved(
+    source: Sequence[Words], printed: Sequence[Words], in_source: list[_Unmatched], in_print: list[_Unmatched]
+) -> tuple[set[Place], set[Place]]:
+    of_source: set[Place] = set()
+    of_print: set[Place] = set()
+    for length in _RUNS:
+        waiting: defaultdict[tuple[str, ...], list[list[Place]]] = defaultdict(list)
+        for keys, places in _runs(source, _left(in_source, of_source)[::-1], length):
+            waiting[keys].append(places)
+        for keys, places in _runs(printed, _left(in_print, of_print), length):
+            twins = waiting.get(keys) if of_print.isdisjoint(places) else None
+            while twins:
+                if of_source.isdisjoint(twin := twins.pop()):
+                    of_source.update(twin)
+                    of_print.update(places)
+                    break
+    return of_source, of_print
+
+
+def _runs(
+    side: Sequence[Words], unmatched: list[_Unmatched], length: int
+) -> Iterator[tuple[tuple[str, ...], list[Place]]]:
+    for stretch, words in unmatched:
+        for start in range(words[0], words[-1] - length + 2):
+            keys = tuple(side[stretch].keys[start : start + length])
+            yield keys, [(stretch, at) for at in range(start, start + length)]
+
+
+def _left(unmatched: list[_Unmatched], explained: set[Place]) -> list[_Unmatched]:
+    return [
+        _Unmatched(stretch, list(rest))
+        for stretch, words in unmatched
+        for is_explained, rest in groupby(words, lambda at: (stretch, at) in explained)  # noqa: B023
+        if not is_explained
+    ]
+
+
+def _respaced(
+    source: Sequence[Words],
+    in_source: list[_Unmatched],
+    printed: Sequence[Words],
+    in_print: list[_Unmatched],
+    of_print: set[Place],
+) -> set[Place]:
+    """Pair words that moved and were also broken or joined, as in a narrow cell. Add the PDF's to `of_print`."""
+    waiting = {"".join(printed[it.stretch].keys[at] for at in it.words): it for it in in_print}
+    of_source: set[Place] = set()
+    for stretch, words in in_source:
+        letters = "".join(source[stretch].keys[at] for at in words)
+        if letters.isalpha() and (twin := waiting.pop(letters, None)):
+            of_source.update((stretch, at) for at in words)
+            of_print.update((twin.stretch, at) for at in twin.words)
+    return of_source
+
+
+def _counters(printed: Sequence[Words], unmatched: list[_Unmatched]) -> Iterator[Place]:
+    """Yield the numbers of slides, pages and lines: they count upwards, each at one end of some unmatched words."""
+    numbers = [
+        (int(key), (stretch, at))
+        for stretch, words in unmatched
+        for at in words
+        if (key := printed[stretch].keys[at]).isdecimal() and len(key) < 5
+    ]
+    first_seen: dict[int, Place] = {}
+    for value, place in numbers:
+        if value - 1 in first_seen and value not in first_seen:
+            yield from (first_seen[value - 1], place)
+        first_seen.setdefault(value, place)
+
+
+def _repeats(
+    printed: Sequence[Words], unmatched: list[_Unmatched], source_lines: Sequence[str], printed_lines: Sequence[str]
+) -> Iterator[Place]:
+    """Yield what only repeats whole lines of the source, as table headings do, or stands on page after page."""
+    known = set(map(_letters, source_lines)) if unmatched else set()
+    known |= {line for line, count in Counter(map(_letters, printed_lines if unmatched else ())).items() if count > 1}
+    longest = max(map(len, known), default=0)
+    for stretch, words in unmatched:
+        pieces = [_letters(printed[stretch].found[at][0]) for at in words]
+        start = 0
+        while start < len(pieces):
+            letters, end = "", start
+            for at in range(start, len(pieces)):
+                if len(letters := letters + pieces[at]) > longest:
+                    break
+                end = at + 1 if letters in known and not letters.isdigit() else end
+            if end > start:
+                has_page = end < len(pieces) and pieces[end].isdigit() and _ends_line(printed[stretch], words[end])
+                end += has_page  # an entry in a table of contents
+                yield from ((stretch, at) for at in words[start:end])
+            start = max(end, start + 1)
+
+
+def _letters(text: str) -> str:
+    return "".join(_LETTERS.findall(text)).casefold() or text
+
+
+def _ends_line(words: Words, at: int) -> bool:
+    return words.found[at].end() == len(words.found[at].string)
+
+
+def _is_bullet(words: Words, at: int) -> bool:
+    word = words.found[at]
+    return (
+        word.start() == 0
+        and len(word[0]) == 1
+        and (word[0] == "o" or words.role(at) is WordRole.MARK)
+        and not is_tick(word[0])
+    )
