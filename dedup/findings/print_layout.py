@@ -14,6 +14,7 @@ from dedup.findings.facts import WordRole, Words
 from dedup.text.marks import is_tick
 
 _RUNS = (6, 3, 2, 1)  # words; longer runs are paired first, so that what remains is what has changed
+_LONGEST_WORD = 60
 _LETTERS = re.compile(r"[^\W_]+")
 
 Place = tuple[int, int]  # of a word: the number of its stretch, and its number in that
@@ -39,11 +40,12 @@ def layout_words(
                 in_source.append(_Unmatched(number, list(range(span.a_start, span.a_end))))
                 in_print.append(_Unmatched(number, list(range(span.b_start, span.b_end))))
     of_source, of_print = _moved(source, printed, in_source, in_print)
-    of_source |= _respaced(source, _left(in_source, of_source), printed, _left(in_print, of_print), of_print)
+    _pair_pieces(source, in_source, of_source, printed, in_print, of_print)
+    _pair_pieces(printed, in_print, of_print, source, in_source, of_source)
     of_print |= set(_counters(printed, _left(in_print, of_print)))
     of_print |= set(_repeats(printed, _left(in_print, of_print), source_lines, printed_lines))
-    for side, unmatched, explained in ((source, in_source, of_source), (printed, in_print, of_print)):
-        explained.update((stretch, at) for stretch, words in unmatched for at in words if _is_bullet(side[stretch], at))
+    of_source |= set(_bullets(source, in_source, source_lines))
+    of_print |= set(_bullets(printed, in_print, printed_lines))
     return of_source, of_print
 
 
@@ -96,37 +98,38 @@ def _left(unmatched: list[_Unmatched], explained: set[Place]) -> list[_Unmatched
     ]
 
 
-def _respaced(
-    source: Sequence[Words],
-    in_source: list[_Unmatched],
-    printed: Sequence[Words],
-    in_print: list[_Unmatched],
-    of_print: set[Place],
-) -> set[Place]:
-    """Pair words that moved and were also broken or joined, as in a narrow cell. Add the PDF's to `of_print`."""
-    waiting = {"".join(printed[it.stretch].keys[at] for at in it.words): it for it in in_print}
-    of_source: set[Place] = set()
-    for stretch, words in in_source:
-        letters = "".join(source[stretch].keys[at] for at in words)
-        if letters.isalpha() and (twin := waiting.pop(letters, None)):
-            of_source.update((stretch, at) for at in words)
-            of_print.update((twin.stretch, at) for at in twin.words)
-    return of_source
+def _pair_pieces(
+    whole: Sequence[Words],
+    in_whole: list[_Unmatched],
+    of_whole: set[Place],
+    broken: Sequence[Words],
+    in_broken: list[_Unmatched],
+    of_broken: set[Place],
+) -> None:
+    """Add the words that one side has whole and the other in two pieces, as in a narrow cell, to both sets."""
+    pieces: defaultdict[str, list[Place]] = defaultdict(list)
+    for key, place in _keyed(broken, _left(in_broken, of_broken)):
+        pieces[key].append(place)
+    for key, place in _keyed(whole, _left(in_whole, of_whole)):
+        for head, tail in ((key[:at], key[at:]) for at in range(1, min(len(key), _LONGEST_WORD) * key.isalpha())):
+            if head != tail and pieces.get(head) and pieces.get(tail):
+                of_whole.add(place)
+                of_broken.update((pieces[head].pop(), pieces[tail].pop()))
+                break
+
+
+def _keyed(side: Sequence[Words], unmatched: list[_Unmatched]) -> Iterator[tuple[str, Place]]:
+    return ((side[stretch].keys[at], (stretch, at)) for stretch, words in unmatched for at in words)
 
 
 def _counters(printed: Sequence[Words], unmatched: list[_Unmatched]) -> Iterator[Place]:
-    """Yield the numbers of slides, pages and lines: they count upwards, each at one end of some unmatched words."""
-    numbers = [
-        (int(key), (stretch, at))
-        for stretch, words in unmatched
-        for at in words
-        if (key := printed[stretch].keys[at]).isdecimal() and len(key) < 5
-    ]
+    """Yield the numbers of slides, pages and lines, which count upwards."""
     first_seen: dict[int, Place] = {}
-    for value, place in numbers:
-        if value - 1 in first_seen and value not in first_seen:
-            yield from (first_seen[value - 1], place)
-        first_seen.setdefault(value, place)
+    for key, place in _keyed(printed, unmatched):
+        if key.isdecimal() and len(key) < 5 and (value := int(key)) not in first_seen:
+            first_seen[value] = place
+            if value - 1 in first_seen:
+                yield from (first_seen[value - 1], place)
 
 
 def _repeats(
@@ -160,11 +163,10 @@ def _ends_line(words: Words, at: int) -> bool:
     return words.found[at].end() == len(words.found[at].string)
 
 
-def _is_bullet(words: Words, at: int) -> bool:
-    word = words.found[at]
-    return (
-        word.start() == 0
-        and len(word[0]) == 1
-        and (word[0] == "o" or words.role(at) is WordRole.MARK)
-        and not is_tick(word[0])
-    )
+def _bullets(side: Sequence[Words], unmatched: list[_Unmatched], lines: Sequence[str]) -> Iterator[Place]:
+    """Yield the signs that lead lines. Word sets the letter o as a bullet."""
+    leading = {line[:1] for line in lines if line[1:2] == " " or not line[:1].isalnum()}
+    for key, (stretch, at) in _keyed(side, unmatched):
+        sign = side[stretch].found[at][0]
+        if sign in leading and not is_tick(sign) and (key == "o" or side[stretch].role(at) is WordRole.MARK):
+            yield stretch, at
