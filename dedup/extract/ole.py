@@ -1,6 +1,5 @@
 """What DOC, PPT and XLS files have in common: a container of streams, some of which hold properties or other files."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +9,7 @@ from zlib import crc32
 
 import olefile
 
+from dedup.extract.code_pages import codec_of
 from dedup.extract.content import Content, document_date
 from dedup.extract.extras import ExtraKind, Extras
 from dedup.extract.paragraphs import one_line, tidy
@@ -51,13 +51,6 @@ class Container:
             harmless = name.startswith(_HARMLESS) and not name.startswith("\x01ole10")
             if name not in read and not harmless and (stream := self.stream(name)):
                 yield "attachments" if name.startswith(_EMBEDDED) else "other", stream
-
-
-def codec_of(code_page: int) -> str:
-    try:
-        return "mac-roman" if code_page == 10000 else codecs.lookup(f"cp{code_page}").name
-    except LookupError:
-        return "cp1252"
 
 
 def _decoded(values: dict[int, Any], key: int) -> str:

@@ -11,7 +11,7 @@ from tests.extract.outcomes import content, paragraphs, refusal
             ["Text", "Box", "Note"],
         ),
         (r"{\field{\*\fldinst HYPERLINK x}{\fldrslt link}} a\cell b\cell\row", ["link a", "b"]),
-        (r"{\listtext 1.\tab}Pay {\deleted 12}{\revised 15}{\v hidden}{\*\unknown x}", ["Pay 15"]),
+        (r"{\listtext 1.\tab}Pay {\deleted 12}{\revised 15}{\v hidden}{\*\unknown x}", ["1. Pay 15"]),
         (r"{\fonttbl{\f1\fcharset204 A;}{\f2\fcharset128 B;}}\'e9{\f1\'ff}{\f2\'83\\}\'e9", ["éяソé"]),
         (r"\uc2\u24180\'94\'4e{\uc0\u-10240\u-8398}\u233??!", ["年𐌲é!"]),
         (r"{\upr{?}{\*\ud{\u1103?}}}a{\pict\bin3 }}}}b", ["яab"]),

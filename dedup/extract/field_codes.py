@@ -1,0 +1,21 @@
+"""The codes of Word's fields, which DOCX, DOC and RTF files spell alike."""
+
+import re
+from collections.abc import Iterable
+
+from dedup.extract.extras import Extras
+
+# These only repeat or count what the document shows anyway.
+_HARMLESS = re.compile(
+    r"(?:PAGE|NUMPAGES|SECTIONPAGES|PAGEREF|REF|NOTEREF|STYLEREF|SEQ|TOC|TC|XE|INDEX|FORM\w+|HYPERLINK)\b",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r'HYPERLINK\s+(?:"([^"]*)"|([^\\\s]\S*))', re.IGNORECASE)
+
+
+def add_field_codes(codes: Iterable[str], extras: Extras) -> list[str]:
+    """Add the codes that are not harmless to the extras, and return the links' targets."""
+    codes = [code.strip() for code in codes]
+    extras.add("formulas", (" ".join(code.split()) for code in codes if code.startswith("=")))
+    extras.add("other", ("".join(code.split()) for code in codes if not (_HARMLESS.match(code) or code[:1] == "=")))
+    return [link[1] or link[2] or "" for link in map(_LINK.match, codes) if link]
