@@ -53,7 +53,7 @@ FORMATS = {
         zip_parts=("word/document.xml",),
     ),
     "doc": Format(
-        "Word 6 to 2003", "legacy_office", 1, "word processor", _SOURCE, holds=_OFFICE, ole_streams=("worddocument",)
+        "Word 6 to 2003", "doc", 1, "word processor", _SOURCE, holds=_OFFICE, ole_streams=("worddocument",)
     ),
     "rtf": Format(
         "Rich Text", "rtf", 1, "word processor", _SOURCE, holds=_OFFICE, magic=rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"

@@ -1,45 +1,76 @@
-"""Word and PowerPoint files from before 2007 (DOC, PPT)."""
+"""PowerPoint files from before 2007 (PPT) and Word files from before 1997, as far as office_oxide shows them."""
 
+from base64 import b64decode
 from collections.abc import Iterator
 from typing import Any, Literal
+from zlib import crc32
 
 import office_oxide
 
-from dedup.extract.content import Content, document_date, needs_password
+from dedup.extract.content import Content, needs_password
 from dedup.extract.extras import Extras
-from dedup.extract.paragraphs import one_line, tidy
-from dedup.extract.sniff import file_format
+from dedup.extract.ole import Container
+from dedup.extract.paragraphs import tidy
+from dedup.extract.symbol_fonts import shown_in
 from dedup.settings import ReadSettings
+from dedup.text import marks
 
-_CHILDREN = ("content", "items", "nested", "rows", "cells")
+_CHILDREN = ("content", "items", "nested", "rows")
 _INLINE = ("text", "footnote_ref", "endnote_ref")
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
-    format: Literal["doc", "ppt"] = "ppt" if file_format(data) == "ppt" else "doc"
+    container, extras = Container(data), Extras()
+    format: Literal["doc", "ppt"] = "doc" if container.stream("worddocument") else "ppt"
     try:
         # Its plain text would include headers, footers and comments; its tree tells them apart.
-        tree = office_oxide.Document.from_bytes(data, format).to_ir()
+        sections = office_oxide.Document.from_bytes(data, format).to_ir()["sections"]
     except office_oxide.OfficeOxideError as error:
         if "encrypted" in str(error):
             raise needs_password() from error
         raise
-    elements = [element for section in tree["sections"] for element in section.get("elements", ())]
-    shown = [element for element in elements if element.get("marker") != "comment"]
-    properties = tree["metadata"]
-    title, author = properties.get("title"), properties.get("author") or properties.get("last_modified_by")
-    dated = document_date(properties.get("modified") or properties.get("created"))
-    extras = Extras(comments=len(shown) < len(elements))
-    return Content(format, tidy("".join(_texts(shown))), one_line(title), one_line(author), dated, extras)
+    shown, notes = [], []
+    for section in sections:
+        if section.get("hidden"):
+            notes += [marks.HIDDEN_SLIDE, _text(section.get("elements"), extras)]
+        else:
+            shown.append(_text(section.get("elements"), extras))
+        notes.append(_text(section.get("speaker_notes"), extras))
+        extras.add_headers_footers(
+            _text(it, extras) for key, it in section.items() if key.endswith(("header", "footer"))
+        )
+    text = marks.with_notes(tidy("\n".join(shown)), tidy("\n".join(notes)))
+    # The tree lacks shapes, charts, ticks and automatic numbers, so the streams behind it count as unread.
+    return container.content(format, text, extras, read=())
 
 
-def _texts(node: Any) -> Iterator[str]:
+def _text(node: Any, extras: Extras) -> str:
+    return tidy("".join(_pieces(node, extras)))
+
+
+def _pieces(node: Any, extras: Extras) -> Iterator[str]:
     if isinstance(node, list):
         for child in node:
-            yield from _texts(child)
-    elif isinstance(node, dict):
-        if node.get("type") in _INLINE:
-            yield node.get("text", "")
-        else:
-            yield "\n"
-            yield from _texts([node.get(key) for key in _CHILDREN])
+            yield from _pieces(child, extras)
+    elif not isinstance(node, dict):
+        return
+    elif node.get("type") in _INLINE:
+        if target := node.get("hyperlink"):
+            extras.add_link(target, node.get("text", ""))
+        yield _as_shown(node)
+    elif node.get("marker") == "comment":
+        extras.comments = True
+        extras.add("remarks", ["".join(_text(node.get("content"), extras).split())])
+    elif node.get("type") == "image":
+        extras.add("pictures", [crc32(b64decode(node["data"]))] if node.get("data") else ())
+    else:
+        cells = marks.with_empty_cells([_text(cell, extras) for cell in node.get("cells") or ()])
+        yield "\n" + "\n".join(cells)
+        yield from _pieces([node.get(key) for key in _CHILDREN], extras)
+
+
+def _as_shown(run: dict[str, Any]) -> str:
+    text = shown_in(run.get("font_name") or "", run.get("text", ""))
+    text = text.upper() if run.get("all_caps") else text
+    text = marks.raised(text) if run.get("vertical_align") == "superscript" else text
+    return marks.struck(text) if run.get("strikethrough") else text

@@ -22,6 +22,7 @@ _HARMLESS = (
     "user names", "msodatastore", "xcb",
 )  # fmt: skip
 _EMBEDDED = ("objectpool", "mbd")
+_NEEDED = ("worddocument", "0table", "1table", "workbook", "book")
 _SIGNATURES = ("_signatures", "_xmlsignatures")
 
 
@@ -32,7 +33,10 @@ class Container:
 
     def stream(self, name: str) -> bytes:
         """Return the stream of this lower-case name, or nothing if there is none."""
-        return self._file.openstream(name).read() if name in self._names else b""
+        data = self._file.openstream(name).read() if name in self._names else b""
+        if name in self._names and len(data) < self._file.get_size(name) and name in _NEEDED:
+            raise ValueError("it is cut off")
+        return data
 
     def content(self, format: str, text: str, extras: Extras, *, read: tuple[str, ...]) -> Content:
         """Add the file's properties to its text, and to its extras every stream but those that were read."""

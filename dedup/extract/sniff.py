@@ -82,9 +82,11 @@ def _ole_format(data: bytes) -> str:
 
     with olefile.OleFileIO(io.BytesIO(data)) as container:
         names = {entry.name.lower() for entry in container.root.kids}
-    if not names:
-        raise ValueError("its directory is missing")
-    return next((format for name, format in _OLE_STREAMS.items() if name in names), "unknown")
+        is_damaged = bool(container.parsing_issues)
+    format = next((format for name, format in _OLE_STREAMS.items() if name in names), "unknown")
+    if not names or (is_damaged and format == "unknown"):
+        raise ValueError("its directory is missing or incomplete")
+    return format
 
 
 def _text_format(data: bytes, read_as: str) -> str:

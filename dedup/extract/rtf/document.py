@@ -1,24 +1,18 @@
 """What an RTF file's destinations mean: which are text, which are extras, and where notes get their numbers."""
 
-import re
 from collections import defaultdict
-from itertools import islice
 from zlib import crc32
 
 from dedup.extract.counters import spelled
-from dedup.extract.extras import ExtraKind, Extras
-from dedup.extract.field_codes import add_field_codes
-from dedup.extract.paragraphs import join_surrogates, one_line, tidy
+from dedup.extract.extras import Extras
+from dedup.extract.field_codes import add_field_codes, symbol_of
+from dedup.extract.paragraphs import one_line, tidy
 from dedup.extract.rtf import words
-from dedup.extract.rtf.story import SHOWN_THING, Story
-from dedup.extract.symbol_fonts import shown_in
+from dedup.extract.story import SHOWN_THING, Story, add_set_apart
 from dedup.text.marks import box, is_tick, raised
 
-_SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(0x[0-9a-f]{1,4}|\d{1,5})(?:.*?\\f\s*"([^"]*)")?', re.IGNORECASE)
 _NOT_HEXADECIMAL = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
 _CHECK_BOX, _DROP_DOWN, _NOT_SET = 1, 2, 25
-_LETTERS_BEFORE = 20
-_KINDS_SET_APART: dict[str, ExtraKind] = {"hidden": "other", "deleted": "remarks", "revised": "remarks"}
 _PLAIN_SHAPES = ("1", "75", "202")  # a rectangle, a picture's frame and a text box
 _WORDS_OF_SHAPES = ("gtextUNICODE", "pibName")  # a watermark's text, and a linked picture
 
@@ -47,11 +41,7 @@ class Document:
 
     def add_look(self, look: str) -> None:
         """Add a colour, a place or a picture, with the last letters of the body before it."""
-        letters = ""
-        for piece in islice(reversed(self.body.pieces), 100):
-            if len(letters := "".join(piece.split()) + letters) >= _LETTERS_BEFORE:
-                break
-        self.extras.add("formatting", [letters[-_LETTERS_BEFORE:] + look])
+        self.extras.add("formatting", [self.body.last_letters() + look])
 
     def add_note_mark(self, story: Story) -> None:
         """Keep a place for a note's number, which is known only when the note has said what kind it is."""
@@ -91,9 +81,7 @@ class Document:
         """Complete the extras, and return the text."""
         text = tidy("\n".join([self.body.text(), *self._boxes, *self._notes["ftn"], *self._notes["aftn"]]))
         self.extras.add_links(add_field_codes(self._codes, self.extras), text)
-        for why, pieces in self.set_apart.items():
-            if letters := "".join(join_surrogates("".join(pieces)).split()):
-                self.extras.add(_KINDS_SET_APART.get(why, "formatting"), [why + letters])
+        add_set_apart(self.set_apart, self.extras)
         return text
 
     def _end_note(self, note: Story) -> None:
@@ -114,8 +102,8 @@ class Document:
         choices, self._choices = self._choices, []
         kind, state, default = (self.settings.pop(word, None) for word in ("fftype", "ffres", "ffdefres"))
         chosen = (default or 0) if state in (None, _NOT_SET) else state or 0
-        if symbol := _SYMBOL_FIELD.match(code):
-            return shown_in(symbol[2] or "", chr(int(symbol[1], 16 if "x" in symbol[1].lower() else 10)))
+        if (symbol := symbol_of(code)) is not None:
+            return symbol
         self._codes.append(code.replace("\\\\", "\\").replace(SHOWN_THING, ""))
         if kind == _CHECK_BOX or code.strip() == "FORMCHECKBOX":
             return f" {box(bool(chosen))} "

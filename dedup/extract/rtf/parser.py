@@ -7,8 +7,8 @@ from msgspec import Struct
 from dedup.extract.code_pages import codec_of
 from dedup.extract.rtf import words
 from dedup.extract.rtf.document import Document
-from dedup.extract.rtf.story import Story
 from dedup.extract.rtf.tokens import BINARY, CLOSE, OPEN, TEXT, tokens
+from dedup.extract.story import Story
 from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.text.marks import raised, struck
 

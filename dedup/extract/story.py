@@ -1,9 +1,15 @@
-"""The text of one destination, such as the body or a footnote, while it is being read."""
+"""One text of an RTF or DOC file, such as its body or a footnote, while it is being read."""
 
+from collections.abc import Mapping
+from itertools import islice
+
+from dedup.extract.extras import ExtraKind, Extras
 from dedup.extract.paragraphs import join_surrogates
 from dedup.text.marks import EMPTY_CELL, with_empty_cells
 
 SHOWN_THING = "\u2060"  # stands for a picture, so that its cell is not empty; `tidy` removes it
+_LETTERS_BEFORE = 20
+_KINDS_SET_APART: dict[str, ExtraKind] = {"hidden": "other", "deleted": "remarks", "revised": "remarks"}
 
 
 class Story:
@@ -19,6 +25,14 @@ class Story:
 
     def text(self) -> str:
         return join_surrogates("".join(self.pieces))
+
+    def last_letters(self) -> str:
+        """Return the letters that were read last, which say where a picture or a colour stands."""
+        letters = ""
+        for piece in islice(reversed(self.pieces), 100):
+            if len(letters := "".join(piece.split()) + letters) >= _LETTERS_BEFORE:
+                break
+        return letters[-_LETTERS_BEFORE:]
 
     def start_paragraph_outside_tables(self) -> None:
         self._cell_start = len(self.pieces)
@@ -36,3 +50,10 @@ class Story:
             if mark == EMPTY_CELL:
                 self.pieces[end] = f"\n{mark}\n"
         self.pieces.append("\n" + SHOWN_THING * nested)
+
+
+def add_set_apart(texts: Mapping[str, list[str]], extras: Extras) -> None:
+    """Add the text that is hidden, deleted or revised. Any other key names a colour."""
+    for why, pieces in texts.items():
+        if letters := "".join(join_surrogates("".join(pieces)).split()):
+            extras.add(_KINDS_SET_APART.get(why, "formatting"), [why + letters])

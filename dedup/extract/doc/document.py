@@ -1,0 +1,152 @@
+"""A whole DOC file: its body, text boxes and notes as text, and all else as extras."""
+
+import re
+from collections import Counter, defaultdict
+
+from msgspec import Struct
+
+from dedup.extract import office_art
+from dedup.extract.doc import objects
+from dedup.extract.doc import properties as codes
+from dedup.extract.doc.file import Table, WordFile, number, ranges
+from dedup.extract.doc.numbering import Numbering, spelled_as
+from dedup.extract.doc.paragraphs import Paragraph, Text
+from dedup.extract.doc.properties import Properties
+from dedup.extract.extras import Extras
+from dedup.extract.field_codes import add_field_codes, symbol_of
+from dedup.extract.paragraphs import join_surrogates, tidy
+from dedup.extract.story import SHOWN_THING, Story, add_set_apart
+from dedup.extract.symbol_fonts import is_symbol_font, shown_in
+from dedup.text.marks import raised, struck
+
+_PIECE = re.compile("[^\0-\x08\x0b-\x1f]+|.", re.DOTALL)  # text, or one control character
+_OBJECT, _NOTE_MARK, _CELL_END, _SHAPE, _FIELD, _RESULT, _FIELD_END = "\x01\x02\x07\x08\x13\x14\x15"
+_CHARACTERS = {**dict.fromkeys("\r\x0b\x0c\x0e", "\n"), "\x1e": "-", _SHAPE: SHOWN_THING}
+_SUPERSCRIPT = 1
+_NO_COLOUR = (0, 0xFF000000, 0xFFFFFF)
+
+
+class _Field(Struct):
+    code: str = ""
+    in_result: bool = False
+
+
+def read_document(file: WordFile) -> tuple[str, Extras]:
+    reader = _Reader(file)
+    extras = reader.extras
+    text = tidy("\n".join(map(reader.text_of, ("body", "boxes", "footnotes", "endnotes"))))
+    extras.add_headers_footers(tidy(reader.text_of(story)) for story in ("headers", "boxes in headers"))
+    extras.comments = len(set(file.stories["comments"])) > 1
+    extras.add("remarks", ["".join(tidy(reader.text_of("comments")).split())])
+    extras.add_links(add_field_codes(reader.field_codes, extras), text)
+    add_set_apart(reader.set_apart, extras)
+    objects.add_drawings(file, extras)
+    return text, extras
+
+
+class _Reader:
+    def __init__(self, file: WordFile) -> None:
+        self.extras = Extras()
+        self.field_codes: list[str] = []
+        self.set_apart: defaultdict[str, list[str]] = defaultdict(list)  # text by its colour, or as hidden or changed
+        self._file, self._text, fonts = file, Text(file), codes.fonts_in(file)
+        self._symbol_fonts = {index: name for index, name in fonts.items() if is_symbol_font(name)}
+        self._numbering = Numbering(file, self._symbol_fonts)
+        self._footnote_places = {first for first, _, _ in ranges(file.table(Table.FOOTNOTE_MARKS), 2)}
+        self._story, self._fields, self._marks = Story(), list[_Field](), Counter[str]()
+
+    def text_of(self, story: str) -> str:
+        self._story, self._fields, self._marks = Story(story), [], Counter()
+        for paragraph in self._text.paragraphs(story):
+            self._read_paragraph(paragraph)
+        # In a field that never ends, what looked like its code may be ordinary text.
+        return self._story.text() + join_surrogates("".join(field.code for field in self._fields))
+
+    def _read_paragraph(self, paragraph: Paragraph) -> None:
+        story, (runs, properties) = self._story, paragraph
+        last = runs[-1].properties
+        if properties.get(codes.LIST) and not (last.get(codes.DELETED) or last.get(codes.HIDDEN)):
+            label = self._numbering.label(properties[codes.LIST], properties.get(codes.LEVEL, 0))
+            story.pieces.append(label and f"{label} ")
+        for position, text, look in runs:
+            for piece in _PIECE.finditer(text):
+                self._read_piece(piece[0], look, position + piece.start())
+        nested = not runs[-1].text.endswith(_CELL_END)
+        if properties.get(codes.NESTED_ROW_END if nested else codes.ROW_END):
+            story.end_row(nested, set())
+            if colours := properties.get(codes.CELL_COLOURS):
+                self.extras.add("formatting", [f"{story.last_letters()} {colours:x}"])
+        elif not nested or properties.get(codes.NESTED_CELL_END):
+            story.end_cell(nested)
+        elif not properties.get(codes.IN_TABLE):
+            story.start_paragraph_outside_tables()
+
+    def _read_piece(self, piece: str, look: Properties, position: int) -> None:
+        gone = "deleted" if look.get(codes.DELETED) else "hidden" if look.get(codes.HIDDEN) else ""
+        self.extras.tracked_changes |= bool(look.get(codes.DELETED) or look.get(codes.INSERTED))
+        if piece in (_FIELD, _RESULT, _FIELD_END):
+            self._step_through_field(piece, gone)
+        elif piece == _OBJECT:
+            self._read_object(look, gone)
+        elif in_code := [field for field in self._fields if not field.in_result]:
+            in_code[-1].code += piece if gone != "deleted" else ""
+        elif gone:
+            self.set_apart[gone].append(piece)
+        elif piece == _NOTE_MARK:
+            self._story.pieces.append(self._note_mark(position))
+        elif piece[0] < " " and piece[0] not in "\t\n":
+            self._story.pieces.append(_CHARACTERS.get(piece, ""))
+        else:
+            self._story.pieces.append(self._as_shown(piece, look))
+
+    def _step_through_field(self, mark: str, gone: str) -> None:
+        if mark == _FIELD:
+            self._fields.append(_Field())
+        elif self._fields and mark == _RESULT:
+            self._fields[-1].in_result = True
+        elif self._fields:
+            field = self._fields.pop()
+            if (symbol := symbol_of(field.code)) is None:
+                self.field_codes.append(field.code)
+            elif not (gone or field.in_result):
+                self._story.pieces.append(symbol)
+
+    def _read_object(self, look: Properties, gone: str) -> None:
+        if gone == "deleted" or codes.DATA_PLACE not in look or look.get(codes.IS_OBJECT):
+            return
+        entry = objects.data_at(self._file, look[codes.DATA_PLACE])
+        if look.get(codes.IS_DATA):
+            if self._fields and self._fields[-1].code.lstrip().startswith("FORM"):
+                self._story.pieces.append(objects.form_field(entry))
+        else:
+            checksums = list(office_art.picture_checksums(entry))
+            self.extras.add("pictures", checksums)
+            self.extras.add("formatting", (f"{self._story.last_letters()} {checksum}" for checksum in checksums))
+            self._story.pieces.append(SHOWN_THING)
+
+    def _note_mark(self, position: int) -> str:
+        kind = story = self._story.destination
+        if story == "body":
+            kind = "footnotes" if position in self._footnote_places else "endnotes"
+        settings, is_endnote = self._file.table(Table.SETTINGS), kind == "endnotes"
+        count = (number(settings, 52 if is_endnote else 2) >> 2 or 1) + self._marks[kind]
+        self._marks[kind] += 1
+        mark = raised(spelled_as(number(settings, 494 if is_endnote else 492), count))
+        return mark if story == "body" else f"{mark} "
+
+    def _as_shown(self, text: str, look: Properties) -> str:
+        if look.get(codes.SPECIAL) and codes.SYMBOL in look:
+            character, font = divmod(look[codes.SYMBOL], 0x10000)
+            text = shown_in(self._symbol_fonts.get(font, ""), chr(character) * len(text))
+        elif (name := self._symbol_fonts.get(look.get(codes.FONT, -1))) is not None:
+            text = shown_in(name, text)
+        for code in (codes.COLOUR, codes.HIGHLIGHT):
+            if look.get(code, 0) not in _NO_COLOUR:
+                self.set_apart[f"{code} {look[code]}"].append(text)
+        if codes.COLOUR not in look and look.get(codes.OLD_COLOUR, 0) > 1:  # 1 is black
+            self.set_apart[str(look[codes.OLD_COLOUR])].append(text)
+        if look.get(codes.INSERTED):
+            self.set_apart["revised"].append(text)
+        text = text.upper() if look.get(codes.CAPITALS) else text
+        text = raised(text) if look.get(codes.HEIGHT) == _SUPERSCRIPT else text
+        return struck(text) if look.get(codes.STRUCK) or look.get(codes.STRUCK_TWICE) else text
