@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 from dedup.text.marks import STRUCK
+from dedup.text.pieces import chunks_of, is_long, recut, stands_alone
 
 PARAGRAPH = "\u2029"  # marks a paragraph's end in markup, where a line end is only white space
 # Text in a PDF, but formatting in the Word file that it was made from. The last three are in symbol fonts.
@@ -16,6 +19,7 @@ _INVISIBLE = re.compile(
     "\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff"  # soft hyphen, zero-width and direction marks
     "\ud800-\udfff\ufff9-\ufffc\ufffe\uffff]"  # halves of surrogate pairs, anchors, non-characters
 )
+_START_OF_COLOUR = re.compile(r"\x1b(?:\[[\d;]*)?")
 _BETWEEN_STRUCK = re.compile(rf"(?<=[^\s~]){STRUCK}( ?){STRUCK}(?=[^\s~])")
 _LIGATURE = re.compile("[\ufb00-\ufb06\ufb13-\ufb17]")
 _UNSPACED_SCRIPT = re.compile(
@@ -26,6 +30,25 @@ _UNSPACED_SCRIPT = re.compile(
 
 def tidy(text: str) -> str:
     """Normalise text: a paragraph a line, none empty, single spaces, NFC, no bullets, ligatures or invisible marks."""
+    return "".join(tidy_pieces(chunks_of(text))) if is_long(len(text)) else _tidy_whole(text)
+
+
+def tidy_pieces(chunks: Iterable[str]) -> Iterator[str]:
+    """Tidy a text that comes in chunks, which may be cut anywhere. The pieces join to what `tidy` gives."""
+    for piece, following in pairwise(chain(recut(chunks, _can_cut), [""])):
+        # With the next character in view, white space at the cut is not taken for the end of the text.
+        yield _tidy_whole(piece + following[0])[:-1] if following else _tidy_whole(piece)
+
+
+def _can_cut(text: str, at: int) -> bool:
+    """Tell whether tidying keeps the character here as it is, whatever stands before it."""
+    if not stands_alone(text[at]) or text[at] in BULLETS + STRUCK or _INVISIBLE.match(text[at]):
+        return False
+    escape = text.rfind("\x1b", 0, at)
+    return escape < 0 or not _START_OF_COLOUR.fullmatch(text, escape, at)
+
+
+def _tidy_whole(text: str) -> str:
     lines = text.replace("\u2028", " ").splitlines()
     text = "\n".join(filter(None, map(_tidy_line, filter(None, map(str.strip, lines)))))
     if STRUCK in text:  # one stretch, however many runs it was stored in
@@ -36,7 +59,7 @@ def tidy(text: str) -> str:
 
 
 def _tidy_line(line: str) -> str:
-    if not line.isprintable():
+    if not line.isprintable() or "\ufffc" in line:  # the one invisible mark that counts as printable
         line = " ".join(_INVISIBLE.sub("", line).split())
     elif "  " in line:
         line = " ".join(line.split())

@@ -1,34 +1,74 @@
 """Plain text in any encoding."""
 
-from itertools import pairwise
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
 from dedup.extract import markdown
 from dedup.extract.content import Content
-from dedup.extract.paragraphs import is_unspaced, line_separator, tidy
+from dedup.extract.paragraphs import is_unspaced, line_separator, tidy_pieces
 from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
+from dedup.text.pieces import chunks_of, slices
 
 _WRAP_WIDTHS = range(50, 101)
+_LINE_END = re.compile("\r\n?|\n")
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
     text = decode(data)
-    return markdown.markdown_content(text) if markdown.is_markdown(text) else Content("txt", plain_text(text))
+    if markdown.is_markdown(text):
+        return markdown.markdown_content(text)
+    pieces = _plain_pieces(text)
+    del text  # one emoji makes a string take four bytes a character, so there is no room for a third copy
+    return Content("txt", "".join(pieces))
 
 
 def plain_text(text: str) -> str:
     """Make each line a paragraph, but rejoin the lines if an editor has wrapped the text at a fixed width."""
-    lines = [line.rstrip() for line in text.splitlines()]
-    widths = sorted(_columns(line) for line in lines if line)
-    width = widths[len(widths) * 9 // 10] if widths else 0  # a few lines, such as addresses, cannot be wrapped
-    if width not in _WRAP_WIDTHS:
-        return tidy(text)
-    pieces = []
-    for line, following in pairwise([*lines, ""]):
-        following = following.lstrip()
-        wrapped = line and following and _is_wrapped(line, following, width)
-        pieces += [line.lstrip(), line_separator(line, following) if wrapped else "\n"]
-    return tidy("".join(pieces))
+    return "".join(_plain_pieces(text))
+
+
+def _plain_pieces(text: str) -> list[str]:
+    width = _usual_width(text)
+    return list(tidy_pieces(_unwrapped(text, width) if width in _WRAP_WIDTHS else chunks_of(text)))
+
+
+def _usual_width(text: str) -> int:
+    """Return the width that nine lines in ten keep within. A few lines, such as addresses, cannot be wrapped."""
+    widths: Counter[int] = Counter()
+    for lines in _line_batches(text):
+        widths.update(map(_columns, filter(None, lines)))
+    narrower = widths.total() * 9 // 10
+    for width in sorted(widths):
+        narrower -= widths[width]
+        if narrower < 0:
+            return width
+    return 0
+
+
+def _unwrapped(text: str, width: int) -> Iterator[str]:
+    waiting: list[str] = []
+    for lines in chain(_line_batches(text), [[""]]):
+        pieces = []
+        for line, following in pairwise(waiting + lines):
+            following = following.lstrip()
+            wrapped = line and following and _is_wrapped(line, following, width)
+            pieces += [line.lstrip(), line_separator(line, following) if wrapped else "\n"]
+        waiting = lines[-1:]
+        yield from chunks_of("".join(pieces))
+
+
+def _line_batches(text: str) -> Iterator[list[str]]:
+    """Yield the lines, some thousand at a time and without white space at their ends."""
+    start = 0
+    for part in slices(len(text)):
+        if start < min(part.stop, len(text)):
+            found = _LINE_END.search(text, part.stop)
+            end = found.end() if found else len(text)
+            yield [line.rstrip() for line in text[start:end].splitlines()]
+            start = end
 
 
 def _columns(line: str) -> int:

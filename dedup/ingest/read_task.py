@@ -19,7 +19,7 @@ from dedup.sources.containers.contents import HEAD_BYTES, read_parts, unread_par
 from dedup.sources.protocol import load_source
 from dedup.sources.signatures import reader_signature
 from dedup.sources.table import SourceType
-from dedup.text.packing import pack
+from dedup.text.packing import compress
 
 _WHOLE_UP_TO = 32 * MEGABYTE
 _SECOND = 1_000_000_000
@@ -75,7 +75,8 @@ def read_file(
 def stored_text(text: str) -> StoredText:
     from dedup.text.features import features_of  # NumPy is not needed merely to print a text
 
-    return StoredText(xxhash.xxh3_128_digest(text.encode(), FEATURES_VERSION), pack(text), features_of(text))
+    features, encoded = features_of(text), text.encode()
+    return StoredText(xxhash.xxh3_128_digest(encoded, FEATURES_VERSION), compress(encoded), features)
 
 
 def _hash_content(head: bytes, file: BinaryIO, size: int) -> Generator[None, None, tuple[BinaryIO, str]]:

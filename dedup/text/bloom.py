@@ -4,15 +4,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes
+from dedup.text.pieces import is_long, slices
 
 _BITS_PER_HASH = 10  # at least; with three probes, under 2% of absent hashes pass
 _PROBES = np.array([[0x9E3779B1], [0x85EBCA6B], [0xC2B2AE35]], np.uint32)
 
 
-def bloom_filter(hashes: Hashes) -> bytes:
+def bloom_filter(*arrays: Hashes) -> bytes:
     """Build a filter. Its size is a power of two, so filters fall into a few sizes, each probed as one array."""
-    bits = np.zeros(1 << max(6, (hashes.size * _BITS_PER_HASH).bit_length()), bool)
-    bits[_positions(hashes, bits.size)] = True
+    count = sum(map(len, arrays))
+    size = 1 << max(6, (count * _BITS_PER_HASH).bit_length())
+    if is_long(count):  # slower, but without a byte for each bit
+        packed = np.zeros(size // 8, np.uint8)
+        for at in (_positions(hashes[part], size).ravel() for hashes in arrays for part in slices(hashes.size)):
+            np.bitwise_or.at(packed, at >> 3, (1 << (at & 7)).astype(np.uint8))
+        return packed.tobytes()
+    bits = np.zeros(size, bool)
+    bits[_positions(np.concatenate(arrays), size)] = True
     return np.packbits(bits, bitorder="little").tobytes()
 
 

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 
 import xxhash
+
+from dedup.text.pieces import chunks_of, is_long, recut, stands_alone
 
 # Scripts written without spaces, as regular-expression ranges.
 IDEOGRAPHS = "\u3005-\u3007\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
@@ -25,11 +28,30 @@ def fold(text: str) -> str:
     return _LOOK_ALIKE.sub(lambda found: _PLAIN[found[0]], text).replace("i\u0307", "i")
 
 
-def text_hash(folded: str) -> str:
-    """Return a hash that is equal for texts that differ only in case and white space."""
-    line = folded.replace("\n", " ").strip()
-    if "  " in line:
-        line = _SPACES.sub(" ", line)
-    if not line.isascii():
-        line = _SPACE_BESIDE_UNSPACED.sub("", line)
-    return xxhash.xxh3_128_hexdigest(line.encode())
+class FoldedText:
+    """A folded text, to go through in pieces. A long one is held as UTF-8, since one emoji makes a string fourfold."""
+
+    def __init__(self, text: str) -> None:
+        self.whole = None if is_long(len(text)) else fold(text)
+        if self.whole is None:
+            pieces = recut(chunks_of(text), lambda rest, at: stands_alone(rest[at]))
+            self._encoded = [fold(piece).encode() for piece in pieces]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(bytes.decode, self._encoded) if self.whole is None else iter([self.whole])
+
+
+def text_hash(folded: Iterable[str]) -> str:
+    """Return a hash that is equal for texts that differ only in case and white space. The text comes in pieces."""
+    digest, last, spaces = xxhash.xxh3_128(), "", ""
+    for piece in folded:
+        text = (last + spaces + piece).replace("\n", " ").lstrip()  # whether a space counts depends on its neighbours
+        line = text.rstrip()
+        spaces = text[len(line) :]
+        if "  " in line:
+            line = _SPACES.sub(" ", line)
+        if not line.isascii():
+            line = _SPACE_BESIDE_UNSPACED.sub("", line)
+        digest.update(line[len(last) :].encode())
+        last = line[-1:]
+    return digest.hexdigest()

@@ -43,11 +43,17 @@ def fingerprints(runs: Runs) -> Hashes:
 
     Two texts that share fifteen words in a row share a fingerprint, and a passage's fingerprints cover it without gaps.
     """
+    lowest = lowest_runs(runs)
+    return first_occurrences(lowest[firsts(lowest)])
+
+
+def lowest_runs(runs: Runs) -> Hashes:
+    """Return the lowest-ranking hash of each run and the seven after it."""
     lowest = runs.hashes * _TO_RANK
     for step in (1, 2, 4):
         if lowest.size > step:
             lowest = np.minimum(lowest[:-step], lowest[step:])
-    return first_occurrences(lowest[firsts(lowest)] * _FROM_RANK)
+    return lowest * _FROM_RANK
 
 
 def covered_tokens(runs: Runs, chosen: Flags, token_count: int) -> Flags:

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from dedup.model.arrays import Flags, Hashes, Integers
 from dedup.text.folding import fold
-from dedup.text.sets import distinct, firsts, locate
+from dedup.text.pieces import slices
+from dedup.text.sets import distinct, firsts, locate, tally_hashes
 from dedup.text.tokens import IDEOGRAPH, LETTER, UNSPACED_LETTER, terms_in_order, tokenise
 
 # The stopwords-iso list for English has 1,298 entries, with "fire", "open" and "system" among them.
@@ -47,28 +48,50 @@ def find_stopwords(terms: Hashes, counts: Integers, order: Integers) -> tuple[Fl
     table = _stopwords()
     positions, listed = locate(terms, table.terms)
     bits = table.bits.take(positions) * listed
-    tally = _tally(bits[listed], counts[listed])
+    present = (listed * counts).nonzero()[0]
+    tally = _tally(bits.take(present), counts.take(present))
     best = int(tally.argmax())
     chosen = _to_bits(tally >= max(RELATIVE_SHARE * tally[best], 1))
     while True:
         is_stopword = bits & chosen != 0
-        others = (bits * ~is_stopword).take(order)
-        side_by_side = others[1:] & others[:-1]
-        if np.count_nonzero(side_by_side) < NEIGHBOURS:
-            break
-        side_by_side = side_by_side[side_by_side != 0]
-        further = _tally(side_by_side, np.ones(side_by_side.size, int))
-        if further.max() < NEIGHBOURS:
+        further = _tally_neighbours(bits * ~is_stopword, order)
+        if further is None or further.max() < NEIGHBOURS:
             break
         chosen |= _to_bits(further == further.max())
     is_stopword |= listed & (bits == 0)
     return is_stopword, table.languages[best] if tally[best] > max(1, NAMING_SHARE * order.size) else ""
 
 
+def stopwords_in(sequence: Hashes) -> tuple[Hashes, str]:
+    """Return a long text's stopwords, sorted, and its language. All other terms are tallied as one."""
+    listed = _stopwords().terms
+    terms = np.append(listed, listed[-1] + np.uint32(1))
+    order, counts = np.empty(sequence.size, np.min_scalar_type(terms.size)), np.zeros(terms.size, np.intp)
+    for part in slices(sequence.size):
+        present, positions, _ = tally_hashes(sequence[part])
+        places, is_listed = locate(present, listed)
+        order[part] = np.where(is_listed, places, listed.size).take(positions)
+        counts += np.bincount(order[part], minlength=terms.size)
+    is_stopword, language = find_stopwords(terms, counts, order)
+    return terms[is_stopword], language
+
+
 def terms_of(phrases: Iterable[str]) -> Hashes:
     """Return the terms that the user's own stopwords stand for."""
     terms = [terms_in_order(tokenise(fold(phrase))) for phrase in phrases]
     return distinct(np.concatenate([np.empty(0, np.uint32), *terms]))
+
+
+def _tally_neighbours(bits: LanguageBits, order: Integers) -> NDArray[np.float32] | None:
+    """Count by language the pairs of its stopwords that stand side by side. Return None if there are none."""
+    total = None
+    for part in slices(order.size):
+        in_order = bits.take(order[part.start : part.stop + 1])
+        shared = in_order[1:] & in_order[:-1]
+        if count := np.count_nonzero(shared):
+            found = _tally(shared[shared != 0], np.ones(count, int))
+            total = found if total is None else total + found
+    return total
 
 
 def _tally(bits: LanguageBits, counts: Integers) -> NDArray[np.float32]:

@@ -20,7 +20,7 @@ _BREAKS_WORD = np.array([0, 1, 0, 0, 0, 1, 1])
 
 _IDEOGRAPH, _UNSPACED_LETTER = re.compile(f"[{IDEOGRAPHS}]"), re.compile(f"[{UNSPACED_LETTERS}]")
 # A PDF cannot tell "well-known" at a line end from "hyphen-ated", so no hyphen inside a word counts.
-_INNER_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)(?=[^\W\d_])")
+INNER_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)(?=[^\W\d_])")
 _kind_of_code = np.zeros(0x110000, np.uint8)  # filled as characters turn up; all at once would delay every start
 
 
@@ -29,8 +29,10 @@ def odd_constants(count: int, purpose: str) -> NDArray[np.uint64]:
     return np.array([xxhash.xxh3_64_intdigest(f"{purpose}{n}".encode()) | 1 for n in range(count)], np.uint64)
 
 
-_CHAIN, _SCRAMBLE, _NUMBER, _BASE = odd_constants(4, "token")
+_CHAIN, _SCRAMBLE, _NUMBER, BASE = odd_constants(4, "token")
 _KEPT_POWERS = 100_000  # characters, which nearly all texts stay under
+
+Codes = NDArray[np.uint8 | np.uint32]
 
 
 class Tokens(NamedTuple):
@@ -51,8 +53,14 @@ class Tokens(NamedTuple):
 
 
 def tokenise(folded: str, with_lines: bool = False) -> Tokens:
-    codes, kinds = _characters(f" {_INNER_HYPHEN.sub('', folded)} ")
+    codes, kinds = characters(f" {INNER_HYPHEN.sub('', folded)} ")
     has_unspaced = not folded.isascii() and bool(kinds.max() >= IDEOGRAPH)
+    hashes, *rest = unscrambled_tokens(codes, kinds, has_unspaced, with_lines)
+    return Tokens._make((scramble(hashes), *rest))
+
+
+def unscrambled_tokens(codes: Codes, kinds: NDArray[np.uint8], has_unspaced: bool, with_lines: bool = False) -> Tokens:
+    """Find the tokens among characters that begin and end with a space. Their hashes are polynomials in BASE."""
     begins = firsts(kinds)
     if has_unspaced:
         begins |= kinds >= IDEOGRAPH
@@ -80,7 +88,7 @@ def tokenise(folded: str, with_lines: bool = False) -> Tokens:
     hashes = (sums.take(piece_starts[1:].take(pieces) - 1) - sums.take(before)) * inverses.take(before)
     hashes[is_number] = _NUMBER
     lines = (codes == ord("\n")).nonzero()[0].searchsorted(before, "right") if with_lines else pieces[:0]
-    return Tokens(_scramble(hashes), token_kinds, offsets, lines, has_unspaced)
+    return Tokens(hashes, token_kinds, offsets, lines, has_unspaced)
 
 
 def terms_in_order(tokens: Tokens) -> Hashes:
@@ -95,7 +103,7 @@ def terms_in_order(tokens: Tokens) -> Hashes:
 
 def chain_hashes(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Combine two hashes into that of the first thing followed by the second."""
-    return _scramble(first * _CHAIN + second)
+    return scramble(first * _CHAIN + second)
 
 
 def upper_halves(hashes: NDArray[np.uint64]) -> Hashes:
@@ -103,18 +111,18 @@ def upper_halves(hashes: NDArray[np.uint64]) -> Hashes:
 
 
 def _powers(count: int) -> tuple[NDArray[np.uint64], ...]:
-    bases = np.array([[_BASE], [pow(int(_BASE), -1, 2**64)]], np.uint64)
+    bases = np.array([[BASE], [pow(int(BASE), -1, 2**64)]], np.uint64)
     return tuple(np.cumprod(np.broadcast_to(bases, (2, count)), axis=1, dtype=np.uint64))
 
 
 _kept_powers = cache(partial(_powers, _KEPT_POWERS))
 
 
-def _scramble(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def scramble(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return (hashes ^ (hashes >> np.uint64(29))) * _SCRAMBLE
 
 
-def _characters(text: str) -> tuple[NDArray[np.uint8 | np.uint32], NDArray[np.uint8]]:
+def characters(text: str) -> tuple[Codes, NDArray[np.uint8]]:
     """Return each character's code point and kind."""
     if text.isascii():
         data = text.encode()

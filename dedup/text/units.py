@@ -1,6 +1,7 @@
 """The one place where letter case changes what a text says: the unit after a number, as in 5 mW and 5 MW."""
 
 import re
+from io import StringIO
 
 from dedup.text.stopwords import ENGLISH
 
@@ -19,4 +20,6 @@ def unit_at(text: str, position: int) -> str:
 def capitalised_units(text: str) -> str:
     """Return each unit that has a capital, with the digit before it."""
     starts = (found.start() for found in _CAPITAL_AFTER_NUMBER.finditer(text))
-    return "".join(text[at] + unit for at in starts if (unit := unit_at(text, at + 1)))
+    units = StringIO()  # joining would first make a list, of millions in a large table
+    units.writelines(text[at] + unit for at in starts if (unit := unit_at(text, at + 1)))
+    return units.getvalue()
