@@ -135,7 +135,7 @@ class _Reader:
         return mark if story == "body" else f"{mark} "
 
     def _as_shown(self, text: str, look: Properties) -> str:
-        if look.get(codes.SPECIAL) and codes.SYMBOL in look:
+        if codes.SYMBOL in look:
             character, font = divmod(look[codes.SYMBOL], 0x10000)
             text = shown_in(self._symbol_fonts.get(font, ""), chr(character) * len(text))
         elif (name := self._symbol_fonts.get(look.get(codes.FONT, -1))) is not None:

@@ -80,8 +80,9 @@ class Text:
         for piece, offset, run in self._runs(*self._file.stories[story]):
             for part in _UP_TO_A_MARK.finditer(run.text):
                 runs.append(Run(run.position + part.start(), part[0], run.properties))
-                if part[0][-1] in "\r\x07\x0c":
-                    changes = self._paragraphs.at(offset + (part.end() - 1) * piece.width)[0]
+                after = offset + part.end() * piece.width
+                changes, end = self._paragraphs.at(after - piece.width)
+                if part[0][-1] in "\r\x07" or (part[0][-1] == "\x0c" and end == after):  # else it only breaks the page
                     yield self._styled(runs, changes | piece.changes)
                     runs = []
         if runs:
