@@ -52,9 +52,7 @@ FORMATS = {
         holds=_OFFICE,
         zip_parts=("word/document.xml",),
     ),
-    "doc": Format(
-        "Word 6 to 2003", "doc", 1, "word processor", _SOURCE, holds=_OFFICE, ole_streams=("worddocument",)
-    ),
+    "doc": Format("Word 6 to 2003", "doc", 1, "word processor", _SOURCE, holds=_OFFICE, ole_streams=("worddocument",)),
     "rtf": Format(
         "Rich Text", "rtf", 1, "word processor", _SOURCE, holds=_OFFICE, magic=rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"
     ),

@@ -182,9 +182,12 @@ def _without_labels(side: _Side) -> _Side:
 
 def _own_sentences(words: Words, equal: list[range]) -> set[int]:
     """Find the sentences that the other text has next to nothing of. A lone "the" in common does not count."""
-    lengths = Counter(words.sentences)
-    shared = Counter(words.sentences[at] for stretch in equal if len(stretch) > 1 for at in stretch)
-    alone = Counter(words.sentences[stretch[0]] for stretch in equal if len(stretch) == 1)
+    lengths = Counter(
+        sentence for sentence, is_label in zip(words.sentences, words.numbering, strict=True) if not is_label
+    )
+    runs = [[at for at in stretch if not words.numbering[at]] for stretch in equal] if any(words.numbering) else equal
+    shared = Counter(words.sentences[at] for run in runs if len(run) > 1 for at in run)
+    alone = Counter(words.sentences[run[0]] for run in runs if len(run) == 1)
     return {
         sentence
         for sentence, length in lengths.items()

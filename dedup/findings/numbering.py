@@ -37,7 +37,7 @@ class Numbering(NamedTuple):
 def numbering_of(sentences: Sequence[str]) -> Numbering:
     candidates = [(at, label) for at, sentence in enumerate(sentences) if (label := _LABEL.match(sentence))]
     notes = {mark[0] for it in sentences if it[:1] > "~" and (mark := _RAISED.match(it))}
-    labels = {at: range(label.start("open"), label.end()) for at, label in _in_sequence(candidates)}
+    labels = {at: range(label.end()) for at, label in _in_sequence(candidates)}
     return Numbering(labels, dict(_contents_pages(sentences)), notes, len(candidates) + len(notes))
 
 

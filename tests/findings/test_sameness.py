@@ -1,0 +1,184 @@
+"""Two files are the same only if a reader would say so, and a re-save or an export changes nothing."""
+
+import io
+import random
+import re
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from dedup.findings.advice import differs_in_facts
+from dedup.findings.descriptions import describe_difference
+from dedup.findings.differences import difference
+from tests.extract.builders import presentation, shape, slide, zipped
+from tests.extract.office_documents import MAKERS, features, links, made
+from tests.extract.outcomes import content
+from tests.prose import prose, sentences
+
+FALSE_DIFFERENCE = re.compile(r"differs?:|only in|added|removed|another column")
+
+
+def some_features(format, rng):
+    return {name for name in features(format) if rng.random() < 0.5}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("format", MAKERS)
+def test_one_visible_change_is_never_the_same_and_never_advised_away(drive, format, seed):
+    rng = random.Random(f"{format} {seed}")
+    for name in features(format):
+        lines, others = sentences(f"{name} {seed}", 60), some_features(format, rng) - {name}
+        first, second = rng.sample([others, others | {name}], 2)
+        drive.put(f"{name}/a.{format}", made(format, lines, first))
+        drive.put(f"{name}/b.{format}", made(format, lines, second), date="2020-01-01")
+    review = drive.scan(match={"boilerplate_documents": 1000}).review
+    rows = {drive.short(it.document).partition("/")[0]: it for it in review.itertuples()}
+    assert rows.keys() == set(features(format))
+    taken_for_the_same = [name for name, it in rows.items() if it.advice != "check the differences"]
+    unexplained = [name for name, it in rows.items() if re.fullmatch(r"same [^;]*(; only punct.*)?", it.differences)]
+    assert (taken_for_the_same, unexplained) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "feature, said",
+    [
+        ("chart", "same text; other charts"),
+        ("link", "same text; links lead elsewhere"),
+        ("embedded", "same text; other attached or embedded files"),
+        ("watermark", "same text; other shapes, watermarks or hidden content"),
+        ("struck", "marks differ: not → ~~not~~"),
+        ("unit", "numbers differ: 5 mW → 5 MW"),
+        ("power", "numbers differ: 106 → 10⁶"),
+    ],
+)
+def test_the_row_says_what_differs(drive, feature, said):
+    drive.put("a.docx", made("docx", sentences(1, 40), set()))
+    drive.put("b.docx", made("docx", sentences(1, 40), {feature}), date="2020-01-01")
+    assert [(it.band, it.differences) for it in drive.scan().review.itertuples()] == [("duplicate", said)]
+
+
+@pytest.mark.parametrize("format", MAKERS)
+def test_harmless_parts_and_the_order_of_parts_do_not_count(drive, format):
+    data = made(format, sentences(1, 30), some_features(format, random.Random(1)))
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        names = sorted(archive.namelist(), key=lambda name: (name != "mimetype", name[::-1]))
+        parts = {name: archive.read(name).replace(b"<w:p>", b'<w:p w:rsidR="00AB">') for name in names}
+    harmless = (
+        ["Thumbnails/thumbnail.png", "settings.xml"]
+        if "od" in format
+        else ["docProps/thumbnail.jpeg", "customXml/item1.xml"]
+    )
+    drive.put(f"a.{format}", data)
+    drive.put(f"b.{format}", zipped(parts | dict.fromkeys(harmless, "<new/>")))
+    assert list(drive.relations(drive.scan()).values()) == ["identical"]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.parametrize("ending", ["docx", "odt"])
+def test_saving_with_libreoffice_changes_no_number_or_name(tmp_path, ending):
+    rng = random.Random(ending)
+    # An equation becomes an object in the other format, and is then among the extras.
+    files = {
+        f"{format}{at}.{format}": made(format, sentences(at, 5), some_features(format, rng))
+        for format in ("docx", "odt")
+        for at in range(3)
+    }
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    command = [
+        "soffice",
+        f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}",
+        "--headless",
+        "--convert-to",
+        ending,
+    ]
+    subprocess.run([*command, "--outdir", "saved", *files], cwd=tmp_path, check=True, capture_output=True, timeout=300)
+    for name, data in files.items():
+        saved = (tmp_path / "saved" / name).with_suffix(f".{ending}").read_bytes()
+        found = difference(*(re.sub("Area.*", "", content(it).text) for it in (data, saved)))
+        assert (name, found.numbers.examples, found.names.examples) == (name, (), ())
+
+
+def test_notes_that_a_pdf_leaves_out_make_no_other_version(drive):
+    related = links(("notes", "notesSlide", "../notesSlides/1.xml"))
+    parts = {"ppt/slides/_rels/slide1.xml.rels": related, "ppt/notesSlides/1.xml": slide(shape(prose(2, 900)))}
+    drive.put("talk.pptx", presentation(["".join(map(shape, sentences(1, 10)))], parts))
+    drive.put("talk.pdf", prose(1, 120), date="2020-01-01")
+    (row,) = drive.scan().review.itertuples()
+    said = "same words; only the other has speaker notes or hidden slides"
+    assert (row.band, row.advice, row.differences) == ("duplicate", "keep both", said)
+
+
+def clauses(lines, label):
+    return "\n".join(f"{label.format(at)} {line}" for at, line in enumerate(lines, 1))
+
+
+@pytest.mark.parametrize("label", ["{}.", "4.{}", "Article {}", "({})", "§ {}", "{}"])
+@pytest.mark.parametrize("place", [0, 7, 19])
+def test_a_new_clause_changes_no_later_number(label, place):
+    lines = sentences(1, 20)
+    found = difference(
+        clauses(lines, label), clauses([*lines[:place], "Pets may come along on Fridays.", *lines[place:]], label)
+    )
+    assert (found.only_in_b.count, found.numbers.count, found.names.count) == (1, 0, 0)
+
+
+def test_a_new_footnote_changes_no_later_number():
+    def text(marked):
+        marks = dict(zip(marked, "¹²³⁴", strict=False))
+        body = (line[:-1] + marks.get(at, "") + "." for at, line in enumerate(sentences(1, 9)))
+        return "\n".join([*body, *(f"{mark} {prose(f'note {at}', 12)}" for at, mark in marks.items())])
+
+    found = difference(text([3, 5, 7]), text([1, 3, 5, 7]))
+    assert (found.only_in_b.count, differs_in_facts(found)) == (1, False)
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("1 apples\n2 pears\n3 plums", "2 apples\n3 pears\n4 plums"),
+        ("1.5 mg in the morning", "2.5 mg in the morning\nAsk your doctor before you stop."),
+        ("The area is 5 m².", "The area is 5 m³."),
+    ],
+)
+def test_a_quantity_is_not_taken_for_a_label(old, new):
+    assert difference(old, new).numbers.count
+
+
+def test_the_page_numbers_in_a_table_of_contents_are_no_facts():
+    def text(*pages):
+        titles = ["Scope", "Travel", "Leave", "Pay"]
+        return "\n".join(
+            [
+                *(f"{title} {page}" for title, page in zip(titles, pages, strict=True)),
+                *(f"{it}\n{prose(it, 24)}" for it in titles),
+            ]
+        )
+
+    assert not differs_in_facts(difference(text(2, 2, 4, 7), text(2, 3, 5, 9)))
+
+
+def laid_out(cells, lines, rng):
+    """A PDF's text: the cells in any order, with headings again on each page, page numbers and bullets."""
+    pages = [
+        ["Item Owner State", *rng.sample(cells[at : at + 9], 9), str(at // 9 + 1)] for at in range(0, len(cells), 9)
+    ]
+    return "\n".join([*(f"o {line}" for line in lines[:3]), *(line for page in pages for line in page), *lines[3:]])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_pdfs_layout_is_no_difference_and_hides_none(seed):
+    rng, lines = random.Random(seed), sentences(seed, 8)
+    cells = [" ".join(line.split()[1 : rng.randrange(2, 6)]) for line in sentences(f"cells {seed}", 27)]
+    fee = "The fee is {} euros and the fine is {} euros in all cases."
+    source = "\n".join([*lines[:3], "Item", "Owner", "State", *cells, *lines[3:], fee.format(40, 90)])
+    same, swapped = (laid_out(cells, [*lines, fee.format(*amounts)], rng) for amounts in ((40, 90), (90, 40)))
+    assert not FALSE_DIFFERENCE.search(describe_difference(difference(source, same, False, True)))
+    assert describe_difference(difference(swapped, source, True, False)) == "numbers differ: 90 → 40, 40 → 90"
+
+
+def test_a_label_that_only_one_text_has_is_quoted_as_it_stands():
+    said = describe_difference(difference(f"Handbook\n{prose(1, 60)}", f"Handbook, version 2\n{prose(1, 60)}"))
+    assert said == 'numbers differ: 2 added; wording differs: "version 2" added'
