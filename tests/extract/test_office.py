@@ -2,9 +2,12 @@
 
 from email.message import EmailMessage
 
+import pytest
+
 from tests.extract import builders
 from tests.extract.builders import opendocument, presentation, relationships, shape, slide, workbook
 from tests.extract.outcomes import content, paragraphs, refusal
+from tests.extract.samples import SAVED
 
 
 def test_opendocument_text_has_its_frames_and_notes_but_no_deletions_or_comments():
@@ -45,3 +48,17 @@ def test_a_mail_gives_its_body():
     message.set_content("Счёт во вложении", charset="koi8-r")
     message.add_attachment("<p>Attached</p>", subtype="html")
     assert paragraphs(message.as_bytes()) == ["Счёт во вложении"]
+
+
+@pytest.mark.parametrize("name", ["marks.rtf", "marks.doc"])
+def test_old_word_formats_show_their_numbers_symbols_and_ticks(name):
+    clauses = ["Article III Doses", "(a) Give 5 μg, ~~not~~ 10⁶ MW.", "(b) Signed ☒ by both"]
+    assert paragraphs(SAVED[name]) == [*clauses, "Allowed", "Forbidden", "¦", "X", "End"]
+    assert content(SAVED[name]).traits.other  # its hidden word
+
+
+def test_what_is_not_read_of_a_ppt_file_still_counts():
+    data = SAVED["briefing.ppt"]
+    font = "DejaVu Sans".encode("utf-16-le")
+    one, other = content(data), content(data.replace(font, font.upper()))
+    assert one.text == other.text and one.traits != other.traits

@@ -22,6 +22,7 @@ from dedup.text.marks import raised, struck
 _PIECE = re.compile("[^\0-\x08\x0b-\x1f]+|.", re.DOTALL)  # text, or one control character
 _OBJECT, _NOTE_MARK, _CELL_END, _SHAPE, _FIELD, _RESULT, _FIELD_END = "\x01\x02\x07\x08\x13\x14\x15"
 _CHARACTERS = {**dict.fromkeys("\r\x0b\x0c\x0e", "\n"), "\x1e": "-", _SHAPE: SHOWN_THING}
+_BREAKS = ("\x0c", "\x0e")  # of a page and of a column
 _SUPERSCRIPT = 1
 _NO_COLOUR = (0, 0xFF000000, 0xFFFFFF)
 
@@ -64,18 +65,20 @@ class _Reader:
 
     def _read_paragraph(self, paragraph: Paragraph) -> None:
         story, (runs, properties) = self._story, paragraph
-        last = runs[-1].properties
+        last, label = runs[-1].properties, ""
         if properties.get(codes.LIST) and not (last.get(codes.DELETED) or last.get(codes.HIDDEN)):
             label = self._numbering.label(properties[codes.LIST], properties.get(codes.LEVEL, 0))
-            story.pieces.append(label and f"{label} ")
         for position, text, look in runs:
             for piece in _PIECE.finditer(text):
+                if label and piece[0] not in _BREAKS:  # after a page break that begins the paragraph
+                    story.pieces.append(f"{label} ")
+                    label = ""
                 self._read_piece(piece[0], look, position + piece.start())
         nested = not runs[-1].text.endswith(_CELL_END)
         if properties.get(codes.NESTED_ROW_END if nested else codes.ROW_END):
             story.end_row(nested, set())
-            if colours := properties.get(codes.CELL_COLOURS):
-                self.extras.add("formatting", [f"{story.last_letters()} {colours:x}"])
+            if colours := _cell_colours(properties.get(codes.CELL_COLOURS, 0)):
+                self.extras.add("formatting", [f"{story.last_letters()} {colours}"])
         elif not nested or properties.get(codes.NESTED_CELL_END):
             story.end_cell(nested)
         elif not properties.get(codes.IN_TABLE):
@@ -150,3 +153,9 @@ class _Reader:
         text = text.upper() if look.get(codes.CAPITALS) else text
         text = raised(text) if look.get(codes.HEIGHT) == _SUPERSCRIPT else text
         return struck(text) if look.get(codes.STRUCK) or look.get(codes.STRUCK_TWICE) else text
+
+
+def _cell_colours(shadings: int) -> list[tuple[int, int]]:
+    """Return the coloured cells of a row. Each has ten bytes, of which the second four are its background."""
+    colours = (shadings >> (at + 32) & 0xFFFFFFFF for at in range(0, shadings.bit_length(), 80))
+    return [(cell, colour) for cell, colour in enumerate(colours) if colour not in _NO_COLOUR]

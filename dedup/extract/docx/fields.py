@@ -1,33 +1,24 @@
 """Fields: their results are text, and their codes are links, formulas or neither."""
 
-import re
 from collections.abc import Iterator
 
 from dedup.extract.docx.elements import OFF, VALUE, W, number_of, show_as
 from dedup.extract.extras import Extras
+from dedup.extract.field_codes import add_field_codes
 from dedup.extract.xml import Element, holds
 from dedup.text.marks import box
-
-# These only repeat or count what the document shows anyway.
-_HARMLESS = re.compile(
-    r"(?:PAGE|NUMPAGES|SECTIONPAGES|PAGEREF|REF|NOTEREF|STYLEREF|SEQ|TOC|TC|XE|INDEX|FORM\w+|HYPERLINK)\b",
-    re.IGNORECASE,
-)
-_LINK = re.compile(r'HYPERLINK\s+(?:"([^"]*)"|([^\\\s]\S*))', re.IGNORECASE)
 
 
 def show_fields(root: Element, extras: Extras) -> list[str]:
     """Show check boxes and lists as they are set, add the codes to the extras, and return the links' targets."""
     if not holds(root, W + "fldChar", W + "fldSimple", W + "checkBox", W + "ddList"):
         return []
-    codes = [code.strip() for code in _codes(root)]
-    extras.add("formulas", (" ".join(code.split()) for code in codes if code.startswith("=")))
-    extras.add("other", ("".join(code.split()) for code in codes if not (_HARMLESS.match(code) or code[:1] == "=")))
+    links = add_field_codes(_codes(root), extras)
     _drop_nested_field_results(root)
     for control in list(root.iter(W + "checkBox", W + "ddList")):
         shown = f" {_ticked(control)} " if control.tag == W + "checkBox" else _chosen(control)
         show_as(next(control.iterancestors(W + "fldChar"), control), shown)
-    return [link[1] or link[2] or "" for link in map(_LINK.match, codes) if link]
+    return links
 
 
 def _codes(root: Element) -> Iterator[str]:

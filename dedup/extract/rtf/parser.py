@@ -111,7 +111,7 @@ class Parser:
             group.font, group.effects, group.colours = None, frozenset(), {}
         elif word in _COLOURS:
             others = {name: colour for name, colour in group.colours.items() if name != word}
-            group.colours = others | {word: colour} if (colour := self._colour(number)) else others
+            group.colours = others | {word: word + colour} if (colour := self._colour(number)) else others
         else:
             effect = _SWITCHES.get(word, "raised")
             is_on = number != 0 and word not in ("sub", "nosupersub", "dn")

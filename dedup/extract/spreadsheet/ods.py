@@ -17,6 +17,7 @@ _STYLE_NAME, _FORMULA, _REPEATED = TABLE + "style-name", TABLE + "formula", TABL
 _VALUE, _COMMENT = OFFICE + "value", OFFICE + "annotation"
 _OTHER_VALUES = tuple(f"{OFFICE}{kind}-value" for kind in ("date", "time", "boolean", "string"))
 _CONDITION = STYLE + "condition"
+_CELL_BYTES = 50
 _GAPS = (TEXT + "s", TEXT + "tab", TEXT + "line-break")
 _FIELDS = tuple(
     TEXT + name for name in ("sheet-name", "page-number", "page-count", "date", "time", "title", "file-name")
@@ -101,10 +102,10 @@ class _Reader:
             column = 0
             for cell in row.iterchildren("{*}*"):
                 count = min(int(cell.get(_REPEATED, 1)), LAST_COLUMN - column)
-                self._read_cell(cell, grid, column, count, repeat > 0)
+                self._read_cell(cell, grid, column, count, 0 if repeat else repeats)
                 column += count
 
-    def _read_cell(self, cell: xml.Element, grid: Grid, column: int, count: int, repeated: bool) -> None:
+    def _read_cell(self, cell: xml.Element, grid: Grid, column: int, count: int, repeats: int) -> None:
         style = cell.get(_STYLE_NAME) or next(iter(self._column_styles[column : column + 1]), None)
         font, paragraphs = self._styles.font(style), []
         for child in cell.iterchildren("{*}*"):
@@ -117,8 +118,10 @@ class _Reader:
         unformatted = general(value) if value is not None else next(filter(None, map(cell.get, _OTHER_VALUES)), "")
         shown = " ".join(paragraphs) if paragraphs else font.show(unformatted)
         formula = formula and normal_form(formula)
-        if repeated or (count > 1 and (shown or formula)):  # a few bytes can ask for billions of cells
-            self._package.reserve(count * (len(shown) + 50) if shown or formula else 50)
+        # A few bytes can ask for billions of cells, so copies count as if they had been spelled out.
+        copies = (count if shown or formula else 1) * repeats - 1
+        if copies > 0:
+            self._package.reserve(copies * (len(shown) + _CELL_BYTES))
         for at in range(column, column + count) if shown or formula else ():
             if formula:
                 grid.note("formulas", formula)
