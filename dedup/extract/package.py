@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 from functools import cached_property
+from typing import IO
 from urllib.parse import unquote
 
 from dedup.errors import UnreadableError
@@ -35,6 +36,11 @@ class Package:
         return name.lower() in self._parts
 
     def read(self, name: str) -> bytes:
+        with self.open(name) as file:
+            # Without a size, zipfile inflates past what the directory declares.
+            return file.read(self._parts[name.lower()].file_size)
+
+    def open(self, name: str) -> IO[bytes]:
         part = self._parts.get(name.lower())
         if part is None:
             raise ValueError(f"its part {name} is missing")
@@ -43,8 +49,7 @@ class Package:
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise ValueError(f"its part {name} is packed in a way that documents never are")
         self.reserve(part.file_size)
-        with self.archive.open(part) as file:
-            return file.read(part.file_size)  # without a size, zipfile inflates past what the directory declares
+        return self.archive.open(part)
 
     def parse_part(self, name: str) -> xml.Element:
         return xml.parse(self.read(name))

@@ -102,6 +102,7 @@ def ods_variants(value):
         ods("<table:table-cell/>" + cell(text)),
         ods(cell(text, 'table:number-columns-repeated="2"')),
         *(ods(cell(text, f'office:value="{value}.{decimals}"')) for decimals in (1, 2)),
+        *(ods(cell("April 2024", f'office:value-type="date" office:date-value="2024-04-{day}"')) for day in (17, 18)),
         *(ods(cell(text, f'table:formula="of:=[.{source}]"')) for source in ("A1", "B1")),
         *(ods(cell(text, f'table:style-name="{style}"')) for style in ("struck", "raised", "symbols", "red")),
         ods(cell(f'{value} <text:span text:style-name="struck">mW</text:span>')),

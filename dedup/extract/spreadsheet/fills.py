@@ -29,10 +29,6 @@ class Fills:
         self._rows: list[tuple[_Stretch, ...]] = []
         self._known: dict[tuple[_Stretch, ...], tuple[_Stretch, ...]] = {}
 
-    def paint_cell(self, column: int, colour: str) -> None:
-        if colour or self.of_row or self.of_columns:
-            self.of_row.append((column, column + 1, colour))
-
     def keep_row(self) -> None:
         row = tuple(self.of_row)
         self._rows.append(self._known.setdefault(row, row))

@@ -17,7 +17,7 @@ from dedup.text import marks
 LAST_COLUMN = 16_384
 _MOST_CELLS = 100_000_000
 _DEFAULT_NAME = re.compile(r"Sheet ?\d*")
-_NOT_DIGITS = re.compile(r"\D")
+_ALL_BUT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 _ALL_BUT_GAPS = bytes(set(range(256)) - set(b" \t\n"))
 
 
@@ -88,21 +88,22 @@ class Grid:
 
     def add_string(self, column: int, text: str, style: CellStyle) -> None:
         """Add a text in which the marks of its fonts are already spelled."""
-        shown = style.format.text(text)
+        shown = text if style.format.is_general else style.format.text(text)
         self.add_text(column, shown)
         if text not in shown:
             self.note("other", text)
 
     def add_number(self, column: int, value: float, style: CellStyle, computed: bool) -> None:
-        shown = style.format.number(value)
+        format = style.format
+        shown = general(value) if format.is_general else format.number(value)
         self.add_text(column, shown if style.font is PLAIN else style.font.show(shown))
-        if not computed and not (style.format.shows_whole_date and value.is_integer()):
+        if not (computed or format.is_general or (format.shows_whole_date and value.is_integer())):
             self.note_exact_value(value, shown)
 
     def note_exact_value(self, value: float, shown: str) -> None:
         """Note a typed number, if its cell shows it rounded. A formula's last digits vary with the program."""
         exact = general(value)
-        if exact not in shown and _NOT_DIGITS.sub("", exact).strip("0") not in _NOT_DIGITS.sub("", shown):
+        if exact not in shown and _digits(exact).strip(b"0") not in _digits(shown):
             self.note("other", exact)
 
     def note(self, kind: ExtraKind, value: str) -> None:
@@ -140,6 +141,10 @@ class Grid:
                 cells = dict(zip(columns, row.split("\t"), strict=True))
                 lines.append(" ".join(marks.with_empty_cells([cells.get(column, "") for column in used])))
         return lines
+
+
+def _digits(text: str) -> bytes:
+    return text.encode(errors="replace").translate(None, _ALL_BUT_DIGITS)
 
 
 class Workbook:

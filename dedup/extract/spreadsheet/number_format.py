@@ -53,6 +53,7 @@ class NumberFormat:
         text = sections.pop() if len(sections) > 3 or "@" in sections[-1] else ["@"]
         self._around_text = "".join("\0" if token == "@" else literal(token) for token in text)
         self._sections = [_section(tokens, at, len(sections), from_1904) for at, tokens in enumerate(sections)]
+        self.is_general = code.lower() in ("", "general")
         self.shows_whole_date = all(re.search(letters, code, re.IGNORECASE) for letters in ("yy", "m", "d"))
 
     def number(self, value: float) -> str:
@@ -77,7 +78,9 @@ def number_format(code: str, from_1904: bool = False) -> NumberFormat:
 
 def general(value: float) -> str:
     """Write all the 15 digits that Excel keeps. How many it shows depends on the column's width."""
-    shown = f"{math.nextafter(value, 2 * value) or 0:.15g}"  # one step outward, so that a half is rounded up
+    if value % 1 == 0 and -1e15 < value < 1e15:
+        return str(int(value))
+    shown = f"{math.nextafter(value, 2 * value):.15g}"  # one step outward, so that a half is rounded up
     if "e" not in shown:
         return shown
     return f"{Decimal(shown):f}" if 1e-9 <= abs(value) < 1 else shown.upper()

@@ -1,5 +1,6 @@
 """OpenDocument spreadsheets, which store each cell's text as it was displayed."""
 
+import re
 from collections.abc import Iterator
 
 from dedup.extract import xml
@@ -15,8 +16,11 @@ from dedup.extract.spreadsheet.streaming import streamed
 _SHEET, _COLUMN, _ROW, _PARAGRAPH = TABLE + "table", TABLE + "table-column", TABLE + "table-row", TEXT + "p"
 _STYLE_NAME, _FORMULA, _REPEATED = TABLE + "style-name", TABLE + "formula", TABLE + "number-columns-repeated"
 _VALUE, _COMMENT = OFFICE + "value", OFFICE + "annotation"
-_OTHER_VALUES = tuple(f"{OFFICE}{kind}-value" for kind in ("date", "time", "boolean", "string"))
+_TYPE = OFFICE + "value-type"
+_VALUE_BY_TYPE = {kind: f"{OFFICE}{kind}-value" for kind in ("date", "time", "boolean", "string")}
+_BLOCKS = (_PARAGRAPH, TEXT + "h", TEXT + "list")
 _CONDITION = STYLE + "condition"
+_DAY = re.compile(r"\d\d(\d\d)-(\d\d)-(\d\d)")
 _CELL_BYTES = 50
 _GAPS = (TEXT + "s", TEXT + "tab", TEXT + "line-break")
 _FIELDS = tuple(
@@ -95,7 +99,7 @@ class _Reader:
 
     def _read_row(self, row: xml.Element, grid: Grid) -> None:
         repeats = int(row.get(TABLE + "number-rows-repeated", 1))
-        if repeats > 1 and not any(len(cell) or cell.get(OFFICE + "value-type") for cell in row):
+        if repeats > 1 and not any(len(cell) or cell.get(_TYPE) for cell in row):
             repeats = 1  # the rest of the sheet, up to its millionth row
         for repeat in range(repeats):
             grid.start_row(row.get(TABLE + "visibility", "visible") != "visible")
@@ -106,16 +110,20 @@ class _Reader:
                 column += count
 
     def _read_cell(self, cell: xml.Element, grid: Grid, column: int, count: int, repeats: int) -> None:
-        style = cell.get(_STYLE_NAME) or next(iter(self._column_styles[column : column + 1]), None)
+        own_style = cell.get(_STYLE_NAME)
+        style = own_style or (self._column_styles[column] if column < len(self._column_styles) else None)
         font, paragraphs = self._styles.font(style), []
         for child in cell.iterchildren("{*}*"):
-            if child.tag not in (_PARAGRAPH, TEXT + "h", TEXT + "list"):
+            if child.tag not in _BLOCKS:
                 self._read_drawing(child, grid)
             else:
                 paragraphs.append("".join(self._pieces(child, font)) if len(child) else font.show(child.text or ""))
         number, formula = cell.get(_VALUE), cell.get(_FORMULA)
         value = float(number) if number and is_number(number) else None
-        unformatted = general(value) if value is not None else next(filter(None, map(cell.get, _OTHER_VALUES)), "")
+        if value is not None:
+            unformatted = "" if paragraphs else general(value)
+        else:
+            unformatted = cell.get(_VALUE_BY_TYPE.get(cell.get(_TYPE), _VALUE), "")
         shown = " ".join(paragraphs) if paragraphs else font.show(unformatted)
         formula = formula and normal_form(formula)
         # A few bytes can ask for billions of cells, so copies count as if they had been spelled out.
@@ -128,10 +136,9 @@ class _Reader:
             grid.add_text(at, shown)
             if value is not None and not formula:
                 grid.note_exact_value(value, shown)
-            elif not formula and unformatted not in shown:
+            elif not formula and not _shows_whole(unformatted, shown):
                 grid.note("other", unformatted)
-        fill = self._styles.fill(style)
-        if cell.get(_STYLE_NAME) and (fill or grid.fills.of_columns):
+        if own_style and ((fill := self._styles.fill(own_style)) or grid.fills.of_columns):
             grid.fills.of_row.append((column, column + count, fill))
 
     def _pieces(self, element: xml.Element, font: Font, left_out: tuple[str, ...] = ()) -> Iterator[str]:
@@ -168,3 +175,12 @@ class _Reader:
             if name not in _HARMLESS and not element.get(TABLE + "name", "").startswith(("_xl", "Excel_BuiltIn")):
                 values = sorted(value for key, value in element.items() if not key.endswith(_UNSTABLE))
                 self._extras.add("other", [(name, values, (element.text or "").strip())])
+
+
+def _shows_whole(value: str, shown: str) -> bool:
+    """Tell whether a cell's text gives all of its value. A day does in any order, and with a short year."""
+    if day := _DAY.fullmatch(value):
+        numbers = {int(digits[-2:]) for digits in re.findall(r"\d+", shown)}
+        has_month = int(day[2]) in numbers or any(map(str.isalpha, shown))
+        return has_month and {int(day[1]), int(day[3])} <= numbers
+    return value.lower() in shown.lower()

@@ -76,5 +76,6 @@ def _grid(sheet: Any, records: SheetRecords, styles: dict[int, CellStyle], fonts
                 grid.add_text(column, style.font.show(str(bool(value)).upper()))
             elif kind == xlrd.XL_CELL_ERROR:
                 grid.add_text(column, xlrd.error_text_from_code.get(value, "#N/A"))
-            grid.fills.paint_cell(column, style.fill)
+            if style.fill:
+                grid.fills.of_row.append((column, column + 1, style.fill))
     return grid

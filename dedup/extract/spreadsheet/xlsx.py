@@ -75,6 +75,7 @@ class _SheetReader:
         grid.start_row(row.get("hidden") in ON)
         if row.get("customFormat") in ON:
             grid.fills.of_row.append((0, LAST_COLUMN, styles.get(row.get("s"), _NO_STYLE).fill))
+        is_painted = bool(grid.fills.of_row or grid.fills.of_columns)  # so that a cell without a colour counts too
         for cell in row.iterchildren("{*}c"):
             attribute = cell.get
             address = attribute("r")
@@ -91,7 +92,8 @@ class _SheetReader:
                     value = string_of(child)
             if value:
                 self._read_value(column, attribute("t", "n"), value, style, computed)
-            grid.fills.paint_cell(column, style.fill)
+            if style.fill or is_painted:
+                grid.fills.of_row.append((column, column + 1, style.fill))
 
     def _read_formula(self, element: xml.Element, column: int) -> bool:
         formula = normal_form(element.text, self._row, column) if element.text else ""
