@@ -28,7 +28,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     documents.Traits: (
         "signature comments tracked_changes opaque pictures headers_footers formulas charts attachments links remarks "
         "other formatting",
-        "",
+        "printed_words",
     ),
     documents.WikiPage: ("wiki space id", ""),
     findings.Pair: ("a b relation score crowd difference overlap", ""),

@@ -12,7 +12,8 @@ from dedup.analysis.vectors import default_corpus_model, vectors_by_model
 from dedup.errors import DedupError, UsageError
 from dedup.files import printable
 from dedup.findings.descriptions import describe
-from dedup.findings.differences import difference, is_printed
+from dedup.findings.differences import difference
+from dedup.findings.print_layout import printout_of
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.index import has_index, open_index, scans
 from dedup.index.scopes import last_scan
@@ -55,7 +56,7 @@ def compare_files(first: str, second: str, settings: Settings) -> Comparison:
             compute = ResultCache(None, runner, {-1: stored[0].packed, -2: stored[1].packed}).by_row([-1, -2])
             trimmed, vectors = vectors_by_model(corpus, corpus_model or default_corpus_model(settings.match), compute)
             score = float(cosines(vectors, np.array([0]), np.array([1]))[0])
-            measured = Evidence(score, difference(a.text, b.text, *map(is_printed, documents)))
+            measured = Evidence(score, difference(a.text, b.text, printout_of(*documents)))
             pair = matching_pair(documents, 0, 1, measured, method)
         if pair is None:
             for match in find_contained(trimmed, postings_of(corpus), [], settings.match.contains, compute):

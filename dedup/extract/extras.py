@@ -6,12 +6,13 @@ when the file is saved again: a picture's checksum and not its name, a chart's f
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 from urllib.parse import unquote
 
 import xxhash
 
 from dedup.model.documents import Traits
+from dedup.text.word_sets import packed_words
 
 ExtraKind = Literal[
     "pictures", "headers_footers", "formulas", "charts", "attachments", "links", "remarks", "other", "formatting"
@@ -55,7 +56,9 @@ class Extras:
             setattr(self, flag, getattr(self, flag) or getattr(other, flag))
 
     def traits(self) -> Traits | None:
-        digests: dict[str, str] = {kind: _digest(values) for kind, values in self._values.items() if values}
+        digests: dict[str, Any] = {kind: _digest(values) for kind, values in self._values.items() if values}
+        if printed := [*self._values.get("headers_footers", ()), *self._values.get("charts", ())]:
+            digests["printed_words"] = packed_words(printed)
         traits = Traits(self.signature, self.comments, self.tracked_changes, self.opaque, **digests)
         return None if traits == Traits() else traits
 

@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dedup.extract.formats import Editability, format_named
 from dedup.findings.alignment import align
 from dedup.findings.edits import FIELD_OF_ROLE, FoundEdits, add_edits, classify
 from dedup.findings.facts import WordRole, Words, decimal_mark, words_of
 from dedup.findings.labels import VersionLabel, labels_in
 from dedup.findings.numbering import Numbering, numbering_of
-from dedup.findings.print_layout import layout_words
+from dedup.findings.print_layout import Printout, layout_words, printout_of
 from dedup.model.documents import Document
 from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask, Job
@@ -34,10 +33,10 @@ class _Side(NamedTuple):
     labels: list[list[VersionLabel]]  # by sentence
 
 
-def difference(a: str, b: str, a_is_printed: bool = False, b_is_printed: bool = False) -> Difference:
-    """Return how b differs from a. If just one of them is printed, what its layout explains is no difference."""
+def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
+    """Return how b differs from a. Where one is a PDF and the other not, what its layout explains is no difference."""
     found = FoundEdits(defaultdict(list), set())
-    in_a, in_b = _sentences(a, b, a_is_printed != b_is_printed), _sentences(b, a, a_is_printed != b_is_printed)
+    in_a, in_b = _sentences(a, b, printout is not None), _sentences(b, a, printout is not None)
     changed = [
         span
         for span in align(in_a, in_b)
@@ -51,10 +50,10 @@ def difference(a: str, b: str, a_is_printed: bool = False, b_is_printed: bool = 
     if a_numbering.paragraphs == b_numbering.paragraphs and not moved:  # nothing has pushed a label along
         a_numbering, b_numbering = (it._replace(labels={}, notes=set()) for it in (a_numbering, b_numbering))
     old, new = _sides(in_a, a_ranges, moved, a_numbering, a), _sides(in_b, b_ranges, moved, b_numbering, b)
-    if b_is_printed and not a_is_printed:
-        old, new = _without_layout(old, new, a, b, found)
-    elif a_is_printed and not b_is_printed:
-        new, old = _without_layout(new, old, b, a, found)
+    if printout and printout.is_second:
+        old, new = _without_layout(old, new, a, b, printout, found)
+    elif printout:
+        new, old = _without_layout(new, old, b, a, printout, found)
     for old_side, new_side in zip(old, new, strict=True):
         _compare(old_side, new_side, found)
     if bool(split_notes(a)[1]) != bool(split_notes(b)[1]):
@@ -74,12 +73,8 @@ def difference(a: str, b: str, a_is_printed: bool = False, b_is_printed: bool = 
 DIFFERENCE = CachedTask("difference", difference, Difference, version=2, with_notes=True)
 
 
-def is_printed(document: Document) -> bool:
-    return format_named(document.format).editability is Editability.FIXED
-
-
 def difference_job(texts: tuple[int, int], a: Document, b: Document) -> Job:
-    return Job(texts, (is_printed(a), is_printed(b)))
+    return Job(texts, (printout_of(a, b),))
 
 
 def _sentences(text: str, other: str, one_is_printed: bool) -> list[str]:
@@ -126,11 +121,16 @@ def _sides(
 
 
 def _without_layout(
-    source: list[_Side], printed: list[_Side], source_text: str, printed_text: str, found: FoundEdits
+    source: list[_Side],
+    printed: list[_Side],
+    source_text: str,
+    printed_text: str,
+    printout: Printout,
+    found: FoundEdits,
 ) -> Sequence[list[_Side]]:
     source_lines = source_text.split("\n") + sentence_per_line(source_text).split("\n")
     of_source, of_print = ([side.words for side in sides] for sides in (source, printed))
-    explained = layout_words(of_source, of_print, source_lines, printed_text.split("\n"))
+    explained = layout_words(of_source, of_print, source_lines, printed_text.split("\n"), printout)
     if any(explained):
         found.flags.add("laid_out")
     return [

@@ -40,7 +40,7 @@ def classify(old: Words, new: Words, span: Span, found: FoundEdits) -> None:
         found.edits["marks"].append(edit)
         return
     separator = " " if WordRole.NUMBER in roles else ""
-    if _is_unit(old, before) and _is_unit(new, after):
+    if _is_unit(old, before) and _is_unit(new, after) and edit[0] != edit[1]:
         before, after = [before[0] - 1, *before], [after[0] - 1, *after]
         found.edits["numbers"].append((_quote(old, before), _quote(new, after)))
         return
@@ -83,7 +83,12 @@ def _is_unit(words: Words, stretch: list[int]) -> bool:
 
 
 def _numbers_in(words: Words, stretch: list[int], roles: list[WordRole]) -> list[str]:
-    return [words.found[at][0] for at, kind in zip(stretch, roles, strict=True) if kind is WordRole.NUMBER]
+    numbers: list[str] = []
+    for at, role in zip(stretch, roles, strict=True):
+        if role is WordRole.NUMBER:
+            is_power = numbers and words.keys[at].startswith("^")
+            numbers.append(numbers.pop() + words.found[at][0] if is_power else words.found[at][0])
+    return numbers
 
 
 def _quote(words: Words, stretch: list[int]) -> str:

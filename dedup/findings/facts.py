@@ -108,7 +108,7 @@ def _mark_units_and_powers(found: list[re.Match[str]], keys: list[str]) -> None:
     for at, (number, word) in enumerate(pairwise(found), 1):
         if number[0][-1].isdecimal():
             if word[0] == unit_at(word.string, number.end()):
-                keys[at] = word[0]
+                keys[at] = unicodedata.normalize("NFKC", word[0])
             elif word.start() == number.end() and word[0][-1] in RAISED_DIGITS:
                 keys[at] = "^" + keys[at]
 

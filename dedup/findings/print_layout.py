@@ -9,15 +9,39 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from dedup.extract.formats import Editability, format_named
 from dedup.findings.alignment import Span, align
 from dedup.findings.facts import WordRole, Words
+from dedup.model.documents import Document, Traits
 from dedup.text.marks import is_tick
+from dedup.text.word_sets import unpacked_words, word_hashes
 
 _RUNS = (6, 3, 2, 1)  # words; longer runs are paired first, so that what remains is what has changed
 _LONGEST_WORD = 60
+_LONGEST_FIGURE = 6  # characters; a shorter number is never broken over two lines
 _LETTERS = re.compile(r"[^\W_]+")
 
 Place = tuple[int, int]  # of a word: the number of its stretch, and its number in that
+
+
+class Printout(NamedTuple):
+    """What is known of a PDF and a file of another format, beside their texts."""
+
+    is_second: bool  # the PDF is b
+    beside_source: bytes = b""  # see `Traits.printed_words`
+    beside_print: bytes = b""
+    has_charts: bool = False  # the source does, so the PDF has the numbers on their axes
+
+
+def is_printed(document: Document) -> bool:
+    return format_named(document.format).editability is Editability.FIXED
+
+
+def printout_of(a: Document, b: Document) -> Printout | None:
+    if is_printed(a) == is_printed(b):
+        return None
+    source, printed = (it.traits or Traits() for it in ((a, b) if is_printed(b) else (b, a)))
+    return Printout(is_printed(b), source.printed_words, printed.printed_words, bool(source.charts))
 
 
 class _Unmatched(NamedTuple):
@@ -28,7 +52,11 @@ class _Unmatched(NamedTuple):
 
 
 def layout_words(
-    source: Sequence[Words], printed: Sequence[Words], source_lines: Sequence[str], printed_lines: Sequence[str]
+    source: Sequence[Words],
+    printed: Sequence[Words],
+    source_lines: Sequence[str],
+    printed_lines: Sequence[str],
+    printout: Printout,
 ) -> tuple[set[Place], set[Place]]:
     """Return the words of the source and of the PDF that the layout explains, given their changed stretches."""
     in_source: list[_Unmatched] = []
@@ -44,8 +72,15 @@ def layout_words(
     _pair_pieces(printed, in_print, of_print, source, in_source, of_source)
     of_print |= set(_counters(printed, _left(in_print, of_print)))
     of_print |= set(_repeats(printed, _left(in_print, of_print), source_lines, printed_lines))
-    of_source |= set(_bullets(source, in_source, source_lines))
-    of_print |= set(_bullets(printed, in_print, printed_lines))
+    of_source |= set(_margins(source, _left(in_source, of_source), printout.beside_print, figures=False))
+    of_print |= set(_margins(printed, _left(in_print, of_print), printout.beside_source, printout.has_charts))
+    in_source, in_print = _left(in_source, of_source), _left(in_print, of_print)
+    # A tick is a bullet too, unless it may have taken the place of another.
+    ticks = not all(
+        any(is_tick(key) for key, _ in _keyed(*side)) for side in ((source, in_source), (printed, in_print))
+    )
+    of_source |= set(_bullets(source, in_source, source_lines, ticks))
+    of_print |= set(_bullets(printed, in_print, printed_lines, ticks))
     return of_source, of_print
 
 
@@ -111,7 +146,10 @@ def _pair_pieces(
     for key, place in _keyed(broken, _left(in_broken, of_broken)):
         pieces[key].append(place)
     for key, place in _keyed(whole, _left(in_whole, of_whole)):
-        for head, tail in ((key[:at], key[at:]) for at in range(1, min(len(key), _LONGEST_WORD) * key.isalpha())):
+        for head, tail in (
+            (key[:at], key[at:])
+            for at in range(1, min(len(key), _LONGEST_WORD) * (key.isalpha() or len(key) > _LONGEST_FIGURE))
+        ):
             if head != tail and pieces.get(head) and pieces.get(tail):
                 of_whole.add(place)
                 of_broken.update((pieces[head].pop(), pieces[tail].pop()))
@@ -130,6 +168,8 @@ def _counters(printed: Sequence[Words], unmatched: list[_Unmatched]) -> Iterator
             first_seen[value] = place
             if value - 1 in first_seen:
                 yield from (first_seen[value - 1], place)
+            elif printed[place[0]].found[place[1]].string == key and len(key) < 3:  # the reader has dropped the others
+                yield place
 
 
 def _repeats(
@@ -155,18 +195,32 @@ def _repeats(
             start = max(end, start + 1)
 
 
+def _margins(side: Sequence[Words], unmatched: list[_Unmatched], beside: bytes, figures: bool) -> Iterator[Place]:
+    """Yield what the other file has outside its text, as a header is, where that begins or ends a sentence here."""
+    known = unpacked_words(beside)
+    for stretch, indices in unmatched if known or figures else ():
+        words = side[stretch]
+        for _, in_sentence in groupby(indices, words.sentences.__getitem__):
+            run = list(in_sentence)
+            hashes = word_hashes(" ".join(words.found[at][0] for at in run))
+            at_an_end = words.found[run[0]].start() <= 1 or _ends_line(words, run[-1])
+            is_fact = len(run) == 1 and words.role(run[0]) is WordRole.NEGATION
+            if at_an_end and hashes <= known and (hashes or figures) and not is_fact:
+                yield from ((stretch, at) for at in run)
+
+
 def _letters(text: str) -> str:
     return "".join(_LETTERS.findall(text)).casefold() or text
 
 
 def _ends_line(words: Words, at: int) -> bool:
-    return words.found[at].end() == len(words.found[at].string)
+    return words.found[at].end() >= len(words.found[at].string) - 1
 
 
-def _bullets(side: Sequence[Words], unmatched: list[_Unmatched], lines: Sequence[str]) -> Iterator[Place]:
+def _bullets(side: Sequence[Words], unmatched: list[_Unmatched], lines: Sequence[str], ticks: bool) -> Iterator[Place]:
     """Yield the signs that lead lines. Word sets the letter o as a bullet."""
     leading = {line[:1] for line in lines if line[1:2] == " " or not line[:1].isalnum()}
     for key, (stretch, at) in _keyed(side, unmatched):
         sign = side[stretch].found[at][0]
-        if sign in leading and not is_tick(sign) and (key == "o" or side[stretch].role(at) is WordRole.MARK):
+        if sign in leading and (ticks or not is_tick(sign)) and (key == "o" or side[stretch].role(at) is WordRole.MARK):
             yield stretch, at

@@ -78,6 +78,9 @@ class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
     remarks: str = ""  # what the comments and tracked changes say
     other: str = ""  # all else that is not known to be harmless
     formatting: str = ""  # the colours and places of things, which can be compared only where the texts are equal
+    printed_words: bytes = (
+        b""  # of its headers, footers and charts, which a PDF may have in its text: see `word_sets.py`
+    )
 
     @property
     def digest(self) -> str:

@@ -52,8 +52,8 @@ def with_notes(slides: str, notes: str) -> str:
 
 
 def split_notes(text: str) -> tuple[str, str]:
-    slides, _, notes = text.partition(f"\n{NOTES_HEADING}\n")
-    return slides, notes
+    slides, _, notes = text.partition(f"{NOTES_HEADING}\n")
+    return (slides.removesuffix("\n"), notes) if notes else (text, "")
 
 
 def matched_part(text: str) -> str:

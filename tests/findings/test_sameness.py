@@ -12,6 +12,8 @@ import pytest
 from dedup.findings.advice import differs_in_facts
 from dedup.findings.descriptions import describe_difference
 from dedup.findings.differences import difference
+from dedup.findings.print_layout import Printout
+from dedup.text.word_sets import packed_words
 from tests.extract.builders import presentation, shape, slide, zipped
 from tests.extract.office_documents import MAKERS, features, links, made
 from tests.extract.outcomes import content
@@ -175,8 +177,17 @@ def test_a_pdfs_layout_is_no_difference_and_hides_none(seed):
     fee = "The fee is {} euros and the fine is {} euros in all cases."
     source = "\n".join([*lines[:3], "Item", "Owner", "State", *cells, *lines[3:], fee.format(40, 90)])
     same, swapped = (laid_out(cells, [*lines, fee.format(*amounts)], rng) for amounts in ((40, 90), (90, 40)))
-    assert not FALSE_DIFFERENCE.search(describe_difference(difference(source, same, False, True)))
-    assert describe_difference(difference(swapped, source, True, False)) == "numbers differ: 90 → 40, 40 → 90"
+    assert not FALSE_DIFFERENCE.search(describe_difference(difference(source, same, Printout(is_second=True))))
+    assert (
+        describe_difference(difference(swapped, source, Printout(is_second=False)))
+        == "numbers differ: 90 → 40, 40 → 90"
+    )
+
+
+def test_a_header_that_stays_in_a_pdfs_text_is_no_difference():
+    printout = Printout(True, beside_source=packed_words(["Acme Ltd, staff handbook, page"]))
+    found = difference(prose(1), f"Acme Ltd, staff handbook, page 1\n{prose(1)}\nAcme pays no overtime.", printout)
+    assert found.only_in_b.examples == (("", "Acme pays no overtime."),)
 
 
 def test_a_label_that_only_one_text_has_is_quoted_as_it_stands():
