@@ -107,10 +107,10 @@ def words_of(sentences: list[str], decimal_mark: str) -> Words:
 def _mark_units_and_powers(found: list[re.Match[str]], keys: list[str]) -> None:
     for at, (number, word) in enumerate(pairwise(found), 1):
         if number[0][-1].isdecimal():
-            if word[0] == unit_at(word.string, number.end()):
+            if word[0][-1] in RAISED_DIGITS:
+                keys[at] = "^" * (word.start() == number.end()) + keys[at]
+            elif word[0] == unit_at(word.string, number.end()):
                 keys[at] = unicodedata.normalize("NFKC", word[0])
-            elif word.start() == number.end() and word[0][-1] in RAISED_DIGITS:
-                keys[at] = "^" + keys[at]
 
 
 def _mark_struck(found: list[re.Match[str]], keys: list[str]) -> tuple[list[re.Match[str]], list[str]]:

@@ -5,7 +5,7 @@ A PDF gives columns, cells, boxes and notes in another order, repeats headings, 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -68,8 +68,6 @@ def layout_words(
                 in_source.append(_Unmatched(number, list(range(span.a_start, span.a_end))))
                 in_print.append(_Unmatched(number, list(range(span.b_start, span.b_end))))
     of_source, of_print = _moved(source, printed, in_source, in_print)
-    _pair_pieces(source, in_source, of_source, printed, in_print, of_print)
-    _pair_pieces(printed, in_print, of_print, source, in_source, of_source)
     of_print |= set(_counters(printed, _left(in_print, of_print)))
     of_print |= set(_repeats(printed, _left(in_print, of_print), source_lines, printed_lines))
     of_source |= set(_margins(source, _left(in_source, of_source), printout.beside_print, figures=False))
@@ -102,6 +100,9 @@ def _moved(
     of_source: set[Place] = set()
     of_print: set[Place] = set()
     for length in _RUNS:
+        if length == 1:  # before single words, as a piece of a word may be a word too
+            _pair_pieces(source, in_source, of_source, printed, in_print, of_print)
+            _pair_pieces(printed, in_print, of_print, source, in_source, of_source)
         waiting: defaultdict[tuple[str, ...], list[list[Place]]] = defaultdict(list)
         for keys, places in _runs(source, _left(in_source, of_source)[::-1], length):
             waiting[keys].append(places)
@@ -141,19 +142,30 @@ def _pair_pieces(
     in_broken: list[_Unmatched],
     of_broken: set[Place],
 ) -> None:
-    """Add the words that one side has whole and the other in two pieces, as in a narrow cell, to both sets."""
+    """Add the words that one side has whole and the other in pieces, as in a narrow cell, to both sets."""
     pieces: defaultdict[str, list[Place]] = defaultdict(list)
     for key, place in _keyed(broken, _left(in_broken, of_broken)):
         pieces[key].append(place)
+    also_whole = Counter({key: len(places) for key, places in pieces.items()})
     for key, place in _keyed(whole, _left(in_whole, of_whole)):
-        for head, tail in (
-            (key[:at], key[at:])
-            for at in range(1, min(len(key), _LONGEST_WORD) * (key.isalpha() or len(key) > _LONGEST_FIGURE))
-        ):
-            if head != tail and pieces.get(head) and pieces.get(tail):
+        also_whole[key] -= 1
+        if also_whole[key] < 0 and (key.isalpha() or len(key) > _LONGEST_FIGURE) and len(key) < _LONGEST_WORD:
+            needed = Counter(_cut_into(key, pieces))
+            if needed and all(len(pieces[piece]) >= count for piece, count in needed.items()):
                 of_whole.add(place)
-                of_broken.update((pieces[head].pop(), pieces[tail].pop()))
-                break
+                of_broken.update(pieces[piece].pop() for piece in needed.elements())
+
+
+def _cut_into(word: str, pieces: Mapping[str, list[Place]]) -> list[str]:
+    """Cut a word into the longest of these pieces, or return none."""
+    found, rest = [], word
+    while rest:
+        ends = range(min(len(rest), len(word) - 1), 0, -1)
+        if not (piece := next((rest[:end] for end in ends if pieces.get(rest[:end])), "")):
+            return []
+        found.append(piece)
+        rest = rest[len(piece) :]
+    return found
 
 
 def _keyed(side: Sequence[Words], unmatched: list[_Unmatched]) -> Iterator[tuple[str, Place]]:
