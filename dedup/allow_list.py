@@ -27,7 +27,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     ),
     documents.Traits: (
         "signature comments tracked_changes opaque pictures headers_footers formulas charts attachments links remarks "
-        "other formatting",
+        "sheet_names other formatting",
         "printed_words",
     ),
     documents.WikiPage: ("wiki space id", ""),

@@ -15,8 +15,9 @@ from dedup.model.documents import Traits
 from dedup.text.word_sets import packed_words
 
 ExtraKind = Literal[
-    "pictures", "headers_footers", "formulas", "charts", "attachments", "links", "remarks", "other", "formatting"
-]
+    "pictures", "headers_footers", "formulas", "charts", "attachments", "links", "remarks", "other", "formatting",
+    "sheet_names",
+]  # fmt: skip
 EXTRA_KINDS: tuple[ExtraKind, ...] = get_args(ExtraKind)
 _NOT_SHOWN = ("mailto:", "https://", "http://", "www.")  # programs add these to an address that was typed
 

@@ -34,6 +34,7 @@ _IDML = b"application/vnd.adobe.indesign-idml-package"
 _UNPACK = "It is an archive of a kind that is not read. Unpack it, or pack it as a ZIP file."
 _NO_DOCUMENT = "It is not a text document. Exclude such files to shorten this list."
 _OFFICE = ("pictures", "links", "attachments", "formulas", "charts", "remarks")
+_SHEETS = (*_OFFICE, "sheet_names")
 _FIXED, _SOURCE = Editability.FIXED, Editability.SOURCE
 
 FORMATS = {
@@ -87,17 +88,17 @@ FORMATS = {
         zip_mimetypes=(_ODF + b"presentation",),
     ),
     "xlsx": Format(
-        "Excel", "spreadsheet", 1, editability=_SOURCE, holds=_OFFICE, zip_parts=("xl/workbook.xml", "xl/workbook.bin")
+        "Excel", "spreadsheet", 1, editability=_SOURCE, holds=_SHEETS, zip_parts=("xl/workbook.xml", "xl/workbook.bin")
     ),
     "xls": Format(
-        "Excel 97 to 2003", "spreadsheet", 1, uses=("xlsx",), holds=_OFFICE, ole_streams=("workbook", "book")
+        "Excel 97 to 2003", "spreadsheet", 1, uses=("xlsx",), holds=_SHEETS, ole_streams=("workbook", "book")
     ),
     "ods": Format(
         "OpenDocument spreadsheet",
         "spreadsheet",
         1,
         uses=("xlsx",),
-        holds=_OFFICE,
+        holds=_SHEETS,
         zip_mimetypes=(_ODF + b"spreadsheet",),
     ),
     # `sources/containers/wikis/` reads these.

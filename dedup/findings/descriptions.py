@@ -16,6 +16,7 @@ _TRAIT_NAMES = {  # where one file has it, and where both have it but not the sa
     "tracked_changes": ("tracked changes", ""),
     "pictures": ("pictures", "other pictures"),
     "formulas": ("formulas", "other formulas"),
+    "sheet_names": ("named sheets", "other sheet names"),
     "charts": ("charts", "other charts"),
     "attachments": ("attached or embedded files", "other attached or embedded files"),
     "links": ("links", "links lead elsewhere"),

@@ -7,7 +7,10 @@ from dedup.model.documents import Document, Traits
 
 _NONE = Traits()
 _FLAGS = ("signature", "comments", "tracked_changes")
-_KINDS = ("pictures", "formulas", "charts", "attachments", "links", "remarks", "headers_footers", "other", "formatting")
+_KINDS = (
+    "sheet_names", "pictures", "formulas", "charts", "attachments", "links", "remarks", "headers_footers", "other",
+    "formatting",
+)  # fmt: skip
 
 
 def differing_traits(a: Document, b: Document) -> list[str]:
@@ -45,6 +48,6 @@ def _differing_kinds(a: Document, b: Document) -> Iterator[str]:
             yield kind
         elif all(kind in format.holds for format in formats):
             # Each format stores the other kinds in its own way, so only their presence can be compared.
-            is_portable = kind == "links" or (kind == "pictures" and is_one_medium)
+            is_portable = kind in ("links", "sheet_names") or (kind == "pictures" and is_one_medium)
             if is_portable or not (ours and theirs):
                 yield kind

@@ -73,6 +73,7 @@ class Traits(Struct, frozen=True, omit_defaults=True, gc=False):
     headers_footers: str = ""
     formulas: str = ""
     charts: str = ""
+    sheet_names: str = ""
     attachments: str = ""  # and embedded files
     links: str = ""  # their targets
     remarks: str = ""  # what the comments and tracked changes say

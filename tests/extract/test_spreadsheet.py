@@ -165,6 +165,11 @@ def with_sheet(sheet_xml):
     return zipped(parts | {"xl/worksheets/sheet1.xml": f"{start}{sheet_xml}</worksheet>"})
 
 
+def test_sheet_names_are_compared_across_formats():
+    january = content(xlsx(lambda *_: None)).traits.sheet_names
+    assert [content(ods("", name)).traits.sheet_names == january for name in ("January", "February")] == [True, False]
+
+
 def test_a_shared_formula_is_the_same_as_its_copies():
     def sheet(first, second):
         return with_sheet(f"<sheetData><row><c>{first}<v>1</v></c><c>{second}<v>1</v></c></row></sheetData>")

@@ -126,7 +126,8 @@ class Grid:
         for kind, digest in self._digests.items():
             extras.add(kind, [(position, digest.hexdigest())])
         if (text or self._digests) and not _DEFAULT_NAME.fullmatch(self.name):
-            extras.add("other", [(position, self.name)])  # not text, since a PDF or CSV of the sheet lacks it
+            # Not text, since a PDF or CSV of the sheet lacks it.
+            extras.add("sheet_names" if text else "other", [(position, self.name)])
         return text
 
     def _lines(self, used: list[int]) -> list[str]:
