@@ -5,7 +5,7 @@ office_oxide gives no automatic numbers, symbols or ticks, so it reads only the 
 
 from dedup.extract.content import Content
 from dedup.extract.doc.document import read_document
-from dedup.extract.doc.file import STREAMS, WordFile, is_word_97
+from dedup.extract.doc.file import STREAMS, DocFile, is_word_97
 from dedup.extract.ole import Container
 from dedup.settings import ReadSettings
 
@@ -16,5 +16,5 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         from dedup.extract import legacy_office
 
         return legacy_office.read(data, settings)
-    text, extras = read_document(WordFile(main, container))
+    text, extras = read_document(DocFile(main, container))
     return container.content("doc", text, extras, read=STREAMS)

@@ -8,9 +8,9 @@ from msgspec import Struct
 from dedup.extract import office_art
 from dedup.extract.doc import objects
 from dedup.extract.doc import properties as codes
-from dedup.extract.doc.file import Table, WordFile, number, ranges
-from dedup.extract.doc.numbering import Numbering, spelled_as
-from dedup.extract.doc.paragraphs import Paragraph, Text
+from dedup.extract.doc.file import DocFile, DocTable, number, ranges
+from dedup.extract.doc.numbering import DocNumbering, spelled_as
+from dedup.extract.doc.paragraphs import DocParagraph, DocText
 from dedup.extract.doc.properties import Properties
 from dedup.extract.extras import Extras
 from dedup.extract.field_codes import add_field_codes, symbol_of
@@ -27,13 +27,13 @@ _SUPERSCRIPT = 1
 _NO_COLOUR = (0, 0xFF000000, 0xFFFFFF)
 
 
-class _Field(Struct):
+class _OpenField(Struct):
     code: str = ""
     in_result: bool = False
 
 
-def read_document(file: WordFile) -> tuple[str, Extras]:
-    reader = _Reader(file)
+def read_document(file: DocFile) -> tuple[str, Extras]:
+    reader = _StoryReader(file)
     extras = reader.extras
     text = tidy("\n".join(map(reader.text_of, ("body", "boxes", "footnotes", "endnotes"))))
     extras.add_headers_footers(tidy(reader.text_of(story)) for story in ("headers", "boxes in headers"))
@@ -45,16 +45,16 @@ def read_document(file: WordFile) -> tuple[str, Extras]:
     return text, extras
 
 
-class _Reader:
-    def __init__(self, file: WordFile) -> None:
+class _StoryReader:
+    def __init__(self, file: DocFile) -> None:
         self.extras = Extras()
         self.field_codes: list[str] = []
         self.set_apart: defaultdict[str, list[str]] = defaultdict(list)  # text by its colour, or as hidden or changed
-        self._file, self._text, fonts = file, Text(file), codes.fonts_in(file)
+        self._file, self._text, fonts = file, DocText(file), codes.fonts_in(file)
         self._symbol_fonts = {index: name for index, name in fonts.items() if is_symbol_font(name)}
-        self._numbering = Numbering(file, self._symbol_fonts)
-        self._footnote_places = {first for first, _, _ in ranges(file.table(Table.FOOTNOTE_MARKS), 2)}
-        self._story, self._fields, self._marks = Story(), list[_Field](), Counter[str]()
+        self._numbering = DocNumbering(file, self._symbol_fonts)
+        self._footnote_places = {first for first, _, _ in ranges(file.table(DocTable.FOOTNOTE_MARKS), 2)}
+        self._story, self._fields, self._marks = Story(), list[_OpenField](), Counter[str]()
 
     def text_of(self, story: str) -> str:
         self._story, self._fields, self._marks = Story(story), [], Counter()
@@ -63,7 +63,7 @@ class _Reader:
         # In a field that never ends, what looked like its code may be ordinary text.
         return self._story.text() + join_surrogates("".join(field.code for field in self._fields))
 
-    def _read_paragraph(self, paragraph: Paragraph) -> None:
+    def _read_paragraph(self, paragraph: DocParagraph) -> None:
         story, (runs, properties) = self._story, paragraph
         last, label = runs[-1].properties, ""
         if properties.get(codes.LIST) and not (last.get(codes.DELETED) or last.get(codes.HIDDEN)):
@@ -104,7 +104,7 @@ class _Reader:
 
     def _step_through_field(self, mark: str, gone: str) -> None:
         if mark == _FIELD:
-            self._fields.append(_Field())
+            self._fields.append(_OpenField())
         elif self._fields and mark == _RESULT:
             self._fields[-1].in_result = True
         elif self._fields:
@@ -131,7 +131,7 @@ class _Reader:
         kind = story = self._story.destination
         if story == "body":
             kind = "footnotes" if position in self._footnote_places else "endnotes"
-        settings, is_endnote = self._file.table(Table.SETTINGS), kind == "endnotes"
+        settings, is_endnote = self._file.table(DocTable.SETTINGS), kind == "endnotes"
         count = (number(settings, 52 if is_endnote else 2) >> 2 or 1) + self._marks[kind]
         self._marks[kind] += 1
         mark = raised(spelled_as(number(settings, 494 if is_endnote else 492), count))

@@ -13,7 +13,7 @@ _ENCRYPTED, _SECOND_TABLE = 0x100, 0x200
 _WORD_97 = 106  # the lowest version number after those of Word 95
 
 
-class Table(IntEnum):
+class DocTable(IntEnum):
     STYLES = 1
     FOOTNOTE_MARKS = 2
     CHARACTER_PAGES = 12
@@ -31,7 +31,7 @@ def is_word_97(main: bytes) -> bool:
     return number(main, 2) >= _WORD_97
 
 
-class WordFile:
+class DocFile:
     def __init__(self, main: bytes, container: Container) -> None:
         if number(main, 10) & _ENCRYPTED:
             raise needs_password()
@@ -40,7 +40,7 @@ class WordFile:
         ends = accumulate(struct.unpack_from("<8I", main, 0x4C), initial=0)
         self.stories = dict(zip(_STORIES, pairwise(ends), strict=True))  # their first positions and their ends
 
-    def table(self, which: Table, *, to_end: bool = False) -> bytes:
+    def table(self, which: DocTable, *, to_end: bool = False) -> bytes:
         start, size = struct.unpack_from("<II", self.main, 0x9A + 8 * which)
         return self._tables[start : None if to_end and size else start + size]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from dedup.extract.counters import ListCounter, spelled
-from dedup.extract.doc.file import Table, WordFile, number, string
+from dedup.extract.doc.file import DocFile, DocTable, number, string
 from dedup.extract.doc.properties import FONT, changes_in
 from dedup.extract.symbol_fonts import shown_in
 from dedup.text.marks import is_tick
@@ -18,7 +18,7 @@ _STYLES = {
 }  # fmt: skip
 
 
-class _Level(NamedTuple):
+class _DocLevel(NamedTuple):
     start: int = 1
     format: int = _BULLET
     pattern: str = ""
@@ -29,7 +29,7 @@ class _Use(NamedTuple):
     """A list as some paragraphs use it, with levels of their own, and with the counts that it begins again at."""
 
     list_id: int
-    levels: list[_Level]
+    levels: list[_DocLevel]
     restarts: dict[int, int]
 
 
@@ -37,11 +37,11 @@ def spelled_as(format: int, count: int) -> str:
     return spelled(count, _STYLES.get(format, "1"))
 
 
-class Numbering:
-    def __init__(self, file: WordFile, fonts: dict[int, str]) -> None:
+class DocNumbering:
+    def __init__(self, file: DocFile, fonts: dict[int, str]) -> None:
         self._fonts = fonts
         self._uses = self._read_uses(
-            file.table(Table.LIST_USES), self._read_lists(file.table(Table.LISTS, to_end=True))
+            file.table(DocTable.LIST_USES), self._read_lists(file.table(DocTable.LISTS, to_end=True))
         )
         self._counters: defaultdict[int, ListCounter] = defaultdict(ListCounter)
 
@@ -62,21 +62,21 @@ class Numbering:
 
         return _PLACEHOLDER.sub(spell, level.pattern)
 
-    def _read_lists(self, table: bytes) -> dict[int, list[_Level]]:
+    def _read_lists(self, table: bytes) -> dict[int, list[_DocLevel]]:
         heads = range(2, min(2 + 28 * number(table, 0), len(table)), 28)
         lists, at = {}, heads.stop
         for head in heads:
-            levels = lists[number(table, head, 4)] = [_Level()] * _LEVELS
+            levels = lists[number(table, head, 4)] = [_DocLevel()] * _LEVELS
             for depth in range(1 if number(table, head + 26, 1) & 1 else _LEVELS):
                 levels[depth], at = self._read_level(table, at)
         return lists
 
-    def _read_uses(self, table: bytes, lists: dict[int, list[_Level]]) -> dict[int, _Use]:
+    def _read_uses(self, table: bytes, lists: dict[int, list[_DocLevel]]) -> dict[int, _Use]:
         heads = range(4, min(4 + 16 * number(table, 0, 4), len(table)), 16)
         uses, at = {}, heads.stop
         for count, head in enumerate(heads, 1):
             list_id, at = number(table, head, 4), at + 4
-            use = uses[count] = _Use(list_id, list(lists.get(list_id, [_Level()] * _LEVELS)), {})
+            use = uses[count] = _Use(list_id, list(lists.get(list_id, [_DocLevel()] * _LEVELS)), {})
             for _ in range(number(table, head + 12, 1)):
                 start, flags, at = number(table, at, 4), number(table, at + 4, 1), at + 8
                 depth = min(flags & 0xF, _LEVELS - 1)
@@ -86,10 +86,10 @@ class Numbering:
                     use.restarts[depth] = use.levels[depth].start if flags & 0x20 else start
         return uses
 
-    def _read_level(self, table: bytes, at: int) -> tuple[_Level, int]:
+    def _read_level(self, table: bytes, at: int) -> tuple[_DocLevel, int]:
         look_at = at + 28 + number(table, at + 25, 1)
         pattern_at = look_at + number(table, at + 24, 1)
         (pattern, end), format = string(table, pattern_at), number(table, at + 4, 1)
         if format == _BULLET:
             pattern = shown_in(self._fonts.get(changes_in(table[look_at:pattern_at]).get(FONT, -1), ""), pattern)
-        return _Level(number(table, at, 4), format, pattern, bool(number(table, at + 5, 1) & 4)), end
+        return _DocLevel(number(table, at, 4), format, pattern, bool(number(table, at + 5, 1) & 4)), end

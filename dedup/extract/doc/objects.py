@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from dedup.extract import office_art
-from dedup.extract.doc.file import Table, WordFile, number, ranges, string
+from dedup.extract.doc.file import DocFile, DocTable, number, ranges, string
 from dedup.extract.extras import Extras
 from dedup.text.marks import box
 
@@ -14,7 +14,7 @@ _WORDS_OF_SHAPES = (0xC0, 0x382)  # a watermark's text, and a link
 _LOOKS = (0x4, 0x100, 0x101, 0x102, 0x103, 0x104, 0x145, 0x181, 0x1C0)  # turn, crop, picture, outline and colours
 
 
-def data_at(file: WordFile, place: int) -> bytes:
+def data_at(file: DocFile, place: int) -> bytes:
     """Return a picture's or a field's entry in the data stream, without its header."""
     return file.data[place + number(file.data, place + 4) : place + number(file.data, place, 4)]
 
@@ -35,9 +35,9 @@ def form_field(entry: bytes) -> str:
     return choice
 
 
-def add_drawings(file: WordFile, extras: Extras) -> None:
+def add_drawings(file: DocFile, extras: Extras) -> None:
     """Add the shapes and pictures that float above the text."""
-    table, at, looks = file.table(Table.DRAWINGS), 0, 0
+    table, at, looks = file.table(DocTable.DRAWINGS), 0, 0
     while at < len(table):
         drawing = table[at : at + 8 + number(table, at + 4, 4)]
         at += len(drawing) + 1  # a byte says whether the next one is of the body or of the headers
@@ -52,7 +52,7 @@ def add_drawings(file: WordFile, extras: Extras) -> None:
                 options = _options(body, instance)
                 extras.add("other", (options[code].hex() for code in _WORDS_OF_SHAPES if code in options))
                 looks = crc32(b"".join(options.get(code, b"") for code in _LOOKS), looks)
-    if places := file.table(Table.SHAPE_PLACES):
+    if places := file.table(DocTable.SHAPE_PLACES):
         extras.add("formatting", [looks, *(entry[4:20].hex() for _, _, entry in ranges(places, 26))])
 
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from dedup.extract.doc.file import Table, WordFile, number, string
+from dedup.extract.doc.file import DocFile, DocTable, number, string
 
 Properties = dict[int, int]
 
@@ -41,9 +41,9 @@ def changed(style: Properties, changes: Properties) -> Properties:
     return result
 
 
-def styles_in(file: WordFile) -> dict[int, Properties]:
+def styles_in(file: DocFile) -> dict[int, Properties]:
     """Return what each style sets, with all that it inherits."""
-    table, own = file.table(Table.STYLES), dict[int, tuple[int, Properties]]()
+    table, own = file.table(DocTable.STYLES), dict[int, tuple[int, Properties]]()
     at, name_at = 2 + number(table, 0), number(table, 4)
     for index in range(number(table, 2)):
         style, at = table[at + 2 : at + 2 + number(table, at)], at + 2 + number(table, at)
@@ -63,8 +63,8 @@ def styles_in(file: WordFile) -> dict[int, Properties]:
     return {index: inherited(index, _DEEPEST_STYLE) for index in own}
 
 
-def fonts_in(file: WordFile) -> dict[int, str]:
-    table, names, at = file.table(Table.FONTS), dict[int, str](), 4
+def fonts_in(file: DocFile) -> dict[int, str]:
+    table, names, at = file.table(DocTable.FONTS), dict[int, str](), 4
     while at < len(table):
         end = at + 1 + table[at]
         names[len(names)], at = table[at + 40 : end].decode("utf-16-le", "replace").partition("\0")[0], end

@@ -4,14 +4,14 @@ import re
 
 from dedup.extract.content import Content, document_date
 from dedup.extract.paragraphs import one_line
-from dedup.extract.rtf.parser import Parser
+from dedup.extract.rtf.parser import RtfParser
 from dedup.settings import ReadSettings
 
 _REVISED = re.compile(rb"\\revtim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)(?:\s*\\hr(\d+)\s*\\min(\d+))?")
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
-    document = Parser().parse(data)
+    document = RtfParser().parse(data)
     revised = _REVISED.search(data)
     date = "{:04}-{:02}-{:02}T{:02}:{:02}".format(*map(int, revised.groups(b"0"))) if revised else ""
     title, author = (one_line(document.properties.get(name)) for name in ("title", "author"))

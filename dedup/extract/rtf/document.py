@@ -17,7 +17,7 @@ _PLAIN_SHAPES = ("1", "75", "202")  # a rectangle, a picture's frame and a text 
 _WORDS_OF_SHAPES = ("gtextUNICODE", "pibName")  # a watermark's text, and a linked picture
 
 
-class Document:
+class RtfDocument:
     def __init__(self) -> None:
         self.body = Story()
         self.extras = Extras()

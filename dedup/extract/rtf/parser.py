@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from dedup.extract.code_pages import codec_of
 from dedup.extract.rtf import words
-from dedup.extract.rtf.document import Document
+from dedup.extract.rtf.document import RtfDocument
 from dedup.extract.rtf.tokens import BINARY, CLOSE, OPEN, TEXT, tokens
 from dedup.extract.story import Story
 from dedup.extract.symbol_fonts import is_symbol_font, shown_in
@@ -20,7 +20,7 @@ _PLACES = ("shpleft", "shptop", "dpx", "dpy", "dpline", "dprect", "dpellipse", "
 _NO_COLOUR = ("", "red0green0blue0", "red255green255blue255")
 
 
-class _Group(Struct):
+class _RtfGroup(Struct):
     """The state of a group in braces, which it inherits from the group around it."""
 
     story: Story
@@ -31,11 +31,11 @@ class _Group(Struct):
     in_table: bool = False
 
 
-class Parser:
+class RtfParser:
     def __init__(self) -> None:
-        self._document = Document()
-        self._group = _Group(self._document.body)
-        self._outer: list[_Group] = []
+        self._document = RtfDocument()
+        self._group = _RtfGroup(self._document.body)
+        self._outer: list[_RtfGroup] = []
         self._bytes = bytearray()  # a character may take two, so they are decoded together
         self._to_skip = 0
         self._starred = False
@@ -45,7 +45,7 @@ class Parser:
         self._symbol_fonts: dict[int | None, str] = {}
         self._cell_count, self._merged_cells = 0, set[int]()
 
-    def parse(self, data: bytes) -> Document:
+    def parse(self, data: bytes) -> RtfDocument:
         for word, number, text in tokens(data):
             if word == TEXT:
                 self._add_bytes(text)
@@ -187,12 +187,12 @@ class Parser:
 
 
 _SETTERS = {
-    **dict.fromkeys(("f", "uc", "fcharset", "deff", "ansicpg", *words.CHARACTER_SETS), Parser._set_font),
-    **dict.fromkeys(("plain", "sub", "nosupersub", "up", "dn", *_SWITCHES, *_COLOURS), Parser._set_effect),
-    **dict.fromkeys(("intbl", "pard", "cell", "nestcell", "row", "nestrow"), Parser._set_table),
-    **dict.fromkeys(("trowd", "clmrg", "cellx", "clcbpat"), Parser._set_table),
-    **dict.fromkeys(("red", "green", "blue", "chftn", "ftnalt", *_SETTINGS, *_PLACES), Parser._set_other),
-    **{kind + style: Parser._set_other for kind in ("ftn", "aftn") for style in words.NOTE_STYLES},
+    **dict.fromkeys(("f", "uc", "fcharset", "deff", "ansicpg", *words.CHARACTER_SETS), RtfParser._set_font),
+    **dict.fromkeys(("plain", "sub", "nosupersub", "up", "dn", *_SWITCHES, *_COLOURS), RtfParser._set_effect),
+    **dict.fromkeys(("intbl", "pard", "cell", "nestcell", "row", "nestrow"), RtfParser._set_table),
+    **dict.fromkeys(("trowd", "clmrg", "cellx", "clcbpat"), RtfParser._set_table),
+    **dict.fromkeys(("red", "green", "blue", "chftn", "ftnalt", *_SETTINGS, *_PLACES), RtfParser._set_other),
+    **{kind + style: RtfParser._set_other for kind in ("ftn", "aftn") for style in words.NOTE_STYLES},
 }
 
 

@@ -35,7 +35,7 @@ BUILT_IN = {
 }  # fmt: skip
 
 
-class _Section(NamedTuple):
+class _FormatSection(NamedTuple):
     applies: Callable[[float], bool]
     write: Writer
     signed: bool  # a section that only negative numbers reach spells its own sign
@@ -93,7 +93,7 @@ def literal(token: str) -> str:
     return {'"': token.strip('"'), "\\": token[1:], "_": " ", "*": " ", "[": ""}.get(token[0], token)
 
 
-def _section(tokens: list[str], at: int, count: int, from_1904: bool) -> _Section:
+def _section(tokens: list[str], at: int, count: int, from_1904: bool) -> _FormatSection:
     if condition := next(filter(None, map(_CONDITION.fullmatch, tokens)), None):
         sign, limit = condition[1], float(condition[2])
     elif at == count - 1:
@@ -104,7 +104,7 @@ def _section(tokens: list[str], at: int, count: int, from_1904: bool) -> _Sectio
     only_negative = (sign in ("<", "<=", "=") and limit <= 0) or (at == 1 and not condition)
     date = is_date(tokens)
     write = date_writer(tokens, literal, from_1904) if date else _number_writer(tokens)
-    return _Section(lambda value: compare(value, limit), write, not only_negative, date)
+    return _FormatSection(lambda value: compare(value, limit), write, not only_negative, date)
 
 
 def _number_writer(tokens: list[str]) -> Writer:

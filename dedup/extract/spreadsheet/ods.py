@@ -10,7 +10,7 @@ from dedup.extract.spreadsheet import headers_footers
 from dedup.extract.spreadsheet.formulas import normal_form
 from dedup.extract.spreadsheet.grid import LAST_COLUMN, PLAIN, Font, Grid, Workbook, is_number
 from dedup.extract.spreadsheet.number_format import general
-from dedup.extract.spreadsheet.ods_styles import Styles
+from dedup.extract.spreadsheet.ods_styles import OdsStyles
 from dedup.extract.spreadsheet.streaming import streamed
 
 _SHEET, _COLUMN, _ROW, _PARAGRAPH = TABLE + "table", TABLE + "table-column", TABLE + "table-row", TEXT + "p"
@@ -38,17 +38,17 @@ _UNSTABLE = ("style-name", "id", "z-index", "base-cell-address")  # how the name
 
 
 def read_workbook(package: Package) -> Workbook:
-    reader = _Reader(package)
+    reader = _OdsReader(package)
     for element in streamed(package, "content.xml", OFFICE + "automatic-styles", _COLUMN, _ROW, _SHEET, with_root=True):
         reader.read(element)
     return reader.workbook
 
 
-class _Reader:
+class _OdsReader:
     def __init__(self, package: Package) -> None:
         self.workbook = Workbook()
         self._package, self._extras = package, self.workbook.extras
-        self._shared_styles, self._styles = package.parse_optional_part("styles.xml"), Styles()
+        self._shared_styles, self._styles = package.parse_optional_part("styles.xml"), OdsStyles()
         self._styles.add(self._shared_styles)
         self._grid: Grid | None = None
         self._column_styles: list[str | None] = []

@@ -6,7 +6,7 @@ from dedup.extract.spreadsheet.fills import channels_of, shade
 from dedup.extract.spreadsheet.grid import PLAIN, Font, font_of
 
 
-class Styles:
+class OdsStyles:
     def __init__(self) -> None:
         self._properties: dict[str | None, dict[str, str]] = {}
         self._fonts: dict[tuple[str | None, Font], Font] = {}

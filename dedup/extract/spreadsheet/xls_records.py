@@ -39,7 +39,7 @@ class SheetRecords(Struct):
 
 def read_records(stream: bytes, extras: Extras) -> tuple[dict[int, SheetRecords], bytes]:
     """Return the records of each worksheet by its number, and the stream for xlrd. Add all else to the extras."""
-    reader, rest = _Reader(extras), bytearray(stream)
+    reader, rest = _RecordReader(extras), bytearray(stream)
     for position, kind, bodies in _records(stream):
         reader.read(position, kind, bodies)
         if kind in _NOT_FOR_XLRD:
@@ -65,7 +65,7 @@ def _records(stream: bytes) -> Iterator[tuple[int, int, list[bytes]]]:
         yield record
 
 
-class _Reader:
+class _RecordReader:
     def __init__(self, extras: Extras) -> None:
         self.sheets: dict[int, SheetRecords] = {}  # by position
         self.drawing_group = bytearray()
