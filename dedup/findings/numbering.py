@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dedup.text.words import RAISED_DIGITS
 
-_LABEL = re.compile(
+LABEL = re.compile(
     r"(?P<word>§ ?|第|[^\W\d_]{3,}\.? (?=[\dIVX]))?(?P<open>[(\[]?)(?P<above>(?:\d{1,3}\.)*)"
     r"(?P<count>\d{1,3}|[ivx]{2,6}|[IVX]{2,6}|[a-zA-Z](?=[.)\]]))(?P<close>[.)\]:条章]?)(?= |$)"
 )
@@ -35,7 +35,7 @@ class Numbering(NamedTuple):
 
 
 def numbering_of(sentences: Sequence[str]) -> Numbering:
-    candidates = [(at, label) for at, sentence in enumerate(sentences) if (label := _LABEL.match(sentence))]
+    candidates = [(at, label) for at, sentence in enumerate(sentences) if (label := LABEL.match(sentence))]
     notes = {mark[0] for it in sentences if it[:1] > "~" and (mark := _RAISED.match(it))}
     labels = {at: range(label.end()) for at, label in _in_sequence(candidates)}
     return Numbering(labels, dict(_contents_pages(sentences)), notes, len(candidates) + len(notes))

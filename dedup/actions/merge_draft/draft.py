@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from dedup.actions.file_moves import create
 from dedup.actions.merge_draft import revisions
-from dedup.actions.merge_draft.edits import edits_between, rewrapped, without_lines
+from dedup.actions.merge_draft.edits import edits_between, rewrapped
 from dedup.actions.merge_draft.marking import mark_edits
 from dedup.actions.merge_draft.propagation import propagate_deletions
+from dedup.actions.merge_draft.shown_marks import as_typed, typed_words
 from dedup.actions.merge_draft.word_file import UNUSABLE, WordFile
 from dedup.actions.merge_draft.word_text import WordText
 from dedup.errors import DedupError, UnreadableError
@@ -60,8 +61,7 @@ def _verified_draft(file: WordFile, old: str, new: str) -> bytes | None:
     for root in file.roots:
         revisions.accept_all(root)
     text = WordText(file.body, file.notes)
-    # Some text, such as SmartArt, is read from parts that cannot hold tracked changes.
-    wanted = without_lines(new, found_in=old, not_in=tidy(text.characters))
+    wanted = as_typed(new, shown=old, typed=tidy(text.characters))
     mark_edits(text, edits_between(text.characters, wanted))
     propagate_deletions(file.body, file.notes)
     revisions.sign(file.roots)
@@ -69,7 +69,8 @@ def _verified_draft(file: WordFile, old: str, new: str) -> bytes | None:
     for root in file.roots:
         revisions.invert(root)
     # Table cells cannot be joined, so accepting may leave a break where the new text has a space.
-    return draft if _accepted_text(file.to_bytes()) == old and _accepted_text(draft).split() == new.split() else None
+    words = str.split if old == tidy(text.characters) else typed_words
+    return draft if _accepted_text(file.to_bytes()) == old and words(_accepted_text(draft)) == words(new) else None
 
 
 def _accepted_text(docx: bytes) -> str:

@@ -4,7 +4,6 @@ White space and invisible characters that the readers ignore are never a differe
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -48,17 +47,6 @@ def edits_between(characters: str, wanted: str) -> list[TextEdit]:
             if edit := _edit(characters, old_words[a_before : a_after + 1], text):
                 edits.append(edit)
     return edits
-
-
-def without_lines(text: str, found_in: str, not_in: str) -> str:
-    """Return the text without the lines that `found_in` has and `not_in` lacks."""
-    surplus = Counter(found_in.split(BREAK)) - Counter(not_in.split(BREAK))
-    kept = []
-    for line in text.split(BREAK):
-        surplus[line] -= 1
-        if surplus[line] < 0:
-            kept.append(line)
-    return BREAK.join(kept)
 
 
 def _lines(text: str) -> list[_Token]:

@@ -43,8 +43,9 @@ class WordText:
         self._fields: list[bool] = []  # for each open field, whether we are in its code rather than its result
         self.atoms = list(self._read(body, []))
         for root in notes:
-            cited = {reference.get(W + "id") for reference in body.iter(root.tag.removesuffix("s") + "Reference")}
-            self.atoms += (atom for note in root if note.get(W + "id") in cited for atom in self._read(note, []))
+            by_id = {note.get(W + "id"): note for note in root}
+            cited = dict.fromkeys(it.get(W + "id") for it in body.iter(root.tag.removesuffix("s") + "Reference"))
+            self.atoms += (atom for id in cited if id in by_id for atom in self._read(by_id[id], []))
         self.starts = [0, *accumulate(len(atom.text) for atom in self.atoms)]
         self.characters = "".join(atom.text for atom in self.atoms)
 

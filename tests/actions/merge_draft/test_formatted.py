@@ -176,3 +176,13 @@ UNREADABLE = ("docx/empty.docx", "docx/testWORD_protected_passtika.docx", "docx/
 def test_real_documents_keep_their_pictures_and_lose_their_macros(tmp_path, name):
     assert expectations()[name]["status"] == "ok"
     assert_keeps_pictures_and_loses_macros(tmp_path, (FORMATS / name).read_bytes())
+
+
+def test_automatic_numbers_and_marks_are_left_to_word(tmp_path):
+    steps = [p(text, style="ListNumber") for text in ("Open it.", "Close it.")]
+    marked = p("It is ", r("not", "<w:strike/>"), " 10", r("6", '<w:vertAlign w:val="superscript"/>'), " turns.")
+    a = side(word_file(*steps, marked, table(["Act", "", "X"])))
+    assert a.text == "1. Open it.\n2. Close it.\nIt is ~~not~~ 10⁶ turns.\nAct\n¦\nX"
+    new = a.text.replace("2. Close", "2. Wait a while.\n3. Close").replace("turns", "cycles")
+    result = Draft(tmp_path, a, new)
+    assert (result.changes, result.is_text_only) == (["+Wait a while.", "-turns", "+cycles"], False)
