@@ -12,6 +12,7 @@ from urllib.parse import unquote
 import xxhash
 
 from dedup.model.documents import Traits
+from dedup.text.tracking import untracked
 from dedup.text.word_sets import packed_words
 
 ExtraKind = Literal[
@@ -65,7 +66,7 @@ class Extras:
 
 
 def _bare_address(target: str) -> str:
-    address = unquote(target.strip()).replace("\\", "/")
+    address = unquote(untracked(target.strip())).replace("\\", "/")
     for start in _NOT_SHOWN:
         address = address.removeprefix(start)
     return address.rstrip("/")

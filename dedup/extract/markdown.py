@@ -7,16 +7,21 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from dedup.extract.content import Content, document_date
+from dedup.extract.extras import Extras
 from dedup.extract.paragraphs import one_line
+from dedup.extract.placeholders import placeholder
 from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
+from dedup.text.marks import box, raised
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _PROPERTY = re.compile(r"^(\w+) ?[:=](.*)$", re.MULTILINE)
-_TASK_BOX = re.compile(r"^([ \t]*[-*+] )\[([ xX])\] ", re.MULTILINE)
+_MERE_PROPERTY = re.compile(r"(?i:title|author|date|lastmod|updated|layout|weight|slug|permalink) ?[:=]")
+_TASK_BOX = re.compile(r"^([ \t>]*(?:[-*+]|\d+[.)]) +)\[([ xX])\] ", re.MULTILINE)
+_STRUCK_TAG = re.compile("</?s>")
 _FOOTNOTE_MARK = re.compile(r"\[\^([\w-]{1,40})\]")
 _FOOTNOTE = re.compile(rf"^{_FOOTNOTE_MARK.pattern}:", re.MULTILINE)
 # Marks that are rare in plain text. Lists and underlined headings are common there, so they prove nothing.
@@ -42,18 +47,29 @@ def markdown_content(source: str) -> Content:
     front = _FRONT_MATTER.match(_unix_lines(source))
     values = {key.lower(): value.strip(" \t\"'") for key, value in _PROPERTY.findall(front[2] if front else "")}
     dated = document_date(values.get("lastmod") or values.get("updated") or values.get("date"))
-    return Content("md", markdown_text(source), one_line(values.get("title")), one_line(values.get("author")), dated)
+    extras = Extras().add("other", _own_settings(front[2]) if front else ())
+    title, author = one_line(values.get("title")), one_line(values.get("author"))
+    return Content("md", markdown_text(source, extras), title, author, dated, extras)
 
 
-def markdown_text(source: str) -> str:
+def _own_settings(front_matter: str) -> list[str]:
+    """Return the lines that are not known to be mere properties. A site may show any, such as `status: obsolete`."""
+    return [" ".join(line.split()) for line in front_matter.splitlines() if not _MERE_PROPERTY.match(line)]
+
+
+def markdown_text(source: str, extras: Extras) -> str:
     from dedup.extract.html import fragment_text
     from dedup.extract.html.tags import escape_unknown_tags
 
     source = _FRONT_MATTER.sub("", _unix_lines(source)).replace("\0", "")  # which would be rendered as U+FFFD
-    footnotes = set(_FOOTNOTE.findall(source))
-    source = _FOOTNOTE.sub("\n", _TASK_BOX.sub(_as_box, source))
-    source = _FOOTNOTE_MARK.sub(lambda mark: "" if mark[1] in footnotes else mark[0], source)
-    return fragment_text(escape_unknown_tags(_renderer().render(source)))
+    defined = set(_FOOTNOTE.findall(source))
+    used = dict.fromkeys(name for name in _FOOTNOTE_MARK.findall(_FOOTNOTE.sub("", source)) if name in defined)
+    marks = {name: raised(str(number)) for number, name in enumerate(used, 1)}
+    source = _FOOTNOTE.sub(lambda note: f"\n{marks.get(note[1], '')} ", _TASK_BOX.sub(_as_box, source))
+    source = _FOOTNOTE_MARK.sub(lambda mark: marks.get(mark[1], mark[0]), source)
+    # Not every renderer strikes out what stands between tildes, so the words stay plain and the stretch is an extra.
+    page = _STRUCK_TAG.sub(lambda tag: placeholder("other", tag[0]), _renderer().render(source))
+    return fragment_text(escape_unknown_tags(page), extras)
 
 
 def is_markdown(text: str) -> bool:
@@ -78,5 +94,5 @@ def _renderer() -> MarkdownIt:
 
 
 def _as_box(task: re.Match[str]) -> str:
-    """Render a task's box as ☐ or ☑, since two checklists that differ in their ticks are not the same text."""
-    return f"{task[1]}{'☐' if task[2] == ' ' else '☑'} "
+    """Render a task's box as a mark, since two checklists that differ in their ticks are not the same text."""
+    return f"{task[1]}{box(task[2] != ' ')} "

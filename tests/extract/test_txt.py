@@ -57,11 +57,11 @@ def test_markdown_is_known_by_its_marks(line_end):
     source = "# Travel\n\nSend **the** [form](/f)\nto <name>.[^1]\n\n- [x] Done\n\n|a|b|\n|-|-|\n\n[^1]: `[^a-z]`"
     assert paragraphs(source.replace("\n", line_end)) == [
         "Travel",
-        "Send the form to <name>.",
-        "☑ Done",
+        "Send the form to <name>.¹",
+        "☒ Done",
         "a",
         "b",
-        "[^a-z]",
+        "¹ [^a-z]",
     ]
 
 

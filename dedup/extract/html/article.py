@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from dedup.extract.html.scoring import TreeCounts
-from dedup.extract.html.tags import BLOCKS, names_of, node_text, remove_where
+from dedup.extract.html.tags import BLOCKS, names_of, remove_where
 
 _BESIDE_THE_TEXT = (
     "aside, footer, figcaption, form, [hidden], [aria-hidden=true], [style*='display:none'], [style*='display: none']"
@@ -25,11 +25,14 @@ def is_article(properties: dict[str, str]) -> bool:
     return "article" in properties.get("og:type", "").lower() or any(name.startswith("article:") for name in properties)
 
 
-def article_text(body: LexborNode) -> str:
+def article_parts(body: LexborNode, main_selector: str) -> list[LexborNode]:
+    """Return the article, after its headline if that stands outside it."""
     _remove_clutter(body)
     article = _best_block(body)
+    if article.mem_id == body.mem_id:  # too short to stand out
+        article = body.css_first(main_selector) or body
     headline = None if article.css_first("h1") else body.css_first("h1")
-    return "\n".join(filter(None, (node_text(node) for node in (headline, article) if node)))
+    return [headline, article] if headline else [article]
 
 
 def _remove_clutter(body: LexborNode) -> None:

@@ -4,9 +4,9 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from dedup.extract.html.article import article_text, is_article
+from dedup.extract.html.article import article_parts, is_article
 from dedup.extract.html.scoring import TreeCounts
-from dedup.extract.html.tags import UNSHOWN, names_of, node_text, remove, remove_where
+from dedup.extract.html.tags import UNSHOWN, names_of, remove, remove_where, text_nodes
 
 _MAIN = "div#main-content, section#main-content, main:not([hidden]), [role=main]"
 # Wikis and documentation tools mark exactly the page's own text.
@@ -14,10 +14,11 @@ _WIKI_TEXT = (
     "#main-content.wiki-content, #mw-content-text, #wikitext, .dokuwiki div.page, #xwikicontent, #wiki-body, "
     "#page > #content, div.body[role=main], .rst-content [role=main], .md-content__inner, .theme-doc-markdown"
 )
+PAGE_MARGINS = "div[title=header], div[title=footer]"  # as LibreOffice saves them
 _NEVER_CONTENT = (
     f"{UNSHOWN}, nav, noscript, dialog, [role=navigation], [role=search], [role=dialog], [role=contentinfo], "
     ".headerlink, .mw-editsection, .printfooter, .navbox, .sr-only, .screen-reader-text, .visually-hidden, "
-    ".msoDel, [style='mso-list:Ignore'], div[title=header], div[title=footer]"  # as Word and LibreOffice save them
+    f"{PAGE_MARGINS}"
 )
 _FRAME_NAME = re.compile(r"nav|menu|sidebar|header|masthead|banner|breadcrumb|toolbar|\baside\b")
 _FOOTER_NAME = re.compile(
@@ -26,22 +27,23 @@ _FOOTER_NAME = re.compile(
 _OWN_TEXT = frozenset(("p", "pre", "blockquote", "dl", "h1", "h2", "h3", "h4", "h5", "h6"))
 
 
-def main_text(body: LexborNode, properties: dict[str, str]) -> str:
+def main_parts(body: LexborNode, properties: dict[str, str]) -> list[LexborNode]:
+    """Return the elements that hold the main content, with all else removed from them."""
     main = body.css_first(_MAIN)
     if wiki_text := (main or body).css_first(_WIKI_TEXT):
         remove(wiki_text, _NEVER_CONTENT)
-        return node_text(wiki_text)
+        return [wiki_text]
     # Generators of documentation call every page an article. Code and headings that can be linked to give them away.
     article = is_article(properties) and not (main and len(main.css("pre, h2[id], section[id] > h2")) > 1)
     if main and not article:
         remove(main, _NEVER_CONTENT)
-        if text := node_text(main):
-            return text
+        if next(text_nodes(main), None):
+            return [main]
     remove(body, _NEVER_CONTENT)
     if article:
-        return article_text(body)
+        return article_parts(body, _MAIN)
     _remove_site_frame(body)
-    return node_text(body)
+    return [body]
 
 
 def _remove_site_frame(body: LexborNode) -> None:

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 from selectolax.lexbor import LexborNode
 
-from dedup.extract.html.tags import BLOCKS
+from dedup.extract.html.tags import BLOCKS, NOT_TEXT
 
 _PUNCTUATION = re.compile(r"[.,;!?](?:\W|$)|[。，、！？،؟।]")
 _SHORTEST_PROSE = 40
@@ -40,7 +40,9 @@ class TreeCounts:
         outer = [0]
         places = {root.mem_id: (0, False)}  # for each element: its block, and whether it is in a link
         for node in root.traverse(include_text=True):
-            if node.mem_id == root.mem_id or (parent := node.parent) is None:
+            if node.mem_id == root.mem_id or (parent := node.parent) is None or parent.mem_id not in places:
+                continue
+            if node.tag in NOT_TEXT or (node.tag == "button" and "aria-expanded" not in node.attrs):
                 continue
             block, in_link = places[parent.mem_id]
             if node.is_text_node:

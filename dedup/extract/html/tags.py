@@ -1,11 +1,12 @@
 """What HTML's tags mean for the text, and the text of a parsed tree."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from dedup.extract.paragraphs import PARAGRAPH, tidy_marked
+from dedup.extract.paragraphs import PARAGRAPH
+from dedup.extract.placeholders import without_placeholders
 from dedup.text.decoding import decode
 
 _BLOCKS = (
@@ -14,16 +15,15 @@ _BLOCKS = (
     "tbody td tfoot th thead tr ul"
 )
 BLOCKS = frozenset(_BLOCKS.split())
-UNSHOWN = (
-    "audio, button:not([aria-expanded]), canvas, datalist, iframe, noembed, noframes, object, rp, rt, script, select, "
-    "style, svg, template, title, video, annotation, xml"
-)
+UNSHOWN = "annotation, datalist, noembed, noframes, rp, rt, script, style, template, title, xml"
+_NOT_TEXT = "applet audio canvas embed iframe meter object progress select svg video"
+NOT_TEXT = frozenset(_NOT_TEXT.split())  # these show something, but not the text inside them
 _INLINE = (
     "a abbr b bdi bdo big cite code col colgroup data del dfn em font head html i img input ins kbd label link mark "
     "math meta noscript option path picture q ruby s samp small source span strike strong sub sup textarea time tt u "
     "var wbr button"
 )
-_KNOWN = BLOCKS | set(_INLINE.split()) | set(UNSHOWN.split(", "))
+_KNOWN = BLOCKS | NOT_TEXT | set(_INLINE.split()) | set(UNSHOWN.split(", "))
 _TAG_START = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
 # A tree is serialised with lower-case names, quoted attributes, and every "<" and ">" in text or attributes escaped.
 _BLOCK_TAG = re.compile(rf"</?(?:{'|'.join(sorted(BLOCKS, key=len))})(?: [^>]*)?>")
@@ -43,10 +43,6 @@ def remove(root: LexborNode, selector: str) -> None:
     remove_where(root.css(selector), lambda node: node.mem_id != root.mem_id)
 
 
-def remove_unshown(root: LexborNode) -> None:
-    remove(root, UNSHOWN)
-
-
 def remove_where(nodes: list[LexborNode], unwanted: Callable[[LexborNode], bool]) -> None:
     """Remove the unwanted nodes, inner ones first, since removing a node destroys all that it holds."""
     for node in reversed(nodes):
@@ -58,25 +54,28 @@ def names_of(node: LexborNode) -> str:
     return f"{node.id or ''} {node.attrs.get('class') or ''}".lower()
 
 
-def node_text(node: LexborNode) -> str:
-    """Return a node's tidy text. Two passes over the serialised tree cost far less than a visit to every node."""
-    markup = node.html or ""
+def text_nodes(node: LexborNode) -> Iterator[LexborNode]:
+    """Yield the texts in an element that are more than white space."""
+    return (it for it in node.traverse(include_text=True) if it.is_text_node and (it.text_content or "").strip())
+
+
+def prepend(node: LexborNode, text: str) -> None:
+    """Put text before an element's first word, and so in the same paragraph."""
+    if first := next((it for it in text_nodes(node) if without_placeholders(it.text_content or "").strip()), None):
+        first.insert_before(text)
+    else:
+        node.insert_child(text)
+
+
+def markup_text(markup: str) -> str:
+    """Return a serialised tree's text, with PARAGRAPH marks. Two passes cost far less than a visit to every node."""
     if "<pre" in markup:
         markup = _PREFORMATTED.sub(lambda block: block[0].replace("\n", PARAGRAPH), markup)
     text = _OTHER_TAG.sub("", _BLOCK_TAG.sub(PARAGRAPH, markup))
     if "&" in text:
         for escape, character in _ESCAPES:
             text = text.replace(escape, character)
-    return tidy_marked(text)
-
-
-def fragment_text(markup: str) -> str:
-    """Return all the text that a browser would show."""
-    body = LexborHTMLParser(markup).body
-    if body is None:
-        return ""
-    remove_unshown(body)
-    return node_text(body)
+    return text
 
 
 def escape_unknown_tags(markup: str) -> str:

@@ -8,16 +8,11 @@ from w3lib.url import canonicalize_url, safe_url_string
 
 from dedup.settings import WebSettings
 from dedup.sources.names import is_url
+from dedup.text.tracking import untracked
 
 LONGEST_URL = 8_000
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _HOST_NAME = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
-_TRACKING = re.compile(
-    r"(utm|mtm|pk|hsa)_\w+|gclid|gclsrc|dclid|[gw]braid|gad_source|srsltid|_ga|_gl|fbclid|igshid|msclkid|yclid|twclid"
-    r"|ttclid|li_fat_id|mc_[ce]id|mkt_tok|_hsenc|_hsmi|__hs(tc|sc|fp)|vero_id|wt\.mc_id|s_kwcid|jsessionid|phpsessid",
-    re.IGNORECASE,
-)
-_SESSION_IN_PATH = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
 
 
 def resolve(base: str, reference: str) -> str:
@@ -50,11 +45,7 @@ def normalise(url: str) -> str:
 
 
 def without_tracking(url: str, web: WebSettings) -> str:
-    if not web.strip_tracking or ("?" not in url and ";" not in url):
-        return url
-    address, _, query = url.partition("?")
-    kept = [parameter for parameter in query.split("&") if parameter and not _TRACKING.fullmatch(_name_of(parameter))]
-    return _with_parameters(_SESSION_IN_PATH.sub("", address), kept)
+    return untracked(url) if web.strip_tracking else url
 
 
 def stripped(url: str, web: WebSettings) -> str:

@@ -3,9 +3,13 @@
 import html
 import re
 
+from dedup.extract.emoticons import emoticon
+from dedup.extract.extras import Extras
+from dedup.extract.placeholders import placeholder
 from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
-from dedup.sources.containers.wikis.line_markup import Verbatim
+from dedup.sources.containers.wikis.line_markup import ListNumbers, Verbatim, table_row
+from dedup.text.marks import box, raised, struck
 
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\] ?>|\Z)", re.DOTALL)
 _OWN_TAG = re.compile(r"<(/?)(?:ac|ri|at):([\w-]++)([^<>]*+)>")
@@ -15,10 +19,20 @@ _ADF_BLOCKS = ("adf-extension", "adf-node", "adf-content", "adf-fallback")  # At
 _BLOCKS = {"rich-text-body", "layout-cell", "task", "caption", *_ADF_BLOCKS}
 _SHOWN_PARAMETER = re.compile(r'ac:name="(?:title|key)"')
 _HIDDEN = (
-    "[ac=parameter], [ac=default-parameter], [ac=placeholder], [ac=task-id], [ac=task-uuid], [ac=task-status], "
-    "[ac=adf-attribute], [ac=adf-parameter], [ac=adf-node]:has(+ [ac=adf-fallback]), [ac=declarations], "
+    "[ac=placeholder], [ac=task-id], [ac=task-uuid], [ac=adf-node]:has(+ [ac=adf-fallback]), [ac=declarations], "
     "[ri]:not([ac=link] > [ri]:only-child)"
 )
+_ATTRIBUTE = re.compile(r'(?:[\w-]+:)?([\w-]++)="([^"]*+)"')
+_SETTING = re.compile(
+    r"<ac:(parameter|default-parameter|adf-attribute|adf-parameter)\b([^<>]*+)(?<!/)>((?:(?!<ac:\1\b).)*?)</ac:\1>",
+    re.DOTALL,
+)
+_TASK = re.compile(r"<ac:task-status>\s*(\w*)\s*</ac:task-status>\s*(<ac:task-body>\s*(?:<(?:p|span)\b[^<>]*>)*)?")
+_PICTURE = re.compile(r"<ac:image\b[^<>]*+>\s*<ri:(?:attachment|url)\b([^<>]*+)>")
+# Ids, and what only lays the page out.
+_HARMLESS_TAGS = {"layout", "layout-section", "layout-cell", "image", "inline-comment-marker", "task-list", "link"}
+_HARMLESS_ATTRIBUTE = re.compile(r"(?:macro|local)-id|schema-version|version-at-save|layout")
+_HARMLESS_MACROS = {"color", "anchor", "toc", *"*_+~"}
 
 _LITERAL = re.compile(
     r"\{(?P<macro>code|noformat|html)(?::[^{}\n]*+)?\}(?P<block>.*?)(?:\{(?P=macro)\}|\Z)"
@@ -32,44 +46,98 @@ _IMAGE = re.compile(r"![^\s!|][^!|\n]{0,300}?\.(?:png|jpe?g|gif|bmp|svg)(?:\|[^!
 _LINK = re.compile(r"\[([^\[\]\n]++)\]")
 _LINE_START = re.compile(r"^[ \t]*+(?:h[1-6]\.|bq\.|[*#-]++(?=\s|$))", re.MULTILINE)
 _STYLE = re.compile(r"(?<!\w)([*_+^~-]|\?\?)(?=[^\s-])([^\n]{1,500}?)(?<=\S)\1(?![^\W_])")
-_EMOTICON = re.compile(r"(?<!\w)\((?:[/x!?+*iyn-]|on|off|\*[rgby])\)")
+_EMOTICON = re.compile(r"(?<!\w)\(([/x!?+*iyn-]|on|off|\*[rgby])\)")
+_EMOTICON_NAMES = {
+    "/": "tick", "x": "cross", "!": "warning", "?": "question", "+": "plus", "-": "minus", "i": "information",
+    "y": "thumbs-up", "n": "thumbs-down", "on": "light-on", "off": "light-off", "*": "yellow-star",
+    "*y": "yellow-star", "*r": "red-star", "*g": "green-star", "*b": "blue-star",
+}  # fmt: skip
+_RAISED_NUMBER = re.compile(r"\^(-?\d+)\^")
+_SPELLINGS = {"-": struck, "^": raised}
 
 
 def read_storage(source: str) -> PageContent:
     """Read the storage format by way of HTML, since it is XHTML with tags of its own and undeclared entities."""
-    markup = _CDATA.sub(lambda found: html.escape(found[1]), source)
-    markup = _OWN_TAG.sub(_html_tag, _TIME.sub(r"\1", markup))
-    return PageContent(HtmlPage(f"<body>{markup}").text("body", _HIDDEN))
+    extras = Extras()
+    markup = _TIME.sub(r"\1", _CDATA.sub(lambda found: html.escape(found[1]), source))
+    markup = _TASK.sub(lambda found: f"{found[2] or ''}{box(found[1] == 'complete')} ", _SETTING.sub(_setting, markup))
+    markup = _PICTURE.sub(_picture, markup)
+    markup = _OWN_TAG.sub(lambda found: _html_tag(found, extras), markup)
+    return PageContent(HtmlPage(f"<body>{markup}", extras).text("body", _HIDDEN), extras=extras)
 
 
-def _html_tag(found: re.Match[str]) -> str:
-    closes, name, attributes = found.groups()
+def _setting(found: re.Match[str]) -> str:
+    """Replace a macro's parameter: by its value where the page shows that."""
+    if _SHOWN_PARAMETER.search(found[2]):
+        return found[3]
+    return "" if "local-id" in found[2] else placeholder("other", found[2].strip(), found[3])
+
+
+def _picture(found: re.Match[str]) -> str:
+    attributes = dict(_ATTRIBUTE.findall(found[1]))
+    return f'<ac:image><img src="{attributes.get("filename") or attributes.get("value")}">' + (
+        "" if found[1].endswith("/") else "<ri:attachment>"
+    )
+
+
+def _html_tag(found: re.Match[str], extras: Extras) -> str:
+    closes, name, rest = found.groups()
     tag = "pre" if name == "plain-text-body" else "div" if name in _BLOCKS else "span"
     if closes:
         return f"</{tag}>"
+    attributes = {key: value for key, value in _ATTRIBUTE.findall(rest) if not _HARMLESS_ATTRIBUTE.fullmatch(key)}
     opening = f'<{tag} ac="{name}">'
-    if name == "parameter" and _SHOWN_PARAMETER.search(attributes):
-        opening = f"<{tag}>"
-    elif target := _TARGET.search(attributes):  # shown only by a link that has no words of its own
+    if name == "emoticon":
+        opening += emoticon(attributes.get("name", ""), attributes.get("emoji-fallback", ""))
+    elif target := _TARGET.search(rest):  # shown only by a link that has no words of its own
+        extras.add_link(html.unescape(":".join(filter(None, (attributes.get("space-key"), target[1])))))
         opening = f"<{tag} ri>{target[1]}"
-    return f"{opening}</{tag}>" if attributes.endswith("/") else opening
+    elif attributes and name not in _HARMLESS_TAGS and attributes.get("name") not in _HARMLESS_MACROS:
+        opening = placeholder("other", *sorted(attributes.items())) + opening
+    return f"{opening}</{tag}>" if rest.endswith("/") else opening
 
 
 def read_wiki_markup(source: str) -> PageContent:
-    verbatim = Verbatim(source)
-    text = _LITERAL.sub(lambda found: _literal(found, verbatim), verbatim.source)
-    text = _IMAGE.sub("", _MACRO.sub(_macro, text))
-    text = _LINK.sub(lambda found: found[1].partition("|")[0].lstrip("^#~").removeprefix("mailto:"), text)
-    text = _EMOTICON.sub("", _LINE_START.sub("", text))
-    for _ in range(2):  # styles nest, as in *_this_*
-        text = _STYLE.sub(r"\2", text)
-    lines = (line.replace("|", "\n") if line.lstrip().startswith("|") else line for line in text.split("\n"))
-    return PageContent(verbatim.restore(html.unescape("\n".join(lines))))
+    verbatim, extras, numbers = Verbatim(source), Extras(), ListNumbers()
+    text = _LITERAL.sub(lambda found: _literal(found, verbatim, extras), verbatim.source)
+    text = _MACRO.sub(_macro, text)
+    text = _IMAGE.sub(lambda found: placeholder("pictures", found[0].strip("!").partition("|")[0]), text)
+    text = _LINK.sub(lambda found: _link(found[1], extras), text)
+    text = _EMOTICON.sub(lambda found: verbatim.inline(emoticon(_EMOTICON_NAMES[found[1]])), text)
+    text = "\n".join(_line(line, numbers, verbatim) for line in text.split("\n"))
+    return PageContent(verbatim.restore(html.unescape(text)), extras=extras)
 
 
-def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
+def _line(line: str, numbers: ListNumbers, verbatim: Verbatim) -> str:
+    start = _LINE_START.match(line)
+    marks = start[0].strip() if start and not start[0].endswith(".") else ""
+    number, line = numbers.next(len(marks), marks.endswith("#")), line[start.end() if start else 0 :].strip()
+    if line.startswith("|"):
+        return table_row([_styled(cell, verbatim) for cell in re.split(r"\|+", line.rstrip("|"))[1:]])
+    return number + _styled(line, verbatim)
+
+
+def _styled(text: str, verbatim: Verbatim) -> str:
+    def spell(found: re.Match[str]) -> str:
+        inner = _styled(found[2], verbatim)  # styles nest, as in *_this_*
+        if found[1] not in _SPELLINGS:
+            return inner
+        return verbatim.inline(_SPELLINGS[found[1]](verbatim.restore(html.unescape(inner))))
+
+    text = _RAISED_NUMBER.sub(lambda found: raised(found[1]), text)
+    return _STYLE.sub(spell, text)
+
+
+def _link(inside: str, extras: Extras) -> str:
+    label, _, rest = inside.partition("|")
+    label = label.lstrip("^#~").removeprefix("mailto:")
+    extras.add_link(rest.partition("|")[0] or label, label)
+    return label
+
+
+def _literal(found: re.Match[str], verbatim: Verbatim, extras: Extras) -> str:
     if found["macro"] == "html":
-        return verbatim.block(HtmlPage(found["block"]).text("body"))
+        return verbatim.block(HtmlPage(found["block"], extras).text("body"))
     if found["macro"]:
         return verbatim.block(found["block"])
     return "\n" if found["break"] else verbatim.inline(found["fixed"] or found["escaped"])
@@ -77,7 +145,10 @@ def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
 
 def _macro(found: re.Match[str]) -> str:
     """Replace a macro's mark by its title, if it has one. The body lies between two such marks, and so stays."""
-    if found[1] in _INLINE_MACROS:
-        return ""
+    if found[1] == "^":
+        return "^"
+    held = "" if found[1] in _HARMLESS_MACROS else placeholder("other", found[1], found[2])
     title = re.search(r"(?:^|\|)title=([^|]*)", found[2] or "")
-    return f"\n{title[1]}\n" if title else "\n"
+    if found[1] in _INLINE_MACROS:
+        return held + (title[1] if title else "")
+    return f"{held}\n{title[1]}\n" if title else f"{held}\n"

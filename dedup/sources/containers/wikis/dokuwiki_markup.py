@@ -2,9 +2,12 @@
 
 import re
 
+from dedup.extract.extras import Extras
+from dedup.extract.placeholders import placeholder
 from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
-from dedup.sources.containers.wikis.line_markup import Verbatim, unwrap_lines
+from dedup.sources.containers.wikis.line_markup import ListNumbers, Verbatim, table_row, unwrap_lines
+from dedup.text.marks import raised, struck
 
 _TOP_HEADING = re.compile(rb"(?:\A\xef\xbb\xbf|^) ?(={2,6}) ?[^=\s][^\n]{0,200}?(?<!=)\1[ \t\r]*$", re.MULTILINE)
 _OWN_MARKUP = re.compile(rb"\[\[[^\]\n]{1,300}\]\]|^ {2,8}[*-] |^\^ |\*\*\w|\{\{[ :]?\w+:|<code\b|~~NO", re.MULTILINE)
@@ -22,7 +25,10 @@ _MEDIA = re.compile(r"\{\{[^{}\n]*+\}\}|~~[A-Z][^~\n]*+~~")
 _LINK = re.compile(r"\[\[([^\[\]|\n]*+)(?:\|([^\[\n]*?))?\]\]")
 _ADDRESS = re.compile(r"\b[a-z]{2,10}://[^\s|^<>*\x00]++")
 _FOOTNOTE = re.compile(r" ?\(\(((?:[^()\n]|\([^()\n]*+\))++)\)\)")
-_STYLE = re.compile(r"\*\*|//|__|''|</?(?:sub|sup|del|wrap|WRAP|note|box|color|fs|fc|hidden|div|span)\b[^<>\n]*+>")
+_STYLE = re.compile(r"\*\*|//|__|''|</?(?:sub|sup|del)>|</(?:wrap|WRAP|note|box|color|fs|fc|hidden|div|span)>")
+_PLUGIN = re.compile(r"<(?:wrap|WRAP|note|box|color|fs|fc|hidden|div|span)\b[^<>\n]*+>")
+_MARKED = re.compile(r"<(del|sup)>((?:(?!<\1>).)*?)</\1>", re.DOTALL)
+_HARMLESS_MACROS = ("~~NOTOC~~", "~~NOCACHE~~")
 _BREAK = re.compile(r"\\\\(?=\s|$)")
 _LIST_OR_QUOTE = re.compile(r"[ \t]++[*-]|>+")
 
@@ -40,33 +46,64 @@ def is_page(data: bytes) -> bool:
 
 
 def read_page(source: str) -> PageContent:
-    verbatim = Verbatim(source)
-    text = _LITERAL.sub(lambda found: _literal(found, verbatim), verbatim.source)
-    text = _LINK.sub(lambda found: verbatim.inline(_label(found[1], found[2])), _MEDIA.sub("", text))
-    text = _STYLE.sub("", _ADDRESS.sub(lambda found: verbatim.inline(found[0]), text))
+    verbatim, extras, numbers = Verbatim(source), Extras(), ListNumbers()
+    text = _LITERAL.sub(lambda found: _literal(found, verbatim, extras), verbatim.source)
+    text = _LINK.sub(lambda found: verbatim.inline(_link(found[1], found[2], extras)), _MEDIA.sub(_media, text))
+    text = _ADDRESS.sub(lambda found: verbatim.inline(found[0]), text)
+    text = _PLUGIN.sub(lambda found: placeholder("other", found[0]), _with_marks(text, verbatim))
+    text = _STYLE.sub("", text)
     notes = _FOOTNOTE.findall(text)
     title, lines = "", []
     for line in _FOOTNOTE.sub("", text).split("\n"):
-        bare = line.strip()
+        bare, marker = line.strip(), _LIST_OR_QUOTE.match(line)
+        item = marker[0].expandtabs(2) if marker and not line.startswith(">") else ""
+        number = numbers.next(len(item) // 2, item.endswith("-"))
         if bare.startswith("==") and bare.endswith("=="):
             title = title or bare.strip("= ")
             line = f"\n{bare.strip('= ')}\n"
         elif line.startswith(("|", "^")):
-            line = "\n" + re.sub(r"[|^]|:::", "\n\n", line) + "\n"
-        elif marker := _LIST_OR_QUOTE.match(line):
-            line = f"\n{line[marker.end() :]}\n"
+            line = table_row([cell.replace(":::", "") for cell in re.split("[|^]", bare.rstrip("|^"))[1:]])
+        elif marker:
+            line = f"\n{number}{line[marker.end() :].lstrip()}\n"
         elif bare.startswith("----") and not bare.strip("-"):
             line = ""
         lines.append(_BREAK.sub("\n\n", line))
-    return PageContent(verbatim.restore("\n\n".join([unwrap_lines("\n".join(lines)), *notes])), verbatim.restore(title))
+    text = verbatim.restore("\n\n".join([unwrap_lines("\n".join(lines)), *notes]))
+    return PageContent(text, verbatim.restore(title), extras=extras)
 
 
-def _literal(found: re.Match[str], verbatim: Verbatim) -> str:
+def _with_marks(text: str, verbatim: Verbatim) -> str:
+    """Spell what is struck out or raised, and set it aside so that no later rule takes the marks for markup."""
+
+    def spell(found: re.Match[str]) -> str:
+        inner = verbatim.restore(_STYLE.sub("", _with_marks(found[2], verbatim)))
+        return verbatim.inline(struck(inner) if found[1] == "del" else raised(inner))
+
+    return _MARKED.sub(spell, text)
+
+
+def _media(found: re.Match[str]) -> str:
+    """Replace a picture, whose size and alignment do not count, or a plugin's macro."""
+    if found[0] in _HARMLESS_MACROS:
+        return ""
+    address, _, caption = found[0][2:-2].partition("|")
+    if found[0].startswith("~") or ">" in address:
+        return placeholder("other", found[0])
+    return placeholder("pictures", address.partition("?")[0].strip(" :"), caption)
+
+
+def _literal(found: re.Match[str], verbatim: Verbatim, extras: Extras) -> str:
     if found["embedded"]:
-        return verbatim.block(HtmlPage(found["html"]).text("body"))
+        return verbatim.block(HtmlPage(found["html"], extras).text("body"))
     if found["tag"] or found["indented"]:
         return verbatim.block(found["block"] or found["indented"] or "")
     return verbatim.inline(found["nowiki"] or found["percent"] or "")
+
+
+def _link(target: str, label: str | None, extras: Extras) -> str:
+    text = _label(target, label)
+    extras.add_link(target, text)
+    return text
 
 
 def _label(target: str, label: str | None) -> str:

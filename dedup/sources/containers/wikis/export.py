@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from typing import IO, NamedTuple
 
 from dedup.errors import UnreadableError
+from dedup.extract.extras import Extras
 
 _PROBE_BYTES = 4_000_000
 
@@ -77,6 +78,7 @@ class PageContent(NamedTuple):
     author: str = ""
     dated: float | None = None
     exported: float | None = None
+    extras: Extras | None = None  # what it holds beside its text and the placeholders in it
 
 
 class DumpedPage(NamedTuple):

@@ -1,8 +1,10 @@
 """What line-based markups share: literal text is set aside while markup is removed, and wrapped lines are joined."""
 
 import re
+from collections.abc import Sequence
 
 from dedup.extract.paragraphs import line_separator
+from dedup.extract.placeholders import cell_endings
 
 _MARK = "\x00"
 _PLACEHOLDER = re.compile(f"{_MARK}(\\d+){_MARK}")
@@ -23,6 +25,25 @@ class Verbatim:
 
     def restore(self, text: str) -> str:
         return _PLACEHOLDER.sub(lambda found: self._texts.get(found[1], ""), text)
+
+
+class ListNumbers:
+    """Counts the items of nested lists, line by line."""
+
+    def __init__(self) -> None:
+        self._counts: list[int] = []
+
+    def next(self, depth: int, ordered: bool = False) -> str:
+        """Return what stands before the next item. A line at depth 0 ends the list."""
+        self._counts = (self._counts + [0] * depth)[:depth]
+        if depth:
+            self._counts[-1] = self._counts[-1] + 1 if ordered else 0
+        return f"{self._counts[-1]}. " if ordered else ""
+
+
+def table_row(cells: Sequence[str]) -> str:
+    """Return a paragraph for each cell, with the marks for empty ones."""
+    return "".join(f"\n\n{cell}{ending}\n\n" for cell, ending in zip(cells, cell_endings(cells), strict=True))
 
 
 def unwrap_lines(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from dedup.extract.extras import Extras
 from dedup.files import printable
 from dedup.sources.containers.wikis.export import ORDINARY, Export, ExportFolder, ExportRole, PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
@@ -71,28 +72,29 @@ def read_html(source: str) -> PageContent:
     others = "header .properties tr" + "".join(f":not({row})" for row in _STAMP_ROWS.values())
     properties = [*zip(page.lines(f"{others} > th"), page.lines(f"{others} > td"), strict=False), *stamps]
     title, description = page.line(".page-title") or page.line("title"), page.line(".page-description")
+    page.extras.add("other", enumerate([*page.lines(".icon"), *page.classes("header .properties .checkbox")]))
     body = page.text(".page-body" if page.has(".page-body") else "body", _NOT_TEXT)
-    return _page(title, properties, f"{description}\n\n{body}")
+    return _page(title, properties, f"{description}\n\n{body}", page.extras)
 
 
 def read_markdown(source: str) -> PageContent:
     from dedup.extract.markdown import markdown_text
 
-    title, body = "", source.replace("\r\n", "\n")
+    title, body, extras = "", source.replace("\r\n", "\n"), Extras()
     if body.startswith("# "):
         title, _, body = body[2:].partition("\n")
     first, _, rest = body.lstrip("\n").partition("\n\n")
     lines = [_PROPERTY.fullmatch(line) for line in first.splitlines()]
     properties = [(line[1], line[2]) for line in lines if line]
     if len(properties) == len(lines) and any(name.lower() in _DATES + _AUTHORS for name, _ in properties):
-        return _page(title.strip(), properties, markdown_text(rest))
-    return _page(title.strip(), [], markdown_text(body))
+        return _page(title.strip(), properties, markdown_text(rest, extras), extras)
+    return _page(title.strip(), [], markdown_text(body, extras), extras)
 
 
-def _page(title: str, properties: list[tuple[str, str]], body: str) -> PageContent:
+def _page(title: str, properties: list[tuple[str, str]], body: str, extras: Extras) -> PageContent:
     """Build a page from its body and database properties. Those that give its date and author are not its text."""
     values = {name.lower(): value for name, value in properties if value}
     dated = next(filter(None, (written_date(values[name]) for name in _DATES if name in values)), None)
     author = next((values[name] for name in _AUTHORS if name in values), "")
     shown = [f"{name}: {value}" for name, value in properties if value and name.lower() not in _DATES + _AUTHORS]
-    return PageContent("\n\n".join([*shown, body]), title, author, dated)
+    return PageContent("\n\n".join([*shown, body]), title, author, dated, extras=extras)

@@ -3,7 +3,9 @@
 import hashlib
 from collections.abc import Callable
 
+from dedup.extract.extras import Extras
 from dedup.extract.paragraphs import one_line, tidy
+from dedup.extract.placeholders import take_placeholders, without_placeholders
 from dedup.model.documents import Kind, Part, Status, WikiPage
 from dedup.sources.containers.wikis import confluence_html, confluence_markup, dokuwiki_markup, mediawiki_markup, notion
 from dedup.sources.containers.wikis.export import DumpedPage, ExportRole, PageContent
@@ -46,17 +48,19 @@ def _part(data: bytes, source: str, role: ExportRole, format: str, exported: flo
     except RecursionError:
         page = PageContent("")
         status, detail = Status.CORRUPT, "Its markup is nested too deeply. Correct it in the wiki."
+    extras = page.extras or Extras()
+    text = tidy(take_placeholders(page.text, extras))
     part = Part(
         format,
         kind=Kind.PAGE,
         digest=hashlib.sha256(data).hexdigest(),
         size=len(data),
-        title=one_line(page.title or role.title),
+        title=one_line(without_placeholders(page.title) or role.title),
         author=one_line(page.author or role.author),
         dated=page.dated or role.dated,
+        traits=extras.traits(),
         page=WikiPage(role.wiki, role.space, role.id, page.exported or exported) if role.wiki else None,
     )
-    text = tidy(page.text)
     if not text:
         part.status, part.detail = status, detail
     return part, text

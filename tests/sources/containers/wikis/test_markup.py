@@ -32,10 +32,10 @@ def parameter(name, value):
         (f"<p>Is {macro('status', parameter('colour', 'Red') + parameter('title', 'late'))}.</p>", "Is late."),
         ('<p>See <ac:link><ri:page ri:space-key="HR" ri:content-title="Pump" /></ac:link> now</p>', "See Pump now"),
         ('<ac:link><ri:page ri:content-title="Pump"/><ac:link-body>this</ac:link-body></ac:link>', "this"),
-        ('<p><ac:image><ri:attachment ri:filename="a.png"/></ac:image><ac:emoticon ac:name="tick"/>Done</p>', "Done"),
+        ('<p><ac:image><ri:attachment ri:filename="a.png"/></ac:image><ac:emoticon ac:name="tick"/>Done</p>', "✓Done"),
         (
             "<ac:task><ac:task-id>1</ac:task-id><ac:task-status>complete</ac:task-status><ac:task-body>Do</ac:task-body></ac:task>",
-            "Do",
+            "☒ Do",
         ),
         ('<p>Due <time datetime="2024-02-03" /><ac:placeholder>Type here</ac:placeholder></p>', "Due 2024-02-03"),
         (
@@ -51,7 +51,7 @@ def test_confluence_storage_format(source, text):
 @pytest.mark.parametrize(
     ("source", "text"),
     [
-        ("h2. Title\n* *_One_* item\n## {color:red}two{color} (/)", "Title\nOne item\ntwo"),
+        ("h2. Title\n* *_One_* item\n## {color:red}two{color} (/)", "Title\nOne item\n1. two ✓"),
         ("[Label|http://a.example] [Page] !a.png|thumbnail! {{a_b_c}} \\[x\\]", "Label Page a_b_c [x]"),
         ("{panel:title=Note|border=1}Hot{panel}{toc}{code:java}a[0] = *b*;{code}", "Note\nHot\na[0] = *b*;"),
         ("||A||B||\n|[c|d]|e|", "A\nB\nc\ne"),
@@ -73,7 +73,7 @@ def test_confluence_wiki_markup(source, text):
             "[[a:b|Label]] [[ns:page]] [[x|{{a.png}}]] {{b.png?5|c}} http://a.example//b",
             "Label page http://a.example//b",
         ),
-        ("  * One\n    - Two\n> Quote\n----\n^ A ^ [[b|B]] ^\n| c | ::: |", "One\nTwo\nQuote\nA\nB\nc"),
+        ("  * One\n    - Two\n> Quote\n----\n^ A ^ [[b|B]] ^\n| c | ::: |", "One\n1. Two\nQuote\nA\nB\nc\n¦"),
         ("<code c>a // b\n**p</code>%%**x**%% <nowiki>[[y]]</nowiki>\n  z // w", "a // b\n**p\n**x** [[y]]\nz // w"),
         ("Hot((Over 60 (sixty) degrees)) water <WRAP tip>here</WRAP>", "Hot water here\nOver 60 (sixty) degrees"),
     ],
@@ -97,7 +97,8 @@ def test_dokuwiki_markup(source, text):
         ("<pre>a\n[[b]]</pre><nowiki>''c''</nowiki>", "a\n[[b]]\n''c''"),
         ("<p>Ping <hostname> now", "Ping <hostname> now"),
         ("#WEITERLEITUNG [[Pumpe]]", ""),
-        ("#Open [[Pump]]\n#Close it", "Open Pump\nClose it"),
+        ("#Open [[Pump]]\n#Close it", "1. Open Pump\n2. Close it"),
+        ("See [[faq:Returns]].[[ceb:Uli]]", "See faq:Returns."),
     ],
 )
 def test_mediawiki_markup(source, text):
