@@ -20,26 +20,32 @@ def read(data: bytes, settings: ReadSettings) -> Content:
     text = decode(data)
     if markdown.is_markdown(text):
         return markdown.markdown_content(text)
-    pieces = _plain_pieces(text)
-    del text  # one emoji makes a string take four bytes a character, so there is no room for a third copy
-    return Content("txt", "".join(pieces))
+    encoded = _plain_bytes(text)
+    del text  # so that there is one long string at a time
+    return Content("txt", encoded.decode())
 
 
 def plain_text(text: str) -> str:
     """Make each line a paragraph, but rejoin the lines if an editor has wrapped the text at a fixed width."""
-    return "".join(_plain_pieces(text))
+    return _plain_bytes(text).decode()
 
 
-def _plain_pieces(text: str) -> list[str]:
+def _plain_bytes(text: str) -> bytes:
+    """Collect the plain text as UTF-8, since one emoji makes a string take four bytes for every character."""
     width = _usual_width(text)
-    return list(tidy_pieces(_unwrapped(text, width) if width in _WRAP_WIDTHS else chunks_of(text)))
+    pieces = tidy_pieces(_unwrapped(text, width) if width in _WRAP_WIDTHS else chunks_of(text))
+    return b"".join(map(str.encode, pieces))
 
 
 def _usual_width(text: str) -> int:
     """Return the width that nine lines in ten keep within. A few lines, such as addresses, cannot be wrapped."""
     widths: Counter[int] = Counter()
-    for lines in _line_batches(text):
-        widths.update(map(_columns, filter(None, lines)))
+    rest = ""
+    for chunk in chain(chunks_of(text), ["\n"]):
+        *lines, rest = f"{rest}{chunk}.".splitlines()  # with the stop, the last line is always an unfinished one
+        widths.update(map(_columns, filter(None, map(str.rstrip, lines))))
+        # All lines that are too long to be wrapped ones count alike, so a huge one need not be collected.
+        rest = rest[:-1][: _WRAP_WIDTHS.stop] + rest[_WRAP_WIDTHS.stop : -1].strip()[:1]
     narrower = widths.total() * 9 // 10
     for width in sorted(widths):
         narrower -= widths[width]
