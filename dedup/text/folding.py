@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import xxhash
 
+from dedup.text.packing import pack, unpack
 from dedup.text.pieces import chunks_of, is_long, recut, stands_alone
 
 # Scripts written without spaces, as regular-expression ranges.
@@ -29,16 +30,16 @@ def fold(text: str) -> str:
 
 
 class FoldedText:
-    """A folded text, to go through in pieces. A long one is held as UTF-8, since one emoji makes a string fourfold."""
+    """A folded text, to go through in pieces. A long one is held compressed, as folding it twice is slower."""
 
     def __init__(self, text: str) -> None:
         self.whole = None if is_long(len(text)) else fold(text)
         if self.whole is None:
             pieces = recut(chunks_of(text), lambda rest, at: stands_alone(rest[at]))
-            self._encoded = [fold(piece).encode() for piece in pieces]
+            self._packed = [pack(fold(piece)) for piece in pieces]
 
     def __iter__(self) -> Iterator[str]:
-        return map(bytes.decode, self._encoded) if self.whole is None else iter([self.whole])
+        return map(unpack, self._packed) if self.whole is None else iter([self.whole])
 
 
 def text_hash(folded: Iterable[str]) -> str:
