@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from dedup.analysis.history import earlier_findings
+from dedup.analysis.history import earlier_findings, incumbents_of
 from dedup.analysis.run import group_matches, mark_too_short, match_documents, with_changes
 from dedup.commands.report import WrittenOutputs, write_outputs, write_summary
 from dedup.errors import DamagedIndexError, ExitCode, UsageError
@@ -136,7 +136,7 @@ def _analyse(
         preferences = Preferences(
             master=master_folders(settings, run),
             chosen=ledger.pinned(documents),
-            incumbents={earlier.documents[group.keeper].id for group in earlier.groups} if earlier else (),
+            incumbents=incumbents_of(earlier),
             canonical=audit.canonical_scores,
             is_hidden=team.hides(),
         )

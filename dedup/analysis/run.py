@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
+from dedup.analysis.history import suspended_groups
 from dedup.analysis.matches import match_by_score, weigh_corpus, with_containment
 from dedup.analysis.passages import shared_passages
 from dedup.findings.arrangement import arrange
@@ -85,7 +86,9 @@ def group_matches(
     """Rank the matched documents, put each pair's keeper first, and arrange the pairs into groups."""
     ranks = keeper_ranks(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
     put_keeper_first(matched.pairs, keeper_order(documents, ranks))
-    return arrange(Findings(scan, documents, matched.pairs, ranks, passages=matched.passages), earlier)
+    findings = Findings(scan, documents, matched.pairs, ranks, passages=matched.passages)
+    findings.suspended_groups = suspended_groups(earlier, documents)
+    return arrange(findings, earlier)
 
 
 def with_changes(

@@ -227,5 +227,6 @@ class Findings(Struct):
     # For documents that could not be read this time: their readings by id, and their pairs, as they last were.
     last_readings: dict[int, Reading] = {}
     suspended: list[PreviousPair] = []
+    suspended_groups: list[list[int]] = []  # by id and keeper first: those with documents left for the next scan
     passages: list[Passage] = []
     web: list[WebRow] = []

@@ -134,6 +134,20 @@ def test_members_and_pages_are_reread_over_several_nights(drive, readers, archiv
     assert set(before.values()) == {"settled, approved"}
 
 
+def test_a_copy_that_is_read_a_night_before_its_keeper_does_not_take_its_place(drive, readers, archivist):
+    keeper = drive.put("z.txt", TEXT, "2024-06-01")
+    drive.put("a.txt", TEXT)
+    drive.scan()
+    archivist.decide(drive.root / "a.txt", keeper)
+    drive.put("b.txt", TEXT, "2024-07-01")
+    drive.scan()
+    readers.upgrade()
+    for readers.limit in (2, 0):
+        drive.scan()
+    readers.limit = None
+    assert statuses(drive.scan()) == {"a.txt": "settled, approved", "b.txt": ""}
+
+
 def test_a_move_waits_while_its_file_is_not_read(drive, readers, archivist):
     archivist.decide(*pair(drive))
     readers.upgrade()
