@@ -1,6 +1,7 @@
 """`dedup compare`: two documents against each other."""
 
 import os
+from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,6 +73,8 @@ def _only_document(name: str, settings: Settings, runner: Runner) -> LoadedDocum
         raise UsageError(f"{printable(name)} is a folder. Name two documents, or use `dedup scan`.")
     documents = load_documents([name], settings, runner)
     loaded = next(documents, None)
+    if loaded and loaded.document.name == name and loaded.document.status is Status.OK:
+        deque(documents, maxlen=0)  # a mail's attachments, which are compared as its extras
     if loaded is None or next(documents, None):
         raise UsageError(f"{printable(name)} does not hold exactly one document. Name one as PATH!/MEMBER.")
     return loaded

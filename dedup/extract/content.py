@@ -1,7 +1,9 @@
 """What a reader returns."""
 
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -20,10 +22,16 @@ class Content(Struct, gc=False):
     author: str = ""
     dated: float | None = None  # when the document itself says it was last changed, in Unix time
     extras: Extras = field(default_factory=Extras)
+    attachments: Sequence["Attachment"] = ()  # documents of their own, as the members of an archive are
 
     @property
     def traits(self) -> Traits | None:
         return self.extras.traits()
+
+
+class Attachment(NamedTuple):
+    name: str
+    data: bytes | Content  # a mail inside a mail has no bytes of its own, and is read with it
 
 
 def document_date(iso_date: str | None) -> float | None:

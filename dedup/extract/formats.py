@@ -33,6 +33,8 @@ _ODF = b"application/vnd.oasis.opendocument."
 _IDML = b"application/vnd.adobe.indesign-idml-package"
 _UNPACK = "It is an archive of a kind that is not read. Unpack it, or pack it as a ZIP file."
 _NO_DOCUMENT = "It is not a text document. Exclude such files to shorten this list."
+_MAILBOX = "It is a mailbox. To compare its mails, save them from the mail program as MSG or EML files."
+_MAIL = ("pictures", "links", "attachments")
 _OFFICE = ("pictures", "links", "attachments", "formulas", "charts", "remarks")
 _SHEETS = (*_OFFICE, "sheet_names")
 _FIXED, _SOURCE = Editability.FIXED, Editability.SOURCE
@@ -68,7 +70,17 @@ FORMATS = {
     ),
     "pdf": Format("PDF", "pdf", 1, editability=_FIXED, holds=("pictures", "links", "attachments"), magic=rb"%PDF-"),
     "html": Format("Web page", "html", 1, "web"),
-    "mhtml": Format("Web archive or e-mail", "mhtml", 1, "web", uses=("html", "txt")),
+    "mhtml": Format("Web archive", "mhtml", 1, "web", uses=("html", "txt")),
+    "eml": Format("E-mail", "mail.eml", 1, "mail", holds=_MAIL, uses=("html", "txt")),
+    "msg": Format(
+        "Outlook mail",
+        "mail.msg",
+        1,
+        "mail",
+        holds=_MAIL,
+        uses=("eml", "html", "rtf", "txt"),
+        ole_streams=("__properties_version1.0",),
+    ),
     "idml": Format("InDesign IDML", "idml", 1, "layout", _SOURCE, zip_parts=("designmap.xml",), zip_mimetypes=(_IDML,)),
     "icml": Format("InCopy ICML", "icml", 1, "layout", _SOURCE),
     "tagged-text": Format("InDesign tagged text", "tagged_text", 1, "layout"),
@@ -113,6 +125,8 @@ FORMATS = {
         magic=rb"\x06\x06\xed\xf5\xd8\x1d\x46\xe5",
         remedy="InDesign's own format cannot be read. In InDesign, export as IDML.",
     ),
+    "pst": Format(magic=rb"!BDN.{4}S[MO]", remedy=_MAILBOX),
+    "mbox": Format(remedy=_MAILBOX),
     "rar": Format(magic=rb"Rar!\x1a\x07", remedy=_UNPACK),
     "7z": Format(magic=rb"7z\xbc\xaf\x27\x1c", remedy=_UNPACK),
     "gzip": Format(magic=rb"\x1f\x8b\x08", remedy=_UNPACK),
@@ -127,12 +141,10 @@ FORMATS = {
     "tika": Format(version=1),  # no file's format: the version of our reader for Tika's answers
     "unknown": Format(),
     "xml": Format(),
-    "pst": Format(magic=rb"!BDN.{4}SM"),
     "onenote": Format(magic=rb"\xe4\x52\x5c\x7b\x8c\xd8"),
     "wordperfect": Format(magic=rb"\xffWPC"),
     "postscript": Format(magic=rb"%!PS"),
     "dwg": Format(magic=rb"AC10\d\d\0"),
-    "msg": Format(ole_streams=("__properties_version1.0",)),
     "visio": Format(ole_streams=("visiodocument",), zip_parts=("visio/document.xml",)),
     "publisher": Format(ole_streams=("quill",)),
     "opendocument": Format(zip_mimetypes=(_ODF, b"application/vnd.sun.xml.")),

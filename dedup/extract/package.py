@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from dedup.errors import UnreadableError
 from dedup.extract import xml
 from dedup.extract.content import needs_password
+from dedup.extract.sniff import open_zip
 from dedup.model.documents import Status
 from dedup.settings import MEGABYTE, ReadSettings
 
@@ -19,7 +20,7 @@ _ENCRYPTED = 0x1
 class Package:
     def __init__(self, data: bytes, settings: ReadSettings) -> None:
         self.data = data
-        self.archive = zipfile.ZipFile(io.BytesIO(data))
+        self.archive = open_zip(io.BytesIO(data))
         self._settings = settings
         self._unpacked = 0
         if len(self.archive.filelist) > settings.members:

@@ -38,7 +38,7 @@ def extract(data: bytes, settings: ReadSettings, read_as: str = "") -> Content:
         # A panic in a Rust library is no Exception, and its class cannot be imported.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
-        raise _damage_error(error, format) from error
+        raise _damage_error(error, format, data) from error
     return content
 
 
@@ -64,13 +64,19 @@ def _read_other(data: bytes, format: str, settings: ReadSettings) -> Content:
     if format == "image" and settings.ocr:
         from dedup.extract import ocr
 
-        return ocr.read(data, settings)
+        return _partly_seen(ocr.read(data, settings))
     remedy = format_named(format).remedy
     if settings.tika_url and not remedy:
         from dedup.extract import tika
 
-        return tika.read(data, format, settings)
+        return _partly_seen(tika.read(data, format, settings))
     raise UnreadableError(Status.UNSUPPORTED, remedy or _NO_READER)
+
+
+def _partly_seen(content: Content) -> Content:
+    """Note that text is all that OCR and Tika give, so that equal texts do not prove two files the same."""
+    content.extras.opaque = True
+    return content
 
 
 def _why_no_text(content: Content, settings: ReadSettings) -> str:
@@ -81,11 +87,11 @@ def _why_no_text(content: Content, settings: ReadSettings) -> str:
     return "Its pages hold no text. If they are scanned, run with --ocr."
 
 
-def _damage_error(error: BaseException, format: str) -> UnreadableError:
+def _damage_error(error: BaseException, format: str, data: bytes) -> UnreadableError:
     from dedup.extract.paragraphs import one_line
 
     cause = one_line(str(error))[:120].rstrip(".") or type(error).__name__
     if format == "zip":  # the library's own words, "not a zip file", would puzzle the owner of a Word document
-        cause = "the list of its parts, at its end, cannot be read"
+        cause, format = "the list of its parts, at its end, cannot be read", sniff.cut_package_format(data)
     detail = f"It is damaged or incomplete ({cause}). Open it and save it again, or restore it from a backup."
     return UnreadableError(Status.CORRUPT, detail, format)

@@ -3,12 +3,16 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterable
+from typing import IO
 
 from dedup.extract.formats import FORMATS
+from dedup.extract.mime_headers import is_from_mailbox, mime_format
 from dedup.model.documents import MEDIA_FORMATS
 
 _HEAD = 4096
+_FIRST_PARTS = 100
 
 
 def _signatures(names: Iterable[str]) -> re.Pattern[bytes]:
@@ -25,7 +29,7 @@ _MEDIA_TYPES = {start: name for name, format in FORMATS.items() for start in for
 
 _LATE_PDF = re.compile(rb"%PDF-\d\.\d\s.*?\d+ \d+ obj", re.DOTALL)  # readers allow a kilobyte of junk before it
 _TAGGED_TEXT = re.compile(rb"<(?:ASCII|ANSI|UNICODE|SJIS|GB18030|BIG5|KSC5601)-(?:WIN|MAC)>")
-_MAIL_HEADERS = re.compile(rb"(?:[\w-]+:.*\r?\n(?:[ \t].*\n)*){2,}")
+_FIELD_OR_ENVELOPE = re.compile(rb"[\w.$-]+:|From ")
 _PROLOGUE = re.compile(rb"(?:\s+|<\?.*?>|<!--.*?-->)*+", re.DOTALL)
 _PAGE_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _HTML_TAG = re.compile(
@@ -36,12 +40,57 @@ _HTML_TAG = re.compile(
 _MARKDOWN_LINE = re.compile(rb"^(?:#{1,6} \S|```)", re.MULTILINE)
 _NOT_IN_TEXT = bytes([*range(7), *range(14, 26), *range(28, 32)])
 
+_MAIN_TYPES = {b"wordprocessingml": "docx", b"presentationml": "pptx", b"spreadsheetml": "xlsx"}
+_MAIN_TYPE = re.compile(rb"(%b)\.\w+\.main\+xml" % b"|".join(_MAIN_TYPES))
 _MAIN_FOLDERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 
 
 def media_format(head: bytes) -> str | None:
     """Return "image", "audio" or "video", or None for any other file. The first 4 KB are enough."""
     return _format_by(_MEDIA_SIGNATURES, head)
+
+
+def mailbox_format(head: bytes) -> str | None:
+    """Return the format of a file that begins as a mailbox does, or None."""
+    return "pst" if _format_by(_ALL_SIGNATURES, head) == "pst" else "mbox" if is_from_mailbox(head) else None
+
+
+def cut_package_format(data: bytes) -> str:
+    """Return the format of a ZIP file whose directory is lost, by the names that stand before its parts."""
+    position = 0
+    names: list[str] = []
+    while (position := data.find(b"PK\x03\x04", position)) >= 0 and len(names) < _FIRST_PARTS:
+        length, extra = (int.from_bytes(data[position + at : position + at + 2], "little") for at in (26, 28))
+        start = position + 30
+        names.append(data[start : start + length].decode("latin-1"))
+        inside = start + length + extra
+        if names[-1] == "mimetype":
+            return next((it for begins, it in _MEDIA_TYPES.items() if data.startswith(begins, inside)), "zip")
+        if names[-1] == "[Content_Types].xml" and (main := _MAIN_TYPE.search(_inflated(data, inside))):
+            return _MAIN_TYPES[main[1]]
+        position = inside + int.from_bytes(data[position + 18 : position + 22], "little")
+    if format := next(filter(None, map(_MAIN_PARTS.get, names)), None):
+        return format
+    folders = (name.partition("/")[0] for name in names if name.endswith((".xml", ".rels")))
+    return next(filter(None, map(_MAIN_FOLDERS.get, folders)), "zip")
+
+
+def _inflated(data: bytes, start: int) -> bytes:
+    packed = data[start : start + _HEAD]
+    try:
+        return zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, 64 * _HEAD)
+    except zlib.error:
+        return packed
+
+
+def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
+    """Open a ZIP file. In one that is cut off, zipfile can take the directory of an archive inside it for its own."""
+    archive = zipfile.ZipFile(stream)
+    if min((part.header_offset for part in archive.filelist), default=0) > 0:
+        stream.seek(0)
+        if cut_package_format(stream.read(16 * _HEAD)) not in ("zip", package_format(archive)):
+            raise zipfile.BadZipFile("the list of its parts, at its end, is missing")
+    return archive
 
 
 def package_format(archive: zipfile.ZipFile) -> str | None:
@@ -54,10 +103,21 @@ def package_format(archive: zipfile.ZipFile) -> str | None:
         with archive.open("mimetype") as file:
             media_type = file.read(100).strip()
         return next((format for start, format in _MEDIA_TYPES.items() if media_type.startswith(start)), None)
-    if "[Content_Types].xml" in names:
+    # Office ignores the case of part names, and some writers use backslashes.
+    if types := next((part for name, part in names.items() if name.lower() == "[content_types].xml"), None):
         folders = {name.lower().replace("\\", "/").partition("/")[0] for name in names}
-        return next((format for folder, format in _MAIN_FOLDERS.items() if folder in folders), None)
+        by_folder = next((format for folder, format in _MAIN_FOLDERS.items() if folder in folders), None)
+        return by_folder or _declared_format(archive, types)
     return None
+
+
+def _declared_format(archive: zipfile.ZipFile, types: zipfile.ZipInfo) -> str | None:
+    """Tell an Office file by the type of its main part. Only custom puts that part in a folder of a certain name."""
+    if types.flag_bits & 1:
+        return None
+    with archive.open(types) as file:
+        main = _MAIN_TYPE.search(file.read(64 * _HEAD))
+    return _MAIN_TYPES[main[1]] if main else None
 
 
 def file_format(data: bytes, read_as: str = "") -> str:
@@ -101,10 +161,8 @@ def _text_format(data: bytes, read_as: str) -> str:
         return "unknown"
     if _TAGGED_TEXT.match(head):
         return "tagged-text"
-    if headers := _MAIL_HEADERS.match(sample):
-        fields = headers[0].lower()
-        if b"content-type:" in fields and (b"mime-version:" in fields or b"multipart/" in fields):
-            return "mhtml"
+    if _FIELD_OR_ENVELOPE.match(head) and (format := mime_format(data.removeprefix(b"\xef\xbb\xbf").lstrip())):
+        return format
     if format := _markup_format(head):
         return format
     if read_as == "markdown":

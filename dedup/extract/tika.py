@@ -21,6 +21,12 @@ _CONNECT_SECONDS = 5
 _SHARE_OF_TIME = 0.8  # leaves time to report the cause before the worker is stopped
 _BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE)
 _ANSWERS = (HTTPStatus.OK, HTTPStatus.NO_CONTENT, HTTPStatus.UNPROCESSABLE_ENTITY)
+_LIMITS = {
+    "write-limit-reached": "write limit",
+    "embedded-resource-limit-reached": "limit on the number of embedded documents",
+    "embedded-depth-limit-reached": "limit on the depth of embedded documents",
+    "task-deadline-reached": "time limit",
+}
 
 Record = dict[str, Any]
 
@@ -55,12 +61,18 @@ def read(data: bytes, format: str, settings: ReadSettings) -> Content:
         if "EncryptedDocumentException" in body:
             raise needs_password()
         raise UnreadableError(Status.CORRUPT, "Tika could not read all of it. Open it and save it as PDF or DOCX.")
-    if any("write_limit_reached" in key.replace("-", "_") for key in first):
-        raise UnreadableError(Status.TOO_LARGE, "The Tika server cut its text short. Raise the server's write limit.")
+    if limit := _reached_limit(records):
+        raise UnreadableError(Status.TOO_LARGE, f"The Tika server cut its text short. Raise the server's {limit}.")
     if not text and "EmptyParser" in body:
         raise _unsupported_error()
     title, author = one_line(_value(first, "dc:title")), one_line(_value(first, "dc:creator"))
     return Content(format, text, title, author, document_date(_value(first, "dcterms:modified", "dcterms:created")))
+
+
+def _reached_limit(records: list[Record]) -> str | None:
+    """Name the limit at which the server stopped. Version 3 spells its flags with underscores, and 4 with hyphens."""
+    flags = (key for record in records for key in record if _value(record, key).lower() == "true")
+    return next(filter(None, (_LIMITS.get(flag.rpartition(":")[2].replace("_", "-")) for flag in flags)), None)
 
 
 def _request_with_retries(data: bytes, settings: ReadSettings) -> tuple[int, str]:

@@ -49,5 +49,6 @@ def _differing_kinds(a: Document, b: Document) -> Iterator[str]:
         elif all(kind in format.holds for format in formats):
             # Each format stores the other kinds in its own way, so only their presence can be compared.
             is_portable = kind in ("links", "sheet_names") or (kind == "pictures" and is_one_medium)
+            is_portable |= is_one_medium and formats[0].medium == "mail"  # both formats hold the files as they are
             if is_portable or not (ours and theirs):
                 yield kind

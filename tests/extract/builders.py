@@ -82,11 +82,23 @@ def compound_file(streams):
         encoded = (name + "\0").encode("utf-16-le")
         return struct.pack("<64sHBBIII36xIQ", encoded, len(encoded), kind, 1, free, right, child, start, size)
 
-    names = sorted(streams, key=lambda name: (len(name), name.upper()))
-    directory = entry("Root Entry", 5, free, 1, end, 0)
-    for number, name in enumerate(names, 1):
-        data = streams[name].ljust(4096, b"\0")
-        directory += entry(name, 2, number + 1 if number < len(names) else free, free, store(data), len(data))
+    def add(paths, folder):
+        """Add a storage's entries, each the right sibling of the one before, and return the number of the first."""
+        names = sorted({path.partition("/")[0] for path in paths}, key=lambda name: (len(name), name.upper()))
+        first = len(entries)
+        entries.extend(names)
+        for number, name in enumerate(names, first):
+            right = number + 1 if name != names[-1] else free
+            if inner := [path.partition("/")[2] for path in paths if path.startswith(f"{name}/")]:
+                entries[number] = entry(name, 1, right, add(inner, f"{folder}{name}/"), 0, 0)
+            else:
+                data = streams[folder + name].ljust(4096, b"\0")
+                entries[number] = entry(name, 2, right, free, store(data), len(data))
+        return first
+
+    entries = [entry("Root Entry", 5, free, 1, end, 0)]
+    add(list(streams), "")
+    directory = b"".join(entries)
     first_entry = store(directory)
     own = range(len(table), len(table) + len(table) // 127 + 1)
     table += [0xFFFFFFFD] * len(own)

@@ -8,6 +8,8 @@ from PIL import Image
 from dedup.extract.sniff import media_format, package_format
 from tests.extract.builders import BUILDERS, compound_file, zipped
 from tests.extract.outcomes import content, refusal
+from tests.sources.builders import read, write
+from tests.sources.builders import zipped as stored
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "TIFF", "BMP", "WEBP", "ICO"])
@@ -46,6 +48,32 @@ def test_fragments_are_html(markup):
     assert (found.format, found.text) == ("html", "Some text")
 
 
+@pytest.mark.parametrize("rename", [str.lower, lambda name: name.replace("/", "\\")])
+def test_a_workbook_is_known_however_its_parts_are_spelled(rename):
+    archive = zipfile.ZipFile(io.BytesIO(BUILDERS["xlsx"](["Text"])))
+    parts = {"[Content_Types].xml": "<Types/>"} | {name: archive.read(name) for name in archive.namelist()}
+    found = content(zipped({rename(name).replace("xl/", "XL/"): data for name, data in parts.items()}))
+    assert (found.format, found.text) == ("xlsx", "Text")
+
+
+def test_a_package_is_known_by_the_type_of_its_main_part():
+    types = '<Override PartName="/book.xml" ContentType="application/vnd.x.spreadsheetml.sheet.main+xml"/>'
+    assert package_format(zipfile.ZipFile(io.BytesIO(zipped({"book.xml": "", "[Content_Types].xml": types})))) == "xlsx"
+
+
+@pytest.mark.parametrize("format", ["docx", "xlsx", "pptx", "odt", "epub"])
+def test_a_document_that_is_cut_off_is_listed_as_what_it_was(format, tmp_path):
+    [(document, _)] = read(write(tmp_path, {"cut": BUILDERS[format](["Text"])[:-40]}))
+    assert (document.format, document.status) == (format, "corrupt")
+
+
+def test_a_cut_document_does_not_pass_for_an_archive_inside_it():
+    inner = zipped({"note.txt": "Text"})
+    data = stored({"word/document.xml": "<x/>", "word/embeddings/a.zip": inner}, method=zipfile.ZIP_STORED)
+    error = refusal(data[: data.index(inner) + len(inner) + 10])
+    assert (error.format, error.status) == ("docx", "corrupt")
+
+
 def test_a_pdf_may_follow_some_junk():
     assert content(b"HTTP/1.1 200 OK\r\n\r\n" + BUILDERS["pdf"](["Text"])).format == "pdf"
 
@@ -54,11 +82,13 @@ def test_a_pdf_may_follow_some_junk():
     ("data", "format", "status", "remedy"),
     [
         (bytes.fromhex("0606edf5d81d46e5bd31efe7fe74b71d") + b"DOCUMENT", "indd", "unsupported", "export as IDML"),
+        (b"!BDN\0\0\0\0SM\x17\0", "pst", "unsupported", "mailbox"),
+        (b"From a@example.org Mon Jun  1 10:00:00 2009\nTo: b\n\nHello\n\n" * 2, "mbox", "unsupported", "mailbox"),
         (b"7z\xbc\xaf\x27\x1c\0\4", "7z", "unsupported", "Unpack"),
         (compound_file({"VisioDocument": b""}), "visio", "unsupported", "Tika"),
         (compound_file({"EncryptedPackage": b""}), "encrypted-office", "encrypted", "without the password"),
         (random.Random(1).randbytes(5000), "unknown", "unsupported", "PDF or DOCX"),
-        (BUILDERS["docx"](["Text"])[:-40], "zip", "corrupt", "backup"),
+        (BUILDERS["docx"](["Text"])[:-40], "docx", "corrupt", "backup"),
         (b'<?xml version="1.0"?><stock><item>Beans</item></stock>', "xml", "unsupported", "Tika"),
         (bytes(5000), "unknown", "corrupt", "backup"),
         (b"", "txt", "no-text", "no text"),

@@ -80,6 +80,7 @@ def test_versions_3_and_4_give_text_and_properties(key):
         "HR",
         1577836800,
     )
+    assert found.traits.opaque
     assert requests == [("/rmeta/text", "application/json", WORDPERFECT)]
 
 
@@ -98,6 +99,9 @@ def test_readable_files_and_media_are_never_sent():
         ((200, [{"X-TIKA:EXCEPTION:container_exception": "EncryptedDocumentException"}]), "encrypted", 1),
         ((200, [{"tk:content": "Half", "tk:exception:container-exception": "TikaException"}]), "corrupt", 1),
         ((200, [{"tk:content": "Half", "tk:exception:write-limit-reached": "true"}]), "too-large", 1),
+        ((200, [{"tk:content": "Half", "tk:exception:embedded-resource-limit-reached": "true"}]), "too-large", 1),
+        ((200, [{"tk:content": "Half"}, {"tk:exception:embedded-depth-limit-reached": "true"}]), "too-large", 1),
+        ((200, [{"tk:content": "Half", "X-TIKA:EXCEPTION:embedded_resource_limit_reached": "true"}]), "too-large", 1),
         ((200, "<html>Please sign in</html>"), "unreachable", 1),
         ((307, ""), "unreachable", 1),
         ((404, ""), "unreachable", 1),

@@ -1,7 +1,8 @@
-"""The documents in one file: itself, the members of an archive, or the pages of a wiki dump."""
+"""The documents in one file: itself with its attachments, the members of an archive, or the pages of a wiki dump."""
 
 import hashlib
 from collections.abc import Iterator
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, BinaryIO, NamedTuple
 from zipfile import ZipFile
@@ -10,10 +11,12 @@ from msgspec.structs import replace
 
 from dedup.errors import UnreadableError
 from dedup.extract import extract
-from dedup.extract.sniff import media_format, package_format
+from dedup.extract.content import Attachment, Content
+from dedup.extract.sniff import cut_package_format, open_zip, package_format
 from dedup.model.documents import MEMBER_SEPARATOR, Entry, Kind, Part, Status, WikiPage
 from dedup.settings import MEGABYTE, ReadSettings
 from dedup.sources.containers.archive import Archive, Member
+from dedup.sources.containers.first_bytes import may_be_container, may_be_plain_zip, part_from_head
 from dedup.sources.containers.layout import read_as_by_name
 from dedup.sources.containers.unpacking import BOMB_RATIO, UnpackBudget, megabytes, reporting_damage, too_large
 from dedup.sources.containers.wikis import dumps
@@ -22,9 +25,6 @@ from dedup.sources.containers.wikis.pages import read_page, read_stray_page
 
 HEAD_BYTES = 4096
 
-_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
-_PACKAGE_STARTS = (b"[Content_Types].xml", b"_rels/.rels", b"mimetypeapplication/")
-_FIRST_NAME_OFFSET = 30
 _IN_MEMORY = 64 * MEGABYTE
 
 Parts = Iterator[tuple[Part, str]]
@@ -32,7 +32,7 @@ Parts = Iterator[tuple[Part, str]]
 
 def unread_part(entry: Entry, head: bytes, settings: ReadSettings) -> Part | None:
     """Return the only part of a file that need not be read past its first bytes, or None for any other file."""
-    part = _part_from_head(entry.size, head, settings)
+    part = part_from_head(entry.size, head, settings)
     return _apply_role(part, ExportRole.decoded(entry.read_as)) if part else None
 
 
@@ -72,24 +72,53 @@ class _PartReader:
                 with zipped:
                     yield from self._read_archive(zipped, file)
             else:
-                yield self._read_document(stream, file)
+                yield from self._read_document(stream, file)
         except UnreadableError as error:
             yield _failed_part(error, file), ""
 
-    def _read_document(self, stream: IO[bytes], file: _Input) -> tuple[Part, str]:
+    def _read_document(self, stream: IO[bytes], file: _Input) -> Parts:
         if file.size > self.settings.file_mb * MEGABYTE:
             raise too_large(f"It has {megabytes(file.size)}", "file_mb", self.settings.file_mb)
         stream.seek(0)
         data = stream.read()
         role = ExportRole.decoded(file.read_as)
         if role and role.markup:
-            return read_page(data, role)
-        if not file.read_as and (page := read_stray_page(data)):
-            return page
-        content = extract(data, self.settings, read_as_by_name(role.title) if role else file.read_as)
+            yield read_page(data, role)
+        elif not file.read_as and (page := read_stray_page(data)):
+            yield page
+        else:
+            content = extract(data, self.settings, read_as_by_name(role.title) if role else file.read_as)
+            del data
+            yield from self._with_attachments(content, file)
+
+    def _with_attachments(self, content: Content, file: _Input) -> Parts:
+        """Yield a document, and after it its attachments as members."""
         part = Part(content.format, digest=file.digest, size=file.size, traits=content.traits)
         part.title, part.author, part.dated = content.title, content.author, content.dated
-        return part, content.text
+        yield part, content.text
+        for attachment in content.attachments:
+            for part, text in self._read_attachment(attachment, file.depth + 1):
+                part.member = attachment.name + MEMBER_SEPARATOR + part.member if part.member else attachment.name
+                part.dated = part.dated or content.dated
+                yield part, text
+
+    def _read_attachment(self, attachment: Attachment, depth: int) -> Parts:
+        data = attachment.data if isinstance(attachment.data, bytes) else attachment.data.text.encode()
+        file = _Input(len(data), "", read_as_by_name(attachment.name), depth)
+        try:
+            if depth > self.settings.nesting:
+                raise too_large(f"It lies {depth} deep in mails and archives", "nesting", self.settings.nesting)
+            self.budget.take_members(1)
+            self.budget.take(file.size)
+        except UnreadableError as error:
+            yield Part("unknown", error.status, error.detail, size=file.size), ""
+            return
+        if isinstance(attachment.data, Content):
+            yield from self._with_attachments(attachment.data, file)
+        elif unread := part_from_head(file.size, data[:HEAD_BYTES], self.settings):
+            yield unread, ""
+        else:
+            yield from self.parts(BytesIO(data), file._replace(digest=hashlib.sha256(data).hexdigest()))
 
     def _read_archive(self, zipped: ZipFile, file: _Input) -> Parts:
         if file.depth >= self.settings.nesting:
@@ -117,7 +146,7 @@ class _PartReader:
         try:
             with archive.open(member.info) as stream:
                 head = stream.read(HEAD_BYTES)
-                if unread := _part_from_head(file.size, head, self.settings):
+                if unread := part_from_head(file.size, head, self.settings):
                     yield unread, ""
                     return
                 self._check_size(member, head)
@@ -141,41 +170,21 @@ class _PartReader:
         elif size > max(_IN_MEMORY, member.info.compress_size * BOMB_RATIO):
             detail = f"It unpacks to {megabytes(size)}, far more than a document does. If it is real, unpack it."
             raise UnreadableError(Status.TOO_LARGE, detail)
-        elif size > self.settings.unpacked_mb * MEGABYTE and not _may_be_container(head):
+        elif size > self.settings.unpacked_mb * MEGABYTE and not may_be_container(head):
             raise too_large(f"It unpacks to {megabytes(size)}", "unpacked_mb", self.settings.unpacked_mb)
 
 
-def _part_from_head(size: int, head: bytes, settings: ReadSettings) -> Part | None:
-    media = media_format(head)
-    if media and not (media == "image" and settings.ocr):
-        remedy = " If it is a scanned page, run with --ocr." if media == "image" else ""
-        return Part(media, Status.UNSUPPORTED, f"Pictures, sound and video are only counted.{remedy}", size=size)
-    if size <= min(settings.file_mb, settings.export_mb) * MEGABYTE:
-        return None
-    setting = "export_mb" if _may_be_container(head) else "file_mb"
-    limit = getattr(settings, setting)
-    if size <= limit * MEGABYTE:
-        return None
-    return _failed_part(too_large(f"It has {megabytes(size)}", setting, limit, media or ""), _Input(size, "", ""))
-
-
-def _may_be_container(head: bytes) -> bool:
-    return _may_be_plain_zip(head) or dumps.may_be_dump(head)
-
-
-def _may_be_plain_zip(head: bytes) -> bool:
-    """Tell a ZIP file from an Office file by its first member's name, which spares most of those a second opening."""
-    return head.startswith(_ZIP_STARTS) and not head.startswith(_PACKAGE_STARTS, _FIRST_NAME_OFFSET)
-
-
 def _open_plain_zip(stream: IO[bytes], head: bytes) -> ZipFile | None:
-    if not _may_be_plain_zip(head):
+    if not may_be_plain_zip(head):
         return None
     try:
         with reporting_damage():
-            zipped = ZipFile(stream)
+            zipped = open_zip(stream)
             return None if package_format(zipped) else zipped
     except UnreadableError as error:
+        stream.seek(0)
+        if cut_package_format(stream.read(MEGABYTE)) != "zip":
+            return None  # a damaged document, which gets a document's remedy
         raise UnreadableError(error.status, error.detail, error.format or "zip") from error
 
 

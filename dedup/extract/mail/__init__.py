@@ -1,0 +1,1 @@
+"""Mail in its two file formats, which both give a `message.Mail`."""
