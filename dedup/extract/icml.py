@@ -1,11 +1,9 @@
 """InCopy stories (ICML) and InDesign snippets. IDML packages hold stories of the same form."""
 
-from collections.abc import Iterable
-from zlib import crc32
-
 from dedup.extract import xml
 from dedup.extract.content import Content, document_date
-from dedup.extract.extras import Extras
+from dedup.extract.indesign_extras import layout_extras
+from dedup.extract.indesign_marks import styles_in, write_marks
 from dedup.extract.paragraphs import one_line
 from dedup.settings import ReadSettings
 
@@ -33,18 +31,12 @@ story_text = xml.text_transform(
 
 def read(data: bytes, settings: ReadSettings) -> Content:
     root = xml.parse(data)
-    content = Content("icml", story_text(root), extras=layout_extras([root]))
+    styles = styles_in(root)
+    extras = layout_extras(root.iter("Story", "Spread"), root, styles)
+    write_marks(root, styles)
+    content = Content("icml", story_text(root), extras=extras)
     packet = root.findtext(".//MetadataPacketPreference/Properties/Contents")
     return with_metadata(content, packet.strip().encode()) if packet else content
-
-
-def layout_extras(roots: Iterable[xml.Element]) -> Extras:
-    """Find notes, tracked changes and pictures. Pictures are linked, not embedded, so their names identify them."""
-    found = [element for root in roots for element in root.iter("Note", "Change", "Link")]
-    tags = {element.tag for element in found}
-    links = (element.get("LinkResourceURI", "") for element in found if element.tag == "Link")
-    pictures = (crc32(link.rpartition("/")[2].encode()) for link in links)
-    return Extras(comments="Note" in tags, tracked_changes="Change" in tags).add("pictures", pictures)
 
 
 def with_metadata(content: Content, packet: bytes) -> Content:

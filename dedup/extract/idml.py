@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from dedup.extract import xml
 from dedup.extract.content import Content
-from dedup.extract.icml import layout_extras, story_text, with_metadata
+from dedup.extract.icml import story_text, with_metadata
+from dedup.extract.indesign_extras import layout_extras
+from dedup.extract.indesign_marks import styles_in, write_marks
 from dedup.extract.package import Package
 from dedup.settings import ReadSettings
 
@@ -20,16 +22,21 @@ def read(package: Package, settings: ReadSettings) -> Content:
     def parts(kind: str) -> list[xml.Element]:
         return [package.parse_part(link.get("src", "")) for link in design.iterchildren(_PACKAGING + kind)]
 
-    spreads, story_parts = parts("Spread"), parts("Story")
+    spreads, parents, story_parts = parts("Spread"), parts("MasterSpread"), parts("Story")
+    styles = styles_in(package.parse_optional_part("Resources/Styles.xml"))
+    extras = layout_extras(spreads + parents + story_parts, design, styles)
+    for part in story_parts:
+        write_marks(part, styles)
     stories = {story.get("Self"): part for part in story_parts for story in part.iterchildren("Story")}
     order = list(stories)
     if len(stories) > 1:
         placed = [name for spread in spreads for name in _placed_stories(spread)]
         # Stories on parent pages are the running headers and footers.
-        running = {name for parent in parts("MasterSpread") for name in _framed_stories(parent)} - set(placed)
+        running = {name for parent in parents for name in _framed_stories(parent)} - set(placed)
         order = _with_anchored(placed + [name for name in order if name not in running], stories) or order
     text = "\n".join(filter(None, (story_text(stories[name]) for name in order)))
-    content = Content("idml", text, extras=layout_extras(spreads + story_parts))
+    extras.add_headers_footers(story_text(stories[name]) for name in stories.keys() - set(order))
+    content = Content("idml", text, extras=extras)
     return with_metadata(content, package.read(_METADATA)) if _METADATA in package else content
 
 

@@ -32,6 +32,54 @@ def test_a_story_has_its_footnotes_but_no_deletions_or_notes():
     assert (found.traits.comments, found.traits.tracked_changes) == (True, True)
 
 
+def run(text, attributes=""):
+    return f"<CharacterStyleRange {attributes}><Content>{text}</Content></CharacterStyleRange>"
+
+
+def test_a_story_spells_what_is_struck_out_raised_or_empty():
+    styles = (
+        '<CharacterStyle Self="gone" StrikeThru="true"/>'
+        '<CharacterStyle Self="old"><Properties><BasedOn>gone</BasedOn></Properties></CharacterStyle>'
+    )
+    runs = run("not", 'AppliedCharacterStyle="old"') + run(" 10") + run("6", 'Position="Superscript"')
+    table = f'<Table><Cell Name="0:0"/><Cell Name="1:0">{run("X")}</Cell><Cell Name="0:1"/><Cell Name="1:1"/></Table>'
+    assert paragraphs(incopy(f"{styles}<Story>{runs}{table}</Story>")) == ["~~not~~ 10⁶", "¦", "X"]
+
+
+def test_tagged_text_spells_what_is_struck_out_raised_or_empty():
+    source = (
+        "<ASCII-WIN>\r<DefineCharStyle:Old=<cStrikethru:1>><CharStyle:Old>not<CharStyle:> 10<cPosition:Superscript>6"
+        "<cPosition:><TableStart:1,2><RowStart:><CellStart:1,1><CellEnd:><CellStart:1,1>X<CellEnd:><RowEnd:>"
+    )
+    assert paragraphs(source) == ["~~not~~ 10⁶", "¦", "X"]
+
+
+@pytest.mark.parametrize(
+    ("inside", "beside", "kind"),
+    [
+        (
+            "",
+            '<HyperlinkURLDestination Self="d" DestinationURL="https://example.org/@"/>'
+            "<Hyperlink><Properties><Destination>d</Destination></Properties></Hyperlink>",
+            "links",
+        ),
+        ("<Rectangle><Image><Properties><Contents>@</Contents></Properties></Image></Rectangle>", "", "pictures"),
+        ("<Note><Content>@</Content></Note>", "", "remarks"),
+        ("<HiddenText><Content>@</Content></HiddenText>", "", "other"),
+        ('<Oval FillColor="@"/>', "", "other"),
+        ('<CheckBox ExportValue="@"/>', "", "other"),
+    ],
+)
+def test_what_is_not_text_is_an_extra(inside, beside, kind):
+    a, b = (content(incopy(f"<Story>{run('Text')}{inside}</Story>{beside}".replace("@", it))) for it in "ab")
+    assert a.text == b.text and getattr(a.traits, kind) != getattr(b.traits, kind)
+
+
+def test_tagged_text_has_its_links():
+    link = "<ASCII-WIN>\r<HyperlinkDestDefn:=<HyperlinkDestUrl:https\\://example.org/{}>>Text"
+    assert content(link.format("a")).traits.links != content(link.format("b")).traits.links
+
+
 @pytest.mark.parametrize(
     ("tag", "encoding"),
     [("ANSI-WIN", "cp1252"), ("ANSI-MAC", "mac-roman"), ("ANSI-MAC", "utf-8"), ("UNICODE-MAC", "utf-16-be")],
