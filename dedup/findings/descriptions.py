@@ -7,6 +7,7 @@ from dedup.findings.relations import same_bytes
 from dedup.findings.traits import differing_traits
 from dedup.model.documents import Document
 from dedup.model.findings import Difference, Edits, Overlap, Pair
+from dedup.model.relations import Relation
 
 _SENTENCES_QUOTED = 2
 _SAME_WORDS = "same words; only punctuation, spacing or the way of writing them differs"
@@ -33,7 +34,7 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
     this, other = (documents[at] for at in ((pair.a, pair.b) if backwards else (pair.b, pair.a)))
     if same_bytes(this, other):
         return "same bytes"
-    if this.text_hash == other.text_hash:
+    if pair.relation is Relation.IDENTICAL or (this.text_hash == other.text_hash and pair.difference == Difference()):
         found = "same text" if this.format == other.format else f"same text as {this.format} and as {other.format}"
     else:
         difference = pair.difference and (pair.difference.reversed() if backwards else pair.difference)

@@ -44,7 +44,7 @@ _SHOWN = tuple(W + name for name in ("t", "drawing", "pict", "object"))
 
 def read(package: Package, settings: ReadSettings) -> Content:
     main = ooxml.main_part(package, "word/document.xml")
-    root, reader = ooxml.parse(package, main), _StoryReader(package, main, settings)
+    root, reader = ooxml.parse(package, main), _ShownParts(package, main, settings)
     extras = reader.extras
     extras.comments = xml.holds(root, W + "commentReference")
     accept_changes(root, extras)
@@ -66,7 +66,7 @@ def read(package: Package, settings: ReadSettings) -> Content:
     return content
 
 
-class _StoryReader:
+class _ShownParts:
     """Gives the text of the body, the notes or a header, and collects their extras."""
 
     def __init__(self, package: Package, main: str, settings: ReadSettings) -> None:
