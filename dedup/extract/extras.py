@@ -40,16 +40,16 @@ class Extras:
 
     def add_link(self, target: str, label: str = "") -> None:
         """Add a link's target, unless it leads to a place in the document itself, or its label spells it out."""
-        address = _bare_address(target)
-        if not address.startswith("#") and address != _bare_address(label):
+        address = bare_address(target)
+        if not address.startswith("#") and address != bare_address(label):
             self.add("links", [address])
 
     def add_links(self, targets: Collection[str], text: str) -> None:
         """Add links whose labels are not at hand, except those that the text spells out anywhere."""
         words = text.split() if targets else ()
-        spelled_out = {_bare_address(word.strip("()[]<>\"'“”.,;:")) for word in words if "." in word}
+        spelled_out = {bare_address(word.strip("()[]<>\"'“”.,;:")) for word in words if "." in word}
         for target in targets:
-            self.add_link(target, target if _bare_address(target) in spelled_out else "")
+            self.add_link(target, target if bare_address(target) in spelled_out else "")
 
     def update(self, other: Self) -> None:
         for kind, values in other._values.items():
@@ -65,7 +65,7 @@ class Extras:
         return None if traits == Traits() else traits
 
 
-def _bare_address(target: str) -> str:
+def bare_address(target: str) -> str:
     address = unquote(untracked(target.strip())).replace("\\", "/")
     for start in _NOT_SHOWN:
         address = address.removeprefix(start)

@@ -14,9 +14,11 @@ class TextLine(Struct, gc=False):
     top: float
     bottom: float
     artifact: bool = False  # the file itself says that it is no part of the content
+    cells: tuple[tuple[float, str], ...] = ()  # the left end and text of each part, if wide gaps divide it
 
 
 class PageLayout(Struct, gc=False):
     height: float
     lines: list[TextLine]
     guessed: float = 0.0  # the share of its characters whose font does not say what they are
+    turns: int = 0  # the quarter turns that make its text upright

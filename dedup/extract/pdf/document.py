@@ -1,5 +1,6 @@
 """A whole PDF file: its pages, properties and traits."""
 
+import io
 import logging
 import re
 import threading
@@ -13,10 +14,15 @@ from dedup.errors import UnreadableError
 from dedup.extract.content import Content, document_date, needs_password
 from dedup.extract.extras import Extras
 from dedup.extract.layout import PageLayout, pages_text
+from dedup.extract.layout.columns import cell_columns
 from dedup.extract.paragraphs import one_line
-from dedup.extract.pdf.annotations import add_annotations
+from dedup.extract.pdf.annotations import file_checksum
+from dedup.extract.pdf.calls import name_from, stream_from, string_from
 from dedup.extract.pdf.fallback import reread_garbled
-from dedup.extract.pdf.lines import Frame, page_of, string_from
+from dedup.extract.pdf.fonts import use_own_fonts
+from dedup.extract.pdf.gibberish import refuse_gibberish, unmapped_characters
+from dedup.extract.pdf.page import read_page
+from dedup.extract.pdf.pictures import Pictures, has_pictures
 from dedup.extract.pdf.scans import has_only_a_stamp, recognise_scanned
 from dedup.model.documents import Status
 from dedup.settings import ReadSettings
@@ -27,30 +33,42 @@ _PDFIUM = threading.Lock()  # PDFium is not thread-safe
 _DATE = re.compile(r"(?:D:)?(\d{8})(\d{6}|\d{4})?(?:([+-]\d\d)'?(\d\d)?)?")
 # Producers that break a line at an existing hyphen, but do not hyphenate by default.
 _WORD_PROCESSOR = re.compile(r"Microsoft.{0,3} (?:Office|Word|PowerPoint|Excel)|for Word|LibreOffice|OpenOffice|Skia")
-_PICTURE = re.compile(rb"/Subtype\s*/Image\b")
+_RIGHTS_MANAGED = (
+    "It is protected by rights management. Open it with an account that may, and save an unprotected copy."
+)
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
     with _PDFIUM, _open(data) as document:
         _refuse_placeholder(document, data)
-        pages, comments = _pages(document)
-        reread_garbled(data, pages)
+        document.init_forms()
+        extras, pictures = _document_extras(document), Pictures()
+        pages = [read_page(document, number, pictures, extras) for number in range(len(document))]
+        extras.add("pictures", pictures.others(_decrypted(document, data)))
+        reread_garbled(data, pages, extras)
         if settings.ocr:
             recognise_scanned(document, pages, settings)
         title, author = _property(document, b"Title"), _property(document, b"Author")
         dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
         program = _property(document, b"Producer")
-        extras = Extras(signature=_is_signed(document), comments=comments).add("pictures", _picture_checksums(data))
-    every_line = [line for page in pages for line in page.lines]
-    is_scan = _PICTURE.search(data) and has_only_a_stamp(pages)
-    text = "" if is_scan else pages_text(pages, typeset=not _WORD_PROCESSOR.search(program))
-    kept = {id(line) for page in pages for line in page.lines}
-    headers_footers = (line.text for line in every_line if id(line) not in kept)
-    extras.add_headers_footers(headers_footers)
+    refuse_gibberish(pages, settings)
+    is_scan = has_only_a_stamp(pages) and has_pictures(data)
+    text = "" if is_scan else _text(pages, extras, typeset=not _WORD_PROCESSOR.search(program))
     return Content("pdf", text, title, author, dated, extras)
 
 
+def _text(pages: list[PageLayout], extras: Extras, typeset: bool) -> str:
+    """Return the text, and add to the extras what it does not show."""
+    every_line = [line for page in pages for line in page.lines]
+    text = pages_text(pages, typeset)
+    kept = {id(line) for page in pages for line in page.lines}
+    extras.add_headers_footers(line.text for line in every_line if id(line) not in kept)
+    extras.add("other", [cell_columns(pages) or "", unmapped_characters(pages)])
+    return text
+
+
 def _open(data: bytes) -> pypdfium2.PdfDocument:
+    use_own_fonts()
     try:
         return pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -60,31 +78,46 @@ def _open(data: bytes) -> pypdfium2.PdfDocument:
 
 
 def _refuse_placeholder(document: pypdfium2.PdfDocument, data: bytes) -> None:
-    """Refuse XFA forms and portfolios. Their one page asks for Adobe Reader, so they would all look identical."""
+    """Refuse files whose one page only asks for another viewer, so that they would all look identical."""
     if len(document) != 1:
         return
     if pdfium.FPDF_GetFormType(document.raw) == pdfium.FORMTYPE_XFA_FULL:
         raise UnreadableError(Status.UNSUPPORTED, "It is a dynamic XFA form. Print it to PDF from Adobe Reader.")
-    if pdfium.FPDFDoc_GetAttachmentCount(document.raw) and b"/Collection" in data:
+    names = [string_from(pdfium.FPDFAttachment_GetName, attachment) for attachment in _attachments(document)]
+    if names and (b"/EncryptedPayload" in data or any(name.startswith("MicrosoftIRMServices") for name in names)):
+        raise UnreadableError(Status.ENCRYPTED, _RIGHTS_MANAGED)
+    if names and b"/Collection" in data:
         raise UnreadableError(Status.UNSUPPORTED, "It is a PDF portfolio. Save the files in it to a folder.")
 
 
-def _pages(document: pypdfium2.PdfDocument) -> tuple[list[PageLayout], bool]:
-    """Return the pages, and whether any has comments. Raw calls spare the cost of wrapper objects."""
-    document.init_forms()
-    tagged = bool(pdfium.FPDFCatalog_IsTagged(document.raw))
-    pages, comments = [], False
-    for number in range(len(document)):
-        page = pdfium.FPDF_LoadPage(document.raw, number)
-        if not page:
-            raise ValueError(f"page {number + 1} cannot be loaded")
-        try:
-            frame = Frame.of(page)
-            pages.append(page_of(page, frame, tagged))
-            comments |= add_annotations(page, document.formenv, frame, pages[-1].lines)
-        finally:
-            pdfium.FPDF_ClosePage(page)
-    return pages, comments
+def _attachments(document: pypdfium2.PdfDocument) -> list[object]:
+    count = pdfium.FPDFDoc_GetAttachmentCount(document.raw)
+    return [pdfium.FPDFDoc_GetAttachment(document.raw, number) for number in range(count)]
+
+
+def _document_extras(document: pypdfium2.PdfDocument) -> Extras:
+    extras = Extras(signature=_is_signed(document)).add("attachments", map(file_checksum, _attachments(document)))
+    for number in range(pdfium.FPDF_GetXFAPacketCount(document.raw)):
+        if name_from(pdfium.FPDF_GetXFAPacketName, document.raw, number) in ("datasets", ""):  # "" is all in one
+            extras.add("other", [crc32(stream_from(pdfium.FPDF_GetXFAPacketContent, document.raw, number))])
+    return extras.add("other", _scripts(document))
+
+
+def _scripts(document: pypdfium2.PdfDocument) -> Iterator[str]:
+    for number in range(pdfium.FPDFDoc_GetJavaScriptActionCount(document.raw)):
+        action = pdfium.FPDFDoc_GetJavaScriptAction(document.raw, number)
+        script = string_from(pdfium.FPDFJavaScriptAction_GetScript, action)
+        pdfium.FPDFDoc_CloseJavaScriptAction(action)
+        yield script
+
+
+def _decrypted(document: pypdfium2.PdfDocument, data: bytes) -> bytes:
+    """Return the bytes to search for pictures. Those of a copy-protected file differ every time it is saved."""
+    if pdfium.FPDF_GetSecurityHandlerRevision(document.raw) < 0 or not has_pictures(data):
+        return data
+    copy = io.BytesIO()
+    document.save(copy, flags=pdfium.FPDF_REMOVE_SECURITY)
+    return copy.getvalue()
 
 
 def _property(document: pypdfium2.PdfDocument, name: bytes) -> str:
@@ -103,14 +136,3 @@ def _is_signed(document: pypdfium2.PdfDocument) -> bool:
     count = pdfium.FPDF_GetSignatureCount(document.raw)
     fields = (pdfium.FPDF_GetSignatureObject(document.raw, number) for number in range(count))
     return any(pdfium.FPDFSignatureObj_GetContents(field, None, 0) for field in fields)
-
-
-def _picture_checksums(data: bytes) -> Iterator[int]:
-    """Yield a checksum of each picture. Their streams always stand in the file as they are, so no page is searched."""
-    end = 0
-    while found := _PICTURE.search(data, end):
-        start = data.find(b"stream", found.end())
-        end = data.find(b"endstream", start)
-        if start < 0 or end < 0:
-            return
-        yield crc32(data[start + len(b"stream") : end].strip())

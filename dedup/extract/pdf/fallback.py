@@ -5,21 +5,23 @@ import logging
 import re
 from collections.abc import Iterator
 
+from dedup.extract.extras import Extras
 from dedup.extract.layout import PageLayout, TextLine
+from dedup.extract.pdf.gibberish import UNMAPPED
 
-_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uefff\ufffd]")
 _UNMAPPED_IN_PDFMINER = re.compile(r"\(cid:\d+\)")
 _SAMPLED_LINES = 6
 _GARBLED = 0.2
 _MOST_FAILURES = 3
 
 
-def reread_garbled(data: bytes, pages: list[PageLayout]) -> None:
+def reread_garbled(data: bytes, pages: list[PageLayout], extras: Extras) -> None:
     """Replace each garbled page that pdfminer reads better."""
-    suspects = [number for number, page in enumerate(pages) if _garbled_share(page) > _GARBLED]
+    suspects = {number: page.turns for number, page in enumerate(pages) if _garbled_share(page) > _GARBLED}
     failures = 0
     for number, other in zip(suspects, _pdfminer_pages(data, suspects), strict=False):
         if other.lines and _garbled_share(other) < _garbled_share(pages[number]) / 2:
+            extras.add("other", [line.text for line in pages[number].lines])  # pdfminer sees no fields or marks
             pages[number], failures = other, 0
         elif (failures := failures + 1) == _MOST_FAILURES:
             return
@@ -28,7 +30,7 @@ def reread_garbled(data: bytes, pages: list[PageLayout]) -> None:
 def _garbled_share(page: PageLayout) -> float:
     """Estimate how garbled a page is, from 0 to 1, by a sample of lines from all over it."""
     sample = " ".join([line.text for line in page.lines[:: len(page.lines) // _SAMPLED_LINES + 1]])
-    unmapped = 0 if sample.isprintable() else len(_UNMAPPED.findall(sample)) / len(sample)
+    unmapped = 0 if sample.isprintable() else len(UNMAPPED.findall(sample)) / len(sample)
     if len(sample) < sample.count(" ") * 3.5:
         words = sample.split()
         scraps = sum(len(word) <= 2 and word.isalpha() and word < "\u0590" for word in words)  # Latin to Cyrillic
@@ -37,13 +39,21 @@ def _garbled_share(page: PageLayout) -> float:
     return max(unmapped, page.guessed)
 
 
-def _pdfminer_pages(data: bytes, numbers: list[int]) -> Iterator[PageLayout]:
-    from pdfminer.high_level import extract_pages
+def _pdfminer_pages(data: bytes, turns: dict[int, int]) -> Iterator[PageLayout]:
+    """Read the pages that `turns` has, each turned upright."""
+    from pdfminer.converter import PDFPageAggregator
     from pdfminer.layout import LAParams
+    from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+    from pdfminer.pdfpage import PDFPage
 
     logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
+    resources = PDFResourceManager()
+    collector = PDFPageAggregator(resources, laparams=LAParams(all_texts=True))
     try:
-        for layout in extract_pages(io.BytesIO(data), page_numbers=set(numbers), laparams=LAParams(all_texts=True)):
+        for page, turn in zip(PDFPage.get_pages(io.BytesIO(data), set(turns)), turns.values(), strict=False):
+            page.rotate = turn * 90
+            PDFPageInterpreter(resources, collector).process_page(page)
+            layout = collector.get_result()
             yield PageLayout(layout.height, _lines(layout, layout.height))
     except Exception:  # it is the stricter parser, and PDFium's text is better than none
         return

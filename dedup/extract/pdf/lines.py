@@ -1,123 +1,127 @@
-"""The lines of a page, from PDFium's characters."""
+"""The lines of a page, and the cells that wide gaps divide them into."""
 
-from __future__ import annotations
+import re
 
-import ctypes
-import struct
-from collections.abc import Callable
-from math import hypot
-from typing import Any
-
-import pypdfium2.raw as pdfium
 from msgspec import Struct
 
-from dedup.extract.layout.page import BREAK_HYPHEN, EDGE_SHARE, PageLayout, TextLine
+from dedup.extract.layout.page import BREAK_HYPHEN, EDGE_SHARE, TextLine
+from dedup.extract.pdf.characters import Characters
 
-_SAMPLED_CHARACTERS = 8
-_ASCENT, _DESCENT = 0.9, 0.25  # as shares of the type size. What fonts say of themselves is often wrong
-_SIX_FLOATS = struct.Struct("6f").unpack
-_SMALLEST_TYPE = 2
+# All as shares of the type size.
+_ASCENT, _DESCENT = 0.9, 0.25  # what fonts say of themselves is often wrong
+_WORD_GAP, _CELL_GAP = 0.15, 0.8
+_LETTER_WIDTH = 0.4  # few words are narrower on average
+_PROSE_WIDTH = 0.56  # and few lines of prose wider
+_SMALLEST_WATERMARK = 36  # in points
+_WORD = re.compile(r"\S+")
 
 
-class Frame(Struct, gc=False):
-    """The visible part of a page in the file's own coordinates, and how many quarter turns it is shown with."""
+class Span(Struct, gc=False):
+    """The characters of one line."""
 
+    start: int
+    end: int
     left: float
-    top: float
-    right: float
-    bottom: float
-    turns: int
-
-    @classmethod
-    def of(cls, page: Any) -> Frame:
-        box = pdfium.FS_RECTF()
-        pdfium.FPDF_GetPageBoundingBox(page, box)
-        return cls(box.left, box.top, box.right, box.bottom, pdfium.FPDFPage_GetRotation(page))
-
-    @property
-    def height(self) -> float:
-        return self.right - self.left if self.turns % 2 else self.top - self.bottom
-
-    def place(self, x: float, y: float) -> tuple[float, float]:
-        """Return how far from the left edge and from the top a point is shown."""
-        if self.turns == 0:
-            return x - self.left, self.top - y
-        if self.turns == 1:
-            return y - self.bottom, x - self.left
-        if self.turns == 2:
-            return self.right - x, y - self.bottom
-        return self.top - y, self.right - x
+    baseline: float
+    size: float
 
 
-def page_of(page: Any, frame: Frame, tagged: bool) -> PageLayout:
-    characters = pdfium.FPDFText_LoadPage(page)
-    try:
-        count = pdfium.FPDFText_CountChars(characters)
-        if count <= 0:
-            return PageLayout(frame.height, [])
-        sample = range(0, count, count // _SAMPLED_CHARACTERS + 1)
-        guessed = sum([pdfium.FPDFText_HasUnicodeMapError(characters, index) == 1 for index in sample])
-        return PageLayout(frame.height, _lines(characters, count, frame, tagged), guessed / len(sample))
-    finally:
-        pdfium.FPDFText_ClosePage(characters)
-
-
-def string_from(getter: Callable[..., int], *arguments: object) -> str:
-    """Return a string from a PDFium getter, which is called twice: for the size, and then to fill a buffer."""
-    size = getter(*arguments, None, 0)
-    if size <= 2:
-        return ""
-    buffer = bytearray(size)
-    getter(*arguments, _start_of(buffer), size)
-    return buffer[:-2].decode("utf-16-le", "replace").strip()
-
-
-def _start_of(buffer: bytearray) -> Any:
-    return ctypes.byref(ctypes.c_ushort.from_buffer(buffer))  # an array would make a new type for every size
-
-
-def _lines(characters: Any, count: int, frame: Frame, tagged: bool) -> list[TextLine]:
-    """Split a page's characters into lines. Only a line's first character is measured, as PDFium calls are slow."""
-    buffer = bytearray(4 * count + 4)
-    units = pdfium.FPDFText_GetText(characters, 0, count, _start_of(buffer)) - 1
-    text = buffer[: 2 * max(units, 0)].decode("utf-16-le", "surrogatepass")
-    aligned = len(text) == count  # not where PDFium has left characters out, or some take two units
-    matrix, matrix_of, size_of = pdfium.FS_MATRIX(), pdfium.FPDFText_GetMatrix, pdfium.FPDFText_GetFontSize
-    to_matrix, place = ctypes.byref(matrix), frame.place
-    lines, position = [], 0
-    for piece in text.replace(BREAK_HYPHEN, BREAK_HYPHEN + "\r\n").split("\r\n"):
+def find_spans(characters: Characters) -> list[Span]:
+    """Split a page's characters into lines, measuring only the ends of each."""
+    spans: list[Span] = []
+    position = 0
+    for piece in characters.text.replace(BREAK_HYPHEN, BREAK_HYPHEN + "\r\n").split("\r\n"):
         if shown := piece.strip():
             start = position + piece.index(shown[0])
-            if not aligned:
-                start = pdfium.FPDFText_GetCharIndexFromTextIndex(characters, start)
-            matrix_of(characters, start, to_matrix)
-            _, _, slant, scale, x, y = _SIX_FLOATS(matrix)
-            size = abs(size_of(characters, start)) * hypot(slant, scale)
-            if size < _SMALLEST_TYPE:
-                size = _drawn_size(characters, start)
-            left, baseline = place(x, y)
-            line = TextLine(shown, left, baseline - size * _ASCENT, baseline + size * _DESCENT)
-            if tagged and not EDGE_SHARE < baseline / frame.height < 1 - EDGE_SHARE:
-                line.artifact = _is_artifact(characters, start) and _is_artifact(characters, start + len(shown) - 1)
+            span = Span(start, start + len(shown), *characters.run_start(start))
+            if not (spans and _extend(spans[-1], span, characters)):
+                spans.append(span)
+            if " " in shown and characters.origin(span.end - 1)[1] > span.baseline + span.size * _ASCENT:
+                _split_last(spans, characters)
+        position += len(piece) if piece[-1:] == BREAK_HYPHEN else len(piece) + 2
+    return spans
+
+
+def _split_last(spans: list[Span], characters: Characters) -> None:
+    """Split the last line where it starts again further down. PDFium misses that before a run of one character."""
+    end, previous_left = spans[-1].end, spans[-1].left
+    previous_end = spans[-1].start
+    for word in _WORD.finditer(characters.text, spans[-1].start, end):
+        line, (left, baseline) = spans[-1], characters.origin(word.start())
+        if previous_end > line.start and baseline > line.baseline + line.size * _ASCENT and left < previous_left - 1:
+            line.end = previous_end
+            spans.append(Span(word.start(), end, left, baseline, characters.size(word.start())))
+        previous_left, previous_end = left, word.end()
+
+
+def _extend(line: Span, more: Span, characters: Characters) -> bool:
+    """Add `more` to the line if it follows closely. PDFium often ends a line at raised or lowered characters."""
+    size = max(line.size, more.size)
+    if abs(more.baseline - line.baseline) > size * 0.6 or characters.text[line.end - 1] == BREAK_HYPHEN:
+        return False
+    gap = characters.box(more.start).left - characters.box(line.end - 1).right
+    if abs(gap) > size * _CELL_GAP:
+        return False
+    between = range(line.end, more.start)
+    characters.edits.update(dict.fromkeys(between, ""))
+    if between and (gap > size * _WORD_GAP or not all(map(characters.is_inferred, between))):
+        characters.edits[line.end] = " "
+    line.end = more.end
+    if more.size > line.size:
+        line.baseline, line.size = more.baseline, more.size
+    return True
+
+
+def text_lines(characters: Characters, spans: list[Span], tagged: bool) -> tuple[list[TextLine], list[str]]:
+    """Return the lines, and apart from them the text of watermarks and of what lies outside the page."""
+    lines, aside = [], []
+    width, height = characters.frame.width, characters.frame.height
+    for span in spans:
+        if not (text := characters.edited(span.start, span.end).strip()):
+            continue
+        line = TextLine(text, span.left, span.baseline - span.size * _ASCENT, span.baseline + span.size * _DESCENT)
+        last = span.end - 1
+        right, last_baseline = characters.origin(last)
+        is_prose = right - span.left < (last - span.start) * span.size * _PROSE_WIDTH
+        if " " in text and not (is_prose and characters.run(span.start) == characters.run(last)):
+            line.cells = _cells(characters, span)
+        is_cut_off = not (0 < span.left < width and 0 < span.baseline < height) and (
+            _is_outside(span.left, right, width, span.size)
+            or _is_outside(span.baseline, last_baseline, height, span.size)
+        )
+        if is_cut_off or (span.size >= _SMALLEST_WATERMARK and _is_artifact(characters, span)):
+            aside.append(text)
+        else:
+            if tagged and not EDGE_SHARE < span.baseline / height < 1 - EDGE_SHARE:
+                line.artifact = _is_artifact(characters, span)
             lines.append(line)
-        position += len(piece) if aligned else len(piece.encode("utf-16-le", "surrogatepass")) // 2
-        position += 0 if piece[-1:] == BREAK_HYPHEN else 2
-    return lines
+    return lines, aside
 
 
-def _drawn_size(characters: Any, index: int) -> float:
-    """Measure a character's height by its box, for bitmap fonts, whose scale is inside the font."""
-    box = pdfium.FS_RECTF()
-    pdfium.FPDFText_GetLooseCharBox(characters, index, box)
-    return float(max(box.top - box.bottom, _SMALLEST_TYPE))
+def _is_artifact(characters: Characters, span: Span) -> bool:
+    return characters.is_artifact(span.start) and characters.is_artifact(span.end - 1)
 
 
-def _is_artifact(characters: Any, index: int) -> bool:
-    item = pdfium.FPDFText_GetTextObject(characters, index)
-    for number in range(pdfium.FPDFPageObj_CountMarks(item) if item else 0):
-        name = bytearray(32)
-        mark = pdfium.FPDFPageObj_GetMark(item, number)
-        pdfium.FPDFPageObjMark_GetName(mark, _start_of(name), len(name), ctypes.c_ulong())
-        if name.startswith("Artifact\0".encode("utf-16-le")):
-            return True
-    return False
+def _is_outside(first: float, last: float, extent: float, size: float) -> bool:
+    return max(first, last) < -size or min(first, last) > extent + size
+
+
+def _cells(characters: Characters, span: Span) -> tuple[tuple[float, str], ...]:
+    """Return the left end and text of each part of a line that has wide gaps."""
+    starts: list[tuple[int, float]] = []
+    origin, size = characters.origin, span.size
+    previous_left, previous_start, previous_end = 0.0, 0, 0
+    for word in _WORD.finditer(characters.text, span.start, span.end):
+        start, end = word.span()
+        left = origin(start)[0]
+        if not starts:
+            starts.append((start, left))
+        elif abs(left - previous_left) > size * ((previous_end - previous_start) * _LETTER_WIDTH + _CELL_GAP):
+            before, after = characters.box(previous_end - 1), characters.box(start)
+            if max(after.left - before.right, before.left - after.right) > size * _CELL_GAP:
+                starts.append((start, left))
+        previous_left, previous_start, previous_end = left, start, end
+    if len(starts) < 2:
+        return ()
+    ends = [start for start, _ in starts[1:]] + [span.end]
+    return tuple((left, characters.edited(start, end).strip()) for (start, left), end in zip(starts, ends, strict=True))

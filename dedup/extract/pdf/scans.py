@@ -1,4 +1,4 @@
-"""Pages that are pictures of text."""
+"""Pages that are pictures of text, or whose text is gibberish."""
 
 import re
 
@@ -6,6 +6,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from dedup.extract.layout import PageLayout
+from dedup.extract.pdf.gibberish import is_gibberish
 from dedup.settings import ReadSettings
 
 _STAMP_LENGTH = 100  # scanners and archives add a line of real text, such as their name or a page number
@@ -18,11 +19,14 @@ def recognise_scanned(document: pypdfium2.PdfDocument, pages: list[PageLayout], 
 
     recogniser = Recogniser(settings)
     for number, page in enumerate(pages):
-        if _length(page) < _STAMP_LENGTH and _needs_ocr(source := document[number], page):
+        gibberish = is_gibberish(page)
+        if gibberish or (_length(page) < _STAMP_LENGTH and _needs_ocr(document[number], page)):
+            source = document[number]
             scale = min(_DPI / POINTS_PER_INCH, _LONGEST_SIDE / max(source.get_size()))
             picture = source.render(scale=scale, grayscale=True).to_pil()
             source.close()
-            pages[number] = max(page, recogniser.page(picture, scale * POINTS_PER_INCH), key=_length)
+            seen = recogniser.page(picture, scale * POINTS_PER_INCH)
+            pages[number] = seen if gibberish and seen.lines else max(page, seen, key=_length)
 
 
 def has_only_a_stamp(pages: list[PageLayout]) -> bool:

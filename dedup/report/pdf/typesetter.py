@@ -3,7 +3,6 @@
 import json
 import unicodedata
 from collections.abc import Iterable
-from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 from typing import cast
@@ -12,10 +11,8 @@ import pymupdf_fonts
 import typst
 
 from dedup.errors import DedupError
+from dedup.extract.cjk_font import CJK_FONT
 
-# A third party packaged this font, so none of that package's code is run.
-_CJK_PACKAGE = "noto_cjk_sans_jp_regular"
-CJK_FONT = Path(str(distribution(_CJK_PACKAGE).locate_file(_CJK_PACKAGE)), "NotoSansCJKjp-Regular.otf")
 # Controls, invisible formatting, halves of surrogate pairs, and private use, where any font's glyph would be a guess.
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}
 _CACHED_COMPILATIONS = 10  # Typst frees a document's layout only after so many others

@@ -9,9 +9,9 @@ import typst
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from dedup.extract.cjk_font import CJK_FONT
 from dedup.report.pdf import document
 from dedup.report.pdf.document import PdfRow, PdfTable, PdfText, typeset
-from dedup.report.pdf.typesetter import CJK_FONT
 
 MIDDLE = 421  # of the page, where the first of two equal columns ends
 

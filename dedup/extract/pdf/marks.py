@@ -1,0 +1,116 @@
+"""Superscript numbers and struck-out words, which a PDF shows only by where things stand."""
+
+import re
+from bisect import bisect
+
+from dedup.extract.layout.page import BREAK_HYPHEN
+from dedup.extract.pdf.characters import Characters
+from dedup.extract.pdf.frame import Box
+from dedup.extract.pdf.lines import Span
+from dedup.text.marks import STRUCK, raised
+
+_NUMBER = re.compile(r"[-−+(]*\d(?:[-−+=()\d]*\d)?")
+_DIGIT = re.compile(r"\d")
+_VISIBLE = re.compile(r"\S")
+
+
+def raise_numbers(characters: Characters, spans: list[Span]) -> None:
+    text, run = characters.text, characters.run
+    for span in spans:
+        if not _DIGIT.search(text, span.start, span.end) or run(span.start) == run(span.end - 1):
+            continue
+        base, done = span.start, -2
+        for number in _NUMBER.finditer(text, span.start, span.end):
+            start, end = number.span()
+            if start > done + 2 or done < 0:  # otherwise it may go on with a list of notes, as in ¹,²
+                base = _neighbour(text, span, start, end)
+            level = characters.origin(end - 1)[1]
+            if level == characters.origin(base)[1] and level == characters.origin(start)[1]:
+                continue
+            if _raise_number(characters, span, start, end, base):
+                done = end
+
+
+def _neighbour(text: str, span: Span, start: int, end: int) -> int:
+    """Return the character before a number, or the one after it if the number leads its line."""
+    if start > span.start:
+        return span.start + len(text[span.start : start].rstrip()) - 1
+    after = _VISIBLE.search(text, end, span.end)
+    return after.start() if after else start
+
+
+def _raise_number(characters: Characters, span: Span, start: int, end: int, base: int) -> bool:
+    text = characters.text
+    end += text[end : end + 1] == ")"
+    for beside in (start, base):  # the 10 of 10⁶ is part of the same run of digits
+        above = [at for at in range(start, end) if _is_above(characters, at, beside)]
+        if not above:
+            continue
+        first, last = above[0], above[-1]
+        if beside < first:
+            gap = characters.box(first).left - characters.box(_neighbour(text, span, first, last)).right
+        else:
+            gap = characters.box(beside).left - characters.box(last).right
+        if gap < characters.size(beside):  # farther off, it is a table's cell in smaller type
+            characters.edits.update(zip(range(first, last + 1), raised(text[first : last + 1]), strict=True))
+            return True
+    return False
+
+
+def _is_above(characters: Characters, index: int, base: int) -> bool:
+    size = characters.size(base)
+    rise = characters.origin(base)[1] - characters.origin(index)[1]
+    return size * 0.15 < rise < size * 0.75 and characters.size(index) < size * 0.95
+
+
+def strike_out(characters: Characters, spans: list[Span], rules: list[Box], marked: list[Box]) -> list[Box]:
+    """Mark the text that a drawn rule or a reviewer strikes out. Return the rules that cross text and go on."""
+    struck: set[int] = set()
+    crossing = []
+    downwards = sorted(spans, key=lambda span: span.baseline)
+    baselines = [span.baseline for span in downwards]
+    largest = max([span.size for span in spans], default=0)
+    for rule in rules:
+        y = rule.middle
+        for span in downwards[bisect(baselines, y) : bisect(baselines, y + largest / 2)]:
+            if 0.15 < (span.baseline - y) / span.size < 0.45 and (under := _within(characters, span, rule)):
+                boxes = [characters.box(under[0]), characters.box(under[-1])]
+                width = max(box.right for box in boxes) - min(box.left for box in boxes)
+                if rule.right - rule.left < width + span.size * 2:
+                    struck.update(under)
+                else:
+                    crossing.append(rule)
+    for area in marked:
+        for span in spans:
+            if area.top < span.baseline - span.size * 0.3 < area.bottom:
+                struck.update(_within(characters, span, area))
+    if struck:
+        _mark(characters, spans, struck)
+    return crossing
+
+
+def _within(characters: Characters, span: Span, area: Box) -> list[int]:
+    ends = characters.box(span.start), characters.box(span.end - 1)
+    if area.right < min(box.left for box in ends) or area.left > max(box.right for box in ends):
+        return []
+    boxes = ((at, characters.box(at)) for at in range(span.start, span.end) if not characters.text[at].isspace())
+    return [at for at, box in boxes if area.left < (box.left + box.right) / 2 < area.right]
+
+
+def _mark(characters: Characters, spans: list[Span], struck: set[int]) -> None:
+    """Put marks around each stretch in a line. A stretch goes on into the next line where a word does."""
+    text, inside, last = characters.text, False, 0
+    for span in spans:
+        if not inside and struck.isdisjoint(range(span.start, span.end)):
+            continue
+        for at in range(span.start, span.end):
+            if text[at].isspace() or text[at] == BREAK_HYPHEN:
+                continue
+            if at in struck and not inside:
+                characters.surround(at, before=STRUCK)
+            elif inside and at not in struck:
+                characters.surround(last, after=STRUCK)
+            inside, last = at in struck, at
+        if inside and (text[span.end - 1] != BREAK_HYPHEN or span is spans[-1]):
+            characters.surround(last, after=STRUCK)
+            inside = False
