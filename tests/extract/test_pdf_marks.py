@@ -120,10 +120,12 @@ CHANGES = {
     "watermark": (
         "other",
         lambda side: written(
-            f"/Artifact BMC BT /H 60 Tf 99 400 Td (Draft {side}) Tj ET EMC", catalog="/MarkInfo<</Marked true>>"
+            f"/Artifact BMC BT /H 60 Tf .7 .7 -.7 .7 99 400 Tm (Draft {side}) Tj ET EMC",
+            catalog="/MarkInfo<</Marked true>>",
         ),
     ),
     "beyond the page": ("other", lambda side: written(f"BT /H 12 Tf 700 400 Td (Pay {side}) Tj ET")),
+    "red word": ("formatting", lambda side: written(f"{side} 0 0 rg BT /H 12 Tf 72 400 Td (Due) Tj ET")),
     "bar": ("other", lambda side: written(f"72 300 20 {50 + 9 * side} re f")),
     "colour": ("other", lambda side: written(f"{side} 0.5 0 rg 72 300 20 20 re f")),
     "curve": ("other", lambda side: written(f"72 300 m 90 350 l 110 3{side + 2}0 l 130 350 l 150 300 l S")),
@@ -167,6 +169,7 @@ def test_a_box_stands_before_its_label():
         ("The 1<super>st</super> H<sub>2</sub>O test", "The 1st H2O test"),
         ("You may <strike>not</strike> park", "You may ~~not~~ park"),
         ("You <strike>may <b>not</b> park</strike>", "You ~~may not park~~"),
+        ("As agreed<super><u>2</u></super> here", "As agreed² here"),
         ("You may <u>not</u> park", "You may not park"),
         ('See <a href="https://www.example.org/a">example.org/a.</a>', "See example.org/a."),
     ],

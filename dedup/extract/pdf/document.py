@@ -21,7 +21,7 @@ from dedup.extract.pdf.calls import name_from, stream_from, string_from
 from dedup.extract.pdf.fallback import reread_garbled
 from dedup.extract.pdf.fonts import use_own_fonts
 from dedup.extract.pdf.gibberish import refuse_gibberish, unmapped_characters
-from dedup.extract.pdf.page import read_page
+from dedup.extract.pdf.pages import read_pages
 from dedup.extract.pdf.pictures import Pictures, has_pictures
 from dedup.extract.pdf.scans import has_only_a_stamp, recognise_scanned
 from dedup.model.documents import Status
@@ -43,8 +43,8 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         _refuse_placeholder(document, data)
         document.init_forms()
         extras, pictures = _document_extras(document), Pictures()
-        pages = [read_page(document, number, pictures, extras) for number in range(len(document))]
-        extras.add("pictures", pictures.others(_decrypted(document, data)))
+        pages = read_pages(document, extras, pictures, even_without_text=settings.ocr)
+        extras.add("pictures", pictures.others(_decrypted(document, data)) if pages else ())
         reread_garbled(data, pages, extras)
         if settings.ocr:
             recognise_scanned(document, pages, settings)

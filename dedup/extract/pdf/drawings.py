@@ -13,8 +13,9 @@ from dedup.extract.pdf.frame import Corners
 from dedup.extract.pdf.pictures import Pictures
 from dedup.extract.symbol_fonts import is_symbol_font
 
+Colour = tuple[int, ...]  # red, green, blue and opacity
 _HAIRLINE, _THICKEST_RULE = 1, 3  # in points
-_WHITE = (255, 255, 255)
+_WHITE, _BLACK = (255, 255, 255), (0, 0, 0, 255)
 _FOUR_FLOATS, _FOUR_INTEGERS = struct.Struct("4f").unpack, struct.Struct("4I").unpack
 _page_object = unchecked(pdfium.FPDFPage_GetObject, pdfium.FPDF_PAGEOBJECT)
 _form_object = unchecked(pdfium.FPDFFormObj_GetObject, pdfium.FPDF_PAGEOBJECT)
@@ -34,6 +35,7 @@ class Drawings:
         self.pictures: list[object] = []
         self.rules: list[Corners] = []  # borders and underlines, which are layout unless they cross text
         self.symbol_runs: dict[int, str] = {}  # the font of each run of text in a symbol font, by its address
+        self.coloured_runs: dict[int, Colour] = {}
         self._checksum = pictures.checksum
         self._symbol_fonts: dict[int, str] = {}
         self._is_blank = True
@@ -54,6 +56,8 @@ class Drawings:
                 self._is_blank = False
                 if self._symbol_fonts.get(_font_address(item)) != "":
                     self._add_run(item)
+                if (colour := self._colour(_fill, item)) != _BLACK:
+                    self.coloured_runs[ctypes.addressof(item.contents)] = colour
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(item, self._corners(item, matrix))
             elif kind == pdfium.FPDF_PAGEOBJ_FORM:
@@ -93,7 +97,7 @@ class Drawings:
         self._is_blank = False
         self.shapes.append((rounded(corners), colours, self._outline(item)))
 
-    def _colour(self, getter: Any, item: Any) -> tuple[int, ...]:
+    def _colour(self, getter: Any, item: Any) -> Colour:
         return _FOUR_INTEGERS(self._integers) if getter(item, *self._to_integers) else ()
 
     def _outline(self, item: Any) -> int:

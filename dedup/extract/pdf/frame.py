@@ -58,4 +58,6 @@ class Frame(Struct, gc=False):
 
     def box(self, corners: Corners) -> Box:
         (left, top), (right, bottom) = self.place(*corners[:2]), self.place(*corners[2:])
-        return Box(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
+        if left > right:
+            left, right = right, left
+        return Box(left, top, right, bottom) if top < bottom else Box(left, bottom, right, top)

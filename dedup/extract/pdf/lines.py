@@ -89,7 +89,8 @@ def text_lines(characters: Characters, spans: list[Span], tagged: bool) -> tuple
             _is_outside(span.left, right, width, span.size)
             or _is_outside(span.baseline, last_baseline, height, span.size)
         )
-        if is_cut_off or (span.size >= _SMALLEST_WATERMARK and _is_artifact(characters, span)):
+        is_large_and_slanted = span.size >= _SMALLEST_WATERMARK and abs(last_baseline - span.baseline) > span.size
+        if is_cut_off or (is_large_and_slanted and _is_artifact(characters, span)):
             aside.append(text)
         else:
             if tagged and not EDGE_SHARE < span.baseline / height < 1 - EDGE_SHARE:

@@ -1,16 +1,19 @@
-"""Superscript numbers and struck-out words, which a PDF shows only by where things stand."""
+"""Superscript numbers, struck-out words and colours, which a PDF shows only by how things are drawn."""
 
 import re
 from bisect import bisect
+from collections.abc import Iterator
 
 from dedup.extract.layout.page import BREAK_HYPHEN
 from dedup.extract.pdf.characters import Characters
+from dedup.extract.pdf.drawings import Colour
 from dedup.extract.pdf.frame import Box
 from dedup.extract.pdf.lines import Span
 from dedup.text.marks import STRUCK, raised
 
 _NUMBER = re.compile(r"[-−+(]*\d(?:[-−+=()\d]*\d)?")
 _DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"\S+")
 _VISIBLE = re.compile(r"\S")
 
 
@@ -73,7 +76,11 @@ def strike_out(characters: Characters, spans: list[Span], rules: list[Box], mark
     for rule in rules:
         y = rule.middle
         for span in downwards[bisect(baselines, y) : bisect(baselines, y + largest / 2)]:
-            if 0.15 < (span.baseline - y) / span.size < 0.45 and (under := _within(characters, span, rule)):
+            if not _is_through(y, span.baseline, span.size):
+                continue
+            # A raised character is measured by itself: its underline, or a fraction's bar, lies at the same height.
+            under = _within(characters, span, rule)
+            if under := [at for at in under if _is_through(y, characters.origin(at)[1], characters.size(at))]:
                 boxes = [characters.box(under[0]), characters.box(under[-1])]
                 width = max(box.right for box in boxes) - min(box.left for box in boxes)
                 if rule.right - rule.left < width + span.size * 2:
@@ -87,6 +94,10 @@ def strike_out(characters: Characters, spans: list[Span], rules: list[Box], mark
     if struck:
         _mark(characters, spans, struck)
     return crossing
+
+
+def _is_through(y: float, baseline: float, size: float) -> bool:
+    return 0.15 < (baseline - y) / size < 0.45
 
 
 def _within(characters: Characters, span: Span, area: Box) -> list[int]:
@@ -114,3 +125,12 @@ def _mark(characters: Characters, spans: list[Span], struck: set[int]) -> None:
         if inside and (text[span.end - 1] != BREAK_HYPHEN or span is spans[-1]):
             characters.surround(last, after=STRUCK)
             inside = False
+
+
+def colour_changes(characters: Characters, coloured_runs: dict[int, Colour]) -> Iterator[object]:
+    """Yield each word at which the text changes colour, with the word before it."""
+    colour, previous = None, ""
+    for word in _WORD.finditer(characters.text) if coloured_runs else ():
+        if (own := coloured_runs.get(characters.run(word.start()) or 0)) != colour:
+            yield own, previous, word[0]
+        colour, previous = own, word[0]

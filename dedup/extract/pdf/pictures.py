@@ -55,7 +55,7 @@ def _pixel_checksum(item: Any, stored: bytearray) -> int:
     pdfium.FPDFImageObj_GetImagePixelSize(item, width, height)
     if _is_deflated(stored) and width.value > 1:
         checksum, size = _unpack(bytes(stored))
-        if size / (width.value * height.value or 1) in (1, 3, 4):  # a predictor would add a byte to each row
+        if size / (width.value * height.value or 1) in (1, 2, 3, 4, 6, 8):  # a predictor would add a byte to each row
             return checksum
     return zlib.crc32(bytes_from(pdfium.FPDFImageObj_GetImageDataDecoded, item))
 
