@@ -237,6 +237,22 @@ def test_the_letters_of_an_arabic_ligature_keep_their_order():
     assert paragraphs(data)[1] == "سلام"
 
 
+def test_a_soft_hyphen_that_is_drawn_is_a_hyphen():
+    cmap = b"begincmap 1 beginbfchar <2d> <00ad> endbfchar endcmap"
+    data = written("BT /F 12 Tf 72 500 Td (13-24) Tj ET", font="/BaseFont/Helvetica/ToUnicode 5 0 R", stream=cmap)
+    assert paragraphs(data)[1] == "13-24"
+
+
+def test_the_fields_of_a_page_without_text_keep_their_order_when_it_is_turned():
+    buffer = io.BytesIO()
+    canvas = Canvas(buffer)
+    for at, value in enumerate(("Alice", "Leeds")):
+        canvas.acroForm.textfield(name=value, value=value, x=72, y=500 - 90 * at)
+    canvas.showPage()
+    canvas.save()
+    assert seen(resaved(buffer.getvalue(), turn=180)) == seen(buffer.getvalue())
+
+
 def test_a_devanagari_word_is_not_split_at_its_signs():
     cmap = b"begincmap 4 beginbfchar <61> <0915> <62> <093e> <63> <092e> <20> <0020> endbfchar endcmap"
     operators = "BT /F 12 Tf 72 500 Td [(a) 667 (b) -111 (c abc)] TJ ET"

@@ -103,7 +103,7 @@ class Characters:
         if len(votes) > 1:  # a chart's labels can win a small sample by chance
             step = len(self.text) // _SAMPLED**2 + 1
             votes = Counter(self._turns(at) for at in range(0, len(self.text), step) if not self.text[at].isspace())
-        return max(range(4), key=votes.__getitem__) if votes else self.frame.turns
+        return max(range(4), key=votes.__getitem__)
 
     def _sample(self) -> range:
         return range(0, len(self.text), len(self.text) // _SAMPLED + 1)
@@ -129,7 +129,9 @@ def upright_characters(page: Any) -> Iterator[Characters]:
     """Load a page's characters with the page turned as its text needs, since PDFium orders them as they are shown."""
     characters = Characters(page)
     try:
-        if (turns := characters.upright_turns()) != characters.frame.turns:
+        if not characters.text.strip():
+            characters.frame.turns = 0  # for its fields. The page itself stays as it is shown, for OCR
+        elif (turns := characters.upright_turns()) != characters.frame.turns:
             pdfium.FPDFPage_SetRotation(page, turns)
             turned, characters = characters, Characters(page)
             pdfium.FPDFText_ClosePage(turned.raw)

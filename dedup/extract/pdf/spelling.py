@@ -11,6 +11,7 @@ _SHORT_WORDS = re.compile(r" \S \S(?: \S{1,3}(?!\S))+")  # it begins with a spac
 _SHORT_WORD_BEFORE = re.compile(r"(?<!\S)(?:\S{1,3} )*\S{1,3}\Z")
 _FEWEST_SPACED_LETTERS = 4
 _WIDEST_LETTER_GAP, _NARROWEST_SPACE = 0.7, 0.15  # as shares of the type size
+_SOFT_HYPHEN_IN_LINE = re.compile(r"\xad(?=\s?\S)(?![\r\n])")
 _ARABIC_WORD = re.compile("[\u0621-\u064a\u0671-\u06d3]{2,}")
 _ALEF_LAM = re.compile("[آأإا]ل")
 _LONGEST_SYLLABLE = 5
@@ -21,6 +22,7 @@ _INDIC_SPACE = re.compile(f"(?<=[{_INDIC}]) (?=[{_INDIC}])")
 def repair_words(characters: Characters) -> None:
     _close_up_spaced_letters(characters)
     if not characters.text.isascii():
+        _show_drawn_hyphens(characters)
         _turn_arabic_ligatures(characters)
         _close_up_indic_words(characters)
 
@@ -43,6 +45,14 @@ def _close_up_spaced_letters(characters: Characters) -> None:
             characters.edits |= {
                 at: "" for at, gap in zip(spaces, gaps, strict=True) if gap < usual + size * _NARROWEST_SPACE
             }
+
+
+def _show_drawn_hyphens(characters: Characters) -> None:
+    """Read 13-24 as that, and not as 1324, in a font that calls its hyphen a soft one."""
+    for found in _SOFT_HYPHEN_IN_LINE.finditer(characters.text):
+        at = found.start()
+        if characters.origin(at + 1)[0] - characters.origin(at)[0] > characters.size(at) * _NARROWEST_SPACE:
+            characters.edits[at] = "-"
 
 
 def _turn_arabic_ligatures(characters: Characters) -> None:
