@@ -35,7 +35,7 @@ _HARMLESS = re.compile(
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
-    story, depth, tag = _Story(), 0, ""
+    story, depth, tag = _TaggedStory(), 0, ""
     for token in _TOKEN.finditer(_source(data)):
         escaped, code, bracket, text = token.groups()
         if depth or bracket == "<":
@@ -52,7 +52,7 @@ def read(data: bytes, settings: ReadSettings) -> Content:
     return Content("tagged-text", text, extras=story.extras)
 
 
-class _Story:
+class _TaggedStory:
     def __init__(self) -> None:
         self.body: list[str] = []
         self.notes: list[str] = []

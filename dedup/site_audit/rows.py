@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from statistics import fmean
 
-from dedup.model.documents import Document, Status
+from dedup.model.documents import Document, Status, Traits
 from dedup.model.findings import Findings
 from dedup.model.relations import shown_score
 from dedup.model.web import FetchOutcome, Fix, Flag, Remedy, WebPage, WebRow
@@ -115,6 +115,8 @@ def _remedy(page: WebPage, canonical: WebPage) -> Remedy | None:
         return Remedy.NOINDEX_PRINT
     if page.end.fingerprint != canonical.end.fingerprint or not page.end.fingerprint:
         return Remedy.SET_CANONICAL
+    if _traits(page) != _traits(canonical):  # the same words with other pictures or links
+        return Remedy.SET_CANONICAL
     has_more_parameters = _parameters(page.url) > _parameters(canonical.url)
     if has_more_parameters and page.source == canonical.source and stem_of(page.url) == stem_of(canonical.url):
         return Remedy.STRIP_PARAMETERS
@@ -123,6 +125,10 @@ def _remedy(page: WebPage, canonical: WebPage) -> Remedy | None:
 
 def _format(page: WebPage) -> str:
     return page.end.document.format if page.end.document else ""
+
+
+def _traits(page: WebPage) -> Traits | None:
+    return page.end.document.traits if page.end.document else None
 
 
 def _parameters(url: str) -> set[str]:

@@ -10,6 +10,7 @@ import pytest
 from dedup.index import scan_lock
 from dedup.model.decisions import Choice
 from tests.actions.archivist import TEXT, snapshot
+from tests.extract.mails import Letter, eml
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs links, modes and raw names")
 
@@ -32,6 +33,18 @@ def test_without_yes_the_plan_is_shown_and_nothing_changes(archivist, drive):
     assert archivist.run("apply", "--archive", archivist.archive, "--shortcuts") == 0
     assert "To archive: 1" in archivist.said and "approved by Ben" in archivist.said
     assert snapshot(drive.root) == before and not archivist.archive.exists()
+
+
+def test_a_mail_is_archived_whole_and_its_attachment_never_alone(archivist, drive):
+    mail = eml(Letter(html=TEXT[::-1], files=(("terms.txt", TEXT.encode()),)))
+    keeper, copy, terms = (drive.root / name for name in ("a.eml", "b.eml", "terms.txt"))
+    for path, data in ((keeper, mail), (copy, mail), (terms, TEXT.encode())):
+        path.write_bytes(data)
+    drive.scan()
+    archivist.decide(copy, keeper)
+    archivist.decide(f"{keeper}!/terms.txt", terms)
+    assert archivist.apply() == 0
+    assert archivist.archived() == ["drive/b.eml"] and keeper.read_bytes() == mail
 
 
 def test_a_copy_is_archived_once_and_listed_with_hashes_people_and_an_inert_reason(archivist):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.extract.mails import Letter, eml, msg
+from tests.extract.builders import compound_file
+from tests.extract.mails import Letter, eml, msg, msg_streams
 from tests.extract.outcomes import content, paragraphs, refusal
 from tests.sources.builders import PNG, read, write, zipped
 
@@ -45,6 +46,12 @@ def test_a_mail_is_the_same_as_eml_and_as_msg():
 def test_what_servers_add_is_harmless(before, line_end):
     found = content((before + PLAIN).replace("\n", line_end))
     assert (found.format, found.text, found.traits) == ("eml", PLAIN.replace("\n\n", "\n").strip(), None)
+
+
+def test_a_received_msg_file_names_the_parties_as_its_headers_do():
+    headers = "Microsoft Mail Internet Headers Version 2.0\r\nTo: Crew <crew@example.org>\r\n"
+    data = compound_file(msg_streams(Letter(), 32) | {"__substg1.0_007D001F": headers.encode("utf-16-le")})
+    assert paragraphs(data)[1] == "To: Crew <crew@example.org>"
 
 
 def test_a_typed_memo_is_plain_text_and_an_unknown_header_is_not_lost():

@@ -43,6 +43,7 @@ HTML = [
     ["<p>Cats <img src=y.png> Birds <img src=n.png></p>", "<p>Cats <img src=n.png> Birds <img src=y.png></p>"],
     each("<p><a href='@'>The form</a></p>", "a.pdf", "b.pdf", "a.pdf?year=2"),
     each("<p>See @</p>", "<iframe src=a></iframe>", "<iframe src=b></iframe>", "<object data=a></object>", ""),
+    each("<p>Chart <img src=@_files/image001.png></p>", "North", "South"),
     each("<p>Watch <video><source src=@></video></p>", "a.mp4", "b.mp4"),
     each("<p>Level <svg><rect width='@'/></svg></p>", "1", "2"),
     each("<p>Safe <i class='fa fa-@'></i></p>", "check", "times"),

@@ -17,6 +17,7 @@ _OWN_FOLDER = re.compile(
     r"(?:^|.*/)[^/]*(?:[-_.](?:files?|Dateien|fichiers|archivos|arquivos|bestanden|filer|pliki|soubory|tiedostot)"
     r"| [0-9a-f]{32})/(?=[^/]*$)"
 )
+_COUNTED = re.compile(r"/(?:image|Untitled) ?\d*\.\w+$")  # every page has one of this name, so its folder counts
 _UPWARDS = re.compile(r"^(?:\.{0,2}/)+")
 
 
@@ -31,7 +32,7 @@ def picture_name(address: str, resources: Resources | None = None) -> str:
         return str(crc32(held))
     host = _HOST.match(address)
     path = unquote(untracked(address[host.end() if host else 0 :])).replace("\\", "/")
-    folder = _OWN_FOLDER.match(path, 0, 1000)
+    folder = None if _COUNTED.search(path) else _OWN_FOLDER.match(path, 0, 1000)
     return _UPWARDS.sub("", path[folder.end() if folder else 0 :])
 
 

@@ -18,6 +18,7 @@ from dedup.text.tracking import untracked
 _ADDRESSES = ("src", "data", "data-src", "poster", "srcdoc", "value", "code")
 # Pages that load their pictures late give a stand-in as `src`. Confluence numbers its files, but gives their names.
 _PICTURE_ADDRESSES = ("data-linked-resource-default-alias", "data-src", "data-original", "src", "srcset")
+_TAG = re.compile(r"<[^/][^>]*>")
 _BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
 _FILL = re.compile(r"background(?:-color)?\s*:\s*([^;]+)")
 _OWN_ID = re.compile(r' (?:id|aria-labelledby)="[^"]*"|url\(#[^)]*\)')  # a site numbers them anew on each page
@@ -46,10 +47,10 @@ class ShownContent:
 
     def write_marks(self, root: LexborNode) -> None:
         """Write into the tree's text what else it shows."""
-        markup = (root.html or "").lower()
+        markup = "".join(set(_TAG.findall(root.html or ""))).lower()
 
         def each(sign: str, selector: str, write: Callable[[LexborNode], None]) -> None:
-            """Searching the markup for a sign is far quicker than matching a selector that finds nothing."""
+            """Searching the tags for a sign is far quicker than matching a selector that finds nothing."""
             for node in reversed(root.css(selector)) if sign in markup else ():
                 if node.mem_id != root.mem_id or node.tag == "ol":
                     write(node)
@@ -71,8 +72,8 @@ class ShownContent:
         for tag in ("iframe", "object", "embed", "video", "audio", "canvas", "applet", "progress", "meter"):
             each(f"<{tag}", tag, self._replace_embedded)
         each("<button", "button:not([aria-expanded])", _replace_button)
-        each("></i>", "i[class]:empty", _replace_icon)
-        each("></span>", "span[class]:empty:not(pre *)", _replace_icon)
+        each("<i ", "i[class]:empty", _replace_icon)
+        each("<span ", "span[class]:empty:not(pre *)", _replace_icon)
         each("aui-icon", ".aui-icon", _replace_icon)
         each("status-macro", ".status-macro", _note_classes)
         each("hidden", "[hidden]", _note_hidden)

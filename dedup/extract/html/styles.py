@@ -22,13 +22,13 @@ def style_sheet(tree: LexborHTMLParser) -> str:
 
 
 def write_styles(root: LexborNode, markup: str, sheet: str) -> None:
-    """Spell the formatting in the text. `markup` is the tree in lower case, and shows what is worth looking for."""
+    """Spell the formatting in the text. `markup`, its tags in lower case, shows what is worth looking for."""
     if "dings" in markup or "symbol" in markup:
         for node in root.css("[face], [style*=dings i], [style*=symbol i]"):
             _write_symbols(node)
     raised_nodes = root.css("sup, msup > :nth-child(2)") if "sup" in markup else []
     _respell(raised_nodes + _styled(root, markup, sheet, "super", _RAISED), raised)
-    struck_nodes = root.css("s, del, strike") if any(tag in markup for tag in ("</s>", "</del>", "</strike>")) else []
+    struck_nodes = root.css("s, del, strike") if any(tag in markup for tag in ("<s>", "<s ", "<del", "<strike")) else []
     _respell(struck_nodes + _styled(root, markup, sheet, "line-through", _STRUCK), struck)
 
 

@@ -87,13 +87,10 @@ def _attached_mail(message: Message) -> Content | bytes:
 
 
 def _mail(message: Message) -> Mail:
-    mail = Mail()
+    mail = Mail(parties_of(message))
     for name, raw in message.raw_items():
-        value = " ".join((raw if raw.isascii() else decode(raw.encode(errors="surrogateescape"))).split())
-        name = name.capitalize()
-        if name in PARTIES:
-            mail.parties.setdefault(name, []).extend(_parties(value))
-        elif name == "Subject":
+        name, value = name.capitalize(), _unfolded(raw)
+        if name == "Subject":
             mail.subject = " ".join(filter(None, (mail.subject, _decoded(value))))
         elif name == "Date":
             mail.sent = sent_date(value)
@@ -106,11 +103,23 @@ def _mail(message: Message) -> Mail:
     return mail
 
 
+def parties_of(message: Message) -> dict[str, list[str]]:
+    parties: dict[str, list[str]] = {}
+    for name, raw in message.raw_items():
+        if name.capitalize() in PARTIES:
+            parties.setdefault(name.capitalize(), []).extend(_parties(_unfolded(raw)))
+    return parties
+
+
+def _unfolded(raw: str) -> str:
+    return " ".join((raw if raw.isascii() else decode(raw.encode(errors="surrogateescape"))).split())
+
+
 def _parties(value: str) -> list[str]:
     pairs = utils.getaddresses([value])
     if pairs and all("@" in address for _, address in pairs):
         return [party(_decoded(name), address) for name, address in pairs]
-    return [_decoded(value)] if value else []  # names without addresses, which the parser would cut up
+    return [party(_decoded(value), "")] if value else []  # names without addresses, which the parser would cut up
 
 
 def _decoded(value: str) -> str:

@@ -1,6 +1,7 @@
 """Outlook's mail files (MSG): numbered properties in the streams of an OLE container."""
 
 import io
+import re
 import struct
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -29,6 +30,7 @@ _LANGUAGE_PAGES = {
     0x18: 1250, 0x19: 1251, 0x1B: 1250, 0x1E: 874, 0x1F: 1254, 0x22: 1251,
 }  # fmt: skip
 _TOP_HEADER, _ATTACHED_HEADER, _ROW_HEADER = 32, 24, 8  # bytes before the properties of fixed size
+_HEADERS_TITLE = re.compile(r"\AMicrosoft Mail Internet Headers.*\n")
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 _YEAR_9000 = 7400 * 365 * 864 * 10**9  # in tenths of a microsecond
 
@@ -91,9 +93,10 @@ def _content(message: _Properties, settings: ReadSettings) -> Content:
     kind = message.text(_CLASS).lower()
     if kind == "ipm.note.smime":
         raise encrypted_mail()
-    # The header has the sender's own time, as the same mail has in an EML file.
-    sent = eml.sent_date(str(eml.parse(message.text(_HEADERS).encode()).get("Date", ""))) or message.time(_SUBMITTED)
-    mail = Mail(_parties(message), sent, message.text(_SUBJECT))
+    # A mail that has travelled keeps its headers, which name the parties and the time as its EML file does.
+    headers = eml.parse(_HEADERS_TITLE.sub("", message.text(_HEADERS)).encode())
+    sent = eml.sent_date(str(headers.get("Date", ""))) or message.time(_SUBMITTED)
+    mail = Mail(_parties(message) | eml.parties_of(headers), sent, message.text(_SUBJECT))
     mail.extras.opaque = kind not in ("", "ipm.note", "ipm.post", "ipm.note.smime.multipartsigned")  # has other fields
     if importance := {0: "low", 2: "high"}.get(message.number(_IMPORTANCE, 1)):
         mail.extras.add("other", [f"Importance: {importance}"])

@@ -107,6 +107,18 @@ def pairs_of(scanned):
     return {frozenset((a.removeprefix(site.url), b.removeprefix(site.url))): relation for a, b, relation in names}
 
 
+def test_a_page_with_the_same_words_and_another_picture_is_not_redirected_away(tmp_path):
+    routes = {f"/{path}": page("plan", extra=f"<img src={picture}.png>") for path, picture in ("aa", "ba", "cb")}
+    with servers() as serve:
+        site = serve(routes | {"/": page("home", *routes)})
+        assert scan(tmp_path, f"{site.url}/", "--crawl").returncode == 0
+    rows = short_rows(tmp_path, site)
+    assert [rows[url]["recommended_fix"] for url in ("/b", "/c")] == [
+        "redirect permanently to /a",
+        "set canonical to /a",
+    ]
+
+
 def test_a_page_matches_a_word_file_on_a_drive_and_on_the_site(scanned):
     pairs = pairs_of(scanned)
     assert pairs[frozenset(("/leave", str(scanned[0].resolve() / "drive" / "Leave.docx")))] == "identical"

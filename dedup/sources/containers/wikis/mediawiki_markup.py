@@ -26,7 +26,8 @@ _CATEGORY = re.compile(r"(?i:categor(?:y|ie|ia|ía)|catégorie|kategor(?:ie|ia|i
 # Most prefixes of three letters are a wiki's own namespaces, such as faq, so those of languages are listed.
 _LANGUAGE = re.compile(
     r"(?:[a-z]{2}(?:-[a-z]+)*|(?:bat|cbk|fiu|map|nds|roa)-[a-z]+|simple|als|ang|arz|ast|azb|bar|bpy|ceb|ckb|diq|fur|gan"
-    r"|hif|hsb|ilo|jbo|ksh|lad|lij|lmo|mzn|nah|nap|nds|nrm|pam|pms|pnb|sah|scn|sco|szl|vec|vls|war|wuu|yue):"
+    r"|hif|hsb|ilo|jbo|ksh|lad|lij|lmo|mzn|nah|nap|nds|nrm|pam|pms|pnb|sah|scn|sco|szl|vec|vls|war|wuu|yue"
+    r"|csb|frp|mwl|nov|rue|tpi|zea|arc|bcl|bjn|crh|dsb|ext|frr|hak|haw|kab|krc|mhr|new|pcd|stq|tet|udm|xmf):"
 )
 _UNSEEN_TAGS = {"includeonly", "templatedata", "templatestyles", "style"}
 _DRAWN_TAGS = {"timeline", "imagemap", "inputbox", "score", "graph", "mapframe"}
