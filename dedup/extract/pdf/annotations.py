@@ -13,7 +13,7 @@ from dedup.extract.layout.page import BREAK_HYPHEN
 from dedup.extract.pdf.calls import name_from, start_of, stream_from, string_from
 from dedup.extract.pdf.characters import Characters
 from dedup.extract.pdf.drawings import Drawings, rounded
-from dedup.extract.pdf.fields import Entry, field_text, field_value
+from dedup.extract.pdf.fields import FieldValue, field_text, field_value
 from dedup.extract.pdf.frame import Box, Corners
 from dedup.extract.pdf.pictures import Pictures
 from dedup.text.marks import UNTICKED
@@ -35,7 +35,7 @@ class Annotations:
     """A page's annotations. What is not text goes into the extras."""
 
     def __init__(self, document: pypdfium2.PdfDocument, characters: Characters, extras: Extras, number: int) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[FieldValue] = []
         self.struck: list[Box] = []
         self._document, self._characters, self._extras, self._number = document, characters, extras, number
         self._labels: defaultdict[str, str] = defaultdict(str)  # a link that wraps is one annotation for each line
@@ -86,7 +86,7 @@ class Annotations:
         if pdfium.FPDFAnnot_GetFlags(widget) & _UNSEEN:
             other.append(text and (self._place(widget), text))
         elif text:
-            self.entries.append(Entry(text, self._characters.frame.box(corners)))
+            self.entries.append(FieldValue(text, self._characters.frame.box(corners)))
             # Which field holds a value counts too, and a box can store another value than it shows.
             stored = field_value(form, widget) if text == UNTICKED else ""
             other.append((self._place(widget), stored.removeprefix("Off")))
@@ -105,7 +105,9 @@ class Annotations:
         self._extras.comments = True
         is_seen = not pdfium.FPDFAnnot_GetFlags(annotation) & _UNSEEN
         if kind == pdfium.FPDF_ANNOT_FREETEXT and is_seen and (typed := _value(annotation, b"Contents")):
-            self.entries.append(Entry(typed, frame.box(_corners(annotation))))  # how a form without fields is filled in
+            self.entries.append(
+                FieldValue(typed, frame.box(_corners(annotation)))
+            )  # how a form without fields is filled in
             said = ""
         elif kind == pdfium.FPDF_ANNOT_STRIKEOUT and is_seen:
             self.struck += map(frame.box, _areas(annotation))

@@ -9,7 +9,7 @@ from dedup.extract.layout import TextLine
 from dedup.extract.pdf.calls import string_from
 from dedup.extract.pdf.characters import Characters
 from dedup.extract.pdf.frame import Box
-from dedup.extract.pdf.lines import Span
+from dedup.extract.pdf.lines import LineSpan
 from dedup.text.marks import TICKED, UNTICKED, box
 
 _BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
@@ -18,7 +18,7 @@ _WORD = re.compile(r"\S+")
 _FARTHEST_LABEL = 2  # from its box, in type sizes
 
 
-class Entry(NamedTuple):
+class FieldValue(NamedTuple):
     """What was filled in or typed on a page."""
 
     text: str
@@ -43,7 +43,7 @@ def field_value(form: Any, widget: Any) -> str:
     return value or string_from(pdfium.FPDFAnnot_GetStringValue, widget, b"V")
 
 
-def put_before_label(entry: Entry, characters: Characters, spans: list[Span]) -> bool:
+def put_before_label(entry: FieldValue, characters: Characters, spans: list[LineSpan]) -> bool:
     """Put a box before the word that closely follows it, as in "☒ Yes ☐ No". Tell whether there is one."""
     if entry.text not in (TICKED, UNTICKED):
         return False
@@ -57,7 +57,7 @@ def put_before_label(entry: Entry, characters: Characters, spans: list[Span]) ->
     return False
 
 
-def put_after_label(entry: Entry, lines: list[TextLine]) -> None:
+def put_after_label(entry: FieldValue, lines: list[TextLine]) -> None:
     """Insert an entry after its label: the nearest line that begins to its left or above it."""
     place = entry.place
     labels = [(line.top, at) for at, line in enumerate(lines) if line.top < place.middle and line.left < place.right]

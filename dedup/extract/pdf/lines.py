@@ -16,7 +16,7 @@ _SMALLEST_WATERMARK = 36  # in points
 _WORD = re.compile(r"\S+")
 
 
-class Span(Struct, gc=False):
+class LineSpan(Struct, gc=False):
     """The characters of one line."""
 
     start: int
@@ -26,14 +26,14 @@ class Span(Struct, gc=False):
     size: float
 
 
-def find_spans(characters: Characters) -> list[Span]:
+def find_spans(characters: Characters) -> list[LineSpan]:
     """Split a page's characters into lines, measuring only the ends of each."""
-    spans: list[Span] = []
+    spans: list[LineSpan] = []
     position = 0
     for piece in characters.text.replace(BREAK_HYPHEN, BREAK_HYPHEN + "\r\n").split("\r\n"):
         if shown := piece.strip():
             start = position + piece.index(shown[0])
-            span = Span(start, start + len(shown), *characters.run_start(start))
+            span = LineSpan(start, start + len(shown), *characters.run_start(start))
             if not (spans and _extend(spans[-1], span, characters)):
                 spans.append(span)
             if " " in shown and characters.origin(span.end - 1)[1] > span.baseline + span.size * _ASCENT:
@@ -42,7 +42,7 @@ def find_spans(characters: Characters) -> list[Span]:
     return spans
 
 
-def _split_last(spans: list[Span], characters: Characters) -> None:
+def _split_last(spans: list[LineSpan], characters: Characters) -> None:
     """Split the last line where it starts again further down. PDFium misses that before a run of one character."""
     end, previous_left = spans[-1].end, spans[-1].left
     previous_end = spans[-1].start
@@ -50,11 +50,11 @@ def _split_last(spans: list[Span], characters: Characters) -> None:
         line, (left, baseline) = spans[-1], characters.origin(word.start())
         if previous_end > line.start and baseline > line.baseline + line.size * _ASCENT and left < previous_left - 1:
             line.end = previous_end
-            spans.append(Span(word.start(), end, left, baseline, characters.size(word.start())))
+            spans.append(LineSpan(word.start(), end, left, baseline, characters.size(word.start())))
         previous_left, previous_end = left, word.end()
 
 
-def _extend(line: Span, more: Span, characters: Characters) -> bool:
+def _extend(line: LineSpan, more: LineSpan, characters: Characters) -> bool:
     """Add `more` to the line if it follows closely. PDFium often ends a line at raised or lowered characters."""
     size = max(line.size, more.size)
     if abs(more.baseline - line.baseline) > size * 0.6 or characters.text[line.end - 1] == BREAK_HYPHEN:
@@ -72,7 +72,7 @@ def _extend(line: Span, more: Span, characters: Characters) -> bool:
     return True
 
 
-def text_lines(characters: Characters, spans: list[Span], tagged: bool) -> tuple[list[TextLine], list[str]]:
+def text_lines(characters: Characters, spans: list[LineSpan], tagged: bool) -> tuple[list[TextLine], list[str]]:
     """Return the lines, and apart from them the text of watermarks and of what lies outside the page."""
     lines, aside = [], []
     width, height = characters.frame.width, characters.frame.height
@@ -99,7 +99,7 @@ def text_lines(characters: Characters, spans: list[Span], tagged: bool) -> tuple
     return lines, aside
 
 
-def _is_artifact(characters: Characters, span: Span) -> bool:
+def _is_artifact(characters: Characters, span: LineSpan) -> bool:
     return characters.is_artifact(span.start) and characters.is_artifact(span.end - 1)
 
 
@@ -107,7 +107,7 @@ def _is_outside(first: float, last: float, extent: float, size: float) -> bool:
     return max(first, last) < -size or min(first, last) > extent + size
 
 
-def _cells(characters: Characters, span: Span) -> tuple[tuple[float, str], ...]:
+def _cells(characters: Characters, span: LineSpan) -> tuple[tuple[float, str], ...]:
     """Return the left end and text of each part of a line that has wide gaps."""
     starts: list[tuple[int, float]] = []
     origin, size = characters.origin, span.size

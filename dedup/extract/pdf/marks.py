@@ -8,7 +8,7 @@ from dedup.extract.layout.page import BREAK_HYPHEN
 from dedup.extract.pdf.characters import Characters
 from dedup.extract.pdf.drawings import Colour
 from dedup.extract.pdf.frame import Box
-from dedup.extract.pdf.lines import Span
+from dedup.extract.pdf.lines import LineSpan
 from dedup.text.marks import STRUCK, raised
 
 _NUMBER = re.compile(r"[-−+(]*\d(?:[-−+=()\d]*\d)?")
@@ -17,7 +17,7 @@ _WORD = re.compile(r"\S+")
 _VISIBLE = re.compile(r"\S")
 
 
-def raise_numbers(characters: Characters, spans: list[Span]) -> None:
+def raise_numbers(characters: Characters, spans: list[LineSpan]) -> None:
     text, run = characters.text, characters.run
     for span in spans:
         if not _DIGIT.search(text, span.start, span.end) or run(span.start) == run(span.end - 1):
@@ -34,7 +34,7 @@ def raise_numbers(characters: Characters, spans: list[Span]) -> None:
                 done = end
 
 
-def _neighbour(text: str, span: Span, start: int, end: int) -> int:
+def _neighbour(text: str, span: LineSpan, start: int, end: int) -> int:
     """Return the character before a number, or the one after it if the number leads its line."""
     if start > span.start:
         return span.start + len(text[span.start : start].rstrip()) - 1
@@ -42,7 +42,7 @@ def _neighbour(text: str, span: Span, start: int, end: int) -> int:
     return after.start() if after else start
 
 
-def _raise_number(characters: Characters, span: Span, start: int, end: int, base: int) -> bool:
+def _raise_number(characters: Characters, span: LineSpan, start: int, end: int, base: int) -> bool:
     text = characters.text
     end += text[end : end + 1] == ")"
     for beside in (start, base):  # the 10 of 10⁶ is part of the same run of digits
@@ -66,7 +66,7 @@ def _is_above(characters: Characters, index: int, base: int) -> bool:
     return size * 0.15 < rise < size * 0.75 and characters.size(index) < size * 0.95
 
 
-def strike_out(characters: Characters, spans: list[Span], rules: list[Box], marked: list[Box]) -> list[Box]:
+def strike_out(characters: Characters, spans: list[LineSpan], rules: list[Box], marked: list[Box]) -> list[Box]:
     """Mark the text that a drawn rule or a reviewer strikes out. Return the rules that cross text and go on."""
     struck: set[int] = set()
     crossing = []
@@ -100,7 +100,7 @@ def _is_through(y: float, baseline: float, size: float) -> bool:
     return 0.15 < (baseline - y) / size < 0.45
 
 
-def _within(characters: Characters, span: Span, area: Box) -> list[int]:
+def _within(characters: Characters, span: LineSpan, area: Box) -> list[int]:
     ends = characters.box(span.start), characters.box(span.end - 1)
     if area.right < min(box.left for box in ends) or area.left > max(box.right for box in ends):
         return []
@@ -108,7 +108,7 @@ def _within(characters: Characters, span: Span, area: Box) -> list[int]:
     return [at for at, box in boxes if area.left < (box.left + box.right) / 2 < area.right]
 
 
-def _mark(characters: Characters, spans: list[Span], struck: set[int]) -> None:
+def _mark(characters: Characters, spans: list[LineSpan], struck: set[int]) -> None:
     """Put marks around each stretch in a line. A stretch goes on into the next line where a word does."""
     text, inside, last = characters.text, False, 0
     for span in spans:

@@ -3,7 +3,7 @@
 import re
 
 from dedup.extract.pdf.characters import Characters
-from dedup.extract.pdf.lines import Span
+from dedup.extract.pdf.lines import LineSpan
 from dedup.extract.symbol_fonts import shown_in
 
 _PRIVATE = range(0xF020, 0xF100)
@@ -14,7 +14,7 @@ _TYPEWRITER = re.compile("Courier|Mono|Cousine")
 _VISIBLE = re.compile(r"\S")
 
 
-def spell_symbols(characters: Characters, spans: list[Span], symbol_runs: dict[int, str]) -> list[str]:
+def spell_symbols(characters: Characters, spans: list[LineSpan], symbol_runs: dict[int, str]) -> list[str]:
     """Write what symbol fonts show, and every bullet as "•". Return the bullets that may mean something."""
     text, meaningful = characters.text, []
     for span in spans:
@@ -36,7 +36,7 @@ def spell_symbols(characters: Characters, spans: list[Span], symbol_runs: dict[i
     return meaningful
 
 
-def _spell_line(characters: Characters, span: Span, symbol_runs: dict[int, str]) -> None:
+def _spell_line(characters: Characters, span: LineSpan, symbol_runs: dict[int, str]) -> None:
     run = characters.run
     if (first := run(span.start)) not in symbol_runs and first == run(span.end - 1):
         return
