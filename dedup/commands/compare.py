@@ -14,7 +14,7 @@ from dedup.errors import DedupError, UsageError
 from dedup.files import printable
 from dedup.findings.descriptions import describe
 from dedup.findings.differences import difference
-from dedup.findings.print_layout import printout_of
+from dedup.findings.printouts import printout_of
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.index import has_index, open_index, scans
 from dedup.index.scopes import last_scan

@@ -10,7 +10,8 @@ from dedup.findings.edits import FIELD_OF_ROLE, FoundEdits, add_edits, classify
 from dedup.findings.facts import WordRole, Words, decimal_mark, words_of
 from dedup.findings.labels import VersionLabel, labels_in
 from dedup.findings.numbering import Numbering, numbering_of
-from dedup.findings.print_layout import Printout, layout_words, printout_of
+from dedup.findings.print_layout import layout_words
+from dedup.findings.printouts import Printout, printout_of, without_margins
 from dedup.model.documents import Document
 from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask, Job
@@ -129,14 +130,19 @@ def _without_layout(
     found: FoundEdits,
 ) -> Sequence[list[_Side]]:
     source_lines = source_text.split("\n") + sentence_per_line(source_text).split("\n")
-    of_source, of_print = ([side.words for side in sides] for sides in (source, printed))
+    of_source = without_margins([side.words for side in source], printout.beside_print, printed_text)
+    of_print = without_margins([side.words for side in printed], printout.beside_source, source_text)
     explained = layout_words(of_source, of_print, source_lines, printed_text.split("\n"), printout)
-    if any(explained):
-        found.flags.add("laid_out")
-    return [
-        [side._replace(words=side.words.without(own.get(number, ()))) for number, side in enumerate(sides)]
-        for sides, own in zip((source, printed), map(_by_stretch, explained), strict=True)
+    rest = [
+        [
+            side._replace(words=words.without(own.get(at, ())))
+            for at, (side, words) in enumerate(zip(sides, kept, strict=True))
+        ]
+        for sides, kept, own in zip((source, printed), (of_source, of_print), map(_by_stretch, explained), strict=True)
     ]
+    if any(side.words is not left.words for side, left in zip(source + printed, rest[0] + rest[1], strict=True)):
+        found.flags.add("laid_out")
+    return rest
 
 
 def _by_stretch(places: set[tuple[int, int]]) -> dict[int, set[int]]:

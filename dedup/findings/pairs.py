@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, product
 from typing import NamedTuple
 
-from dedup.findings.print_layout import is_printed
+from dedup.findings.printouts import is_printed
 from dedup.findings.relations import Evidence, matching_pair
 from dedup.match.methods import Method
 from dedup.model.documents import Document, Status

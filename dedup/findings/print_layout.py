@@ -9,10 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from dedup.extract.formats import Editability, format_named
 from dedup.findings.alignment import Span, align
 from dedup.findings.facts import WordRole, Words
-from dedup.model.documents import Document, Traits
+from dedup.findings.printouts import Printout
 from dedup.text.marks import is_tick
 from dedup.text.word_sets import unpacked_words, word_hashes
 
@@ -22,26 +21,6 @@ _LONGEST_FIGURE = 6  # characters; a shorter number is never broken over two lin
 _LETTERS = re.compile(r"[^\W_]+")
 
 Place = tuple[int, int]  # of a word: the number of its stretch, and its number in that
-
-
-class Printout(NamedTuple):
-    """What is known of a PDF and a file of another format, beside their texts."""
-
-    is_second: bool  # the PDF is b
-    beside_source: bytes = b""  # see `Traits.printed_words`
-    beside_print: bytes = b""
-    has_charts: bool = False  # the source does, so the PDF has the numbers on their axes
-
-
-def is_printed(document: Document) -> bool:
-    return format_named(document.format).editability is Editability.FIXED
-
-
-def printout_of(a: Document, b: Document) -> Printout | None:
-    if is_printed(a) == is_printed(b):
-        return None
-    source, printed = (it.traits or Traits() for it in ((a, b) if is_printed(b) else (b, a)))
-    return Printout(is_printed(b), source.printed_words, printed.printed_words, bool(source.charts))
 
 
 class _Unmatched(NamedTuple):
@@ -149,7 +128,9 @@ def _pair_pieces(
     also_whole = Counter({key: len(places) for key, places in pieces.items()})
     for key, place in _keyed(whole, _left(in_whole, of_whole)):
         also_whole[key] -= 1
-        if also_whole[key] < 0 and (key.isalpha() or len(key) > _LONGEST_FIGURE) and len(key) < _LONGEST_WORD:
+        is_spaced = " " in whole[place[0]].found[place[1]][0]  # the cells 161 and 539 read like one number
+        can_break = key.isalpha() or is_spaced or len(key) > _LONGEST_FIGURE
+        if also_whole[key] < 0 and can_break and len(key) < _LONGEST_WORD:
             needed = Counter(_cut_into(key, pieces))
             if needed and all(len(pieces[piece]) >= count for piece, count in needed.items()):
                 of_whole.add(place)

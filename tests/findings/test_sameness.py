@@ -12,7 +12,7 @@ import pytest
 from dedup.findings.advice import differs_in_facts
 from dedup.findings.descriptions import describe_difference
 from dedup.findings.differences import difference
-from dedup.findings.print_layout import Printout
+from dedup.findings.printouts import Printout
 from dedup.text.word_sets import packed_words
 from tests.extract.builders import presentation, shape, slide, zipped
 from tests.extract.office_documents import MAKERS, features, links, made
