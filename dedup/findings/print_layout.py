@@ -47,8 +47,8 @@ def layout_words(
                 in_source.append(_Unmatched(number, list(range(span.a_start, span.a_end))))
                 in_print.append(_Unmatched(number, list(range(span.b_start, span.b_end))))
     of_source, of_print = _moved(source, printed, in_source, in_print)
-    of_print |= set(_counters(printed, _left(in_print, of_print)))
     of_print |= set(_repeats(printed, _left(in_print, of_print), source_lines, printed_lines))
+    of_print |= set(_counters(printed, _left(in_print, of_print)))
     of_source |= set(_margins(source, _left(in_source, of_source), printout.beside_print, figures=False))
     of_print |= set(_margins(printed, _left(in_print, of_print), printout.beside_source, printout.has_charts))
     in_source, in_print = _left(in_source, of_source), _left(in_print, of_print)
@@ -154,10 +154,10 @@ def _keyed(side: Sequence[Words], unmatched: list[_Unmatched]) -> Iterator[tuple
 
 
 def _counters(printed: Sequence[Words], unmatched: list[_Unmatched]) -> Iterator[Place]:
-    """Yield the numbers of slides, pages and lines, which count upwards."""
+    """Yield the numbers of slides, pages and lines, which count upwards. Years do not get there from below."""
     first_seen: dict[int, Place] = {}
     for key, place in _keyed(printed, unmatched):
-        if key.isdecimal() and len(key) < 5 and (value := int(key)) not in first_seen:
+        if key.isdecimal() and len(key) < (6 if 999 in first_seen else 4) and (value := int(key)) not in first_seen:
             first_seen[value] = place
             if value - 1 in first_seen:
                 yield from (first_seen[value - 1], place)
