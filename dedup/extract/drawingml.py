@@ -6,7 +6,7 @@ from lxml import etree
 
 from dedup.extract import xml
 from dedup.extract.counters import ListCounter, spelled
-from dedup.extract.symbol_fonts import shown_in
+from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.extract.xml import END_PARAGRAPH, Element, descend, other, skip
 from dedup.text.marks import EMPTY_CELL, is_tick, raised, struck, with_empty_cells
 
@@ -32,6 +32,8 @@ NAMESPACES = {
 PLACE = "place "  # begins a mark that tells only where or in what colour something stands
 REFERENCE = "refers to "  # begins a mark with a relationship's id
 _A = f"{{{NAMESPACES['a']}}}"
+_FONT_NAMES = etree.XPath("descendant::a:rPr/*/@typeface", namespaces=NAMESPACES, smart_strings=False)
+_STRUCK_OR_RAISED = etree.XPath("descendant::a:rPr[@strike != 'noStrike' or @baseline != '0']", namespaces=NAMESPACES)
 _LEVELS = 9
 _SPELLINGS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I", "circleN": "①"}
 _PATTERNS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
@@ -95,10 +97,9 @@ _SLIDES = f"""
 
 def shown(root: Element) -> xml.MarkedText:
     """Return the text and the other things in a slide, a diagram or a sheet's drawing. The tree is changed."""
-    for properties in root.iter(_A + "rPr"):
-        if (len(properties) or "strike" in properties.attrib or "baseline" in properties.attrib) and (
-            piece := properties.getnext()
-        ) is not None:
+    has_symbols = any(map(is_symbol_font, set(_FONT_NAMES(root))))
+    for properties in root.iter(_A + "rPr") if has_symbols else _STRUCK_OR_RAISED(root):
+        if (piece := properties.getnext()) is not None:
             piece.text = _with_effects(piece.text or "", properties)
     for body in dict.fromkeys(bullet.getparent().getparent().getparent() for bullet in _numbered_or_ticked(root)):
         _label_paragraphs(body)

@@ -36,12 +36,14 @@ _IN_A_CHART = ("{*}v", "{*}t", "{*}barDir", "{*}grouping", "{*}min", "{*}max", "
 def extras_of_parts(package: Package, text: str, read: Collection[str] = ()) -> Extras:
     extras = Extras(signature="_xmlsignatures/origin.sigs" in package)
     elsewhere = {part.lower() for part in read}
+    targets: list[str] = []
     for name in package.files():
         if name.endswith(".rels"):
-            extras.add_links(_outside_targets(package, name), text)
+            targets += _outside_targets(package, name)
         elif name not in elsewhere:
             known = _KIND.fullmatch(name)
             _add_part(package, name, str(known.lastgroup) if known else "other", extras)
+    extras.add_links(targets, text)
     return extras
 
 

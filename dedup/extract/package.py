@@ -76,6 +76,9 @@ class Package:
     def checksum(self, name: str) -> int:
         return self._parts[name.lower()].CRC
 
+    def size(self, name: str) -> int:
+        return self._parts[name.lower()].file_size
+
     def checksums(self, *folders: str) -> list[int]:
         """Return the CRCs of the files in these lower-case folders. The ZIP directory has them: nothing is unpacked."""
         return [part.CRC for name, part in self._parts.items() if name.startswith(folders) and part.file_size]

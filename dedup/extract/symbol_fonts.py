@@ -1,5 +1,7 @@
 """The characters that Symbol and Wingdings show. Files store them as letters, or as private codes from U+F020."""
 
+from functools import lru_cache
+
 _PRIVATE = 0xF000
 _SYMBOL = {
     0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
@@ -48,6 +50,7 @@ def shown_in(font: str, text: str) -> str:
     return text.translate(_TABLES.get(_key(font), {}))
 
 
+@lru_cache(maxsize=1_000)
 def _key(font: str) -> str:
     """Reduce a font's name, which a PDF spells like ABCDEF+Wingdings-Regular or SymbolMT."""
     return font.rpartition("+")[2].lower().replace(" ", "").strip("'\"").removesuffix("-regular").removesuffix("mt")

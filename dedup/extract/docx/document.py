@@ -72,7 +72,7 @@ class _ShownParts:
     def __init__(self, package: Package, main: str, settings: ReadSettings) -> None:
         self._package, self._settings = package, settings
         self._related = ooxml.relationships(package, main)
-        self._styles = styles_in(data) if (data := self.data("styles")) else {}
+        self._styles = styles_in(package, part) if (part := self._part("styles")) else {}
         self._is_listed = {name for name, style in self._styles.items() if style.list_id}
         self.extras = Extras()
         self.links: list[str] = []
@@ -81,8 +81,10 @@ class _ShownParts:
         return ooxml.parts_of_kind(self._related, kind)
 
     def data(self, kind: str) -> bytes:
-        parts = self.parts(kind) or self._package.names_starting(f"word/{kind}.xml")
-        return ooxml.as_transitional(self._package.read(parts[0])) if parts else b""
+        return ooxml.as_transitional(self._package.read(part)) if (part := self._part(kind)) else b""
+
+    def _part(self, kind: str) -> str | None:
+        return next(iter(self.parts(kind) or self._package.names_starting(f"word/{kind}.xml")), None)
 
     def shown_text(self, part: str, root: Element) -> str:
         if xml.holds(root, W + "txbxContent"):

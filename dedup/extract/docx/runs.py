@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from dedup.extract.docx.elements import VALUE, W, show_as, text_of, value_of
+from lxml import etree
+
+from dedup.extract.docx.elements import NAMESPACE, VALUE, W, show_as, text_of, value_of
 from dedup.extract.docx.styles import EFFECT_TAGS, WordStyle, effect_of, effects_of
 from dedup.extract.extras import Extras
-from dedup.extract.symbol_fonts import shown_in
+from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.extract.xml import Element
 from dedup.text.marks import raised, struck
 
+_FONT_NAMES = etree.XPath("descendant::w:rFonts/@w:ascii", namespaces={"w": NAMESPACE}, smart_strings=False)
 _NO_COLOUR = (None, "auto", "none", "000000", "FFFFFF", "ffffff")
 
 
@@ -43,7 +46,9 @@ def add_colours(root: Element, extras: Extras) -> None:
 
 
 def _affected_runs(root: Element, styles: Mapping[str, WordStyle]) -> list[Element]:
-    owners = [it.getparent().getparent() for it in root.iter(*EFFECT_TAGS) if effect_of(it)]
+    has_symbols = any(map(is_symbol_font, set(_FONT_NAMES(root))))  # some programs name a font for every run
+    tags = [tag for tag in EFFECT_TAGS if has_symbols or tag != W + "rFonts"]
+    owners = [it.getparent().getparent() for it in root.iter(*tags) if effect_of(it)]
     if names := {name for name, style in styles.items() if any(style.effects.values())}:
         owners += [it.getparent().getparent() for it in root.iter(W + "rStyle", W + "pStyle") if it.get(VALUE) in names]
     return list(dict.fromkeys(run for owner in owners if owner is not None for run in owner.iter(W + "r")))

@@ -1,13 +1,15 @@
 """What a document's styles do to its text: they number it, strike it out, raise it, hide it or set it in symbols."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from dedup.extract import ooxml, xml
 from dedup.extract.docx.elements import OFF, VALUE, W, number_of, value_of
+from dedup.extract.package import Package
 from dedup.extract.symbol_fonts import is_symbol_font
 
 EFFECT_TAGS = tuple(W + name for name in ("strike", "dstrike", "vanish", "vertAlign", "rFonts"))
+
+_MOST_REMEMBERED = 64
 
 Effects = dict[str, str]  # by tag: "on", a symbol font's name, or "" for one that is switched off
 
@@ -18,9 +20,20 @@ class WordStyle(NamedTuple):
     level: int | None = None
 
 
-@lru_cache(maxsize=8)  # most documents on a drive share a few templates
-def styles_in(part: bytes) -> dict[str, WordStyle]:
+_recent: dict[tuple[int, int], dict[str, WordStyle]] = {}  # most documents on a drive share a few templates
+
+
+def styles_in(package: Package, part: str) -> dict[str, WordStyle]:
     """Return the styles that do any of this, by id, with what they inherit."""
+    key = package.checksum(part), package.size(part)
+    if (styles := _recent.get(key)) is None:
+        if len(_recent) >= _MOST_REMEMBERED:
+            _recent.clear()
+        styles = _recent[key] = _parse(package.read(part))
+    return styles
+
+
+def _parse(part: bytes) -> dict[str, WordStyle]:
     root = xml.parse_optional(ooxml.as_transitional(part))
     elements = {style.get(W + "styleId"): style for style in root.iterchildren(W + "style")}
     styles = {}
@@ -49,7 +62,7 @@ def effects_of(properties: xml.Element | None) -> Effects:
 
 def effect_of(element: xml.Element) -> str | None:
     if element.tag == W + "rFonts":
-        font = element.get(W + "ascii") or element.get(W + "hAnsi")
+        font = element.get(W + "ascii")
         return font and (font if is_symbol_font(font) else "")
     is_on = element.get(VALUE) == "superscript" if element.tag == W + "vertAlign" else element.get(VALUE) not in OFF
     return "on" if is_on else ""
