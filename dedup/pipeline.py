@@ -25,6 +25,7 @@ from dedup.protection import check_folders, is_plain_folder, master_folders, nam
 from dedup.report.after_scan import run_after_scan
 from dedup.report.folders import own_files, prepare_folders, remove_unfinished
 from dedup.review import known_workbooks
+from dedup.review.audit_trail import read_ledger
 from dedup.review.index_repair import repair
 from dedup.review.keepers import record_renamed_merges
 from dedup.review.link_secrets import note_unlisted, revoke_removed
@@ -131,7 +132,7 @@ def _analyse(
         if request.full:
             derived.forget_all(index)
         earlier = earlier_findings(index, scope_of(settings))
-        ledger = record_renamed_merges(index, carry_over_decisions(index, earlier, documents), earlier, documents)
+        ledger = record_renamed_merges(index, read_ledger(index), earlier, documents)
         audit = SiteAudit(found.pages, settings.web)
         preferences = Preferences(
             master=master_folders(settings, run),
@@ -141,6 +142,7 @@ def _analyse(
             is_hidden=team.hides(),
         )
         matched = match_documents(index, runner, documents, settings.match, method, preferences, team.may_quote)
+        carry_over_decisions(index, earlier, documents)  # only now, as matching would have met a damaged text
     with _timed(run, "group"):
         progress.begin("Forming groups")
         run.notices = found.notices + method_notices(method, settings.match, documents)

@@ -19,12 +19,12 @@ NOW_DIFFERENT = "The two had the same text when this was decided, but they have 
 _ORIGIN = "dedup scan: the documents were read again"
 
 
-def carry_over_decisions(index: Index, earlier: Findings | None, documents: Sequence[Document]) -> Ledger:
-    """Record how reviewed contents are read now, and flag the moves that this puts in doubt. Return the ledger."""
+def carry_over_decisions(index: Index, earlier: Findings | None, documents: Sequence[Document]) -> None:
+    """Record how reviewed contents are read now, and flag the moves that this puts in doubt."""
     with index.transaction():
         trail = decisions.trail(index)
         if not trail:
-            return Ledger()
+            return
         reviewed = {side for entry in trail for side in (entry.copy, entry.keeper) if side.content}
         news = _new_contents(reviewed, earlier, documents)
         for side, contents in news.items():
@@ -36,7 +36,6 @@ def carry_over_decisions(index: Index, earlier: Findings | None, documents: Sequ
             if copy and keeper and has_unseen_difference(ledger, move, copy, keeper):
                 flag = Decision(Reviewed.of(copy), Reviewed.of(keeper), problem=NOW_DIFFERENT)
                 add_entry(index, ledger, flag, _ORIGIN)
-    return ledger
 
 
 def has_unseen_difference(ledger: Ledger, move: Decision, copy: Document, keeper: Document) -> bool:
