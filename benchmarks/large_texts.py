@@ -1,4 +1,7 @@
-"""The memory that reading one very large file takes, as a multiple of its size; and a scan of two near-equal texts."""
+"""The memory that reading one very large file takes, as a multiple of its size; and a scan of two near-equal texts.
+
+python benchmarks/large_texts.py --megabytes 50   (on Linux)
+"""
 
 import argparse
 import random
