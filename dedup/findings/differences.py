@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dedup.findings.alignment import align
 from dedup.findings.edits import FIELD_OF_ROLE, FoundEdits, add_edits, classify
-from dedup.findings.facts import WordRole, Words, decimal_mark, words_of
+from dedup.findings.facts import WordRole, Words, decimal_mark, without_strikes, words_of
 from dedup.findings.labels import VersionLabel, labels_in
 from dedup.findings.numbering import Numbering, numbering_of
 from dedup.findings.print_layout import layout_words
@@ -158,7 +158,9 @@ def _compare(old: _Side, new: _Side, found: FoundEdits) -> None:
     if any(old.labels) and any(new.labels):
         add_edits(found, "labels", *([label.text for own in side.labels for label in own] for side in (old, new)))
         old, new = _without_labels(old), _without_labels(new)
-    spans = align(old.words.keys, new.words.keys)
+    # A sentence that has been struck out is still the same sentence.
+    plain = [without_strikes(side.words) for side in (old, new)]
+    spans = align(*plain)
     equal = [span for span in spans if span.equal]
     own_old = _own_sentences(old.words, [range(span.a_start, span.a_end) for span in equal])
     own_new = _own_sentences(new.words, [range(span.b_start, span.b_end) for span in equal])
@@ -175,7 +177,7 @@ def _compare(old: _Side, new: _Side, found: FoundEdits) -> None:
     found.flags.update(flag for flag, facts in facts_by_flag.items() if any(facts.values()))
 
     rest_old, rest_new = _without_sentences(old.words, own_old), _without_sentences(new.words, own_new)
-    for span in align(rest_old.keys, rest_new.keys) if own_old or own_new else spans:
+    for span in align(rest_old.keys, rest_new.keys) if [rest_old.keys, rest_new.keys] != plain else spans:
         if not span.equal:
             classify(rest_old, rest_new, span, found)
 

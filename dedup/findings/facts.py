@@ -124,6 +124,10 @@ def _mark_struck(found: list[re.Match[str]], keys: list[str]) -> tuple[list[re.M
     return words, marked
 
 
+def without_strikes(words: Words) -> list[str]:
+    return [key.removeprefix(_STRUCK_KEY) for key in words.keys]
+
+
 def is_struck(key: str) -> bool:
     return key[0] == _STRUCK_KEY
 

@@ -193,3 +193,10 @@ def test_a_header_that_stays_in_a_pdfs_text_is_no_difference():
 def test_a_label_that_only_one_text_has_is_quoted_as_it_stands():
     said = describe_difference(difference(f"Handbook\n{prose(1, 60)}", f"Handbook, version 2\n{prose(1, 60)}"))
     assert said == 'numbers differ: 2 added; wording differs: "version 2" added'
+
+
+def test_a_sentence_that_is_struck_out_is_one_mark():
+    said = describe_difference(
+        difference("The tenant pays for all.\nSign here.", "~~The tenant pays for all.~~\nSign here.")
+    )
+    assert said == "marks differ: The tenant pays for all → ~~The tenant pays for all~~"
