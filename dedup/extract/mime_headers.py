@@ -9,6 +9,7 @@ _HEADERS = re.compile(rb"(?:[\w.$-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+){2,}+")
 _NAME = re.compile(rb"^([\w.$-]+):", re.MULTILINE)
 _ADDRESSED = re.compile(rb"^(?:from|to):[^\n]*(?:\n[ \t][^\n]*)?@", re.MULTILINE)
 _PAGE_TYPE = re.compile(rb"^content-type:\s*(?:multipart/related|text/html)", re.MULTILINE)
+_OLD_MAC_LINE = re.compile(rb"[^\r\n]*+\r[^\r\n]*+\r(?!\n)")
 _SHOWN = {b"from", b"to", b"cc", b"bcc", b"date", b"subject", b"reply-to"}
 _BY_PROGRAMS = {b"received", b"message-id", b"mime-version", b"content-type", b"return-path", b"x-mailer", b"x-unsent"}
 
@@ -17,8 +18,14 @@ def is_from_mailbox(head: bytes) -> bool:
     return _FIRST_ENVELOPE.match(head) is not None
 
 
+def with_line_feeds(data: bytes) -> bytes:
+    """Mend the line ends of a mail from an old Mac, which are carriage returns alone."""
+    return re.sub(rb"\r\n?", b"\n", data) if _OLD_MAC_LINE.match(data) else data
+
+
 def mime_format(data: bytes) -> str | None:
     """Return "eml", "mbox", "mhtml" or None. A memo that someone typed under From and To is plain text."""
+    data = with_line_feeds(data)
     envelope = _FIRST_ENVELOPE.match(data)
     if envelope and _NEXT_ENVELOPE.search(data):
         return "mbox"

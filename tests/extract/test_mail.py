@@ -42,10 +42,10 @@ def test_a_mail_is_the_same_as_eml_and_as_msg():
     ["", RELAYS, "From zoe@example.org Wed May  1 08:00:00 2024\n", "\ufeffX-Spam-Score: 1\nMessage-ID: <1@a>\n"],
     ids=["bare", "relays", "envelope", "filter"],
 )
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_what_servers_add_is_harmless(before, line_end):
     found = content((before + PLAIN).replace("\n", line_end))
-    assert (found.format, found.text, found.traits) == ("eml", PLAIN.replace("\n\n", "\n").strip(), None)
+    assert (found.format, found.text, found.traits) == ("eml", PLAIN.replace("\n\n", "\n").strip(), seen(PLAIN)[1])
 
 
 def test_a_received_msg_file_names_the_parties_as_its_headers_do():
@@ -69,10 +69,35 @@ def test_html_is_taken_out_of_the_rtf_that_outlook_wraps_it_in():
     assert paragraphs(msg(Letter(), rb"{\rtf1 Rich text}"))[-1] == "Rich text"
 
 
-def test_a_mail_that_is_encrypted_or_cut_off_is_listed():
+def test_a_mail_that_is_encrypted_is_listed():
     locked = "Content-Type: application/pkcs7-mime; smime-type=enveloped-data\n"
     assert refusal(locked + PLAIN).status == "encrypted"
-    assert refusal(eml(LETTER)[:-300]).status == "corrupt"
+
+
+def test_a_mail_without_its_last_boundary_is_read_but_not_vouched_for():
+    text, traits = seen(eml(LETTER).rstrip().rpartition(b"\n")[0])
+    assert (text, traits.opaque, seen(eml(LETTER))[1].opaque) == (seen(eml(LETTER))[0], True, False)
+
+
+@pytest.mark.parametrize("html", ["<html></html>", "<style>p {}</style><p>&nbsp;</p>", '<img src="a.png">'])
+def test_the_plain_body_stands_in_for_a_rich_one_without_words(html):
+    letter = Letter(html=html)
+    plain = {"__substg1.0_1000001F": "The same in plain text".encode("utf-16-le")}
+    assert paragraphs(eml(letter))[-1] == "The same in plain text"
+    assert seen(compound_file(msg_streams(letter, 32) | plain)) == seen(eml(letter))
+
+
+@SAVERS
+@pytest.mark.parametrize("change", [{"subject": "Quay"}, {"to": "a@b.org"}, {"sent": LETTER.sent + timedelta(1)}])
+def test_another_head_makes_another_mail_and_no_version(save, change):
+    assert seen(save(LETTER._replace(**change)))[1].other != seen(save(LETTER))[1].other
+
+
+@SAVERS
+def test_an_attachment_is_bound_to_its_name(save):
+    one, other = TERMS, TERMS.upper()
+    swapped = [Letter(files=(("a.txt", a), ("b.txt", b))) for a, b in ((one, other), (other, one))]
+    assert seen(save(swapped[0])) != seen(save(swapped[1]))
 
 
 @SAVERS

@@ -10,6 +10,7 @@ from typing import cast
 from dedup.errors import UnreadableError
 from dedup.extract.content import Content
 from dedup.extract.mail.message import PARTIES, Mail, encrypted_mail, party
+from dedup.extract.mime_headers import with_line_feeds
 from dedup.model.documents import Status
 from dedup.settings import ReadSettings
 from dedup.text.decoding import decode
@@ -27,14 +28,11 @@ _BODIES = {"text/plain": "plain", "text/html": "html", "application/xhtml+xml": 
 
 
 def read(data: bytes, settings: ReadSettings) -> Content:
-    message = parse(data)
-    if any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in message.defects):
-        raise ValueError("its end is missing")
-    return _mail(message).content("eml")
+    return _mail(parse(data)).content("eml")
 
 
 def parse(data: bytes) -> Message:
-    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    return message_from_bytes(with_line_feeds(data.removeprefix(b"\xef\xbb\xbf").lstrip()))
 
 
 def payload(part: Message) -> bytes:
@@ -64,14 +62,18 @@ def add_part(mail: Mail, part: Message) -> None:
         raise encrypted_mail()
     if kind in _WRAPPED:
         raise UnreadableError(Status.UNSUPPORTED, "Its text is packed into its signature. Open it and save it as PDF.")
+    if any(isinstance(defect, errors.CloseBoundaryNotFoundDefect) for defect in part.defects):
+        mail.extras.opaque = True  # it may be cut off, or its program may only have left out the last line
     if kind in _SIGNATURES:
         mail.extras.signature = True
     elif kind in ("message/rfc822", "message/global") and inner:
         mail.attach(name, _attached_mail(inner[0]))
     elif part.get_content_maintype() == "message" and inner:  # such as a report on a failed delivery
         mail.bodies += [("tidy", block.as_string()) for block in inner]
+    elif kind == "multipart/alternative" and inner:
+        _add_forms(mail, inner)
     elif inner:
-        for shown in _best_form(inner) if kind == "multipart/alternative" else inner:
+        for shown in inner:
             add_part(mail, shown)
     elif _is_body(part) and not name:
         mail.bodies.append((_BODIES.get(kind, "plain"), _text(part)))
@@ -131,10 +133,14 @@ def _is_body(part: Message) -> bool:
     return is_text and part.get_content_disposition() != "attachment"
 
 
-def _best_form(forms: list[Message]) -> list[Message]:
-    """Keep the last form of the body, which is the richest, and whatever is no form of it, such as an invitation."""
+def _add_forms(mail: Mail, forms: list[Message]) -> None:
+    """Add the last form of the body, which is the richest, and whatever is no form of it, such as an invitation."""
     texts = [form for form in forms if form.is_multipart() or (_is_body(form) and payload(form).strip())]
-    return [*texts[-1:], *(form for form in forms if not (form.is_multipart() or _is_body(form)))]
+    before = len(mail.bodies)
+    for shown in (*texts[-1:], *(form for form in forms if not (form.is_multipart() or _is_body(form)))):
+        add_part(mail, shown)
+    if plain := next((form for form in texts[:-1] if form.get_content_type() == "text/plain"), None):
+        mail.bodies.append(("spare" if len(mail.bodies) > before else "plain", _text(plain)))
 
 
 def _text(part: Message) -> str:

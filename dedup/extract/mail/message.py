@@ -20,7 +20,8 @@ class Mail(Struct):
     parties: dict[str, list[str]] = field(default_factory=dict)  # by the names in PARTIES
     sent: datetime | None = None
     subject: str = ""
-    bodies: list[tuple[str, str]] = field(default_factory=list)  # each is "html", "plain" or "tidy", and its source
+    # Each is "html", "plain", "tidy" or "spare", and its source. A spare one is the plain form of the one before it.
+    bodies: list[tuple[str, str]] = field(default_factory=list)
     attachments: list[tuple[str, Attachment]] = field(default_factory=list)  # each after its content id
     extras: Extras = field(default_factory=Extras)
 
@@ -29,8 +30,11 @@ class Mail(Struct):
         used = {id for kind, source in self.bodies if kind == "html" for id in _CONTENT_ID.findall(source)}
         inline = {f"cid:{id}": file.data for id, file in self.attachments if id in used and _is_picture(file)}
         attached = [file for id, file in self.attachments if f"cid:{id}" not in inline]
-        body = [self._body_text(kind, source, inline) for kind, source in self.bodies]
-        self.extras.add("attachments", map(_checksum, attached))
+        body: list[str] = []
+        for kind, source in self.bodies:
+            if kind != "spare" or not body[-1]:
+                body.append(self._body_text(kind, source, inline))
+        self.extras.add("attachments", [(file.name, _checksum(file)) for file in attached])
         sent = self.sent and self.sent.replace(tzinfo=self.sent.tzinfo or UTC).astimezone(UTC)
         head = {party: ", ".join(self.parties.get(party, ())) for party in PARTIES} | {
             "Date": f"{sent:%Y-%m-%d %H:%M:%S} UTC" if sent else "",
@@ -38,6 +42,7 @@ class Mail(Struct):
             "Attachments": ", ".join(sorted(file.name for file in attached)),
         }
         lines = [f"{name}: {shown}" for name, value in head.items() if (shown := one_line(value))]
+        self.extras.add("other", lines)  # with another head it is another mail, and no version of this one
         text, dated = "\n".join(filter(None, [*lines, *body])), document_date(sent.isoformat() if sent else None)
         return Content(format, text, one_line(self.subject), one_line(head["From"]), dated, self.extras, attached)
 
@@ -57,7 +62,7 @@ class Mail(Struct):
             return fragment_text(source, self.extras, pictures.get)
         from dedup.extract.txt import plain_text
 
-        return plain_text(source) if kind == "plain" else tidy(source)
+        return tidy(source) if kind == "tidy" else plain_text(source)
 
 
 def party(name: str, address: str) -> str:

@@ -131,11 +131,11 @@ def _add_body(mail: Mail, message: _Properties, settings: ReadSettings) -> None:
     """Add the richest form of the body. Outlook often stores HTML only inside RTF."""
     page, charset = message.data(_HTML), code_page_name(message.number(_INTERNET_CODE_PAGE))
     if source := (eml.declared_text(page, charset) or decode(page)) if page else message.text(_HTML):
-        mail.bodies.append(("html", source))
+        mail.bodies += [("html", source), ("spare", message.text(_PLAIN))]
         return
     rich = _unpacked(message.data(_RTF))
     if b"\\fromhtml" in rich[:200]:
-        mail.bodies.append(("html", wrapped_html(rich)))
+        mail.bodies += [("html", wrapped_html(rich)), ("spare", message.text(_PLAIN))]
     elif rich and not (b"\\fromtext" in rich[:200] and message.text(_PLAIN)):
         from dedup.extract import rtf
 
