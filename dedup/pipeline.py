@@ -29,7 +29,7 @@ from dedup.review.audit_trail import read_ledger
 from dedup.review.index_repair import repair
 from dedup.review.keepers import record_renamed_merges
 from dedup.review.link_secrets import note_unlisted, revoke_removed
-from dedup.review.rereading import carry_over_decisions
+from dedup.review.rereading import carry_over_decisions, flag_moves_in_doubt
 from dedup.review.workbook_import import import_saved_workbooks
 from dedup.settings import Settings
 from dedup.settings.durations import parse_duration
@@ -149,6 +149,7 @@ def _analyse(
         findings = group_matches(run, documents, matched, preferences, earlier)
         if earlier:
             check_not_renamed(settings, earlier, findings, request.deleted)
+            flag_moves_in_doubt(index, earlier, findings)
             run.previous, run.former_secrets = earlier.scan.started, former_secrets(earlier, findings)
         if earlier and not earlier.scan.is_lost:
             findings = with_changes(index, runner, findings, earlier, ledger.kept_both(), found.change_times)

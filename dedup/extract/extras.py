@@ -36,13 +36,16 @@ class Extras:
         return self
 
     def add_headers_footers(self, lines: Iterable[str]) -> None:
-        self.add("headers_footers", (word for line in lines for word in line.split()))
+        words = [line.split() for line in lines]
+        self.add("headers_footers", (word for line in words for word in line))
+        self.add("formatting", map("".join, words))  # their order
 
     def add_link(self, target: str, label: str = "") -> None:
         """Add a link's target, unless it leads to a place in the document itself, or its label spells it out."""
         address = bare_address(target)
         if not address.startswith("#") and address != bare_address(label):
             self.add("links", [address])
+            self.add("formatting", ["".join(label.split()) + address] if label else [])
 
     def add_links(self, targets: Collection[str], text: str) -> None:
         """Add links whose labels are not at hand, except those that the text spells out anywhere."""

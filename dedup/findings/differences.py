@@ -23,7 +23,7 @@ QUOTE_LENGTH = 160
 _OWN_SENTENCE_WORDS = 3  # anything shorter is a changed word, such as a table cell
 _MOVED_LENGTH = 40  # characters; two short cells that swap places are a change, not a move
 _END_SENTENCES = 6
-_STRUCK_TEXT = re.compile(rf"{STRUCK}(?=[^\s~])(.*?[^\s~]){STRUCK}")
+_STRUCK_TEXT = re.compile(rf"{STRUCK}[^~\n]+{STRUCK}")
 
 
 class _Side(NamedTuple):
@@ -37,7 +37,7 @@ class _Side(NamedTuple):
 def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     """Return how b differs from a. Where one is a PDF and the other not, what its layout explains is no difference."""
     found = FoundEdits(defaultdict(list), set())
-    in_a, in_b = _sentences(a, b, printout is not None), _sentences(b, a, printout is not None)
+    in_a, in_b = _sentences(a, b), _sentences(b, a)
     changed = [
         span
         for span in align(in_a, in_b)
@@ -47,9 +47,8 @@ def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     a_ranges = [range(span.a_start, span.a_end) for span in changed]
     b_ranges = [range(span.b_start, span.b_end) for span in changed]
     moved = _long_sentences(in_a, a_ranges) & _long_sentences(in_b, b_ranges)
-    a_numbering, b_numbering = (numbering_of(sentences if changed else ()) for sentences in (in_a, in_b))
-    if a_numbering.paragraphs == b_numbering.paragraphs and not moved:  # nothing has pushed a label along
-        a_numbering, b_numbering = (it._replace(labels={}, notes=set()) for it in (a_numbering, b_numbering))
+    of_a, of_b = (numbering_of(sentences if changed else ()) for sentences in (in_a, in_b))
+    a_numbering, b_numbering = of_a.beside(of_b, bool(moved)), of_b.beside(of_a, bool(moved))
     old, new = _sides(in_a, a_ranges, moved, a_numbering, a), _sides(in_b, b_ranges, moved, b_numbering, b)
     if printout and printout.is_second:
         old, new = _without_layout(old, new, a, b, printout, found)
@@ -78,15 +77,13 @@ def difference_job(texts: tuple[int, int], a: Document, b: Document) -> Job:
     return Job(texts, (printout_of(a, b),))
 
 
-def _sentences(text: str, other: str, one_is_printed: bool) -> list[str]:
+def _sentences(text: str, other: str) -> list[str]:
     """Split a text into sentences, without what the other text's format may be unable to show."""
     if NOTES_HEADING not in other:
         text = split_notes(text)[0]
     if EMPTY_CELL not in other:
         text = text.replace(EMPTY_CELL, "")
-    if STRUCK in text and one_is_printed and STRUCK not in other:
-        text = _STRUCK_TEXT.sub(r"\1", text)
-    elif STRUCK in text:
+    if STRUCK in text:
         text = _STRUCK_TEXT.sub(lambda it: sentence_per_line(it[0]).replace("\n", f"{STRUCK}\n{STRUCK}"), text)
     return sentence_per_line(text).split("\n")
 

@@ -9,6 +9,7 @@ from dedup.findings.alignment import Span
 from dedup.findings.facts import WordRole, Words, are_opposites, is_struck, is_uncased
 from dedup.findings.numbering import is_plainly_a_label
 from dedup.text.marks import EMPTY_CELL, struck
+from dedup.text.units import is_mixed_case
 
 FIELD_OF_ROLE = {
     WordRole.NUMBER: "numbers",
@@ -44,7 +45,7 @@ def classify(old: Words, new: Words, span: Span, found: FoundEdits) -> None:
         before, after = [before[0] - 1, *before], [after[0] - 1, *after]
         found.edits["numbers"].append((_quote(old, before), _quote(new, after)))
         return
-    if _spelling(old, before, separator) == _spelling(new, after, separator):
+    if _spelling(old, before, separator) == _spelling(new, after, separator) and not any(map(is_mixed_case, edit)):
         return  # "data base" and "database", or two table cells that read like the one number "10 125"
     if WordRole.NUMBER in roles:
         add_edits(found, "numbers", _numbers_in(old, before, old_roles), _numbers_in(new, after, new_roles))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dedup.text.folding import fold
 from dedup.text.marks import STRUCK
 from dedup.text.stopwords import ENGLISH
-from dedup.text.units import unit_at
+from dedup.text.units import is_mixed_case, unit_at
 from dedup.text.words import NUMBER, RAISED_DIGITS, WORD
 
 NEGATIONS = frozenset(
@@ -35,7 +35,7 @@ zwei drei vier fünf sechs sieben acht neun zehn zwölf deux trois quatre cinq s
 cinco seis siete ocho nueve diez first second third fourth fifth daily weekly monthly quarterly yearly annually
 """
 _NUMBER_WORDS = frozenset(_SPELLED_NUMBERS.split())
-_SIGNS = "%‰°<>≤≥±+=−×÷*^$¢£¥€₹₽₩₪₺"
+_SIGNS = "%‰°<>≤≥±+=-−×÷*^!$¢£¥€₹₽₩₪₺"
 _MONEY = "$¢£¥€₹₽₩₪₺"
 # Only these characters may differ unnoticed. Any other, such as a tick or an arrow, is a mark.
 _PUNCTUATION = r"""\-.,;:!?'"()\[\]{}_*|`´‘’‚“”„«»‹›–—―‐‑‒…•·¡¿、。，．；：！？（）「」『』【】《》〈〉・،؛؟।॥"""
@@ -43,11 +43,14 @@ _WORD_LIKE = frozenset(("&", "/", "\\", "#", "@", "©", "®", "§", "tm"))
 _NEGATING_PREFIXES = frozenset(["un", "in", "im", "il", "ir", "non", "dis", "de", "anti", "не", "nie"])
 _DIGIT = re.compile(r"\d")
 _COMMON = frozenset(ENGLISH.split())
+_CURRENCY = rf"(?:[{_MONEY}]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR)"
 _PIECE = re.compile(
     rf"{WORD}(?:[\w.]{{0,64}}@[\w.-]{{0,250}}\w)?"  # a word, or a mail address
-    rf"|\([{_MONEY}]? ?(?:{NUMBER})(?: ?[%{_MONEY}])?\)"  # an accountant's minus
-    rf"|(?:(?<![^\s({_MONEY}])[-−–](?:[{_MONEY}] ?)?(?=\d))?(?:{NUMBER})(?:[-−](?![^\s.,;)]))?"
-    rf"|[⁻⁺]?[{RAISED_DIGITS}]+|{STRUCK}|(?<=\d)\*(?=\d)|(?<=\d )[*/](?= \d)|[^\s{_PUNCTUATION}]"
+    rf"|\({_CURRENCY}? ?(?:{NUMBER})(?: ?(?:%|{_CURRENCY}))?\)"  # an accountant's minus
+    rf"|(?:(?<![^\s({_MONEY}])[-−–](?:[{_MONEY}] ?)?(?=\d)|(?<!\S)\.)?(?:{NUMBER})(?:[-−](?![^\s.,;)]))?"
+    rf"|[⁻⁺]?[{RAISED_DIGITS}]+|{STRUCK}|[^\s{_PUNCTUATION}]"
+    # Punctuation that serves as a sign: minus, times, feet, inches and "not equal".
+    rf"""|(?<![^\s(])[-–](?= ?{_CURRENCY} ?\d)|(?<=\d)\*(?=\d)|(?<=\d )\*(?= \d)|(?<=\d)['"’”](?!\w)|!(?==)"""
 )
 _STRUCK_KEY = "\u0336"  # begins the key of a struck-out word
 _DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])")
@@ -162,9 +165,12 @@ def is_uncased(word: str) -> bool:
 
 @lru_cache(maxsize=100_000)
 def _key(word: str, decimal_mark: str) -> str:
+    if is_mixed_case(word):
+        return word
     key = fold(word).strip() or word
     if not key[-1].isdigit():
         return key.replace("-", "") if key[0].isalpha() else key.replace(" ", "")
+    key = "0" + key if key[0] == "." else key
     if _GROUPED[decimal_mark].fullmatch(key):
         key = re.sub(r"[ ',]" if decimal_mark == "." else r"[ '.]", "", key)
     return key.replace(",", ".") if key.count(",") == 1 and (decimal_mark == "," or "." not in key) else key

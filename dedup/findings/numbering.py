@@ -27,18 +27,25 @@ class Numbering(NamedTuple):
     labels: dict[int, range]  # by sentence: where its label stands, if that is one of a sequence
     pages: dict[int, range]  # likewise, the page numbers in a table of contents
     notes: set[str]  # the marks that lead to a note
-    paragraphs: int  # how many begin with what could be a label
 
     def covers(self, sentence: int, word: re.Match[str]) -> bool:
         place = word.start()
-        return place in self.labels.get(sentence, ()) or place in self.pages.get(sentence, ()) or word[0] in self.notes
+        is_note = word[0] in self.notes and not word.string[place - 1 : place].isdecimal()  # else it may be a power
+        return is_note or place in self.labels.get(sentence, ()) or place in self.pages.get(sentence, ())
+
+    def beside(self, other: "Numbering", has_moves: bool) -> "Numbering":
+        """Keep only the kinds of number that something added, removed or moved can have pushed along."""
+        return self._replace(
+            labels=self.labels if has_moves or len(self.labels) != len(other.labels) else {},
+            notes=self.notes if has_moves or len(self.notes) != len(other.notes) else set(),
+        )
 
 
 def numbering_of(sentences: Sequence[str]) -> Numbering:
     candidates = [(at, label) for at, sentence in enumerate(sentences) if (label := LABEL.match(sentence))]
     notes = {mark[0] for it in sentences if it[:1] > "~" and (mark := _RAISED.match(it))}
     labels = {at: range(label.end()) for at, label in _in_sequence(candidates)}
-    return Numbering(labels, dict(_contents_pages(sentences)), notes, len(candidates) + len(notes))
+    return Numbering(labels, dict(_contents_pages(sentences)), notes)
 
 
 def is_plainly_a_label(word: re.Match[str]) -> bool:
@@ -48,19 +55,22 @@ def is_plainly_a_label(word: re.Match[str]) -> bool:
 
 
 def _in_sequence(candidates: list[tuple[int, re.Match[str]]]) -> Iterator[tuple[int, re.Match[str]]]:
-    """Yield the labels that follow, or are followed by, the next of their shape, and first ones below another."""
-    latest: dict[tuple[object, ...], tuple[int, re.Match[str]]] = {}
-    numbers = set()
+    """Yield the labels that count up from the first of their shape without a gap, and first ones below another."""
+    awaited: dict[tuple[object, ...], tuple[int, re.Match[str]]] = {}  # by shape and value: the label before it
+    parents: dict[str, tuple[int, re.Match[str]]] = {}
     for at, label in candidates:
         count = label["count"]
+        if not (label["word"] or label["close"]) and label.string[label.end() + 1 : label.end() + 2].islower():
+            continue  # a quantity, as in "1.5 mg"
         shape = label["word"], label["open"], label["above"], label["close"], count.isdigit(), count.isupper()
-        before = latest.get(shape)
-        if before and any(value - 1 in _values(before[1]["count"]) for value in _values(count)):
-            yield from (before, (at, label))
-        elif count == "1" and label["above"] in numbers:
-            yield at, label
-        latest[shape] = at, label
-        numbers.add(f"{label['above']}{count}.")
+        for value in _values(count):
+            if before := awaited.pop((shape, value), None):
+                yield from (before, (at, label))
+            elif count == "1" and label["above"] in parents:
+                yield from (parents[label["above"]], (at, label))
+            if before or value == 1 or count in ("a", "A"):
+                awaited[shape, value + 1] = at, label
+        parents[f"{label['above']}{count}."] = at, label
 
 
 def _values(count: str) -> list[int]:

@@ -9,13 +9,14 @@ from dedup.index import Index, decisions
 from dedup.match.methods import DEFAULT_METHOD
 from dedup.model.decisions import MOVES, Decision, Reviewed
 from dedup.model.documents import Document, text_key_of
-from dedup.model.findings import Findings
+from dedup.model.findings import Advice, Findings, ReviewRow
 from dedup.model.relations import Relation
 from dedup.review.audit_trail import add_entry, read_ledger
 from dedup.review.ledger import Ledger
 from dedup.review.reopening import why_reopened
 
 NOW_DIFFERENT = "The two had the same text when this was decided, but they have been read again and are not identical."
+NOW_IN_DOUBT = "The two have been read again, and show a difference that was not shown when this was decided."
 _ORIGIN = "dedup scan: the documents were read again"
 
 
@@ -36,6 +37,26 @@ def carry_over_decisions(index: Index, earlier: Findings | None, documents: Sequ
             if copy and keeper and has_unseen_difference(ledger, move, copy, keeper):
                 flag = Decision(Reviewed.of(copy), Reviewed.of(keeper), problem=NOW_DIFFERENT)
                 add_entry(index, ledger, flag, _ORIGIN)
+
+
+def flag_moves_in_doubt(index: Index, earlier: Findings, findings: Findings) -> None:
+    """Flag the waiting moves of unequal texts for which a new reading has turned the advice into a check."""
+    with index.transaction():
+        ledger = read_ledger(index)
+        moves = [move for move in ledger.actions() if move.choice in MOVES]
+        before, now = (_rows_by_ids(it) if moves else {} for it in (earlier, findings))
+        for move in moves:
+            ids = move.copy.id, move.keeper.id
+            if ids in before and ids in now and now[ids].advice is Advice.CHECK is not before[ids].advice:
+                copy, keeper = findings.documents[now[ids].document], findings.documents[now[ids].other]
+                were_equal = text_key_of(move.copy.content) == text_key_of(move.keeper.content)
+                if not (were_equal or why_reopened(move, copy, keeper)):
+                    flag = Decision(Reviewed.of(copy), Reviewed.of(keeper), problem=NOW_IN_DOUBT)
+                    add_entry(index, ledger, flag, _ORIGIN)
+
+
+def _rows_by_ids(findings: Findings) -> dict[tuple[int, int], ReviewRow]:
+    return {(findings.documents[row.document].id, findings.documents[row.other].id): row for row in findings.rows}
 
 
 def has_unseen_difference(ledger: Ledger, move: Decision, copy: Document, keeper: Document) -> bool:

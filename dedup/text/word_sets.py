@@ -8,15 +8,23 @@ from dedup.text.folding import IDEOGRAPHS, fold
 
 _MOST_WORDS = 1_000
 _HASH_BYTES = 3
+_SMALL_NUMBER = re.compile(r"\b[0-9]{1,3}\b")
 _WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W\d_{IDEOGRAPHS}]+")
 
 
+def short_hash(word: str) -> bytes:
+    return crc32(word.encode()).to_bytes(4)[:_HASH_BYTES]
+
+
 def word_hashes(text: str) -> set[bytes]:
-    return {crc32(word.encode()).to_bytes(4)[:_HASH_BYTES] for word in _WORD.findall(fold(text))}
+    return set(map(short_hash, _WORD.findall(fold(text))))
 
 
 def packed_words(texts: Iterable[str]) -> bytes:
-    return b"".join(sorted(word_hashes(" ".join(texts)))[:_MOST_WORDS])
+    """Pack the words, and after them the small numbers, which may be those of pages."""
+    text = " ".join(texts)
+    numbers = map(short_hash, sorted(set(_SMALL_NUMBER.findall(text)), key=int))
+    return b"".join([*sorted(word_hashes(text)), *numbers][:_MOST_WORDS])
 
 
 def unpacked_words(packed: bytes) -> set[bytes]:

@@ -13,6 +13,7 @@ from dedup.findings.advice import differs_in_facts
 from dedup.findings.descriptions import describe_difference
 from dedup.findings.differences import difference
 from dedup.findings.printouts import Printout
+from dedup.text.features import features_of
 from dedup.text.word_sets import packed_words
 from tests.extract.builders import presentation, shape, slide, zipped
 from tests.extract.office_documents import MAKERS, features, links, made
@@ -142,6 +143,9 @@ def test_a_new_footnote_changes_no_later_number():
     [
         ("1 apples\n2 pears\n3 plums", "2 apples\n3 pears\n4 plums"),
         ("1.5 mg in the morning", "2.5 mg in the morning\nAsk your doctor before you stop."),
+        ("10 Days for staff\n11 Days for chiefs", "20 Days for staff\n21 Days for chiefs\nSee 2 colleagues."),
+        ("1.1 mg for children\n1.2 mg for adults", "2.1 mg for children\n2.2 mg for adults\n2.3 mg at most"),
+        ("Take 10² units.\n² See the annex.", "Take 10³ units.\n² See the annex.\n³ See the table."),
         ("The area is 5 m².", "The area is 5 m³."),
     ],
 )
@@ -200,3 +204,45 @@ def test_a_sentence_that_is_struck_out_is_one_mark():
         difference("The tenant pays for all.\nSign here.", "~~The tenant pays for all.~~\nSign here.")
     )
     assert said == "marks differ: The tenant pays for all → ~~The tenant pays for all~~"
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("EUR 500", "-EUR 500"),
+        ("$ 500", "- $ 500"),
+        ("USD 500", "(USD 500)"),
+        (".5 g", "5 g"),
+        ("5'", '5"'),
+        ("a != b", "a = b"),
+        ("(mW)", "(MW)"),
+    ],
+)
+def test_signs_and_symbols_are_facts(old, new):
+    texts = [f"We note {it} here." for it in (old, new)]
+    assert differs_in_facts(difference(*texts)) and len({features_of(text).text_hash for text in texts}) == 2
+
+
+@pytest.mark.parametrize(
+    "source, printed",
+    [
+        ("Dogs are not allowed.\nCats are allowed.", "Dogs are allowed.\nCats are not allowed."),
+        ("Alice pays Robert each month.", "Robert pays Alice each month."),
+        ("☒ Approved\n☐ Rejected", "☐ Approved\n☒ Rejected"),
+        ("Deposit\n500\nRent\n900", "Deposit 900\nRent 500"),
+        ("The deposit is 500.\nThe monthly rent is 900.", "The deposit is 900.\nThe monthly rent is 500."),
+        ("Pay within days, for months in all.", "Pay within 30 days, for 31 months in all."),
+        ("Quantity\nPrice", "Quantity\n25\nPrice"),
+        ("Ann\n5\nBob\n7", "Ann 5\nBob 7\nAnn 9"),
+        ("You may ~~not~~ enter.", "You may not enter."),
+    ],
+)
+def test_a_changed_fact_is_not_put_down_to_layout(source, printed):
+    texts = (f"{prose(1, 24)}\n{it}\n{prose(2, 24)}" for it in (source, printed))
+    found = difference(*texts, Printout(is_second=True))
+    assert differs_in_facts(found) or found.facts_in_b
+
+
+def test_only_lines_of_bare_numbers_are_taken_for_a_charts_axes():
+    found = difference("Sales\nTotal due", "Sales\n0 50 100\nTotal due 5000", Printout(is_second=True, has_charts=True))
+    assert found.numbers.examples == (("", "5000"),)

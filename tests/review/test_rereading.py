@@ -11,7 +11,7 @@ from dedup.ingest.file_reader import FileReader
 from dedup.ingest.read_task import ExtractedPart, stored_text
 from dedup.model.decisions import Choice
 from dedup.model.documents import Status, Traits
-from dedup.review.rereading import NOW_DIFFERENT
+from dedup.review.rereading import NOW_DIFFERENT, NOW_IN_DOUBT
 from dedup.text.packing import unpack
 from tests.actions.archivist import TEXT, Archivist
 from tests.extract.builders import txt
@@ -241,3 +241,11 @@ def test_an_edit_of_the_extras_alone_reopens(drive, readers, archivist, choice):
     assert statuses(drive.scan())["copy.txt"].startswith("Reopened: what this file holds beside its text has changed")
     archivist.apply()
     assert copy.exists()
+
+
+def test_a_move_waits_where_a_new_reading_shows_a_changed_number(drive, readers, archivist):
+    copy, _ = pair(drive, TEXT.replace(".", "!", 1) + "   ")
+    fill(drive.report, copy, decision="Archive", reviewer="Ann", approved_by="Ben")
+    readers.upgrade(lambda part, text: [(part, f"{text}\nIt costs {part.size} euros.")])
+    assert [statuses(drive.scan())["copy.txt"].count(NOW_IN_DOUBT) for _ in range(2)] == [1, 1]
+    assert archivist.apply() == 1 and copy.exists()
