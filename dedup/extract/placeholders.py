@@ -16,13 +16,13 @@ from dedup.extract.extras import ExtraKind, Extras
 from dedup.text.marks import with_empty_cells
 
 _START, _END = "\ufff9", "\ufffb"
-_PLACEHOLDER = re.compile(f"{_START}(pictures|formulas|other)([a-p]{{16}}){_END}")
+_PLACEHOLDER = re.compile(f"{_START}(pictures|formulas|other|formatting)([a-p]{{16}}){_END}")
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")  # which no markup gives a meaning, and superscript leaves alone
 _WORD = re.compile(r"\w+")
 
 
 def placeholder(kind: ExtraKind, *values: object) -> str:
-    """Return the stand-in for one of the "pictures", "formulas" or "other" things, which these values describe."""
+    """Return the stand-in for one of the "pictures", "formulas", "formatting" or "other" that these values describe."""
     described = " ".join("\0".join(map(str, values)).split()).encode(errors="replace")
     return f"{_START}{kind}{xxhash.xxh3_64_hexdigest(described).translate(_LETTERS)}{_END}"
 
@@ -32,16 +32,20 @@ def without_placeholders(text: str) -> str:
 
 
 def take_placeholders(text: str, extras: Extras) -> str:
-    """Return the text without its placeholders. Add each to the extras, with its number and the word before it."""
+    """Return the text without its placeholders. Add each to the extras, with its number and the word before it.
+
+    Formatting is compared only between equal texts, so its place can be exact: the number of characters before it.
+    """
     if _START not in text:
         return text
-    pieces, word = _PLACEHOLDER.split(text), ""
+    pieces, word, length = _PLACEHOLDER.split(text), "", 0
     numbers: Counter[str] = Counter()
     for before, kind, digest in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
         if last := _WORD.search(before[::-1]):
             word = last[0].casefold()
         numbers[kind] += 1
-        extras.add(cast(ExtraKind, kind), [f"{numbers[kind]} {word} {digest}"])
+        length += sum(map(len, before.split()))
+        extras.add(cast(ExtraKind, kind), [f"{numbers[kind]} {length if kind == 'formatting' else word} {digest}"])
     return "".join(pieces[::3])
 
 

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from dedup.extract.html import fragment_text
@@ -81,3 +83,19 @@ def test_properties_are_reported_but_are_not_text():
 
 def test_deep_nesting_is_no_obstacle():
     assert paragraphs(page("<div>" * 2000 + f"<a href=x>See</a> {PROSE}")) == [f"See {PROSE}"]
+
+
+@pytest.mark.parametrize("tag", ["<font face=Symbol>", "<sup>", "<sub>", "<s>", "<span hidden>"])
+def test_tags_that_are_left_open_do_not_slow_reading(tag):
+    start = time.process_time()
+    assert len(fragment_text(f"{tag}a " * 4000).split()) == 4000
+    assert time.process_time() - start < 2
+
+
+def test_an_inner_font_ends_a_symbol_font():
+    assert fragment_text("<font face=Symbol>m<font face=Arial>g<b>m<font face=Symbol>a</font></b></font>b") == "μgmαβ"
+
+
+def test_formatting_that_says_nothing_is_no_trait():
+    body = "<p class=a>1<sup>st</sup> of 10<sup>6</sup></p><pre>  a\n  b</pre><ul><li>c</ul>"
+    assert content(page(body, "<style>.a{background:red}.a:after{content:''}.b{display:none}</style>")).traits is None

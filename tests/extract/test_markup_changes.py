@@ -47,6 +47,15 @@ HTML = [
     each("<p>Watch <video><source src=@></video></p>", "a.mp4", "b.mp4"),
     each("<p>Level <svg><rect width='@'/></svg></p>", "1", "2"),
     each("<p>Safe <i class='fa fa-@'></i></p>", "check", "times"),
+    each("<p>2@ units</p>", "n", "<sup>n</sup>", "<sub>n</sub>"),
+    each("<p>101@</p>", "2", "<sub>2</sub>"),
+    each("<p>3<span style='vertical-align: @'>k</span></p>", "baseline", "super", "sub"),
+    each("<style>.y:before{content:'✓'} .n::before{content:'✗'}</style><ul><li class=@>Backup</ul>", "y", "n", "z"),
+    each("<style>p .x, #q {display: none}</style><p>It is <span class=@>not</span> covered</p>", "w", "x"),
+    each("<style>.r{background:red}.g{background:green}</style><table><tr><td class=@>North</table>", "r", "g"),
+    each("<table><tr@>South</table>", "><td", "><td bgcolor=red", "><td bgcolor=green", " bgcolor=red><td"),
+    each("<ul><li>Pets<ul><li>Cats too@</ul>", "<li>Dogs too</ul>", "</ul><li>Dogs too"),
+    each("<pre>if old:\n  ask()\n@delete()</pre>", "", "  "),
 ]
 PAGES = {
     "html": HTML,
@@ -82,6 +91,9 @@ PAGES = {
         each("{status:colour=@}", "Red", "Green"),
         each("Plan !@.png!", "a", "b"),
         each("[The form|@]", "A", "B"),
+        each("2 @", "n", "^n^", "~n~"),
+        each("* Pets\n** Cats\n@ Dogs", "*", "**"),
+        each("{code}if old:\n@delete(){code}", "", "  "),
     ],
     "mediawiki": [
         each("{{@}}", "Approved", "Obsolete"),
@@ -94,6 +106,11 @@ PAGES = {
         each("[[@|The form]]", "A", "B"),
         each("[https://example.org/@ The site]", "a", "b"),
         each("[[Category:@]]", "Current", "Retired"),
+        each("2@", "n", "<sup>n</sup>", "<sub>n</sub>"),
+        each("{|\n|@|Leave||Work\n|}", "colspan=1", "colspan=2", "rowspan=2", 'style="background:red"', "bgcolor=tan"),
+        each("{|\n|- @\n|North\n|}", "", "bgcolor=red"),
+        each("* Pets\n** Cats\n@ Dogs", "*", "**"),
+        each("<pre>if old:\n@delete()</pre>", "", "  "),
     ],
     "dokuwiki": [
         each("Do @ sign", "not", "<del>not</del>"),
@@ -104,6 +121,9 @@ PAGES = {
         each("[[@|The form]]", "a", "b"),
         each("<WRAP @>Hot</WRAP>", "tip", "alert"),
         each("{{page>@}}", "a", "b"),
+        each("2@", "n", "<sup>n</sup>", "<sub>n</sub>"),
+        each("  * Pets\n    * Cats\n@* Dogs", "  ", "    "),
+        each("<code>if old:\n@delete()</code>", "", "  "),
     ],
 }
 

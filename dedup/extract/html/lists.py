@@ -4,6 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from dedup.extract.counters import spelled
 from dedup.extract.html.tags import prepend
 
 _STYLE = re.compile(r"list-style(?:-type)?\s*:\s*([\w-]+)", re.IGNORECASE)
@@ -12,10 +13,6 @@ _TYPES = {
     "upper-roman": "I", "none": "", "disc": "", "circle": "", "square": "",
 }  # fmt: skip
 _INTEGER = re.compile(r"\s*(-?\d{1,9})")
-_ROMAN = (
-    (1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"),
-    (9, "ix"), (5, "v"), (4, "iv"), (1, "i"),
-)  # fmt: skip
 
 
 def write_numbers(node: LexborNode) -> None:
@@ -49,13 +46,10 @@ def _style(node: LexborNode, inherited: str) -> str:
 
 
 def _spelled(number: int, style: str) -> str:
+    if style in ("i", "I"):
+        return spelled(number, style)
     letters = ""
-    if style in ("a", "A"):
-        while number > 0:
-            number, last = divmod(number - 1, 26)
-            letters = chr(ord("a") + last) + letters
-    elif style in ("i", "I") and 0 < number < 4000:
-        for value, numeral in _ROMAN:
-            times, number = divmod(number, value)
-            letters += numeral * times
-    return (letters.upper() if style.isupper() else letters) or str(number)
+    while style in ("a", "A") and number > 0:  # a browser goes on with aa and ab, and Word with aa and bb
+        number, last = divmod(number - 1, 26)
+        letters = chr(ord(style) + last) + letters
+    return letters or str(number)

@@ -9,8 +9,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from dedup.extract.extras import Extras
 from dedup.extract.html import controls, lists
 from dedup.extract.html.addresses import Resources, link_target, picture_name
+from dedup.extract.html.looks import write_looks
 from dedup.extract.html.styles import style_sheet, write_styles
-from dedup.extract.html.tags import UNSHOWN, markup_text, remove
+from dedup.extract.html.tags import UNSHOWN, markup_text, remove, text_nodes
+from dedup.extract.looks import cell_look
 from dedup.extract.paragraphs import tidy_marked
 from dedup.extract.placeholders import cell_endings, placeholder, take_placeholders
 from dedup.text.tracking import untracked
@@ -20,7 +22,6 @@ _ADDRESSES = ("src", "data", "data-src", "poster", "srcdoc", "value", "code")
 _PICTURE_ADDRESSES = ("data-linked-resource-default-alias", "data-src", "data-original", "src", "srcset")
 _TAG = re.compile(r"<[^/][^>]*>")
 _BACKGROUND = re.compile(r"url\(\s*['\"]?([^'\")]+)")
-_FILL = re.compile(r"background(?:-color)?\s*:\s*([^;]+)")
 _OWN_ID = re.compile(r' (?:id|aria-labelledby)="[^"]*"|url\(#[^)]*\)')  # a site numbers them anew on each page
 _ATTRIBUTES = re.compile(r" [^<>]*(?=>)|\s+")
 
@@ -80,6 +81,7 @@ class ShownContent:
         each("display:", "[style*='display:none'], [style*='display: none']", _note_hidden)
         each("<ol", "ol:not(pre *)", lists.write_numbers)
         each("<tr", "tr", _mark_cells)
+        write_looks(root, markup, self._sheet)
 
     def _add_link(self, node: LexborNode) -> None:
         target = node.attrs.get("href") or ""
@@ -143,7 +145,7 @@ def _classes(node: LexborNode) -> str:
 
 def _note_hidden(node: LexborNode) -> None:
     """Hidden text stays, since a click on a tab or heading often shows it."""
-    if node.text().strip():
+    if next(text_nodes(node), None):
         node.insert_child(placeholder("other", "hidden"))
 
 
@@ -157,23 +159,15 @@ def _mark_cells(row: LexborNode) -> None:
     cells = [cell for cell in row.iter() if cell.tag in ("td", "th")]
     texts = [cell.text().strip() for cell in cells]
     for at, cell in enumerate(cells):
-        if (attributes := cell.attributes) and (look := _cell_look(attributes, bool(texts[at]))):
+        if (attributes := cell.attributes) and (look := cell_look(attributes, bool(texts[at]))):
             cell.insert_child(look)
             texts[at] += look
     endings = cell_endings(texts)
     if any(endings) and not _is_layout(row):
         for cell, ending in zip(cells, endings, strict=True):
             cell.insert_child(ending)
-
-
-def _cell_look(attributes: dict[str, str | None], has_text: bool) -> str:
-    """Describe how many columns and rows a cell spans, and the colour of an empty one, which is then all it says."""
-    spans = [attributes.get(name) or "1" for name in ("colspan", "rowspan")]
-    fill = _FILL.search(attributes.get("style") or "")
-    colour = fill[1] if fill else attributes.get("bgcolor") or attributes.get("data-highlight-colour")
-    if colour and not has_text:
-        return placeholder("other", *spans, colour.lower())
-    return placeholder("other", *spans) if spans != ["1", "1"] else ""
+    if cells and (attributes := row.attributes) and (look := cell_look(attributes, has_text=True)):
+        cells[-1].insert_child(look + placeholder("formatting", "row"))
 
 
 def _is_layout(row: LexborNode) -> bool:

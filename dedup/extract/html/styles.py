@@ -1,13 +1,12 @@
 """Formatting that changes what a text says: striking out, superscript and symbol fonts."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from dedup.extract.html.tags import text_nodes
+from dedup.extract.html.tags import texts_in
 from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.text.marks import raised, struck
 
@@ -24,46 +23,55 @@ def style_sheet(tree: LexborHTMLParser) -> str:
 def write_styles(root: LexborNode, markup: str, sheet: str) -> None:
     """Spell the formatting in the text. `markup`, its tags in lower case, shows what is worth looking for."""
     if "dings" in markup or "symbol" in markup:
-        for node in root.css("[face], [style*=dings i], [style*=symbol i]"):
-            _write_symbols(node)
+        _write_symbols(root.css("[face], [style*=dings i], [style*=symbol i]"))
     raised_nodes = root.css("sup, msup > :nth-child(2)") if "sup" in markup else []
-    _respell(raised_nodes + _styled(root, markup, sheet, "super", _RAISED), raised)
+    _respell(raised_nodes + styled(root, markup, sheet, "super", _RAISED), raised)
     struck_nodes = root.css("s, del, strike") if any(tag in markup for tag in ("<s>", "<s ", "<del", "<strike")) else []
-    _respell(struck_nodes + _styled(root, markup, sheet, "line-through", _STRUCK), struck)
+    _respell(struck_nodes + styled(root, markup, sheet, "line-through", _STRUCK), struck)
 
 
-def _styled(root: LexborNode, markup: str, sheet: str, value: str, declaration: re.Pattern[str]) -> list[LexborNode]:
+def styled(root: LexborNode, markup: str, sheet: str, value: str, declaration: re.Pattern[str]) -> list[LexborNode]:
     """Find the elements that their own style, or a rule in the page, gives this declaration."""
-    own = root.css(f"[style*={value} i]") if value in markup else []
+    own = root.css(f"[style*={value} i]") if declaration.search(markup) else []
     found = [node for node in own if declaration.search((node.attributes["style"] or "").lower())]
-    if declaration.search(sheet):
-        for rule in filter(declaration.search, _COMMENT.sub("", sheet).split("}")):
-            with suppress(SelectolaxError):  # such as ::before, or a rule inside @media
-                found += root.css(rule.rpartition("{")[0].rpartition(";")[2])
+    for selectors, _ in rules_with(sheet, declaration):
+        with suppress(SelectolaxError):  # such as ::before, or a rule inside @media
+            found += root.css(selectors)
     return found
 
 
-def _write_symbols(node: LexborNode) -> None:
-    declared = _FONT.search(node.attributes.get("style") or "")
-    font = declared[1] if declared else (node.attributes.get("face") or "").partition(",")[0]
-    if is_symbol_font(font):
-        others = [it for it in node.css("[face], [style]") if it.mem_id != node.mem_id and _names_font(it)]
-        inner = {text.mem_id for other in others for text in text_nodes(other)}
-        _respell_texts([text for text in text_nodes(node) if text.mem_id not in inner], partial(_in_font, font))
+def rules_with(sheet: str, declaration: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+    """Yield the selectors and the body of each rule that has this declaration."""
+    if declaration.search(sheet):
+        for rule in filter(declaration.search, _COMMENT.sub("", sheet).split("}")):
+            head, _, body = rule.rpartition("{")
+            yield head.rpartition(";")[2], body
 
 
-def _names_font(node: LexborNode) -> bool:
-    return "face" in node.attributes or _FONT.search(node.attributes.get("style") or "") is not None
+def _write_symbols(nodes: list[LexborNode]) -> None:
+    """Write what symbol fonts show. The elements come outer ones first, so one walk gives each text its font."""
+    fonts: dict[int, str] = {}
+    texts = []
+    for outer in nodes:
+        if outer.mem_id in fonts or not is_symbol_font(_own_font(outer) or ""):
+            continue
+        for node in outer.traverse(include_text=True):
+            font = _own_font(node) if node.is_element_node else None
+            fonts[node.mem_id] = fonts[node.parent.mem_id] if font is None and node.parent else font or ""
+            if node.is_text_node and (node.text_content or "").strip():
+                texts.append((node, fonts[node.mem_id]))
+    for text, font in texts:
+        if is_symbol_font(font):
+            text.replace_with(shown_in(font, (text.text_content or "").replace("\xa0", " ")))
 
 
-def _in_font(font: str, text: str) -> str:
-    return shown_in(font, text.replace("\xa0", " "))
+def _own_font(node: LexborNode) -> str | None:
+    attributes = node.attributes
+    if declared := _FONT.search(attributes.get("style") or ""):
+        return declared[1]
+    return (attributes["face"] or "").partition(",")[0] if "face" in attributes else None
 
 
 def _respell(nodes: Iterable[LexborNode], spell: Callable[[str], str]) -> None:
-    _respell_texts({text.mem_id: text for node in nodes for text in text_nodes(node)}.values(), spell)
-
-
-def _respell_texts(texts: Iterable[LexborNode], spell: Callable[[str], str]) -> None:
-    for text in texts:
+    for text in texts_in(nodes):
         text.replace_with(spell(text.text_content or ""))

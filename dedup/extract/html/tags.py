@@ -1,7 +1,7 @@
 """What HTML's tags mean for the text, and the text of a parsed tree."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
@@ -57,6 +57,15 @@ def names_of(node: LexborNode) -> str:
 def text_nodes(node: LexborNode) -> Iterator[LexborNode]:
     """Yield the texts in an element that are more than white space."""
     return (it for it in node.traverse(include_text=True) if it.is_text_node and (it.text_content or "").strip())
+
+
+def texts_in(nodes: Iterable[LexborNode]) -> list[LexborNode]:
+    """Return each text in these elements once. One that follows an element around it is not walked again."""
+    seen: dict[int, LexborNode] = {}
+    for node in nodes:
+        if node.mem_id not in seen:
+            seen |= {it.mem_id: it for it in node.traverse(include_text=True)}
+    return [it for it in seen.values() if it.is_text_node and (it.text_content or "").strip()]
 
 
 def prepend(node: LexborNode, text: str) -> None:

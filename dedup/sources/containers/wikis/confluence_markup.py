@@ -2,9 +2,11 @@
 
 import html
 import re
+from collections.abc import Callable
 
 from dedup.extract.emoticons import emoticon
 from dedup.extract.extras import Extras
+from dedup.extract.looks import indentation, shifted
 from dedup.extract.placeholders import placeholder
 from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
@@ -53,7 +55,11 @@ _EMOTICON_NAMES = {
     "*y": "yellow-star", "*r": "red-star", "*g": "green-star", "*b": "blue-star",
 }  # fmt: skip
 _RAISED_NUMBER = re.compile(r"\^(-?\d+)\^")
-_SPELLINGS = {"-": struck, "^": raised}
+_SPELLINGS: dict[str, Callable[[str], str]] = {
+    "-": struck,
+    "^": lambda text: raised(text) + shifted("sup", text),
+    "~": lambda text: text + shifted("sub", text),
+}
 
 
 def read_storage(source: str) -> PageContent:
@@ -139,7 +145,7 @@ def _literal(found: re.Match[str], verbatim: Verbatim, extras: Extras) -> str:
     if found["macro"] == "html":
         return verbatim.block(HtmlPage(found["block"], extras).text("body"))
     if found["macro"]:
-        return verbatim.block(found["block"])
+        return verbatim.block(found["block"] + indentation(found["block"]))
     return "\n" if found["break"] else verbatim.inline(found["fixed"] or found["escaped"])
 
 

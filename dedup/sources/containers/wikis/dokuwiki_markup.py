@@ -3,6 +3,7 @@
 import re
 
 from dedup.extract.extras import Extras
+from dedup.extract.looks import indentation, shifted
 from dedup.extract.placeholders import placeholder
 from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.html_page import HtmlPage
@@ -27,7 +28,7 @@ _ADDRESS = re.compile(r"\b[a-z]{2,10}://[^\s|^<>*\x00]++")
 _FOOTNOTE = re.compile(r" ?\(\(((?:[^()\n]|\([^()\n]*+\))++)\)\)")
 _STYLE = re.compile(r"\*\*|//|__|''|</?(?:sub|sup|del)>|</(?:wrap|WRAP|note|box|color|fs|fc|hidden|div|span)>")
 _PLUGIN = re.compile(r"<(?:wrap|WRAP|note|box|color|fs|fc|hidden|div|span)\b[^<>\n]*+>")
-_MARKED = re.compile(r"<(del|sup)>((?:(?!<\1>).)*?)</\1>", re.DOTALL)
+_MARKED = re.compile(r"<(del|sup|sub)>((?:(?!<\1>).)*?)</\1>", re.DOTALL)
 _HARMLESS_MACROS = ("~~NOTOC~~", "~~NOCACHE~~")
 _BREAK = re.compile(r"\\\\(?=\s|$)")
 _LIST_OR_QUOTE = re.compile(r"[ \t]++[*-]|>+")
@@ -73,11 +74,13 @@ def read_page(source: str) -> PageContent:
 
 
 def _with_marks(text: str, verbatim: Verbatim) -> str:
-    """Spell what is struck out or raised, and set it aside so that no later rule takes the marks for markup."""
+    """Spell what is struck out, raised or lowered, and set it aside so that no later rule takes it for markup."""
 
     def spell(found: re.Match[str]) -> str:
         inner = verbatim.restore(_STYLE.sub("", _with_marks(found[2], verbatim)))
-        return verbatim.inline(struck(inner) if found[1] == "del" else raised(inner))
+        if found[1] == "del":
+            return verbatim.inline(struck(inner))
+        return verbatim.inline((raised(inner) if found[1] == "sup" else inner) + shifted(found[1], inner))
 
     return _MARKED.sub(spell, text)
 
@@ -96,7 +99,8 @@ def _literal(found: re.Match[str], verbatim: Verbatim, extras: Extras) -> str:
     if found["embedded"]:
         return verbatim.block(HtmlPage(found["html"], extras).text("body"))
     if found["tag"] or found["indented"]:
-        return verbatim.block(found["block"] or found["indented"] or "")
+        text = found["block"] or found["indented"] or ""
+        return verbatim.block(text + indentation(text))
     return verbatim.inline(found["nowiki"] or found["percent"] or "")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dedup.extract.paragraphs import line_separator
-from dedup.extract.placeholders import cell_endings
+from dedup.extract.placeholders import cell_endings, placeholder
 
 _MARK = "\x00"
 _PLACEHOLDER = re.compile(f"{_MARK}(\\d+){_MARK}")
@@ -38,7 +38,8 @@ class ListNumbers:
         self._counts = (self._counts + [0] * depth)[:depth]
         if depth:
             self._counts[-1] = self._counts[-1] + 1 if ordered else 0
-        return f"{self._counts[-1]}. " if ordered else ""
+        nested = placeholder("formatting", "list", depth) if depth > 1 else ""
+        return f"{nested}{self._counts[-1]}. " if ordered else nested
 
 
 def table_row(cells: Sequence[str]) -> str:

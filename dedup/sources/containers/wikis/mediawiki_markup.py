@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from dedup.extract.extras import Extras
+from dedup.extract.looks import cell_look, indentation, shifted
 from dedup.extract.placeholders import placeholder
 from dedup.sources.containers.wikis.export import PageContent
 from dedup.sources.containers.wikis.line_markup import ListNumbers, table_row, unwrap_lines
@@ -31,7 +32,7 @@ _LANGUAGE = re.compile(
 )
 _UNSEEN_TAGS = {"includeonly", "templatedata", "templatestyles", "style"}
 _DRAWN_TAGS = {"timeline", "imagemap", "inputbox", "score", "graph", "mapframe"}
-_SPELLINGS = {"s": struck, "del": struck, "strike": struck, "sup": raised}
+_STRUCK_TAGS = {"s", "del", "strike"}
 _PLAIN_TAGS = {"references", "br", "hr", "li", "dd", "dt", "nowiki", "ref", "td", "th", "tr"}
 _LIST_OR_LITERAL = re.compile(
     r"<(pre|nowiki|source|syntaxhighlight|math)\b[^<>]*(?<!/)>.*?</\1>|(?P<list>(?:^[#*:;][^\n]*+\n?)+)",
@@ -79,7 +80,8 @@ def _numbered(found: re.Match[str]) -> str:
     for line in found[0].split("\n"):
         item = line.lstrip("#*:;")
         marks = line[: len(line) - len(item)]
-        lines.append(marks + numbers.next(len(marks), marks.endswith("#")) + item)
+        number = numbers.next(len(marks), marks.endswith("#"))
+        lines.append(line if item.lstrip().startswith("{|") else marks + number + item)  # a table must lead its line
     return "\n".join(lines)
 
 
@@ -164,7 +166,7 @@ def _tag(node: Code, aside: _Aside) -> str:
     if name in _DRAWN_TAGS or (node.self_closing and name not in _PLAIN_TAGS):
         return placeholder("other", node)
     if name in ("table", "tr") and node.contents:
-        return _rows(node.contents, aside)
+        return _rows(node.contents, aside) + cell_look(_attributes(node), has_text=True)
     text = str(node.contents or "").replace("\n", "\n\n") if name in _LITERAL_TAGS else _text(node.contents, aside)
     if name == "ref":
         aside.notes.append(text)
@@ -173,11 +175,19 @@ def _tag(node: Code, aside: _Aside) -> str:
         pictures = [line.partition("|") for line in text.splitlines() if line.strip()]
         aside.notes.extend(caption for _, _, caption in pictures)
         return "".join(placeholder("pictures", _page_name(file)) for file, _, _ in pictures)
-    if name in _SPELLINGS:
-        return _SPELLINGS[name](text)
-    if node.has("style") and "line-through" in node.get("style"):
+    if name in ("sup", "sub"):
+        return (raised(text) if name == "sup" else text) + shifted(name, text)
+    if name in _STRUCK_TAGS or (node.has("style") and "line-through" in node.get("style")):
         text = struck(text)
+    if name in ("td", "th"):
+        text += cell_look(_attributes(node), bool(text.strip()))
+    elif name in ("pre", "source", "syntaxhighlight"):
+        text += indentation(text)
     return f"\n\n{text}\n\n" if _PARAGRAPH_TAGS.fullmatch(name) else text
+
+
+def _attributes(node: Code) -> dict[str, str]:
+    return {str(it.name).strip().lower(): str(it.value or "").strip() for it in node.attributes}
 
 
 def _rows(code: Code, aside: _Aside) -> str:
