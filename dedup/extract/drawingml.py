@@ -1,14 +1,18 @@
 """The shapes, pictures, equations and text that Word, PowerPoint and Excel files have in common."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from lxml import etree
 
 from dedup.extract import xml
 from dedup.extract.counters import ListCounter, spelled
+from dedup.extract.extras import Extras
+from dedup.extract.fonts import Font, height_of_position
+from dedup.extract.places import add_looks, link_to
 from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.extract.xml import END_PARAGRAPH, Element, descend, other, skip
-from dedup.text.marks import EMPTY_CELL, is_tick, raised, struck, with_empty_cells
+from dedup.text.marks import EMPTY_CELL, is_tick, with_empty_cells
 
 _OPEN, _MICROSOFT = "http://schemas.openxmlformats.org/", "http://schemas.microsoft.com/office/"
 NAMESPACES = {
@@ -31,9 +35,22 @@ NAMESPACES = {
 }
 PLACE = "place "  # begins a mark that tells only where or in what colour something stands
 REFERENCE = "refers to "  # begins a mark with a relationship's id
+LINK = "links to "  # begins a mark with the id of the link on a picture or a shape
 _A = f"{{{NAMESPACES['a']}}}"
 _FONT_NAMES = etree.XPath("descendant::a:rPr/*/@typeface", namespaces=NAMESPACES, smart_strings=False)
 _STRUCK_OR_RAISED = etree.XPath("descendant::a:rPr[@strike != 'noStrike' or @baseline != '0']", namespaces=NAMESPACES)
+_WITH_A_LOOK = etree.XPath(
+    "descendant::a:rPr[@baseline != '0' or a:hlinkClick or a:highlight or a:solidFill[*/@val != '000000']]",
+    namespaces=NAMESPACES,
+)
+# LibreOffice takes 0.01 mm off every size each time it saves. So places count in steps of 1 mm, and sizes of 4 mm;
+# these are in English Metric Units, and odd, so that no round measure lies where one step meets the next.
+_PLACE_STEP, _SIZE_STEP = 36_007, 144_013
+_BOUNDS = ", ' ', ".join(
+    [f"round(a:off/@{name} div {_PLACE_STEP})" for name in ("x", "y")]
+    + [f"round(a:ext/@{name} div {_SIZE_STEP})" for name in ("cx", "cy")]
+)
+_BLACK = ("000000", "tx1", "dk1")
 _LEVELS = 9
 _SPELLINGS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I", "circleN": "①"}
 _PATTERNS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
@@ -67,17 +84,25 @@ TEMPLATES = f"""
     {skip("o", "lock OLEObject")} {descend("v", "textbox")}
     {descend("xdr", "wsDr twoCellAnchor oneCellAnchor absoluteAnchor sp pic cxnSp grpSp graphicFrame spPr")}
     {descend("xdr", "blipFill txBody")}
-    {skip("xdr", "nvSpPr nvPicPr nvCxnSpPr nvGrpSpPr nvGraphicFramePr grpSpPr style xfrm to ext pos clientData")}
+    {skip("xdr", "nvGrpSpPr nvGraphicFramePr grpSpPr style xfrm to ext pos clientData")}
     <xsl:template match="a:t"><xsl:value-of select="."/></xsl:template>
     <xsl:template match="a:p | a:br"><xsl:apply-templates/>{END_PARAGRAPH}</xsl:template>
     <xsl:template match="a:fld[@type='slidenum'] | a:prstGeom[@prst='rect'] | a:srcRect[not(@*[. != 0])]"/>
     <xsl:template match="a:prstGeom">{other("@prst")}</xsl:template>
     <xsl:template match="a:custGeom">{other("'outline ', count(descendant::a:pt)")}</xsl:template>
     <xsl:template match="a:blip | v:imagedata | c:chart">{other(f"'{REFERENCE}', @r:embed, @r:id")}</xsl:template>
-    <xsl:template match="wp:posOffset | wp:align">{other(f"'{PLACE}', .")}</xsl:template>
+    <xsl:template match="wp:posOffset">{other(f"'{PLACE}', round(. div {_PLACE_STEP})")}</xsl:template>
+    <xsl:template match="a:tc[@gridSpan > 1 or @rowSpan > 1]">
+        {other(f"'{PLACE}', @gridSpan, ' ', @rowSpan")}<xsl:apply-templates/>
+    </xsl:template>
+    <xsl:template priority="1"
+        match="wp:docPr | p:nvSpPr | p:nvPicPr | p:nvCxnSpPr | xdr:nvSpPr | xdr:nvPicPr | xdr:nvCxnSpPr">
+        <xsl:for-each select="descendant::a:hlinkClick">{other(f"'{LINK}', @r:id")}</xsl:for-each>
+    </xsl:template>
+    <xsl:template match="wp:align">{other(f"'{PLACE}', .")}</xsl:template>
     <xsl:template match="xdr:from">{other(f"'{PLACE}', xdr:col, ' ', xdr:row")}</xsl:template>
     <xsl:template match="a:xfrm | p:xfrm">
-        {other(f"'{PLACE}', a:off/@x, ' ', a:off/@y, ' ', a:ext/@cx, ' ', a:ext/@cy, ' ', @rot, @flipH, @flipV")}
+        {other(f"'{PLACE}', {_BOUNDS}, ' ', @rot, @flipH, @flipV")}
     </xsl:template>
     <xsl:template match="a:solidFill | a:gradFill | a:pattFill">
         {other(f"'{PLACE}', descendant::*/@val")}
@@ -89,7 +114,7 @@ TEMPLATES = f"""
 """
 _SLIDES = f"""
     {descend("p", "sld sldLayout sldMaster notes cSld spTree sp pic cxnSp grpSp graphicFrame spPr blipFill txBody")}
-    {skip("p", "nvSpPr nvPicPr nvCxnSpPr nvGrpSpPr nvGraphicFramePr grpSpPr style clrMap clrMapOvr custDataLst extLst")}
+    {skip("p", "nvGrpSpPr nvGraphicFramePr grpSpPr style clrMap clrMapOvr custDataLst extLst")}
     {skip("p", "transition timing txStyles sldLayoutIdLst hf")} {descend("p", "bg bgPr oleObj")} {skip("p", "bgRef")}
     {descend("a", "blipFill")}
 """
@@ -112,19 +137,32 @@ def shown(root: Element) -> xml.MarkedText:
     return _transform()(root)
 
 
+def add_stretches(root: Element, targets: Mapping[str, str], extras: Extras) -> None:
+    """Add which letters are raised, lowered or coloured, and which lead to each of the links' targets."""
+    looks = {}
+    for properties in _WITH_A_LOOK(root):
+        ids = (link.get(f"{{{NAMESPACES['r']}}}id") for link in properties.iterchildren(_A + "hlinkClick"))
+        height = height_of_position(properties.get("baseline", ""))
+        looks[properties.getnext()] = [height, _colour(properties), *(link_to(targets.get(it, "")) for it in ids)]
+    add_looks(root.iter(_A + "t"), looks, extras)
+
+
 @cache
 def _transform() -> xml.MarkedTransform:
     return xml.marked_transform(TEMPLATES + _SLIDES, **NAMESPACES)
 
 
+def _colour(properties: Element) -> str:
+    fills = properties.iterchildren(_A + "solidFill", _A + "highlight")
+    return "".join(name for fill in fills for it in fill if (name := it.get("val", "").lower()) not in _BLACK)
+
+
 def _with_effects(text: str, properties: Element) -> str:
     if not text.isascii() and (font := properties.find(_A + "sym")) is not None:  # it serves private codes only
         text = "".join(shown_in(font.get("typeface", ""), it) if "\uf000" <= it <= "\uf0ff" else it for it in text)
-    if (font := properties.find(_A + "latin")) is not None:
-        text = shown_in(font.get("typeface", ""), text)
-    height = properties.get("baseline", "0")
-    text = raised(text) if height.strip("0.%") and not height.startswith("-") else text
-    return text if properties.get("strike", "noStrike") == "noStrike" else struck(text)
+    name = "".join(font.get("typeface", "") for font in properties.iterchildren(_A + "latin"))
+    is_struck = properties.get("strike", "noStrike") != "noStrike"
+    return Font(name, is_struck, height_of_position(properties.get("baseline", ""))).show(text)
 
 
 def _numbered_or_ticked(root: Element) -> list[Element]:

@@ -20,7 +20,17 @@ def add_field_codes(codes: Iterable[str], extras: Extras) -> list[str]:
     codes = [code.strip() for code in codes]
     extras.add("formulas", (" ".join(code.split()) for code in codes if code.startswith("=")))
     extras.add("other", ("".join(code.split()) for code in codes if not (_HARMLESS.match(code) or code[:1] == "=")))
-    return [link[1] or link[2] or "" for link in map(_LINK.match, codes) if link]
+    return list(filter(None, map(target_of, codes)))
+
+
+def target_of(code: str) -> str:
+    """Return the target of a link, or nothing for any other field."""
+    link = _LINK.match(code.strip())
+    return link[1] or link[2] or "" if link else ""
+
+
+def is_form_field(code: str) -> bool:
+    return code.lstrip().upper().startswith("FORM")
 
 
 def symbol_of(code: str) -> str | None:

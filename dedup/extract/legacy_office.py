@@ -9,9 +9,10 @@ import office_oxide
 
 from dedup.extract.content import Content, needs_password
 from dedup.extract.extras import Extras
+from dedup.extract.fonts import HEIGHT_BY_NAME, font_of
 from dedup.extract.ole import Container
 from dedup.extract.paragraphs import tidy
-from dedup.extract.symbol_fonts import shown_in
+from dedup.extract.ppt_notes import text_boxes_in_notes
 from dedup.settings import ReadSettings
 from dedup.text import marks
 
@@ -39,6 +40,8 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         extras.add_headers_footers(
             _text(it, extras) for key, it in section.items() if key.endswith(("header", "footer"))
         )
+    said = "\n".join(notes)
+    notes += [it for it in map(tidy, text_boxes_in_notes(container.stream("powerpoint document"))) if it not in said]
     text = marks.with_notes(tidy("\n".join(shown)), tidy("\n".join(notes)))
     # The tree lacks shapes, charts, ticks and automatic numbers, so the streams behind it count as unread.
     return container.content(format, text, extras, read=())
@@ -70,7 +73,6 @@ def _pieces(node: Any, extras: Extras) -> Iterator[str]:
 
 
 def _as_shown(run: dict[str, Any]) -> str:
-    text = shown_in(run.get("font_name") or "", run.get("text", ""))
-    text = text.upper() if run.get("all_caps") else text
-    text = marks.raised(text) if run.get("vertical_align") == "superscript" else text
-    return marks.struck(text) if run.get("strikethrough") else text
+    name, text = run.get("font_name") or "", run.get("text", "")
+    font = font_of(name, bool(run.get("strikethrough")), HEIGHT_BY_NAME.get(run.get("vertical_align", ""), ""))
+    return font.show(text.upper() if run.get("all_caps") and not font.symbols else text)

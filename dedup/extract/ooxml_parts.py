@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from dedup.extract import drawingml, ooxml, xml
+from dedup.extract import ooxml, xml
 from dedup.extract.extras import Extras
 from dedup.extract.package import Package
 
@@ -63,7 +63,7 @@ def _add_part(package: Package, name: str, kind: str, extras: Extras) -> None:
     elif kind == "remarks":
         extras.add("remarks", (f"{it.get('ref', '')} {_letters(it)}" for it in root.iter(*_COMMENTS)))
     elif kind == "drawing":
-        ooxml.text_with_extras(package, name, drawingml.shown(root), extras)
+        ooxml.drawing_with_extras(package, name, root, extras)
     elif kind == "controls":  # the other shapes here are the frames of comments
         controls = (it for it in root.iter("{*}ClientData") if it.get("ObjectType") != "Note")
         extras.add("other", ("".join("".join(it.getparent().itertext()).split()) for it in controls))

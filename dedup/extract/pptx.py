@@ -1,6 +1,6 @@
 """PowerPoint presentations: the slides in the order shown, with their diagrams, and then the speaker notes."""
 
-from dedup.extract import drawingml, ooxml, xml
+from dedup.extract import ooxml, xml
 from dedup.extract.content import Content
 from dedup.extract.extras import Extras
 from dedup.extract.package import Package
@@ -48,4 +48,4 @@ def _text(package: Package, part: str, root: xml.Element, extras: Extras, is_lay
             if kind in ("ftr", "hdr") and not is_layout:
                 extras.add_headers_footers(shape.itertext("{*}t", with_tail=False))
             shape.clear()
-    return ooxml.text_with_extras(package, part, drawingml.shown(root), extras)
+    return ooxml.drawing_with_extras(package, part, root, extras)

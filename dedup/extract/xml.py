@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from lxml import etree
 
 from dedup.extract.paragraphs import PARAGRAPH, tidy_marked
+from dedup.extract.places import letters_of, tabbed_lines
 
 Element: TypeAlias = Any  # lxml has no type information
 
@@ -15,6 +16,7 @@ SAFE_OPTIONS: Mapping[str, bool] = {"resolve_entities": False, "no_network": Tru
 
 END_PARAGRAPH = f"<xsl:text>{PARAGRAPH}</xsl:text>"
 SPACE = "<xsl:text> </xsl:text>"
+TAB = "<xsl:text>&#9;</xsl:text>"
 
 _OTHER = "\ufdd0"  # a code that Unicode keeps for programs' own use
 _LETTERS_BEFORE = 20
@@ -49,6 +51,7 @@ def text_transform(templates: str, **namespaces: str) -> Callable[[Element], str
 class MarkedText(NamedTuple):
     text: str
     others: list[tuple[str, str]]  # each thing that is no text: the last letters before it, and what it is
+    tabbed: list[str]  # the lines that tabs set in columns
 
 
 MarkedTransform: TypeAlias = Callable[[Element], MarkedText]
@@ -62,9 +65,10 @@ def marked_transform(templates: str, **namespaces: str) -> MarkedTransform:
         pieces = str(transform(element)).split(_OTHER)
         others, before = [], ""
         for text, thing in zip(pieces[::2], pieces[1::2], strict=False):
-            before = (before + "".join(text[-10 * _LETTERS_BEFORE :].split()))[-_LETTERS_BEFORE:]
+            before = (before + letters_of(text[-10 * _LETTERS_BEFORE :]))[-_LETTERS_BEFORE:]
             others.append((before, thing))
-        return MarkedText(tidy_marked("".join(pieces[::2])), others)
+        text = "".join(pieces[::2])
+        return MarkedText(tidy_marked(text), others, tabbed_lines(text, PARAGRAPH))
 
     return apply
 

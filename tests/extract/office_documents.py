@@ -143,7 +143,7 @@ def pptx(lines, pick):
         return f"<a:tr>{''.join(f'<a:tc><a:txBody><a:p>{piece(it)}</a:p></a:txBody></a:tc>' for it in cells)}</a:tr>"
 
     table = row("Act", "Allowed", "Forbidden") + row("Smoking", *pick("column", ("X", ""), ("", "X")))
-    figure = f'<a:xfrm><a:off x="{pick("place", 100, 900)}" y="5"/></a:xfrm>'
+    figure = f'<a:xfrm><a:off x="{pick("place", 100_000, 900_000)}" y="5"/></a:xfrm>'
     figure += f'<a:prstGeom prst="{pick("shape", "upArrow", "downArrow")}"/>'
     shapes = [
         text(piece("It is "), piece("not", pick("struck", "", 'strike="sngStrike"')), piece(" allowed.")),

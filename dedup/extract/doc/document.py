@@ -1,6 +1,7 @@
 """A whole DOC file: its body, text boxes and notes as text, and all else as extras."""
 
 import re
+import struct
 from collections import Counter, defaultdict
 
 from msgspec import Struct
@@ -13,21 +14,25 @@ from dedup.extract.doc.numbering import DocNumbering, spelled_as
 from dedup.extract.doc.paragraphs import DocParagraph, DocText
 from dedup.extract.doc.properties import Properties
 from dedup.extract.extras import Extras
-from dedup.extract.field_codes import add_field_codes, symbol_of
+from dedup.extract.field_codes import add_field_codes, is_form_field, symbol_of
+from dedup.extract.fonts import HEIGHT_BY_NUMBER, Font, height_of_shift
 from dedup.extract.paragraphs import join_surrogates, tidy
+from dedup.extract.places import TableRow
 from dedup.extract.story import SHOWN_THING, Story, add_set_apart
-from dedup.extract.symbol_fonts import is_symbol_font, shown_in
-from dedup.text.marks import raised, struck
+from dedup.extract.symbol_fonts import is_symbol_font
+from dedup.text.marks import raised
 
 _PIECE = re.compile("[^\0-\x08\x0b-\x1f]+|.", re.DOTALL)  # text, or one control character
 _OBJECT, _NOTE_MARK, _CELL_END, _SHAPE, _FIELD, _RESULT, _FIELD_END = "\x01\x02\x07\x08\x13\x14\x15"
 _CHARACTERS = {**dict.fromkeys("\r\x0b\x0c\x0e", "\n"), "\x1e": "-", _SHAPE: SHOWN_THING}
 _BREAKS = ("\x0c", "\x0e")  # of a page and of a column
-_SUPERSCRIPT = 1
-_NO_COLOUR = (0, 0xFF000000, 0xFFFFFF)
+_BLACK = (0, 0xFF000000)
+_NO_COLOUR = (*_BLACK, 0xFFFFFF)
+_CELL_BYTES, _MERGED = 20, 0x63  # a `TC80`, and its bits for merging across and down
 
 
 class _OpenField(Struct):
+    start: int
     code: str = ""
     in_result: bool = False
 
@@ -61,7 +66,7 @@ class _StoryReader:
         for paragraph in self._text.paragraphs(story):
             self._read_paragraph(paragraph)
         # In a field that never ends, what looked like its code may be ordinary text.
-        return self._story.text() + join_surrogates("".join(field.code for field in self._fields))
+        return self._story.finish(self.extras) + join_surrogates("".join(field.code for field in self._fields))
 
     def _read_paragraph(self, paragraph: DocParagraph) -> None:
         story, (runs, properties) = self._story, paragraph
@@ -69,6 +74,8 @@ class _StoryReader:
         if properties.get(codes.LIST) and not (last.get(codes.DELETED) or last.get(codes.HIDDEN)):
             label = self._numbering.label(properties[codes.LIST], properties.get(codes.LEVEL, 0))
         for position, text, look in runs:
+            if codes.SHIFT in properties and look.get(codes.SHIFT) == properties[codes.SHIFT]:
+                look = look | {codes.SHIFT: 0}  # a whole line is not raised
             for piece in _PIECE.finditer(text):
                 if label and piece[0] not in _BREAKS:  # after a page break that begins the paragraph
                     story.pieces.append(f"{label} ")
@@ -76,7 +83,7 @@ class _StoryReader:
                 self._read_piece(piece[0], look, position + piece.start())
         nested = not runs[-1].text.endswith(_CELL_END)
         if properties.get(codes.NESTED_ROW_END if nested else codes.ROW_END):
-            story.end_row(nested, set())
+            story.end_row(nested, set(), _row(properties.get(codes.TABLE_DEFINITION, 0)))
             if colours := _cell_colours(properties.get(codes.CELL_COLOURS, 0)):
                 self.extras.add("formatting", [f"{story.last_letters()} {colours}"])
         elif not nested or properties.get(codes.NESTED_CELL_END):
@@ -100,17 +107,18 @@ class _StoryReader:
         elif piece[0] < " " and piece[0] not in "\t\n":
             self._story.pieces.append(_CHARACTERS.get(piece, ""))
         else:
-            self._story.pieces.append(self._as_shown(piece, look))
+            self._add_text(piece, look)
 
     def _step_through_field(self, mark: str, gone: str) -> None:
         if mark == _FIELD:
-            self._fields.append(_OpenField())
+            self._fields.append(_OpenField(len(self._story.pieces)))
         elif self._fields and mark == _RESULT:
             self._fields[-1].in_result = True
         elif self._fields:
             field = self._fields.pop()
             if (symbol := symbol_of(field.code)) is None:
                 self.field_codes.append(field.code)
+                self._story.end_field(field.code, field.start)
             elif not (gone or field.in_result):
                 self._story.pieces.append(symbol)
 
@@ -119,7 +127,7 @@ class _StoryReader:
             return
         entry = objects.data_at(self._file, look[codes.DATA_PLACE])
         if look.get(codes.IS_DATA):
-            if self._fields and self._fields[-1].code.lstrip().startswith("FORM"):
+            if self._fields and is_form_field(self._fields[-1].code):
                 self._story.pieces.append(objects.form_field(entry))
         else:
             checksums = list(office_art.picture_checksums(entry))
@@ -137,22 +145,31 @@ class _StoryReader:
         mark = raised(spelled_as(number(settings, 494 if is_endnote else 492), count))
         return mark if story == "body" else f"{mark} "
 
-    def _as_shown(self, text: str, look: Properties) -> str:
+    def _add_text(self, text: str, look: Properties) -> None:
+        font = look.get(codes.FONT, -1)
         if codes.SYMBOL in look:
             character, font = divmod(look[codes.SYMBOL], 0x10000)
-            text = shown_in(self._symbol_fonts.get(font, ""), chr(character) * len(text))
-        elif (name := self._symbol_fonts.get(look.get(codes.FONT, -1))) is not None:
-            text = shown_in(name, text)
+            text = chr(character) * len(text)
         for code in (codes.COLOUR, codes.HIGHLIGHT):
-            if look.get(code, 0) not in _NO_COLOUR:
+            if look.get(code, 0) not in _BLACK:
                 self.set_apart[f"{code} {look[code]}"].append(text)
         if codes.COLOUR not in look and look.get(codes.OLD_COLOUR, 0) > 1:  # 1 is black
             self.set_apart[str(look[codes.OLD_COLOUR])].append(text)
         if look.get(codes.INSERTED):
             self.set_apart["revised"].append(text)
-        text = text.upper() if look.get(codes.CAPITALS) else text
-        text = raised(text) if look.get(codes.HEIGHT) == _SUPERSCRIPT else text
-        return struck(text) if look.get(codes.STRUCK) or look.get(codes.STRUCK_TWICE) else text
+        symbols = self._symbol_fonts.get(font, "")
+        text = text.upper() if look.get(codes.CAPITALS) and not symbols else text
+        shift = (look.get(codes.SHIFT, 0) ^ 0x8000) - 0x8000  # it has a sign
+        height = HEIGHT_BY_NUMBER.get(look.get(codes.HEIGHT, 0)) or height_of_shift(shift)
+        self._story.add(text, Font(symbols, bool(look.get(codes.STRUCK) or look.get(codes.STRUCK_TWICE)), height))
+
+
+def _row(definition: int) -> TableRow:
+    """Read a row's definition: the number of its cells, their edges, and a record for each."""
+    count = definition & 0xFF
+    data = definition.to_bytes(max(definition.bit_length() // 8 + 1, 3 + 2 * count), "little")
+    merged = [at for at in range(count) if number(data, 3 + 2 * count + at * _CELL_BYTES) & _MERGED]
+    return TableRow(list(struct.unpack_from(f"<{count + 1}h", data, 1)), merged)
 
 
 def _cell_colours(shadings: int) -> list[tuple[int, int]]:

@@ -12,9 +12,10 @@ DATA_PLACE, SYMBOL, IS_OBJECT = 0x6A03, 0x6A09, 0x80A
 OLD_COLOUR, COLOUR, HIGHLIGHT, CELL_COLOURS = 0x2A42, 0x6870, 0x2A0C, 0xD612
 LIST, LEVEL, IN_TABLE, ROW_END, NESTED_CELL_END, NESTED_ROW_END = 0x460B, 0x260A, 0x2416, 0x2417, 0x244B, 0x244C
 STYLE, MORE_IN_DATA = 0x4600, 0x6646
+SHIFT = 0x4845
+TABLE_DEFINITION = 0xD608  # its length takes two bytes
 
 _SIZES = (1, 1, 2, 4, 2, 2, 0, 3)  # by the top three bits of a change's code; 0 means that a length follows
-_TABLE_DEFINITION = 0xD608  # its length takes two bytes
 _SWITCHES = (STRUCK, CAPITALS, HIDDEN)
 _AS_STYLE, _AGAINST_STYLE = 0x80, 0x81
 _PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
@@ -28,7 +29,7 @@ def changes_in(data: bytes) -> Properties:
         code, at = number(data, at), at + 2
         size = _SIZES[code >> 13]
         if not size:
-            size, at = (max(number(data, at) - 1, 0), at + 2) if code == _TABLE_DEFINITION else (data[at], at + 1)
+            size, at = (max(number(data, at) - 1, 0), at + 2) if code == TABLE_DEFINITION else (data[at], at + 1)
         changes[code], at = number(data, at, size), at + size
     return changes
 

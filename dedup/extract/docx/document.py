@@ -1,5 +1,6 @@
 """A whole Word file: its body, text boxes and notes as text, and all else as extras."""
 
+from collections import defaultdict
 from functools import cache
 
 from lxml import etree
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from dedup.errors import UnreadableError
 from dedup.extract import drawingml, ooxml, xml
 from dedup.extract.content import Content
-from dedup.extract.docx.elements import NAMESPACE, W, new_text, show_as
+from dedup.extract.docx.elements import NAMESPACE, Looks, W, new_text, show_as
 from dedup.extract.docx.fields import show_fields
 from dedup.extract.docx.numbering import number_notes, number_paragraphs
 from dedup.extract.docx.revisions import accept_changes
@@ -17,14 +18,16 @@ from dedup.extract.docx.styles import styles_in
 from dedup.extract.extras import Extras
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import PARAGRAPH
+from dedup.extract.places import add_looks, link_to
 from dedup.extract.xml import Element
 from dedup.model.documents import Status
 from dedup.settings import ReadSettings
 from dedup.text.marks import EMPTY_CELL, with_empty_cells
 
 _HARMLESS = """
-    pPr rPr sdtPr sdtEndPr rt rubyPr sectPr tblPr tblPrEx tblGrid trPr tcPr customXmlPr smartTagPr background
+    pPr rPr sdtPr sdtEndPr rt rubyPr sectPr tblPr tblPrEx tblGrid customXmlPr smartTagPr background
     bookmarkStart bookmarkEnd proofErr permStart permEnd lastRenderedPageBreak softHyphen fldChar instrText fldData
+    checkBox ddList
     commentRangeStart commentRangeEnd commentReference annotationRef footnoteRef endnoteRef pgNum altChunkPr
     moveFromRangeStart moveFromRangeEnd moveToRangeStart moveToRangeEnd
 """
@@ -36,7 +39,12 @@ _TEMPLATES = f"""
     {xml.skip("w", _HARMLESS)} {xml.descend("w", _HOLDERS)} {drawingml.TEMPLATES}
     <xsl:template match="w:t"><xsl:value-of select="."/></xsl:template>
     <xsl:template match="w:p | w:br | w:cr"><xsl:apply-templates/>{xml.END_PARAGRAPH}</xsl:template>
-    <xsl:template match="w:tab | w:ptab">{xml.SPACE}</xsl:template>
+    <xsl:template match="w:tab | w:ptab">{xml.TAB}</xsl:template>
+    <xsl:template match="w:trPr | w:tcPr">
+        <xsl:for-each select="w:gridBefore[@w:val > 0] | w:gridSpan[@w:val > 1] | w:hMerge | w:vMerge">
+            {xml.other(f"'{drawingml.PLACE}', local-name(), @w:val[. != 'continue']")}
+        </xsl:for-each>
+    </xsl:template>
     <xsl:template match="w:noBreakHyphen">-</xsl:template>
 """
 _SHOWN = tuple(W + name for name in ("t", "drawing", "pict", "object"))
@@ -92,8 +100,14 @@ class _ShownParts:
         for chunk in list(root.iter(W + "altChunk")):
             if target := self._related.get(ooxml.relationship_id(chunk)):
                 show_as(chunk, self._imported_text(target.part).replace("\n", PARAGRAPH) + PARAGRAPH)
-        self.links += show_fields(root, self.extras)
-        show_effects(root, self._styles, self.extras)
+        looks: Looks = defaultdict(list)
+        self.links += show_fields(root, looks, self.extras)
+        targets = ooxml.outside_targets(self._package, part) if xml.holds(root, W + "hyperlink") else {}
+        for link in root.iter(W + "hyperlink") if targets else ():
+            for piece in link.iter(W + "t"):
+                looks[piece].append(link_to(targets.get(ooxml.relationship_id(link), "")))
+        show_effects(root, self._styles, looks, self.extras)
+        add_looks(root.iter(W + "t"), looks, self.extras)
         add_colours(root, self.extras)
         styled = (style.get(W + "val") for style in root.iter(W + "pStyle"))
         if xml.holds(root, W + "numPr") or not self._is_listed.isdisjoint(styled):

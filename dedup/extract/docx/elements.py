@@ -1,5 +1,7 @@
 """The names of Word's elements, and small steps on them."""
 
+from collections import defaultdict
+
 from lxml import etree
 
 from dedup.extract.xml import Element
@@ -8,6 +10,8 @@ NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{NAMESPACE}}}"
 VALUE = W + "val"
 OFF = ("0", "false", "off")
+
+Looks = defaultdict[Element, list[str]]  # the height and the link of each piece of text that has any
 
 
 def value_of(parent: Element | None, tag: str) -> str | None:

@@ -2,37 +2,62 @@
 
 from collections.abc import Iterator
 
-from dedup.extract.docx.elements import OFF, VALUE, W, number_of, show_as
+from msgspec import Struct
+
+from dedup.extract.docx.elements import OFF, VALUE, Looks, W, new_text, number_of, text_of
 from dedup.extract.extras import Extras
-from dedup.extract.field_codes import add_field_codes
+from dedup.extract.field_codes import add_field_codes, is_form_field, target_of
+from dedup.extract.places import add_field_values, link_to
 from dedup.extract.xml import Element, holds
 from dedup.text.marks import box
 
+_FORM_CONTROLS = tuple(
+    "{*}" + it for it in ("text", "comboBox", "dropDownList", "date", "checkbox", "alias", "placeholder")
+)
 
-def show_fields(root: Element, extras: Extras) -> list[str]:
-    """Show check boxes and lists as they are set, add the codes to the extras, and return the links' targets."""
-    if not holds(root, W + "fldChar", W + "fldSimple", W + "checkBox", W + "ddList"):
+
+class _Field(Struct):
+    code: str = ""
+    pieces: list[Element] = []  # of the text that it shows
+
+
+def show_fields(root: Element, looks: Looks, extras: Extras) -> list[str]:
+    """Show check boxes and lists as they are set, add codes and values to the extras, and return the links' targets."""
+    if not holds(root, W + "fldChar", W + "fldSimple", W + "checkBox", W + "ddList", W + "sdt"):
         return []
-    links = add_field_codes(_codes(root), extras)
     _drop_nested_field_results(root)
     for control in list(root.iter(W + "checkBox", W + "ddList")):
-        shown = f" {_ticked(control)} " if control.tag == W + "checkBox" else _chosen(control)
-        show_as(next(control.iterancestors(W + "fldChar"), control), shown)
-    return links
+        shown = new_text(f" {_ticked(control)} " if control.tag == W + "checkBox" else _chosen(control))
+        next(control.iterancestors(W + "fldChar"), control).addnext(shown)
+    fields = list(_fields(root))
+    for field in fields:
+        for piece in field.pieces if (target := target_of(field.code)) else ():
+            looks[piece].append(link_to(target))
+    values = ["".join(map(text_of, field.pieces)) for field in fields if is_form_field(field.code)]
+    values += (text_of(it.getparent()) for it in root.iter(W + "sdtPr") if _is_to_fill_in(it))
+    add_field_values(values, extras)
+    return add_field_codes((field.code for field in fields), extras)
 
 
-def _codes(root: Element) -> Iterator[str]:
-    unfinished: list[str] = []
-    for element in root.iter(W + "fldChar", W + "instrText", W + "fldSimple"):
-        step = element.get(W + "fldCharType")
-        if element.tag == W + "fldSimple":
-            yield element.get(W + "instr", "")
-        elif step == "begin":
-            unfinished.append("")
+def _is_to_fill_in(properties: Element) -> bool:
+    """Tell whether a content control is part of a form. Others only wrap a contents page, a citation or an edit."""
+    return holds(properties, *_FORM_CONTROLS) and not holds(properties, W + "docPartObj", W + "citation")
+
+
+def _fields(root: Element) -> Iterator[_Field]:
+    unfinished: list[_Field] = []
+    for element in root.iter(W + "fldChar", W + "instrText", W + "fldSimple", W + "t"):
+        if element.tag == W + "t":
+            if unfinished:
+                unfinished[-1].pieces.append(element)
+        elif element.tag == W + "fldSimple":
+            yield _Field(element.get(W + "instr", ""), list(element.iter(W + "t")))
+        elif (step := element.get(W + "fldCharType")) == "begin":
+            unfinished.append(_Field())
         elif step == "end" and unfinished:
             yield unfinished.pop()
         elif unfinished:
-            unfinished[-1] += element.text or ""
+            unfinished[-1].code += element.text or ""
     yield from unfinished
 
 

@@ -1,36 +1,46 @@
 """Runs of text as they are shown: struck out, raised, in symbols, hidden or coloured."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
 from lxml import etree
 
-from dedup.extract.docx.elements import NAMESPACE, VALUE, W, show_as, text_of, value_of
+from dedup.extract.docx.elements import NAMESPACE, VALUE, Looks, W, show_as, text_of, value_of
 from dedup.extract.docx.styles import EFFECT_TAGS, WordStyle, effect_of, effects_of
 from dedup.extract.extras import Extras
+from dedup.extract.fonts import Font
 from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.extract.xml import Element
-from dedup.text.marks import raised, struck
 
 _FONT_NAMES = etree.XPath("descendant::w:rFonts/@w:ascii", namespaces={"w": NAMESPACE}, smart_strings=False)
-_NO_COLOUR = (None, "auto", "none", "000000", "FFFFFF", "ffffff")
+_NO_COLOUR = (None, "auto", "none", "000000")
+_PAPER = "FFFFFF"  # no colour behind a text, but letters in it vanish
 
 
-def show_effects(root: Element, styles: Mapping[str, WordStyle], extras: Extras) -> None:
+def show_effects(root: Element, styles: Mapping[str, WordStyle], looks: Looks, extras: Extras) -> None:
     for symbol in list(root.iter(W + "sym")):
-        show_as(symbol, shown_in(symbol.get(W + "font", ""), chr(int(symbol.get(W + "char", "20")[-4:], 16))))
+        show_as(symbol, shown_in(symbol.get(W + "font", ""), _character(symbol.get(W + "char", ""))))
     for run in _affected_runs(root, styles):
         properties, paragraph = run.find(W + "rPr"), next(run.iterancestors(W + "p"), run)
         names = value_of(paragraph.find(W + "pPr"), "pStyle"), value_of(properties, "rStyle")
         of_paragraph, of_run = (styles.get(name or "", WordStyle()).effects for name in names)
-        effects = of_paragraph | of_run | effects_of(properties)
+        effects = of_paragraph | {W + "position": ""} | of_run | effects_of(properties)  # a whole line is not raised
         if effects.get(W + "vanish"):
             extras.add("other", text_of(run).split())
             run.clear()
+        is_struck = bool(effects.get(W + "strike") or effects.get(W + "dstrike"))
+        height = effects.get(W + "vertAlign") or effects[W + "position"]
         for piece in run.iterchildren(W + "t"):
-            text = shown_in(effects.get(W + "rFonts", ""), piece.text or "")
-            text = raised(text) if effects.get(W + "vertAlign") else text
-            piece.text = struck(text) if effects.get(W + "strike") or effects.get(W + "dstrike") else text
+            piece.text = Font(effects.get(W + "rFonts", ""), is_struck, height).show(piece.text or "")
+            if height:
+                looks[piece].append(height)
+
+
+def _character(code: str) -> str:
+    """Return a symbol's character. For a code that is none, or that XML cannot hold, Word shows nothing."""
+    number = int(code[-4:], 16) if re.fullmatch("[0-9A-Fa-f]+", code) else 0
+    return chr(number) if 0x20 <= number < 0xD800 or 0xE000 <= number < 0xFFFE else ""
 
 
 def add_colours(root: Element, extras: Extras) -> None:
@@ -38,7 +48,9 @@ def add_colours(root: Element, extras: Extras) -> None:
     coloured: defaultdict[str, list[str]] = defaultdict(list)
     for mark in root.iter(W + "color", W + "highlight", W + "shd"):
         colour = mark.get(W + "fill" if mark.tag == W + "shd" else VALUE)
-        if colour not in _NO_COLOUR and (owner := mark.getparent().getparent()) is not None:
+        if colour in _NO_COLOUR or (colour.upper() == _PAPER and mark.tag != W + "color"):
+            continue
+        if (owner := mark.getparent().getparent()) is not None:
             is_cell = owner.tag == W + "tc"
             place = f"{owner.getparent().index(owner)}{text_of(owner.getparent())}" if is_cell else text_of(owner)
             coloured[colour.upper()] += place.split()

@@ -1,17 +1,20 @@
 """What a document's styles do to its text: they number it, strike it out, raise it, hide it or set it in symbols."""
 
+import re
 from typing import NamedTuple
 
 from dedup.extract import ooxml, xml
 from dedup.extract.docx.elements import OFF, VALUE, W, number_of, value_of
+from dedup.extract.fonts import HEIGHT_BY_NAME, height_of_shift
 from dedup.extract.package import Package
 from dedup.extract.symbol_fonts import is_symbol_font
 
-EFFECT_TAGS = tuple(W + name for name in ("strike", "dstrike", "vanish", "vertAlign", "rFonts"))
+EFFECT_TAGS = tuple(W + name for name in ("strike", "dstrike", "vanish", "vertAlign", "position", "rFonts"))
 
 _MOST_REMEMBERED = 64
+_SHIFT = re.compile(r"(-?\d+(?:\.\d+)?)(pt)?")  # in half points, unless it says otherwise
 
-Effects = dict[str, str]  # by tag: "on", a symbol font's name, or "" for one that is switched off
+Effects = dict[str, str]  # by tag: "on", a height, a symbol font's name, or "" for one that is switched off
 
 
 class WordStyle(NamedTuple):
@@ -64,5 +67,9 @@ def effect_of(element: xml.Element) -> str | None:
     if element.tag == W + "rFonts":
         font = element.get(W + "ascii")
         return font and (font if is_symbol_font(font) else "")
-    is_on = element.get(VALUE) == "superscript" if element.tag == W + "vertAlign" else element.get(VALUE) not in OFF
-    return "on" if is_on else ""
+    if element.tag == W + "vertAlign":
+        return HEIGHT_BY_NAME.get(element.get(VALUE), "")
+    if element.tag == W + "position":
+        shift = _SHIFT.fullmatch(element.get(VALUE, ""))
+        return height_of_shift(float(shift[1]) * (2 if shift[2] else 1)) if shift else ""
+    return "" if element.get(VALUE) in OFF else "on"

@@ -9,14 +9,15 @@ from lxml import etree
 from dedup.extract import xml
 from dedup.extract.content import Content
 from dedup.extract.extras import Extras
-from dedup.extract.opendocument.names import DRAW, FORM, LINK, NAMESPACES, OFFICE, SHOW, STYLE, TABLE, TEXT
+from dedup.extract.opendocument.forms import show_controls
+from dedup.extract.opendocument.names import DRAW, LINK, NAMESPACES, OFFICE, SHOW, STYLE, TABLE, TEXT
 from dedup.extract.opendocument.numbering import number_paragraphs
 from dedup.extract.opendocument.parts import add_embedded, package_content, properties, refuse_encrypted
 from dedup.extract.opendocument.styles import OdfStyles, show_effects
 from dedup.extract.package import Package
-from dedup.extract.xml import END_PARAGRAPH, SPACE, Element, descend, other, skip
+from dedup.extract.xml import END_PARAGRAPH, SPACE, TAB, Element, descend, other, skip
 from dedup.settings import ReadSettings
-from dedup.text.marks import EMPTY_CELL, HIDDEN_SLIDE, box, raised, with_empty_cells, with_notes
+from dedup.text.marks import EMPTY_CELL, HIDDEN_SLIDE, raised, with_empty_cells, with_notes
 
 _PLACE = "place "
 _MOST_REPEATS = 1_000  # a row of a text's table never has so many cells
@@ -38,11 +39,15 @@ _TEMPLATES = f"""
     {skip("table", "table-column table-columns table-header-columns")}
     {skip("draw", "page-thumbnail object glue-point")}
     {descend("table", "table table-row table-rows table-header-rows table-cell covered-table-cell")}
-    {descend("draw", "page text-box g a")} {descend("show", "notes")}
+    {descend("draw", "page text-box g")} {descend("show", "notes")}
     {descend("style", "master-page header footer header-left footer-left header-first footer-first")}
     <xsl:template match="draw:*" priority="-1">{other("local-name()")}{_PLACED}<xsl:apply-templates/></xsl:template>
     <xsl:template match="draw:frame | draw:custom-shape">{_PLACED}<xsl:apply-templates/></xsl:template>
     <xsl:template match="draw:image">{other(f"'{_PLACE}', @checksum")}<xsl:apply-templates/></xsl:template>
+    <xsl:template match="table:table-cell[@table:number-columns-spanned > 1 or @table:number-rows-spanned > 1]">
+        {other(f"'{_PLACE}', @table:number-columns-spanned[. > 1], ' ', @table:number-rows-spanned[. > 1]")}
+        <xsl:apply-templates/></xsl:template>
+    <xsl:template match="draw:a">{other(f"'{_PLACE}', @*[local-name() = 'href']")}<xsl:apply-templates/></xsl:template>
     <xsl:template match="draw:enhanced-geometry">{other("@draw:type")}</xsl:template>
     <xsl:template match="text:section[@text:display='none']">{other("normalize-space()")}</xsl:template>
     <xsl:template match="text:p | text:h">
@@ -52,7 +57,8 @@ _TEMPLATES = f"""
     <xsl:template mode="inline" match="draw:* | text:note-body | text:ruby-text | text:number"/>
     <xsl:template mode="inline" match="draw:page//text:page-number | style:*//text:page-number"/>
     <xsl:template mode="inline" match="text:script | office:event-listeners">{other(".")}</xsl:template>
-    <xsl:template mode="inline" match="text:s | text:tab">{SPACE}</xsl:template>
+    <xsl:template mode="inline" match="text:s">{SPACE}</xsl:template>
+    <xsl:template mode="inline" match="text:tab">{TAB}</xsl:template>
     <xsl:template mode="inline" match="text:line-break">{END_PARAGRAPH}</xsl:template>
 """
 
@@ -73,7 +79,7 @@ def read(source: Package | bytes, settings: ReadSettings) -> Content:
     _take_out_remarks(body, extras)
     show_effects(body, styles, extras)
     number_paragraphs(body, (shared, root), styles)
-    _show_controls(body)
+    show_controls(body, extras)
     for row in body.iter(TABLE + "table-row"):
         _mark_empty_cells(row)
     text = _slides(body, styles, extras) if format == "odp" else _pages(body, extras)
@@ -126,7 +132,7 @@ def _slides(body: Element, styles: OdfStyles, extras: Extras) -> str:
 def _text(element: Element, extras: Extras) -> str:
     shown = _transform()(element)
     extras.add("other", (thing for _, thing in shown.others if not thing.startswith(_PLACE)))
-    extras.add("formatting", ["\n".join(before + thing for before, thing in shown.others)])
+    extras.add("formatting", ["\n".join(before + thing for before, thing in shown.others), *shown.tabbed])
     return shown.text
 
 
@@ -161,26 +167,6 @@ def _take_out_embedded(root: Element, extras: Extras) -> None:
         holder.set("checksum", str(checksum))
     extras.add("other", (word for code in root.iter(OFFICE + "script") for word in "".join(code.itertext()).split()))
     _take_out(root, objects + files)
-
-
-def _show_controls(body: Element) -> None:
-    """Put what a form's controls show in their places."""
-    controls = {it.get(FORM + "id"): it for it in body.iter(FORM + "*")}
-    for shape in list(body.iter(DRAW + "control")):
-        if (control := controls.get(shape.get(DRAW + "control"))) is not None:
-            shape.tag = TEXT + ("span" if shape.getparent().tag in (TEXT + "p", TEXT + "h", TEXT + "span") else "p")
-            shape.text = f" {_control_text(control)} "
-    for mark in body.iter("{*}fieldmark"):  # Word's own controls
-        if any(value.endswith("FORMCHECKBOX") for value in mark.values()):
-            mark.text = f" {box(any({'Checkbox_Checked', 'true'} <= {*it.values()} for it in mark))} "
-
-
-def _control_text(control: Element) -> str:
-    if control.tag in (FORM + "checkbox", FORM + "radio"):
-        is_on = control.get(FORM + "current-state") == "checked" or control.get(FORM + "current-selected") == "true"
-        return f"{box(is_on)} {control.get(FORM + 'label', '')}"
-    chosen = (option.get(FORM + "label", "") for option in control if option.get(FORM + "current-selected") == "true")
-    return " ".join([control.get(FORM + "current-value") or control.get(FORM + "label", ""), *chosen])
 
 
 def _mark_empty_cells(row: Element) -> None:

@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from dedup.extract.extras import Extras
-from dedup.extract.opendocument.names import DRAW, FO, SHOW, STYLE, TABLE, TEXT
-from dedup.extract.symbol_fonts import is_symbol_font, shown_in
+from dedup.extract.fonts import font_of, height_of_position
+from dedup.extract.opendocument.names import DRAW, FO, LINK, SHOW, STYLE, TABLE, TEXT
+from dedup.extract.places import Stretches, last_letters, letters_of, link_to
 from dedup.extract.xml import Element
-from dedup.text.marks import raised, struck
 
 Properties = dict[str, str]
 
 _STRUCK, _RAISED, _FONT = STYLE + "text-line-through-style", STYLE + "text-position", STYLE + "font-name"
-_COLOURS = (FO + "color", FO + "background-color", DRAW + "fill-color")
-_NO_COLOUR = ("transparent", "#000000", "#ffffff")
+_FILLED = (TABLE + "table-cell", DRAW + "custom-shape", DRAW + "rect", DRAW + "ellipse")
+_NO_FILL = ("transparent", "#000000", "#ffffff")
+_USUAL_COLOURS = {FO + "color": ("#000000",), FO + "background-color": _NO_FILL, DRAW + "fill-color": _NO_FILL}
 _STYLE_NAMES = (TEXT + "style-name", TABLE + "style-name", DRAW + "style-name", SHOW + "style-name")
 
 
@@ -36,36 +37,49 @@ class OdfStyles:
 
 
 def show_effects(root: Element, styles: OdfStyles, extras: Extras) -> None:
-    coloured: defaultdict[str, list[str]] = defaultdict(list)
+    effects = _Effects(styles, extras)
     for paragraph in root.iter(TEXT + "p", TEXT + "h"):
-        _show(paragraph, styles.of(paragraph), styles, coloured, extras)
-    for holder in root.iter(TABLE + "table-cell", DRAW + "custom-shape", DRAW + "rect", DRAW + "ellipse"):
+        effects.show(paragraph, styles.of(paragraph))
+    coloured = effects.coloured
+    for at, holder in enumerate(root.iter(*_FILLED)):
         if colour := _colour(styles.of(holder)):
-            coloured[colour].append(str(holder.getparent().index(holder)) + "".join(holder.itertext()))
-    extras.add("formatting", (colour + "".join("".join(texts).split()) for colour, texts in coloured.items()))
+            coloured[colour].append(f"({at})")
+    extras.add("formatting", (colour + letters_of("".join(texts)) for colour, texts in coloured.items()))
+    extras.add("formatting", effects.stretches)
 
 
-def _show(
-    element: Element, look: Properties, styles: OdfStyles, coloured: dict[str, list[str]], extras: Extras
-) -> None:
-    def shown(text: str) -> str:
+class _Effects:
+    """Spells the effects in the text of each paragraph, and collects those that have no spelling."""
+
+    def __init__(self, styles: OdfStyles, extras: Extras) -> None:
+        self.coloured: defaultdict[str, list[str]] = defaultdict(list)
+        self.stretches = Stretches()
+        self._styles, self._extras, self._pieces = styles, extras, list[str]()
+
+    def show(self, element: Element, look: Properties, link: str = "") -> None:
+        link = link_to(element.get(LINK, "")) if element.tag == TEXT + "a" else link
+        element.text = element.text and self._shown(element.text, look, link)
+        for child in element:
+            if (len(child) or child.text) and str(child.tag).startswith(TEXT) and child.tag != TEXT + "note":
+                self.show(child, look | self._styles.of(child), link)
+            child.tail = child.tail and self._shown(child.tail, look, link)
+
+    def _shown(self, text: str, look: Properties, link: str) -> str:
         if look.get(TEXT + "display") == "none":
-            extras.add("other", text.split())
+            self._extras.add("other", text.split())
             return ""
         if colour := _colour(look):
-            coloured[colour].append(text)
-        if is_symbol_font(font := look.get(_FONT, "").removesuffix("1")):  # a font's second declaration gets a 1
-            text = shown_in(font, text)
-        height = look.get(_RAISED, "0")
-        text = raised(text) if height.startswith("super") or height[:1] in "123456789" else text
-        return text if look.get(_STRUCK, "none") == "none" else struck(text)
-
-    element.text = element.text and shown(element.text)
-    for child in element:
-        if (len(child) or child.text) and str(child.tag).startswith(TEXT) and child.tag != TEXT + "note":
-            _show(child, look | styles.of(child), styles, coloured, extras)
-        child.tail = child.tail and shown(child.tail)
+            self.coloured[colour].append(text)
+        name = look.get(_FONT, "").removesuffix("1")  # a font's second declaration gets a 1
+        font = font_of(name, look.get(_STRUCK, "none") != "none", height_of_position(look.get(_RAISED, "")))
+        text = font.show(text)
+        for stretch in filter(None, (font.height, link)):
+            self.stretches.add(stretch, last_letters(self._pieces), text)
+        self._pieces.append(text)
+        return text
 
 
 def _colour(look: Properties) -> str:
-    return "".join(colour for key in _COLOURS if (colour := look.get(key, "").lower()) not in _NO_COLOUR)
+    return "".join(
+        colour for key, usual in _USUAL_COLOURS.items() if (colour := look.get(key, "").lower()) not in usual
+    )

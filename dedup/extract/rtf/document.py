@@ -26,6 +26,7 @@ class RtfDocument:
         self.note_styles = {"ftn": "1", "aftn": "1"}
         self.set_apart: defaultdict[str, list[str]] = defaultdict(list)  # text by its colour, or as hidden or changed
         self.colour_table: list[str] = []
+        self.open_fields: list[tuple[int, str, Story, int]] = []  # each one's depth and code, and where it starts
         self._boxes: list[str] = []
         self._notes: dict[str, list[str]] = {"ftn": [], "aftn": []}
         self._counts = {"ftn": 0, "aftn": 0}
@@ -53,7 +54,8 @@ class RtfDocument:
 
     def end(self, story: Story, outer: Story) -> None:
         """Take a destination whose group has closed."""
-        name, text = story.destination, story.text()
+        name = story.destination
+        text = story.finish(self.extras) if name in words.STORIES else story.text()
         if name in words.BINARY:
             self.extras.add("pictures" if name == "pict" else "attachments", [checksum := _checksum(story)])
             self.add_look(str(checksum))
@@ -73,13 +75,19 @@ class RtfDocument:
         elif name == "footnote":
             self._end_note(story)
         elif name == "fldinst":
+            self.open_fields.append((story.depth - 1, text.replace("\\\\", "\\"), outer, len(outer.pieces)))
             outer.pieces.append(self._end_field(text))
         else:
             self._end_unshown(name, one_line(text))
 
+    def end_result(self) -> None:
+        """Take the innermost field, whose group has closed."""
+        _, code, story, start = self.open_fields.pop()
+        story.end_field(code, start)
+
     def finish(self) -> str:
         """Complete the extras, and return the text."""
-        text = tidy("\n".join([self.body.text(), *self._boxes, *self._notes["ftn"], *self._notes["aftn"]]))
+        text = tidy("\n".join([self.body.finish(self.extras), *self._boxes, *self._notes["ftn"], *self._notes["aftn"]]))
         self.extras.add_links(add_field_codes(self._codes, self.extras), text)
         add_set_apart(self.set_apart, self.extras)
         return text

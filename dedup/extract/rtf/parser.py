@@ -5,19 +5,22 @@ from copy import copy
 from msgspec import Struct
 
 from dedup.extract.code_pages import codec_of
+from dedup.extract.fonts import LOWERED, RAISED, Font, height_of_shift
+from dedup.extract.places import TableRow
 from dedup.extract.rtf import words
 from dedup.extract.rtf.document import RtfDocument
 from dedup.extract.rtf.tokens import BINARY, CLOSE, OPEN, TEXT, tokens
 from dedup.extract.story import Story
-from dedup.extract.symbol_fonts import is_symbol_font, shown_in
-from dedup.text.marks import raised, struck
+from dedup.extract.symbol_fonts import is_symbol_font
 
 _SWITCHES = {"deleted": "deleted", "revised": "revised", "v": "hidden", "strike": "struck", "striked": "struck"}
-_SWITCHES |= {"caps": "capitals", "super": "raised"}
+_SWITCHES |= {"caps": "capitals"}
+_HEIGHTS = {"super": RAISED, "sub": LOWERED, "nosupersub": ""}
+_USUAL_SHIFT = 6  # half points
 _COLOURS = ("cf", "highlight", "cb", "chcbpat")
 _SETTINGS = ("fftype", "ffres", "ffdefres", "ftnstart", "aftnstart")
 _PLACES = ("shpleft", "shptop", "dpx", "dpy", "dpline", "dprect", "dpellipse", "dparc", "dppolyline", "dppolygon")
-_NO_COLOUR = ("", "red0green0blue0", "red255green255blue255")
+_BLACK, _WHITE = "red0green0blue0", "red255green255blue255"
 
 
 class _RtfGroup(Struct):
@@ -28,6 +31,7 @@ class _RtfGroup(Struct):
     fallback_length: int = 1  # characters that follow each \u, for programs without Unicode
     effects: frozenset[str] = frozenset()
     colours: dict[str, str] = {}
+    height: str = ""
     in_table: bool = False
 
 
@@ -43,7 +47,7 @@ class RtfParser:
         self._font_pages: dict[int | None, int] = {}
         self._font_names: dict[int | None, str] = {}
         self._symbol_fonts: dict[int | None, str] = {}
-        self._cell_count, self._merged_cells = 0, set[int]()
+        self._row, self._merged_cells = TableRow([0], []), set[int]()
 
     def parse(self, data: bytes) -> RtfDocument:
         for word, number, text in tokens(data):
@@ -70,6 +74,8 @@ class RtfParser:
             story, depth, self._group = self._group.story, len(self._outer), self._outer.pop()
             if story.depth == depth:
                 self._document.end(story, self._group.story)
+            while self._document.open_fields and self._document.open_fields[-1][0] >= depth:
+                self._document.end_result()
         return bool(self._outer)
 
     def _control(self, word: str, number: int | None) -> None:
@@ -81,7 +87,7 @@ class RtfParser:
             if len(self._outer) > max(group.story.depth, 1):
                 group.story = self._document.begin(word, len(self._outer))
                 if word not in words.LIST_LABELS and word not in words.EQUATION_PARTS:
-                    group.effects, group.in_table = group.effects & {"deleted"}, False
+                    group.effects, group.height, group.in_table = group.effects & {"deleted"}, "", False
         elif word in words.CHARACTERS:
             self._add(words.CHARACTERS[word], plain=True)
             if word == "par" and not group.in_table:
@@ -108,31 +114,39 @@ class RtfParser:
     def _set_effect(self, word: str, number: int | None) -> None:
         group = self._group
         if word == "plain":
-            group.font, group.effects, group.colours = None, frozenset(), {}
+            group.font, group.effects, group.colours, group.height = None, frozenset(), {}, ""
+        elif word in _HEIGHTS:
+            group.height = "" if number == 0 else _HEIGHTS[word]
+        elif word in ("up", "dn"):
+            shift = _USUAL_SHIFT if number is None else number
+            group.height = height_of_shift(shift if word == "up" else -shift)
         elif word in _COLOURS:
             others = {name: colour for name, colour in group.colours.items() if name != word}
-            group.colours = others | {word: word + colour} if (colour := self._colour(number)) else others
+            group.colours = others | {word: word + colour} if (colour := self._colour(word, number)) else others
         else:
-            effect = _SWITCHES.get(word, "raised")
-            is_on = number != 0 and word not in ("sub", "nosupersub", "dn")
+            effect, is_on = _SWITCHES[word], number != 0
             group.effects = group.effects | {effect} if is_on else group.effects - {effect}
             self._document.extras.tracked_changes |= is_on and effect in ("deleted", "revised")
 
     def _set_table(self, word: str, number: int | None) -> None:
+        cell = len(self._row.edges) - 1
         if word in ("intbl", "pard"):
             self._group.in_table = word == "intbl"
         elif word.endswith("cell"):
             self._group.story.end_cell(word == "nestcell")
         elif word.endswith("row"):
-            self._group.story.end_row(word == "nestrow", self._merged_cells)
+            self._group.story.end_row(word == "nestrow", self._merged_cells, self._row)
         elif word == "trowd":
-            self._cell_count, self._merged_cells = 0, set()
-        elif word == "clmrg":
-            self._merged_cells.add(self._cell_count)
+            self._row, self._merged_cells = TableRow([0], []), set()
+        elif word == "trleft":
+            self._row.edges[0] = number or 0
+        elif word in ("clmrg", "clvmrg"):
+            self._row.merged.append(cell)
+            self._merged_cells |= {cell} if word == "clmrg" else set()
         elif word == "cellx":
-            self._cell_count += 1
-        elif colour := self._colour(number):
-            self._document.add_look(f"cell {self._cell_count} {colour}")
+            self._row.edges.append(number or 0)
+        elif colour := self._colour(word, number):
+            self._document.add_look(f"cell {cell} {colour}")
 
     def _set_other(self, word: str, number: int | None) -> None:
         document, story = self._document, self._group.story
@@ -151,10 +165,10 @@ class RtfParser:
             prefix, _, style = word.partition("ftn")
             document.note_styles[prefix + "ftn"] = words.NOTE_STYLES[style]
 
-    def _colour(self, number: int | None) -> str:
+    def _colour(self, word: str, number: int | None) -> str:
         table = self._document.colour_table
         colour = table[number] if number is not None and 0 <= number < len(table) else ""
-        return "" if colour in _NO_COLOUR else colour
+        return "" if colour == _BLACK or (colour == _WHITE and word != "cf") else colour  # white letters vanish
 
     def _add_bytes(self, data: bytes) -> None:
         if self._group.story.destination in words.BINARY:
@@ -180,25 +194,21 @@ class RtfParser:
         elif group.story.is_code:
             group.story.pieces.append(text)
         else:
-            text = shown_in(self._symbol_fonts[font], text) if font in self._symbol_fonts and not plain else text
             for why in (*group.effects & {"deleted", "revised", "hidden"}, *group.colours.values()):
                 set_apart[why].append(text)
-            group.story.pieces.append(_with_effects(text, group.effects) if group.effects else text)
+            symbols = "" if plain else self._symbol_fonts.get(font, "")
+            if not (group.effects or group.height or symbols):
+                group.story.pieces.append(text)
+            elif not group.effects & {"deleted", "hidden"}:
+                text = text.upper() if "capitals" in group.effects and not symbols else text
+                group.story.add(text, Font(symbols, "struck" in group.effects, group.height))
 
 
 _SETTERS = {
     **dict.fromkeys(("f", "uc", "fcharset", "deff", "ansicpg", *words.CHARACTER_SETS), RtfParser._set_font),
-    **dict.fromkeys(("plain", "sub", "nosupersub", "up", "dn", *_SWITCHES, *_COLOURS), RtfParser._set_effect),
+    **dict.fromkeys(("plain", "up", "dn", *_HEIGHTS, *_SWITCHES, *_COLOURS), RtfParser._set_effect),
     **dict.fromkeys(("intbl", "pard", "cell", "nestcell", "row", "nestrow"), RtfParser._set_table),
-    **dict.fromkeys(("trowd", "clmrg", "cellx", "clcbpat"), RtfParser._set_table),
+    **dict.fromkeys(("trowd", "trleft", "clmrg", "clvmrg", "cellx", "clcbpat"), RtfParser._set_table),
     **dict.fromkeys(("red", "green", "blue", "chftn", "ftnalt", *_SETTINGS, *_PLACES), RtfParser._set_other),
     **{kind + style: RtfParser._set_other for kind in ("ftn", "aftn") for style in words.NOTE_STYLES},
 }
-
-
-def _with_effects(text: str, effects: frozenset[str]) -> str:
-    if "deleted" in effects or "hidden" in effects:
-        return ""
-    text = text.upper() if "capitals" in effects else text
-    text = raised(text) if "raised" in effects else text
-    return struck(text) if "struck" in effects else text

@@ -20,6 +20,7 @@ HARMLESS = _words("""
 """)
 HEADERS_FOOTERS = _words("header headerf headerl headerr footer footerf footerl footerr")
 TEXT_BOXES = _words("shptxt dptxbxtext")
+STORIES = HEADERS_FOOTERS | TEXT_BOXES | {"footnote"}
 LIST_LABELS = _words("listtext pntext")
 # What the parts of an equation stand between, as in a Word file's text.
 EQUATION_PARTS = {
@@ -36,8 +37,8 @@ SHOWN_THOUGH_STARRED = _words("shppict ud moMath moMathPara cs ts formfield nest
 
 CHARACTERS = {
     **dict.fromkeys(("par", "line", "sect", "page", "column", "\n", "\r"), "\n"),
-    **dict.fromkeys(("tab", "emspace", "enspace", "qmspace", "~"), " "),
-    "emdash": "—", "endash": "–", "bullet": "•", "_": "-",
+    **dict.fromkeys(("emspace", "enspace", "qmspace", "~"), " "),
+    "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "_": "-",
     "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”",
 }  # fmt: skip
 CODE_PAGES = {  # by a font's \fcharset

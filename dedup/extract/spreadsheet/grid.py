@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 import xxhash
 
 from dedup.errors import UnreadableError
-from dedup.extract.extras import ExtraKind, Extras
+from dedup.extract.extras import ExtraKind, Extras, bare_address
+from dedup.extract.fonts import PLAIN, Font
+from dedup.extract.places import Stretches, last_letters, link_to
 from dedup.extract.spreadsheet.fills import Fills
 from dedup.extract.spreadsheet.number_format import NumberFormat, general, number_format
-from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.model.documents import Status
 from dedup.text import marks
 
@@ -19,25 +21,6 @@ _MOST_CELLS = 100_000_000
 _DEFAULT_NAME = re.compile(r"Sheet ?\d*")
 _ALL_BUT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 _ALL_BUT_GAPS = bytes(set(range(256)) - set(b" \t\n"))
-
-
-class Font(NamedTuple):
-    symbols: str = ""  # its name, if it is a symbol font
-    struck: bool = False
-    raised: bool = False
-
-    def show(self, text: str) -> str:
-        text = shown_in(self.symbols, text) if self.symbols else text
-        text = marks.raised(text) if self.raised else text
-        return marks.struck(text) if self.struck else text
-
-
-PLAIN = Font()
-
-
-def font_of(name: str, struck: bool, raised: bool) -> Font:
-    font = Font(name if is_symbol_font(name) else "", struck, raised)
-    return PLAIN if font == PLAIN else font
 
 
 class CellStyle(NamedTuple):
@@ -62,6 +45,8 @@ class Grid:
         self.hidden_columns: set[int] = set()
         self.text_boxes: list[str] = []
         self.fills = Fills()
+        self.merged: list[str] = []  # the addresses of merged cells
+        self.links: list[tuple[str, str]] = []  # each cell's address and target
         self._rows: list[str] = []  # each with tabs between its cells
         self._columns_of_rows: list[tuple[int, ...]] = []
         self._known_columns: dict[tuple[int, ...], tuple[int, ...]] = {}  # so that like rows share one tuple
@@ -93,6 +78,17 @@ class Grid:
         if text not in shown:
             self.note("other", text)
 
+    def shown(self, runs: list[tuple[str, Font]]) -> str:
+        """Return a cell's text as its fonts show it, and note which of its letters are raised or lowered."""
+        pieces = [font.show(text) for text, font in runs]
+        if any(font.height for _, font in runs):
+            stretches = Stretches()
+            for at, (_, font) in enumerate(runs):
+                stretches.add(font.height, last_letters(pieces, at), pieces[at])
+            for stretch in sorted(stretches):
+                self.note("formatting", stretch)
+        return "".join(pieces)
+
     def add_number(self, column: int, value: float, style: CellStyle, computed: bool) -> None:
         format = style.format
         shown = general(value) if format.is_general else format.number(value)
@@ -121,7 +117,8 @@ class Grid:
         gaps = "\n".join(self._rows).encode(errors="replace").translate(None, _ALL_BUT_GAPS)
         if b" " in gaps and b"\t" in gaps:
             self._digests["formatting"].update(gaps)
-        for look in self.fills.rows(used):
+        links = (f"{cell} {link_to(to)}" for cell, to in self.links if link_to(to) and bare_address(to) not in text)
+        for look in chain(self.fills.rows(used), sorted([*self.merged, *links]) if text else ()):
             self.note("formatting", look)
         for kind, digest in self._digests.items():
             extras.add(kind, [(position, digest.hexdigest())])

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from dedup.extract import xml
+from dedup.extract.fonts import PLAIN, Font
 from dedup.extract.opendocument.names import DRAW, LINK, OFFICE, STYLE, TABLE, TEXT
 from dedup.extract.package import Package
+from dedup.extract.places import link_to
 from dedup.extract.spreadsheet import headers_footers
 from dedup.extract.spreadsheet.formulas import normal_form
-from dedup.extract.spreadsheet.grid import LAST_COLUMN, PLAIN, Font, Grid, Workbook, is_number
+from dedup.extract.spreadsheet.grid import LAST_COLUMN, Grid, Workbook, is_number
 from dedup.extract.spreadsheet.number_format import general
 from dedup.extract.spreadsheet.ods_styles import OdsStyles
 from dedup.extract.spreadsheet.streaming import streamed
@@ -16,6 +18,7 @@ from dedup.extract.spreadsheet.streaming import streamed
 _SHEET, _COLUMN, _ROW, _PARAGRAPH = TABLE + "table", TABLE + "table-column", TABLE + "table-row", TEXT + "p"
 _STYLE_NAME, _FORMULA, _REPEATED = TABLE + "style-name", TABLE + "formula", TABLE + "number-columns-repeated"
 _VALUE, _COMMENT = OFFICE + "value", OFFICE + "annotation"
+_COLUMNS_SPANNED, _ROWS_SPANNED = TABLE + "number-columns-spanned", TABLE + "number-rows-spanned"
 _TYPE = OFFICE + "value-type"
 _VALUE_BY_TYPE = {kind: f"{OFFICE}{kind}-value" for kind in ("date", "time", "boolean", "string")}
 _BLOCKS = (_PARAGRAPH, TEXT + "h", TEXT + "list")
@@ -93,7 +96,7 @@ class _OdsReader:
             if master.get(STYLE + "name") == page:
                 shown = (margin for margin in master if margin.get(STYLE + "display") != "false")
                 for paragraph in (paragraph for margin in shown for paragraph in margin.iter(_PARAGRAPH)):
-                    headers_footers.add("".join(self._pieces(paragraph, PLAIN, _FIELDS)), self._extras)
+                    headers_footers.add(_shown(self._runs(paragraph, PLAIN, _FIELDS)), self._extras)
         self.workbook.add(grid)
         self._grid, self._column_styles = None, []
 
@@ -116,8 +119,13 @@ class _OdsReader:
         for child in cell.iterchildren("{*}*"):
             if child.tag not in _BLOCKS:
                 self._read_drawing(child, grid)
+            elif len(child) or font is not PLAIN:
+                paragraphs.append(grid.shown(list(self._runs(child, font))))
+                for link in child.iter(TEXT + "a"):
+                    if (look := link_to(link.get(LINK, ""))) and look != link_to("".join(link.itertext())):
+                        grid.note("formatting", look)
             else:
-                paragraphs.append("".join(self._pieces(child, font)) if len(child) else font.show(child.text or ""))
+                paragraphs.append(child.text or "")
         number, formula = cell.get(_VALUE), cell.get(_FORMULA)
         value = float(number) if number and is_number(number) else None
         if value is not None:
@@ -138,24 +146,26 @@ class _OdsReader:
                 grid.note_exact_value(value, shown)
             elif not formula and not _shows_whole(unformatted, shown):
                 grid.note("other", unformatted)
+        if shown and (spans := (cell.get(_COLUMNS_SPANNED, "1"), cell.get(_ROWS_SPANNED, "1"))) != ("1", "1"):
+            grid.note("formatting", str(spans))
         if own_style and ((fill := self._styles.fill(own_style)) or grid.fills.of_columns):
             grid.fills.of_row.append((column, column + count, fill))
 
-    def _pieces(self, element: xml.Element, font: Font, left_out: tuple[str, ...] = ()) -> Iterator[str]:
-        yield font.show(element.text or "")
+    def _runs(self, element: xml.Element, font: Font, left_out: tuple[str, ...] = ()) -> Iterator[tuple[str, Font]]:
+        yield element.text or "", font
         for child in element:
             if child.tag in _GAPS or child.tag in left_out:
-                yield " "
+                yield " ", PLAIN
             elif isinstance(child.tag, str):
-                yield from self._pieces(child, self._styles.font(child.get(TEXT + "style-name"), font), left_out)
+                yield from self._runs(child, self._styles.font(child.get(TEXT + "style-name"), font), left_out)
                 if target := child.get(LINK):
                     self._extras.add_link(target, "".join(child.itertext()))
-                yield " " if child.tag == _PARAGRAPH else ""
-            yield font.show(child.tail or "")
+                yield " " if child.tag == _PARAGRAPH else "", PLAIN
+            yield child.tail or "", font
 
     def _read_drawing(self, element: xml.Element, grid: Grid) -> None:
         """Read a comment, a shape, a picture's frame or whatever else hangs on a cell or a sheet."""
-        lines = ["".join(self._pieces(paragraph, PLAIN)) for paragraph in element.iter(_PARAGRAPH)]
+        lines = [_shown(self._runs(paragraph, PLAIN)) for paragraph in element.iter(_PARAGRAPH)]
         if element.tag == _COMMENT:
             self._extras.comments = True
             self._extras.add("remarks", [" ".join(" ".join(lines).split())])
@@ -175,6 +185,10 @@ class _OdsReader:
             if name not in _HARMLESS and not element.get(TABLE + "name", "").startswith(("_xl", "Excel_BuiltIn")):
                 values = sorted(value for key, value in element.items() if not key.endswith(_UNSTABLE))
                 self._extras.add("other", [(name, values, (element.text or "").strip())])
+
+
+def _shown(runs: Iterator[tuple[str, Font]]) -> str:
+    return "".join(font.show(text) for text, font in runs)
 
 
 def _shows_whole(value: str, shown: str) -> bool:

@@ -1,9 +1,9 @@
 """The styles of an ODS file, as far as they change what a cell says."""
 
 from dedup.extract import xml
+from dedup.extract.fonts import PLAIN, Font, font_of, height_of_position
 from dedup.extract.opendocument.names import STYLE
 from dedup.extract.spreadsheet.fills import channels_of, shade
-from dedup.extract.spreadsheet.grid import PLAIN, Font, font_of
 
 
 class OdsStyles:
@@ -29,7 +29,7 @@ class OdsStyles:
             self._fonts[name, around] = font_of(
                 values.get("font-name", around.symbols).rstrip("1"),  # LibreOffice numbers a font that it lists twice
                 around.struck if line is None else line != "none",
-                around.raised if height is None else not height.startswith(("sub", "-", "0")),
+                around.height if height is None else height_of_position(height),
             )
         return self._fonts[name, around]
 

@@ -6,14 +6,14 @@ from typing import Any
 import xlrd
 
 from dedup.extract.content import Content
+from dedup.extract.fonts import HEIGHT_BY_NUMBER, PLAIN, Font, font_of
 from dedup.extract.ole import Container
 from dedup.extract.spreadsheet.fills import shade
-from dedup.extract.spreadsheet.grid import PLAIN, CellStyle, Font, Grid, Workbook, font_of
+from dedup.extract.spreadsheet.grid import CellStyle, Grid, Workbook
 from dedup.extract.spreadsheet.number_format import BUILT_IN, number_format
 from dedup.extract.spreadsheet.xls_records import SheetRecords, read_records
 
 _STREAMS = ("workbook", "book")
-_SUPERSCRIPT = 1
 
 
 def read(data: bytes) -> Content:
@@ -25,15 +25,18 @@ def read(data: bytes) -> Content:
     book = xlrd.open_workbook(
         file_contents=stream, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
     )
-    fonts = [font_of(font.name, bool(font.struck_out), font.escapement == _SUPERSCRIPT) for font in book.font_list]
+    fonts = [font_of(it.name, bool(it.struck_out), HEIGHT_BY_NUMBER.get(it.escapement, "")) for it in book.font_list]
     styles = [_style(book, style, fonts) for style in book.xf_list]
     for number in range(book.nsheets):
         sheet = book.sheet_by_index(number)
-        workbook.add(_grid(sheet, records.get(number, SheetRecords()), dict(enumerate(styles)), dict(enumerate(fonts))))
+        grid = _grid(sheet, records.get(number, SheetRecords()), dict(enumerate(styles)), dict(enumerate(fonts)))
         for link in sheet.hyperlink_list:
             target = link.url_or_path
             target = target.decode("cp1252", "replace") if isinstance(target, bytes) else target or ""
-            workbook.extras.add_link(f"{target}#{link.textmark or ''}".rstrip("#"), link.desc or "")
+            target = f"{target}#{link.textmark or ''}".rstrip("#")
+            workbook.extras.add_link(target, link.desc or "")
+            grid.links.append((f"{link.frowx} {link.fcolx}", target))
+        workbook.add(grid)
         book.unload_sheet(number)
     return container.content("xls", workbook.text(), workbook.extras, read=_STREAMS)
 
@@ -55,6 +58,7 @@ def _grid(sheet: Any, records: SheetRecords, styles: dict[int, CellStyle], fonts
     grid, no_style = Grid(sheet.name, bool(sheet.visibility)), CellStyle()
     grid.hidden_columns = {column for column, settings in sheet.colinfo_map.items() if settings.hidden}
     grid.text_boxes = records.text_boxes
+    grid.merged += map(str, sheet.merged_cells)
     for row in range(sheet.nrows):
         grid.start_row(row in sheet.rowinfo_map and bool(sheet.rowinfo_map[row].hidden))
         for column, (kind, value) in enumerate(zip(sheet.row_types(row), sheet.row_values(row), strict=True)):
@@ -68,10 +72,8 @@ def _grid(sheet: Any, records: SheetRecords, styles: dict[int, CellStyle], fonts
             elif kind == xlrd.XL_CELL_TEXT:
                 runs = [(0, -1), *sheet.rich_text_runlist_map.get((row, column), ())]
                 ends = [*(start for start, _ in runs[1:]), None]
-                pieces = (
-                    fonts.get(font, style.font).show(value[at:end]) for (at, font), end in zip(runs, ends, strict=True)
-                )
-                grid.add_string(column, "".join(pieces), style)
+                pieces = [(value[at:end], fonts.get(it, style.font)) for (at, it), end in zip(runs, ends, strict=True)]
+                grid.add_string(column, grid.shown(pieces), style)
             elif kind == xlrd.XL_CELL_BOOLEAN:
                 grid.add_text(column, style.font.show(str(bool(value)).upper()))
             elif kind == xlrd.XL_CELL_ERROR:

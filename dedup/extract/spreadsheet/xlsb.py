@@ -4,8 +4,9 @@ import struct
 from collections.abc import Iterator
 
 from dedup.extract import ooxml
+from dedup.extract.fonts import HEIGHT_BY_NUMBER, PLAIN, Font, font_of
 from dedup.extract.package import Package
-from dedup.extract.spreadsheet.grid import LAST_COLUMN, PLAIN, CellStyle, Font, Grid, Workbook, font_of
+from dedup.extract.spreadsheet.grid import LAST_COLUMN, CellStyle, Grid, Workbook
 from dedup.extract.spreadsheet.number_format import BUILT_IN, number_format
 from dedup.extract.spreadsheet.xlsx import part_of_kind, text_boxes
 
@@ -65,7 +66,7 @@ def _styles(package: Package, part: str, from_1904: bool) -> Iterator[CellStyle]
         if kind == _FORMAT:
             codes[int.from_bytes(body[:2], "little")] = _string(body, 2)
         elif kind == _FONT:
-            fonts[len(fonts)] = font_of(_string(body, 21), bool(body[2] & 8), body[6] == 1)
+            fonts[len(fonts)] = font_of(_string(body, 21), bool(body[2] & 8), HEIGHT_BY_NUMBER.get(body[6], ""))
         elif kind == _STYLE and of_cells:
             format, font = struct.unpack_from("<HH", body, 2)
             yield CellStyle(number_format(codes.get(format, ""), from_1904), fonts.get(font, PLAIN))

@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from dedup.extract import ooxml, xml
+from dedup.extract.fonts import PLAIN
 from dedup.extract.package import Package
 from dedup.extract.spreadsheet import xlsx_extras
 from dedup.extract.spreadsheet.formulas import column_number, normal_form
-from dedup.extract.spreadsheet.grid import LAST_COLUMN, PLAIN, CellStyle, Grid, Workbook
+from dedup.extract.spreadsheet.grid import LAST_COLUMN, CellStyle, Grid, Workbook
 from dedup.extract.spreadsheet.streaming import streamed
 from dedup.extract.spreadsheet.xlsx_styles import ON, Runs, cell_styles, string_of, unescaped
 
@@ -34,6 +35,8 @@ def read_workbook(package: Package, main: str) -> Workbook:
         for element in streamed(package, sheet.part, "{*}col", "{*}row", with_root=True):
             if element.getparent() is None:
                 xlsx_extras.add_sheet_settings(element, workbook.extras)
+                grid.merged += (it.get("ref", "") for it in element.iterfind("{*}mergeCells/{*}mergeCell"))
+                grid.links += _links(package, sheet.part, element)
                 grid.text_boxes += text_boxes(package, sheet.part) if xml.holds(element, "{*}drawing") else ()
             else:
                 reader.read(element)
@@ -49,6 +52,12 @@ def text_boxes(package: Package, sheet: str) -> Iterator[str]:
     for drawing in ooxml.parts_of_kind(ooxml.relationships(package, sheet), "drawing"):
         for part in (drawing, *ooxml.parts_of_kind(ooxml.relationships(package, drawing), "diagramData")):
             yield ooxml.drawing_text(ooxml.parse(package, part))
+
+
+def _links(package: Package, sheet: str, root: xml.Element) -> list[tuple[str, str]]:
+    links = root.findall("{*}hyperlinks/{*}hyperlink")
+    targets = ooxml.outside_targets(package, sheet) if links else {}
+    return [(link.get("ref", ""), targets.get(ooxml.relationship_id(link), "")) for link in links]
 
 
 class _SheetReader:
@@ -122,9 +131,9 @@ class _SheetReader:
             elif kind == "str":
                 value = unescaped(value)
         if not isinstance(value, str):
-            value = "".join((font or style.font).show(text) for text, font in value)
+            value = self._grid.shown([(text, font or style.font) for text, font in value])
         elif style.font is not PLAIN:
-            value = style.font.show(value)
+            value = self._grid.shown([(value, style.font)])
         return self._grid.add_string(column, value, style)
 
 

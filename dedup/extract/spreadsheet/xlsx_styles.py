@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import cache
 
 from dedup.extract import xml
+from dedup.extract.fonts import HEIGHT_BY_NAME, PLAIN, Font, font_of
 from dedup.extract.spreadsheet.fills import channels_of, shade
-from dedup.extract.spreadsheet.grid import PLAIN, CellStyle, Font, font_of
+from dedup.extract.spreadsheet.grid import CellStyle
 from dedup.extract.spreadsheet.number_format import BUILT_IN, number_format
 
 ON = ("1", "true")
@@ -61,7 +62,7 @@ def unescaped(text: str) -> str:
 def _font(element: xml.Element) -> Font:
     values = {child.tag.rpartition("}")[2]: child.get("val", "1") for child in element.iterchildren("{*}*")}
     name = values.get("name") or values.get("rFont", "")
-    return font_of(name, values.get("strike") in ON, values.get("vertAlign") == "superscript")
+    return font_of(name, values.get("strike") in ON, HEIGHT_BY_NAME.get(values.get("vertAlign", ""), ""))
 
 
 def _fill(element: xml.Element, palette: list[str], theme: Callable[[], xml.Element]) -> str:
