@@ -310,3 +310,76 @@ def test_gibberish_is_listed_with_a_remedy():
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
 def test_gibberish_is_read_by_ocr():
     assert content(gibberish(), ocr=True).text.count("finance team") == 5
+
+
+def test_values_that_change_rows_only_by_their_places_are_seen():
+    def owed(*heights):
+        def draw(canvas):
+            for left, height, text in zip((72, 72, 250, 250), heights, ("Ann", "Bob", "500", "900"), strict=True):
+                canvas.drawString(left, height, text)
+
+        return seen(page(draw))
+
+    assert owed(520, 500, 520, 500) != owed(520, 500, 500, 520)
+    assert owed(520, 500, 520, 500) == owed(430, 400, 430, 400)
+
+
+@pytest.mark.parametrize("before", ["Staff are ", "Staff can"])
+def test_invisible_words_stay_in_the_text_but_are_a_difference(before):
+    shown, unseen = (
+        written(f"BT /H 12 Tf 72 500 Td ({before}) Tj {mode} Tr (not) Tj 0 Tr ( paid) Tj ET") for mode in (0, 3)
+    )
+    assert seen(shown)[0] == seen(unseen)[0]
+    assert seen(shown)[1] != seen(unseen)[1] == seen(resaved(unseen))[1]
+
+
+@pytest.mark.parametrize(
+    ("code", "width", "shown"), [(0x61, 630, "α"), (0x6D, 952, "○"), (0xFC, 828, "✓"), (0x6D, 700, "\uf06d")]
+)
+def test_the_font_that_open_symbol_replaces_is_known_by_its_widths(code, width, shown):
+    font = f"/BaseFont/BAAAAA+OpenSymbol/Encoding/WinAnsiEncoding/FirstChar {code}/LastChar {code}/Widths[{width}]"
+    data = written(f"BT /H 12 Tf 72 500 Td (Dose ) Tj /F 12 Tf <{code:x}> Tj ET", font=font)
+    assert paragraphs(data)[-1] == f"Dose {shown}"
+
+
+def test_the_boxes_that_libreoffice_draws_are_text():
+    def draw(canvas):
+        for left, label in ((72, "yes"), (130, "no")):
+            canvas.rect(left, 499, 10, 10)
+            if label == "yes":
+                canvas.line(left, 499, left + 10, 509)
+                canvas.line(left, 509, left + 10, 499)
+            canvas.drawString(left + 14, 500, label)
+
+    def exported(canvas):
+        canvas.setProducer("LibreOffice 7.4")
+        draw(canvas)
+
+    assert paragraphs(page(exported))[-1] == "☒ yes ☐ no"
+    assert paragraphs(page(draw))[-1] == "yes no"
+
+
+PROSE = {
+    "English": "The claims must reach the team within thirty days, and they are paid with the salary for that month",
+    "German": "Die Anträge sind bis zum Ende des Monats bei der Kasse und werden dann mit dem Gehalt gezahlt",
+}
+
+
+def lines_of(text):
+    line = f"<{text.encode('cp1252').hex()}> Tj T* "
+    return written(f"BT /H 8 Tf 12 TL 20 500 Td {line * 8} ET")
+
+
+@pytest.mark.parametrize("shift", [29, 31])
+@pytest.mark.parametrize("language", PROSE)
+def test_glyph_numbers_that_read_as_capitals_are_gibberish(language, shift):
+    shifted = "".join(chr(ord(it) - shift) if "A" <= it <= "z" else it for it in PROSE[language])
+    assert refusal(lines_of(shifted)).status == "no-text"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_capitals_and_codes_are_not_gibberish(seed):
+    chance = random.Random(seed)
+    codes = " ".join("".join(chance.choices("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123", k=3)) for _ in range(25))
+    for text in (codes, *map(str.upper, PROSE.values())):
+        assert text[:7] in content(lines_of(text)).text

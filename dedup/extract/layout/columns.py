@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from itertools import groupby
+from zlib import crc32
 
 from dedup.extract.layout.page import PageLayout
 
@@ -32,3 +33,15 @@ def cell_columns(pages: list[PageLayout]) -> list[tuple[str, int]]:
         return []
     starts.sort()
     return [(text.partition(" ")[0], rank) for _, _, left, text in cells if (rank := bisect(starts, left + _TOLERANCE))]
+
+
+def placed_order(page: PageLayout) -> int | str:
+    """Return a checksum of the lines in the order in which they stand, or "" if they were drawn in that order.
+
+    A form's labels are often drawn first and its values afterwards, so only their places say which go together.
+    """
+    places = [(round(line.bottom), line.left) for line in page.lines]
+    if places == sorted(places):
+        return ""
+    placed = sorted(zip(places, [line.text for line in page.lines], strict=True))
+    return crc32("\n".join([text for _, text in placed]).encode(errors="replace"))

@@ -14,7 +14,7 @@ from dedup.errors import UnreadableError
 from dedup.extract.content import Content, document_date, needs_password
 from dedup.extract.extras import Extras
 from dedup.extract.layout import PageLayout, pages_text
-from dedup.extract.layout.columns import cell_columns
+from dedup.extract.layout.columns import cell_columns, placed_order
 from dedup.extract.paragraphs import one_line
 from dedup.extract.pdf.annotations import file_checksum
 from dedup.extract.pdf.calls import name_from, stream_from, string_from
@@ -64,6 +64,7 @@ def _text(pages: list[PageLayout], extras: Extras, typeset: bool) -> str:
     kept = {id(line) for page in pages for line in page.lines}
     extras.add_headers_footers(line.text for line in every_line if id(line) not in kept)
     extras.add("other", [cell_columns(pages) or "", unmapped_characters(pages)])
+    extras.add("formatting", map(placed_order, pages))
     return text
 
 

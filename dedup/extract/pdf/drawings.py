@@ -10,11 +10,14 @@ from pypdfium2 import PdfMatrix
 
 from dedup.extract.pdf.calls import name_from, references, unchecked
 from dedup.extract.pdf.frame import Corners
+from dedup.extract.pdf.open_symbol import is_open_symbol
 from dedup.extract.pdf.pictures import Pictures
 from dedup.extract.symbol_fonts import is_symbol_font
 
 Colour = tuple[int, ...]  # red, green, blue and opacity
-_HAIRLINE, _THICKEST_RULE = 1, 3  # in points
+INVISIBLE: Colour = (0, 0, 0, 0)
+_UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+_HAIRLINE, _THICKEST_RULE, _LARGEST_BOX = 1, 3, 24  # in points
 _WHITE, _BLACK = (255, 255, 255), (0, 0, 0, 255)
 _FOUR_FLOATS, _FOUR_INTEGERS = struct.Struct("4f").unpack, struct.Struct("4I").unpack
 _page_object = unchecked(pdfium.FPDFPage_GetObject, pdfium.FPDF_PAGEOBJECT)
@@ -24,6 +27,7 @@ _font_address = unchecked(pdfium.FPDFTextObj_GetFont, ctypes.c_void_p)
 _paint, _count_segments = unchecked(pdfium.FPDFPath_GetDrawMode), unchecked(pdfium.FPDFPath_CountSegments)
 _fill, _stroke = unchecked(pdfium.FPDFPageObj_GetFillColor), unchecked(pdfium.FPDFPageObj_GetStrokeColor)
 _segment = unchecked(pdfium.FPDFPath_GetPathSegment, pdfium.FPDF_PATHSEGMENT)
+_render_mode = unchecked(pdfium.FPDFTextObj_GetTextRenderMode)
 _point = unchecked(pdfium.FPDFPathSegment_GetPoint)
 
 
@@ -36,6 +40,7 @@ class Drawings:
         self.rules: list[Corners] = []  # borders and underlines, which are layout unless they cross text
         self.symbol_runs: dict[int, str] = {}  # the font of each run of text in a symbol font, by its address
         self.coloured_runs: dict[int, Colour] = {}
+        self.small_outlines: dict[int, tuple[Corners, int]] = {}  # place and number of points, by index in `shapes`
         self._checksum = pictures.checksum
         self._symbol_fonts: dict[int, str] = {}
         self._is_blank = True
@@ -56,7 +61,8 @@ class Drawings:
                 self._is_blank = False
                 if self._symbol_fonts.get(_font_address(item)) != "":
                     self._add_run(item)
-                if (colour := self._colour(_fill, item)) != _BLACK:
+                colour = INVISIBLE if _render_mode(item) in _UNPAINTED else self._colour(_fill, item)
+                if colour != _BLACK:
                     self.coloured_runs[ctypes.addressof(item.contents)] = colour
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(item, self._corners(item, matrix))
@@ -78,7 +84,7 @@ class Drawings:
         address = _font_address(item)
         if address not in self._symbol_fonts:
             name = name_from(pdfium.FPDFFont_GetBaseFontName, pdfium.FPDFTextObj_GetFont(item))
-            self._symbol_fonts[address] = name if is_symbol_font(name) else ""
+            self._symbol_fonts[address] = name if is_symbol_font(name) or is_open_symbol(name) else ""
         if font := self._symbol_fonts[address]:
             self.symbol_runs[ctypes.addressof(item.contents)] = font
 
@@ -95,6 +101,8 @@ class Drawings:
         if self._is_blank and all(colour[:3] == _WHITE for colour in colours):
             return  # the paper
         self._is_blank = False
+        if not filled and length < min(_LARGEST_BOX, thickness + _HAIRLINE):
+            self.small_outlines[len(self.shapes)] = corners, _count_segments(item)
         self.shapes.append((rounded(corners), colours, self._outline(item)))
 
     def _colour(self, getter: Any, item: Any) -> Colour:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from dedup.extract.layout.page import BREAK_HYPHEN
 from dedup.extract.pdf.characters import Characters
-from dedup.extract.pdf.drawings import Colour
+from dedup.extract.pdf.drawings import INVISIBLE, Colour
 from dedup.extract.pdf.frame import Box
 from dedup.extract.pdf.lines import LineSpan
 from dedup.text.marks import STRUCK, raised
@@ -128,9 +128,19 @@ def _mark(characters: Characters, spans: list[LineSpan], struck: set[int]) -> No
 
 
 def colour_changes(characters: Characters, coloured_runs: dict[int, Colour]) -> Iterator[object]:
-    """Yield each word at which the text changes colour, with the word before it."""
+    """Yield each word at which the text changes colour, with the word before it. Invisible is a colour too."""
+    if INVISIBLE in coloured_runs.values():
+        yield from _partly_invisible(characters, coloured_runs)
     colour, previous = None, ""
     for word in _WORD.finditer(characters.text) if coloured_runs else ():
         if (own := coloured_runs.get(characters.run(word.start()) or 0)) != colour:
             yield own, previous, word[0]
         colour, previous = own, word[0]
+
+
+def _partly_invisible(characters: Characters, coloured_runs: dict[int, Colour]) -> Iterator[object]:
+    """Yield the words that end otherwise than they begin, as "cannot" does where only "can" is shown."""
+    for word in _WORD.finditer(characters.text):
+        first, last = (coloured_runs.get(characters.run(at) or 0) for at in (word.start(), word.end() - 1))
+        if first != last:
+            yield last, word[0]

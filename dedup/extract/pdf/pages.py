@@ -9,6 +9,7 @@ import xxhash
 from dedup.extract.extras import Extras
 from dedup.extract.layout import PageLayout
 from dedup.extract.pdf.annotations import Annotations
+from dedup.extract.pdf.boxes import take_drawn_boxes
 from dedup.extract.pdf.characters import Characters, upright_characters
 from dedup.extract.pdf.drawings import Drawings, rounded
 from dedup.extract.pdf.fields import put_after_label, put_before_label
@@ -60,7 +61,8 @@ def _read(
     bullets = spell_symbols(characters, spans, drawings.symbol_runs)
     rules = [box for box in map(characters.frame.box, drawings.rules) if box.right - box.left > box.bottom - box.top]
     drawings.shapes += map(rounded, strike_out(characters, spans, rules, annotations.struck))
-    entries = [entry for entry in annotations.entries if not put_before_label(entry, characters, spans)]
+    entries = annotations.entries or take_drawn_boxes(document.raw, drawings, characters.frame, spans)
+    entries = [entry for entry in entries if not put_before_label(entry, characters, spans)]
     lines, aside = text_lines(characters, spans, bool(pdfium.FPDFCatalog_IsTagged(document.raw)))
     layout = PageLayout(characters.frame.height, lines, characters.guessed_share(), characters.frame.turns)
     for entry in entries:

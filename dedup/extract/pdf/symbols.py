@@ -4,6 +4,7 @@ import re
 
 from dedup.extract.pdf.characters import Characters
 from dedup.extract.pdf.lines import LineSpan
+from dedup.extract.pdf.open_symbol import is_open_symbol, replaced_font
 from dedup.extract.symbol_fonts import shown_in
 
 _PRIVATE = range(0xF020, 0xF100)
@@ -42,7 +43,19 @@ def _spell_line(characters: Characters, span: LineSpan, symbol_runs: dict[int, s
         return
     for index in range(span.start, span.end):
         if (address := run(index)) in symbol_runs and address and not characters.text[index].isspace():
-            characters.edits[index] = _shown(symbol_runs[address], characters.text[index])
+            if not is_open_symbol(font := symbol_runs[address]):
+                characters.edits[index] = _shown(font, characters.text[index])
+            elif shown := _shown_in_open_symbol(characters, index):
+                characters.edits[index] = shown
+
+
+def _shown_in_open_symbol(characters: Characters, index: int) -> str:
+    """Return what a character stands in for, or "" if it is itself, as most of this font's are."""
+    character, box = characters.text[index], characters.box(index)
+    code = ord(character) - 0xF000 * (ord(character) in _PRIVATE)
+    if font := replaced_font(code, (box.right - box.left) / characters.size(index) * 1000):
+        return shown_in(font, character)
+    return chr(0xF000 + code) if character.isascii() and character.isalpha() else ""  # it has no Latin letters
 
 
 def _shown(font: str, character: str) -> str:
