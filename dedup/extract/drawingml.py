@@ -1,5 +1,6 @@
 """The shapes, pictures, equations and text that Word, PowerPoint and Excel files have in common."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
@@ -9,7 +10,7 @@ from dedup.extract import xml
 from dedup.extract.counters import ListCounter, spelled
 from dedup.extract.extras import Extras
 from dedup.extract.fonts import Font, height_of_position
-from dedup.extract.places import add_looks, link_to
+from dedup.extract.places import add_looks, letters_of, link_to
 from dedup.extract.symbol_fonts import is_symbol_font, shown_in
 from dedup.extract.xml import END_PARAGRAPH, Element, descend, other, skip
 from dedup.text.marks import EMPTY_CELL, is_tick, with_empty_cells
@@ -39,8 +40,9 @@ LINK = "links to "  # begins a mark with the id of the link on a picture or a sh
 _A = f"{{{NAMESPACES['a']}}}"
 _FONT_NAMES = etree.XPath("descendant::a:rPr/*/@typeface", namespaces=NAMESPACES, smart_strings=False)
 _STRUCK_OR_RAISED = etree.XPath("descendant::a:rPr[@strike != 'noStrike' or @baseline != '0']", namespaces=NAMESPACES)
-_WITH_A_LOOK = etree.XPath(
-    "descendant::a:rPr[@baseline != '0' or a:hlinkClick or a:highlight or a:solidFill[*/@val != '000000']]",
+_SHIFTED_OR_LINKED = etree.XPath("descendant::a:rPr[@baseline != '0' or a:hlinkClick]", namespaces=NAMESPACES)
+_COLOURS = etree.XPath(
+    "descendant::a:rPr/*[self::a:solidFill or self::a:highlight]/*[@val != '000000' and @val != 'tx1']",
     namespaces=NAMESPACES,
 )
 # LibreOffice takes 0.01 mm off every size each time it saves. So places count in steps of 1 mm, and sizes of 4 mm;
@@ -50,7 +52,6 @@ _BOUNDS = ", ' ', ".join(
     [f"round(a:off/@{name} div {_PLACE_STEP})" for name in ("x", "y")]
     + [f"round(a:ext/@{name} div {_SIZE_STEP})" for name in ("cx", "cy")]
 )
-_BLACK = ("000000", "tx1", "dk1")
 _LEVELS = 9
 _SPELLINGS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I", "circleN": "①"}
 _PATTERNS = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
@@ -140,21 +141,21 @@ def shown(root: Element) -> xml.MarkedText:
 def add_stretches(root: Element, targets: Mapping[str, str], extras: Extras) -> None:
     """Add which letters are raised, lowered or coloured, and which lead to each of the links' targets."""
     looks = {}
-    for properties in _WITH_A_LOOK(root):
+    for properties in _SHIFTED_OR_LINKED(root):
         ids = (link.get(f"{{{NAMESPACES['r']}}}id") for link in properties.iterchildren(_A + "hlinkClick"))
         height = height_of_position(properties.get("baseline", ""))
-        looks[properties.getnext()] = [height, _colour(properties), *(link_to(targets.get(it, "")) for it in ids)]
+        looks[properties.getnext()] = [height, *(link_to(targets.get(it, "")) for it in ids)]
     add_looks(root.iter(_A + "t"), looks, extras)
+    coloured: defaultdict[str, str] = defaultdict(str)
+    for colour in _COLOURS(root):
+        if (piece := colour.getparent().getparent().getnext()) is not None:
+            coloured[colour.get("val").lower()] += piece.text or ""
+    extras.add("formatting", (colour + letters_of(text) for colour, text in coloured.items() if text.strip()))
 
 
 @cache
 def _transform() -> xml.MarkedTransform:
     return xml.marked_transform(TEMPLATES + _SLIDES, **NAMESPACES)
-
-
-def _colour(properties: Element) -> str:
-    fills = properties.iterchildren(_A + "solidFill", _A + "highlight")
-    return "".join(name for fill in fills for it in fill if (name := it.get("val", "").lower()) not in _BLACK)
 
 
 def _with_effects(text: str, properties: Element) -> str:

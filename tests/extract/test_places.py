@@ -4,6 +4,7 @@ import struct
 
 import pytest
 
+from dedup.extract.doc.document import table_row
 from dedup.extract.places import TableRow, merged_cells
 from dedup.extract.ppt_notes import text_boxes_in_notes
 from tests.extract.builders import presentation
@@ -144,6 +145,11 @@ def test_merged_cells_keep_a_value_in_its_column(make):
 
 def test_edges_that_nearly_meet_are_one_column():
     assert not merged_cells([TableRow([0, 900, 1800], []), TableRow([1, 899, 1801], [])])
+
+
+def test_a_row_of_a_doc_file_gives_its_edges_and_merged_cells():
+    definition = struct.pack("<B3hH18xH18x", 2, -108, 900, 2700, 0, 0x20)
+    assert table_row(int.from_bytes(definition, "little")) == TableRow([-108, 900, 2700], [1])
 
 
 def test_a_lowered_character_in_a_cell_counts():

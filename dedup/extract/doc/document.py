@@ -83,7 +83,7 @@ class _StoryReader:
                 self._read_piece(piece[0], look, position + piece.start())
         nested = not runs[-1].text.endswith(_CELL_END)
         if properties.get(codes.NESTED_ROW_END if nested else codes.ROW_END):
-            story.end_row(nested, set(), _row(properties.get(codes.TABLE_DEFINITION, 0)))
+            story.end_row(nested, set(), table_row(properties.get(codes.TABLE_DEFINITION, 0)))
             if colours := _cell_colours(properties.get(codes.CELL_COLOURS, 0)):
                 self.extras.add("formatting", [f"{story.last_letters()} {colours}"])
         elif not nested or properties.get(codes.NESTED_CELL_END):
@@ -164,7 +164,7 @@ class _StoryReader:
         self._story.add(text, Font(symbols, bool(look.get(codes.STRUCK) or look.get(codes.STRUCK_TWICE)), height))
 
 
-def _row(definition: int) -> TableRow:
+def table_row(definition: int) -> TableRow:
     """Read a row's definition: the number of its cells, their edges, and a record for each."""
     count = definition & 0xFF
     data = definition.to_bytes(max(definition.bit_length() // 8 + 1, 3 + 2 * count), "little")
