@@ -19,7 +19,8 @@ def take_drawn_boxes(document: Any, drawings: Drawings, frame: Frame, spans: lis
     if not drawings.small_outlines or "LibreOffice" not in string_from(pdfium.FPDF_GetMetaText, document, b"Producer"):
         return []
     outlines = {at: (frame.box(corners), points) for at, (corners, points) in drawings.small_outlines.items()}
-    boxes, taken = [], set()
+    boxes = []
+    taken: set[int] = set()
     for at, (place, points) in outlines.items():
         if points == _SQUARE and any(span.baseline - span.size < place.middle < span.baseline for span in spans):
             crossed = all(
