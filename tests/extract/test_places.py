@@ -159,6 +159,10 @@ def test_a_lowered_character_in_a_cell_counts():
     assert_placed_otherwise(code(bold=True), code(font_script=2))
 
 
+def test_a_ticked_bullet_without_a_font_counts():
+    assert_placed_otherwise(*(rtf(rf"{{\listtext\u{code}?\tab}}Brakes tested") for code in (0xF0FE, 0xF0A8)))
+
+
 def test_a_coloured_cell_keeps_its_row():
     row = '<table:table-row><table:table-cell table:style-name="{}"/></table:table-row>'
     tables = (f"<table:table>{row.format(a)}{row.format(b)}</table:table>" for a, b in [("Filled", ""), ("", "Filled")])

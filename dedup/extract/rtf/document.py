@@ -9,6 +9,7 @@ from dedup.extract.field_codes import add_field_codes, symbol_of
 from dedup.extract.paragraphs import one_line, tidy
 from dedup.extract.rtf import words
 from dedup.extract.story import SHOWN_THING, Story, add_set_apart
+from dedup.extract.symbol_fonts import shown_in
 from dedup.text.marks import box, is_tick, raised
 
 _NOT_HEXADECIMAL = bytes(set(range(256)) - set(b"0123456789abcdefABCDEF"))
@@ -62,6 +63,9 @@ class RtfDocument:
             outer.pieces.append(SHOWN_THING)
         elif name in words.LIST_LABELS:
             outer.pieces.append(_label(text))
+            # LibreOffice names no font for a bullet, so it is not certain enough for the text that this is a tick.
+            if (sign := text.strip()) >= "\uf000" and is_tick(shown_in("Wingdings", sign)):
+                self.add_look(sign)
         elif name in words.EQUATION_PARTS:
             outer.pieces.append(words.EQUATION_PARTS[name].format(text) if text.strip() else "")
         elif name in words.TEXT_BOXES:
