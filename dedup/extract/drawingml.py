@@ -89,6 +89,7 @@ TEMPLATES = f"""
     <xsl:template match="a:t"><xsl:value-of select="."/></xsl:template>
     <xsl:template match="a:p | a:br"><xsl:apply-templates/>{END_PARAGRAPH}</xsl:template>
     <xsl:template match="a:fld[@type='slidenum'] | a:prstGeom[@prst='rect'] | a:srcRect[not(@*[. != 0])]"/>
+    <xsl:template match="wp:docPr[@descr != '']">{other(f"'{PLACE}', @descr")}</xsl:template>
     <xsl:template match="a:prstGeom">{other("@prst")}</xsl:template>
     <xsl:template match="a:custGeom">{other("'outline ', count(descendant::a:pt)")}</xsl:template>
     <xsl:template match="a:blip | v:imagedata | c:chart">{other(f"'{REFERENCE}', @r:embed, @r:id")}</xsl:template>

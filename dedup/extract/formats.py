@@ -35,7 +35,7 @@ _UNPACK = "It is an archive of a kind that is not read. Unpack it, or pack it as
 _NO_DOCUMENT = "It is not a text document. Exclude such files to shorten this list."
 _MAILBOX = "It is a mailbox. To compare its mails, save them from the mail program as MSG or EML files."
 _MAIL = ("pictures", "links", "attachments")
-_OFFICE = ("pictures", "links", "attachments", "formulas", "charts", "remarks")
+_OFFICE = ("pictures", "links", "attachments", "formulas", "charts", "remarks", "headers_footers", "other")
 _SHEETS = (*_OFFICE, "sheet_names")
 _FIXED, _SOURCE = Editability.FIXED, Editability.SOURCE
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from dedup.extract.formats import format_named
 from dedup.findings.relations import same_bytes
 from dedup.findings.traits import differing_traits
 from dedup.model.documents import Document
@@ -23,7 +24,7 @@ _TRAIT_NAMES = {  # where one file has it, and where both have it but not the sa
     "links": ("links", "links lead elsewhere"),
     "remarks": ("comments or tracked changes", "other comments or tracked changes"),
     "headers_footers": ("page headers or footers", "other page headers or footers"),
-    "other": ("shapes, watermarks or other content", "other shapes, watermarks or hidden content"),
+    "other": ("shapes, watermarks or other content", "other shapes, watermarks, fields or hidden content"),
     "formatting": ("colours or placed objects", "other colours or positions"),
 }
 
@@ -79,6 +80,8 @@ def _describe_traits(this: Document, other: Document) -> list[str]:
         )
         if trait == "opaque":
             found.append("not all of their content can be read")
+        elif trait == "other" and format_named(this.format).medium == "mail":
+            found.append("other parties, subject, date or headers")
         elif not is_implied:
             (name, in_both), has = _TRAIT_NAMES[trait], [getattr(it.traits, trait, "") for it in (this, other)]
             found.append(in_both if all(has) else f"only {'this copy' if has[0] else 'the other'} has {name}")

@@ -50,7 +50,7 @@ def test_one_visible_change_is_never_the_same_and_never_advised_away(drive, form
         ("chart", "same text; other charts"),
         ("link", "same text; links lead elsewhere"),
         ("embedded", "same text; other attached or embedded files"),
-        ("watermark", "same text; other shapes, watermarks or hidden content"),
+        ("watermark", "same text; other shapes, watermarks, fields or hidden content"),
         ("struck", "marks differ: not → ~~not~~"),
         ("unit", "numbers differ: 5 mW → 5 MW"),
         ("power", "numbers differ: 106 → 10⁶"),

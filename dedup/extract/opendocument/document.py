@@ -48,6 +48,8 @@ _TEMPLATES = f"""
         {other(f"'{_PLACE}', @table:number-columns-spanned[. > 1], ' ', @table:number-rows-spanned[. > 1]")}
         <xsl:apply-templates/></xsl:template>
     <xsl:template match="draw:a">{other(f"'{_PLACE}', @*[local-name() = 'href']")}<xsl:apply-templates/></xsl:template>
+    <xsl:template match="svg:title[text()] | svg:desc[text()]">{other(f"'{_PLACE}', .")}</xsl:template>
+    {skip("svg", "title desc")}
     <xsl:template match="draw:enhanced-geometry">{other("@draw:type")}</xsl:template>
     <xsl:template match="text:section[@text:display='none']">{other("normalize-space()")}</xsl:template>
     <xsl:template match="text:p | text:h">
