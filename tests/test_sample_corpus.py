@@ -23,7 +23,7 @@ COPIES = {
         for name in ("Fire and evacuation.pdf", "Staff benefits.pdf", "Your first week.docx")
     },
     "Marketing/Alto flyer.idml": ("Marketing/Alto flyer.pdf", "identical", "keep both", "same text"),
-    "Archive/2023/Travel and expenses policy.docx": (TRAVEL, "duplicate", CHECK, "140 → 120"),
+    "Archive/2023/Travel and expenses policy.docx": (TRAVEL, "duplicate", CHECK, "£120 → £140"),
     "Archive/2024/Information security policy.docx": (
         "Policies/Information security policy.docx",
         "duplicate",
@@ -34,7 +34,7 @@ COPIES = {
         "Policies/Remote working policy.docx",
         "duplicate",
         CHECK,
-        '"not" added',
+        '"are not reimbursed" → "are reimbursed"',
     ),
     "Drafts/Press release repair workshop draft.docx": (
         "Marketing/Press release repair workshop.docx",
@@ -47,13 +47,13 @@ COPIES = {
         "People/Offers/Offer Callum Reid.docx",
         "duplicate",
         CHECK,
-        "Callum Reid → Priya Raman",
+        '"Priya Raman" → "Callum Reid"',
     ),
     "Deutschland/Garantiebedingungen Fachhandel.docx": (
         "Deutschland/Garantiebedingungen.docx",
         "duplicate",
         CHECK,
-        "36 → 24",
+        "24 → 36",
     ),
     WIKI_PAGE: ("Service/Replacing the pump.docx", "duplicate", "keep both", "Replacing the pump"),
     "Personal/Tom Brennan/Descaling the boiler.docx": (

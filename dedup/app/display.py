@@ -9,6 +9,7 @@ from rich.filesize import decimal
 from dedup.app.worklist import handle_of
 from dedup.files import printable
 from dedup.findings.descriptions import counted, describe
+from dedup.findings.summaries import summarise
 from dedup.model.decisions import ActionProgress, Choice
 from dedup.model.findings import Advice, Pair
 from dedup.model.relations import shown_score
@@ -36,7 +37,8 @@ ADVISED = {
 def install(jinja: Environment) -> None:
     jinja.undefined, jinja.finalize = StrictUndefined, _encodable
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    jinja.globals.update(KEYS=KEYS, Choice=Choice, ActionProgress=ActionProgress, counted=counted, describe=describe)
+    jinja.globals.update(KEYS=KEYS, Choice=Choice, ActionProgress=ActionProgress)
+    jinja.globals.update(counted=counted, describe=describe, summarise=summarise)
     jinja.filters.update(
         count="{:,}".format,
         date=_date,

@@ -7,10 +7,10 @@ from dedup.extract.formats import format_named
 from dedup.findings.relations import same_bytes
 from dedup.findings.traits import differing_traits
 from dedup.model.documents import Document
-from dedup.model.findings import Difference, Edits, Overlap, Pair
+from dedup.model.findings import Difference, Edits, Excerpt, Overlap, Pair
 from dedup.model.relations import Relation
 
-_SENTENCES_QUOTED = 2
+_EDIT_FIELDS = ("numbers", "negations", "marks", "names", "only_in_a", "only_in_b", "wording", "labels")
 _SAME_WORDS = "same words; only punctuation, spacing or the way of writing them differs"
 _TRAIT_NAMES = {  # where one file has it, and where both have it but not the same
     "signature": ("a signature", "each has its own signature"),
@@ -42,21 +42,22 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
         phrases = [describe_difference(difference)] if difference else []
         phrases += [_describe_overlap(pair.overlap, backwards, quote=not difference)] if pair.overlap else []
         found = "; ".join(phrases) or "the differences could not be worked out within the limits"
-    return "; ".join([found, *_describe_traits(this, other)])
+    return "; ".join([found, *describe_traits(this, other)])
 
 
 def describe_difference(difference: Difference) -> str:
     """Describe how the second text, "this copy", differs from the first."""
+    edits = excerpts_by_field(difference)
     phrases = [
-        _describe_edits("numbers differ", difference.numbers, marks=""),
-        _describe_edits("negations differ", difference.negations, bare=True),
-        _describe_edits("marks differ", difference.marks, marks=""),
+        _describe_edits("numbers differ", *edits["numbers"]),
+        _describe_edits("negations differ", *edits["negations"], marks='"', bare=True),
+        _describe_edits("marks differ", *edits["marks"]),
         "a value stands in another column" if difference.columns else "",
-        _describe_edits("names differ", difference.names, marks=""),
-        _describe_sentences(difference.only_in_b, "this copy"),
-        _describe_sentences(difference.only_in_a, "the other"),
-        _describe_edits("wording differs", difference.wording),
-        _describe_edits("date or version differs", difference.labels, marks=""),
+        _describe_edits("names differ", *edits["names"]),
+        _describe_sentences("this copy", *edits["only_in_b"]),
+        _describe_sentences("the other", *edits["only_in_a"]),
+        _describe_edits("wording differs", *edits["wording"], marks='"'),
+        _describe_edits("date or version differs", *edits["labels"]),
         f"{counted(difference.moved, 'sentence')} moved" if difference.moved else "",
     ]
     same = "same words, laid out for print" if difference.laid_out else _SAME_WORDS
@@ -70,7 +71,7 @@ def describe_difference(difference: Difference) -> str:
     return "; ".join(filter(None, ["; ".join(filter(None, phrases)) or same, *asides]))
 
 
-def _describe_traits(this: Document, other: Document) -> list[str]:
+def describe_traits(this: Document, other: Document) -> list[str]:
     """Describe the differences that the texts do not show, such as a signature or pictures."""
     differing = differing_traits(this, other)
     found = []
@@ -93,32 +94,50 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
-def _describe_edits(title: str, edits: Edits, marks: str = '"', bare: bool = False) -> str:
-    if not edits.count:
+def excerpts_by_field(difference: Difference) -> dict[str, tuple[int, tuple[Excerpt, ...]]]:
+    """Return for each kind of edit how many places it has, and those that can be quoted."""
+    edits: dict[str, Edits] = {field: getattr(difference, field) for field in _EDIT_FIELDS}
+    has_places = any(it.places for it in edits.values())  # not in the findings of release 0.1.0
+    return {
+        field: (it.places, it.excerpts)
+        if has_places and field != "labels"
+        else (it.count, tuple(Excerpt(a, b) for a, b in it.examples))
+        for field, it in edits.items()
+    }
+
+
+def _describe_edits(title: str, places: int, excerpts: Sequence[Excerpt], marks: str = "", bare: bool = False) -> str:
+    if not places:
         return ""
-    if not edits.examples:  # they may not be quoted
-        return f"{title} in {counted(edits.count, 'place')}"
-    listed = ", ".join(_describe_edit(old, new, marks) for old, new in edits.examples)
-    rest = f" ({edits.count:,} places in all)" if edits.count > len(edits.examples) else ""
+    if not excerpts:  # they may not be quoted
+        return f"{title} in {counted(places, 'place')}"
+    listed = ", ".join(_describe_edit(it, marks) for it in excerpts)
+    rest = f" ({places:,} places in all)" if places > len(excerpts) else ""
     return listed + rest if bare else f"{title}: {listed}{rest}"
 
 
-def _describe_edit(old: str, new: str, marks: str) -> str:
-    if old and new:
-        return f"{marks}{old}{marks} → {marks}{new}{marks}"
-    return f"{marks}{old or new}{marks} {'added' if new else 'removed'}"
+def _describe_edit(edit: Excerpt, marks: str) -> str:
+    context = f" [{f'{edit.before} _ {edit.after}'.strip()}]" if edit.before or edit.after else ""
+    if edit.a and edit.b:
+        return f"{marks}{edit.a}{marks} → {marks}{edit.b}{marks}{context}"
+    return f"{marks}{edit.a or edit.b}{marks} {'added' if edit.b else 'removed'}{context}"
 
 
-def _describe_sentences(edits: Edits, where: str) -> str:
-    if not edits.count:
+def _describe_sentences(where: str, places: int, excerpts: Sequence[Excerpt]) -> str:
+    if not places:
         return ""
-    quotes = ", ".join(f'"{old or new}"' for old, new in edits.examples[:_SENTENCES_QUOTED])
-    return f"{counted(edits.count, 'sentence')} only in {where}" + (f": {quotes}" if quotes else "")
+    quotes = ", ".join(f'"{it.a or it.b}"' for it in excerpts)
+    return f"{counted(places, 'sentence')} only in {where}" + (f": {quotes}" if quotes else "")
+
+
+def percent(share: float) -> str:
+    """Write a share rounded down, so that only the whole is 100%."""
+    return f"{math.floor(share * 100 + 1e-6)}%"
 
 
 def _describe_overlap(overlap: Overlap, backwards: bool, quote: bool) -> str:
     inner, outer = ("the other", "this copy") if backwards else ("this copy", "the other")
-    part, whole = (f"{math.floor(share * 100 + 1e-6)}%" for share in (overlap.share_of_b, overlap.share_of_a))
+    part, whole = percent(overlap.share_of_b), percent(overlap.share_of_a)
     opening = f', from "{overlap.opening}"' if quote and overlap.opening else ""
     place = f"words {overlap.first_word:,} to {overlap.last_word:,}"
     return f"{part} of {inner} is in {outer}, where it makes up {whole}: {place}{opening}"

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dedup.findings.alignment import align
+from dedup.findings.changed_places import ChangedPlace, Wording, places_of, sentence_places
 from dedup.findings.edits import FIELD_OF_ROLE, FoundEdits, add_edits, classify
+from dedup.findings.excerpts import excerpts_of
 from dedup.findings.facts import WordRole, Words, decimal_mark, without_strikes, words_of
 from dedup.findings.labels import VersionLabel, labels_in
 from dedup.findings.numbering import Numbering, numbering_of
 from dedup.findings.print_layout import layout_words
 from dedup.findings.printouts import Printout, printout_of, without_margins
+from dedup.findings.quotations import QUOTE_LENGTH
 from dedup.model.documents import Document
 from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask, Job
@@ -19,7 +22,6 @@ from dedup.text.marks import EMPTY_CELL, NOTES_HEADING, STRUCK, split_notes
 from dedup.text.words import sentence_per_line, shorten, word_count
 
 EXAMPLES = 3
-QUOTE_LENGTH = 160
 _OWN_SENTENCE_WORDS = 3  # anything shorter is a changed word, such as a table cell
 _MOVED_LENGTH = 40  # characters; two short cells that swap places are a change, not a move
 _END_SENTENCES = 6
@@ -32,11 +34,16 @@ class _Side(NamedTuple):
     sentences: list[str]
     words: Words
     labels: list[list[VersionLabel]]  # by sentence
+    positions: list[int]  # of its sentences in `whole`
+    whole: list[str]  # all the text's sentences
+
+    def wording(self, words: Words) -> Wording:
+        return Wording(words, self.positions, self.whole)
 
 
 def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     """Return how b differs from a. Where one is a PDF and the other not, what its layout explains is no difference."""
-    found = FoundEdits(defaultdict(list), set())
+    found = FoundEdits(defaultdict(list), set(), [])
     in_a, in_b = _sentences(a, b), _sentences(b, a)
     changed = [
         span
@@ -62,7 +69,7 @@ def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     # Neighbours in a table row, such as "725 690", look like one number and count as two words.
     numbers = sum(max(old.count(" "), new.count(" ")) + 1 for old, new in found.edits.get("numbers", ()))
     return Difference(
-        **{field: Edits(len(edits), _examples(edits)) for field, edits in found.edits.items()},  # type: ignore[arg-type]
+        **{field: _edits(field, edits, found.places) for field, edits in found.edits.items()},  # type: ignore[arg-type]
         **dict.fromkeys(found.flags, True),  # type: ignore[arg-type]
         moved=moved.total(),
         renumbered=renumbered,
@@ -88,9 +95,11 @@ def _sentences(text: str, other: str) -> list[str]:
     return sentence_per_line(text).split("\n")
 
 
-def _examples(edits: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+def _edits(field: str, edits: list[tuple[str, str]], places: list[ChangedPlace]) -> Edits:
     first = list(dict.fromkeys(edits))[:EXAMPLES]
-    return tuple((shorten(old, QUOTE_LENGTH), shorten(new, QUOTE_LENGTH)) for old, new in first)
+    examples = tuple((shorten(old, QUOTE_LENGTH), shorten(new, QUOTE_LENGTH)) for old, new in first)
+    own = [place for place in places if place.field == field]
+    return Edits(len(edits), examples, len(own), excerpts_of(own))
 
 
 def _long_sentences(sentences: list[str], ranges: list[range]) -> Counter[str]:
@@ -114,7 +123,7 @@ def _sides(
         if numbering.notes or any(at in numbering.labels or at in numbering.pages for at in kept):
             words.numbering[:] = map(numbering.covers, [kept[at] for at in words.sentences], words.found)
         labels = [labels_in(sentences[at], min(at, len(sentences) - 1 - at) < _END_SENTENCES) for at in kept]
-        sides.append(_Side([sentences[at] for at in kept], words, labels))
+        sides.append(_Side([sentences[at] for at in kept], words, labels, kept, sentences))
     return sides
 
 
@@ -174,9 +183,11 @@ def _compare(old: _Side, new: _Side, found: FoundEdits) -> None:
     found.flags.update(flag for flag, facts in facts_by_flag.items() if any(facts.values()))
 
     rest_old, rest_new = _without_sentences(old.words, own_old), _without_sentences(new.words, own_new)
-    for span in align(rest_old.keys, rest_new.keys) if [rest_old.keys, rest_new.keys] != plain else spans:
-        if not span.equal:
-            classify(rest_old, rest_new, span, found)
+    if [rest_old.keys, rest_new.keys] != plain:
+        spans = align(rest_old.keys, rest_new.keys)
+    changed = [(counted, it) for it in spans if not it.equal and (counted := classify(rest_old, rest_new, it, found))]
+    found.places.extend(sentence_places(old.wording(old.words), own_old, new.wording(new.words), own_new))
+    found.places.extend(places_of(old.wording(rest_old), new.wording(rest_new), changed))
 
 
 def _without_labels(side: _Side) -> _Side:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from dedup.extract.paragraphs import tidy
 from dedup.findings.alignment import Span
+from dedup.findings.changed_places import ChangedPlace
 from dedup.findings.facts import WordRole, Words, are_opposites, is_struck, is_uncased
 from dedup.findings.numbering import is_plainly_a_label
 from dedup.text.marks import EMPTY_CELL, struck
@@ -24,39 +25,45 @@ class FoundEdits(NamedTuple):
 
     edits: defaultdict[str, list[tuple[str, str]]]
     flags: set[str]
+    places: list[ChangedPlace]
 
 
-def classify(old: Words, new: Words, span: Span, found: FoundEdits) -> None:
-    """Record one changed span."""
+def classify(old: Words, new: Words, span: Span, found: FoundEdits) -> str | None:
+    """Record one changed span, and return the weightiest field that it was counted in."""
     before = [at for at in range(span.a_start, span.a_end) if old.keys[at] != EMPTY_CELL]
     after = [at for at in range(span.b_start, span.b_end) if new.keys[at] != EMPTY_CELL]
     if not (before or after):
         found.flags.add("columns")
-        return
+        return None
     before, after = _without_numbering(old, before, new, after, found)
     old_roles, new_roles = [old.role(at) for at in before], [new.role(at) for at in after]
     roles = {*old_roles, *new_roles}
     edit = _quote(old, before), _quote(new, after)
     if WordRole.MARK in roles:
         found.edits["marks"].append(edit)
-        return
+        return "marks"
     separator = " " if WordRole.NUMBER in roles else ""
     if _is_unit(old, before) and _is_unit(new, after) and edit[0] != edit[1]:
         before, after = [before[0] - 1, *before], [after[0] - 1, *after]
         found.edits["numbers"].append((_quote(old, before), _quote(new, after)))
-        return
+        return "numbers"
     if _spelling(old, before, separator) == _spelling(new, after, separator) and not any(map(is_mixed_case, edit)):
-        return  # "data base" and "database", or two table cells that read like the one number "10 125"
-    if WordRole.NUMBER in roles:
-        add_edits(found, "numbers", _numbers_in(old, before, old_roles), _numbers_in(new, after, new_roles))
+        return None  # "data base" and "database", or two table cells that read like the one number "10 125"
+    has_numbers = WordRole.NUMBER in roles and add_edits(
+        found, "numbers", _numbers_in(old, before, old_roles), _numbers_in(new, after, new_roles)
+    )
+    field = None
     if WordRole.NEGATION in roles or are_opposites(*edit):
-        found.edits["negations"].append(edit)
+        field = "negations"
     elif WordRole.NAME in roles:
-        found.edits["names"].append(edit)
+        field = "names"
     elif WordRole.OTHER in roles:
-        found.edits["wording"].append(edit)
+        field = "wording"
         if any(is_uncased(side) for side in edit if side):
             found.flags.add("uncased")
+    if field:
+        found.edits[field].append(edit)
+    return "numbers" if has_numbers else field
 
 
 def _without_numbering(
@@ -105,6 +112,8 @@ def _quote(words: Words, stretch: list[int]) -> str:
     return f"{first.string[first.start() :]} … {last.string[: last.end()]}"
 
 
-def add_edits(found: FoundEdits, field: str, old: list[str], new: list[str]) -> None:
+def add_edits(found: FoundEdits, field: str, old: list[str], new: list[str]) -> list[tuple[str, str]]:
+    """Record the values that differ, in their order, and return them."""
     if edits := [edit for edit in zip_longest(old, new, fillvalue="") if edit[0] != edit[1]]:
         found.edits[field] += edits
+    return edits

@@ -42,15 +42,15 @@ _PUNCTUATION = r"""\-.,;:!?'"()\[\]{}_*|`´‘’‚“”„«»‹›–—―
 _WORD_LIKE = frozenset(("&", "/", "\\", "#", "@", "©", "®", "§", "tm"))
 _NEGATING_PREFIXES = frozenset(["un", "in", "im", "il", "ir", "non", "dis", "de", "anti", "не", "nie"])
 _DIGIT = re.compile(r"\d")
-_COMMON = frozenset(ENGLISH.split())
-_CURRENCY = rf"(?:[{_MONEY}]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR)"
+COMMON_WORDS = frozenset(ENGLISH.split())
+CURRENCY = rf"(?:[{_MONEY}]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR)"
 _PIECE = re.compile(
     rf"{WORD}(?:[\w.]{{0,64}}@[\w.-]{{0,250}}\w)?"  # a word, or a mail address
-    rf"|\({_CURRENCY}? ?(?:{NUMBER})(?: ?(?:%|{_CURRENCY}))?\)"  # an accountant's minus
+    rf"|\({CURRENCY}? ?(?:{NUMBER})(?: ?(?:%|{CURRENCY}))?\)"  # an accountant's minus
     rf"|(?:(?<![^\s({_MONEY}])[-−–](?:[{_MONEY}] ?)?(?=\d)|(?<!\S)\.)?(?:{NUMBER})(?:[-−](?![^\s.,;)]))?"
     rf"|[⁻⁺]?[{RAISED_DIGITS}]+|{STRUCK}|[^\s{_PUNCTUATION}]"
     # Punctuation that serves as a sign: minus, times, feet, inches and "not equal".
-    rf"""|(?<![^\s(])[-–](?= ?{_CURRENCY} ?\d)|(?<=\d)\*(?=\d)|(?<=\d )\*(?= \d)|(?<=\d)['"’”](?!\w)|!(?==)"""
+    rf"""|(?<![^\s(])[-–](?= ?{CURRENCY} ?\d)|(?<=\d)\*(?=\d)|(?<=\d )\*(?= \d)|(?<=\d)['"’”](?!\w)|!(?==)"""
 )
 _STRUCK_KEY = "\u0336"  # begins the key of a struck-out word
 _DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])")
@@ -82,7 +82,7 @@ class Words(NamedTuple):
         if by_meaning := _role_of_key(key):
             return by_meaning
         opens_sentence = at == 0 or self.sentences[at - 1] != self.sentences[at]
-        if "@" in word or (word != word.lower() and not (key in _COMMON and (opens_sentence or key == "i"))):
+        if "@" in word or (word != word.lower() and not (key in COMMON_WORDS and (opens_sentence or key == "i"))):
             return WordRole.NAME
         return WordRole.OTHER
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 _MAX_WORDS = 16
 _DIGIT = re.compile(r"\d")
-_FULL_DATE = (
+FULL_DATE = (
     r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?[^\W\d]{3,10}\.? (?:de )?\d{4}"
     r"|[^\W\d]{3,10}\.? \d\d?(?:st|nd|rd|th)?, \d{4}|\d{4}年\d\d?月\d\d?日"
 )
 # A year must end its phrase: in "issued 2000 shares" the number is no year.
-_DATE = rf"{_FULL_DATE}|\d\d?[./-]\d\d?[./-]\d\d|(?:[^\W\d]{{3,10}} |\d\d?[./])?(?:19|20)\d\d(?!\w| \w)"
+_DATE = rf"{FULL_DATE}|\d\d?[./-]\d\d?[./-]\d\d|(?:[^\W\d]{{3,10}} |\d\d?[./])?(?:19|20)\d\d(?!\w| \w)"
 _DATE_WORD = (
     r"(?:updated|revised|reviewed|modified|edited|published|issued|printed|dated|stand|aktualisiert|mise? à jour"
     r"|actualizado|aggiornato|bijgewerkt"
@@ -25,7 +25,7 @@ _VERSIONED = rf"(?P<version>{_VERSION_WORD}[ :]*(?P<value>{_VERSION}(?:[ ,(–-]
 # In "It needs version 3.2." the number is a fact. A label leads its phrase, or stands in a line that is no sentence.
 _LEADING_VERSION = re.compile(rf"(?:^|[,;|(–-] ?|document |policy ){_VERSIONED}", re.IGNORECASE)
 _ANY_VERSION = re.compile(rf"(?<!\w){_VERSIONED}", re.IGNORECASE)
-_DATE_ALONE = re.compile(rf"^(?P<value>{_FULL_DATE})\.?$", re.IGNORECASE)
+_DATE_ALONE = re.compile(rf"^(?P<value>{FULL_DATE})\.?$", re.IGNORECASE)
 
 
 class VersionLabel(NamedTuple):

@@ -26,14 +26,30 @@ class Advice(StrEnum):
     CHECK = "check the differences"
 
 
+class Excerpt(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One change as a reader sees it: whole values, such as a date, and the unchanged words around them."""
+
+    a: str
+    b: str
+    before: str = ""
+    after: str = ""
+    times: int = 1
+    minor: bool = False  # a rewording, and not one value or word in place of another
+
+
 class Edits(Struct, frozen=True, omit_defaults=True, gc=False):
     """Changes of one kind: how many, and the first few as (in a, in b). One side may be empty."""
 
     count: int = 0
     examples: tuple[tuple[str, str], ...] = ()
+    places: int = 0  # as a reader counts: a date is one, and a change of several kinds belongs to the weightiest
+    excerpts: tuple[Excerpt, ...] = ()  # of those places, the weightiest first
 
     def reversed(self) -> Edits:
-        return Edits(self.count, tuple((b, a) for a, b in self.examples)) if self.count else self
+        if not self.count:
+            return self
+        excerpts = tuple(replace(it, a=it.b, b=it.a) for it in self.excerpts)
+        return Edits(self.count, tuple((b, a) for a, b in self.examples), self.places, excerpts)
 
 
 class Difference(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dedup.findings.descriptions import describe
+from dedup.findings.summaries import summarise
 from dedup.model.decisions import ActionProgress, RowStatus
 from dedup.model.findings import Findings, ReviewRow
 from dedup.model.relations import shown_score
@@ -66,7 +66,7 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         keeper.date,
         pair.relation.value,
         shown_score(pair.score, pair.relation),
-        describe(pair, findings.documents, row.document),
+        summarise(pair, findings.documents, row.document),
         row.advice.value,
         *inputs,
         _status_text(row.status),

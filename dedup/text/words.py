@@ -10,6 +10,7 @@ RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"(?:[^\W\d_{RAISED_DIGITS}{UNSPACED}]|[{_COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
+_NUMBER = re.compile(NUMBER)
 _PIECE = re.compile(rf"{WORD}|{NUMBER}|\n|[^\S\n]+|.")
 # A pattern for each mark that a sentence can end in, since one that starts with a fixed character is found far faster.
 _SENTENCE_ENDS = {
@@ -48,4 +49,10 @@ def word_count(text: str) -> int:
 
 
 def shorten(text: str, length: int) -> str:
-    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
+    """Cut a text to a length and add "…". The cut falls between words if it can, and never inside a number."""
+    if len(text) <= length:
+        return text
+    end = text.rfind(" ", length // 2, length + 1)
+    end = length if end < 0 else end
+    numbers = _NUMBER.finditer(text, 0, length + 8)  # far enough to see a further group of digits
+    return text[: next((it.start() for it in numbers if it.start() < end < it.end()), end)].rstrip() + "…"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,6 +23,10 @@ Hand it in by 15 March 2024. It needs version 3.2 of the app. Write to ann@examp
 Last updated 2024-01-02"""
 
 
+def without_context(description):
+    return re.sub(r" \[[^]]*_[^]]*]", "", description)
+
+
 def changed(old, new):
     assert old in TEXT
     return difference(TEXT, TEXT.replace(old, new))
@@ -31,11 +37,11 @@ def changed(old, new):
     [
         ("12 days", "15 days", "numbers differ: 12 → 15"),
         ("12 days", "-12 days", "numbers differ: 12 → -12"),
-        ("1,000.50", "1,000.05", "numbers differ: 1,000.50 → 1,000.05"),
+        ("1,000.50", "1,000.05", "numbers differ: 1,000.50 EUR → 1,000.05 EUR"),
         ("5 mg", "5 g", "numbers differ: 5 mg → 5 g"),
         ("ten days", "five days", "numbers differ: ten → five"),
-        ("15 March", "16 March", "numbers differ: 15 → 16"),
-        ("15 March", "15 April", "numbers differ: 15 March → 15 April"),
+        ("15 March", "16 March", "numbers differ: 15 March 2024 → 16 March 2024"),
+        ("15 March", "15 April", "numbers differ: 15 March 2024 → 15 April 2024"),
         ("version 3.2", "version 3.3", "numbers differ: 3.2 → 3.3"),
         ("must book", "must not book", '"not" added'),
         ("may claim", "can’t claim", '"may" → "can’t"'),
@@ -44,7 +50,7 @@ def changed(old, new):
     ],
 )
 def test_changed_facts_are_named(old, new, said):
-    assert describe_difference(changed(old, new)) == said
+    assert without_context(describe_difference(changed(old, new))) == said
     assert differs_in_facts(changed(old, new))
 
 
@@ -67,7 +73,7 @@ def test_changed_facts_are_named(old, new, said):
     ],
 )
 def test_other_changes_are_no_facts(old, new, said):
-    assert describe_difference(changed(old, new)) == said
+    assert without_context(describe_difference(changed(old, new))) == said
     assert not differs_in_facts(changed(old, new))
 
 
@@ -118,6 +124,11 @@ def test_less_obvious_facts(old, new):
 )
 def test_a_pdfs_list_numbers_and_table_rows_are_no_difference(word, pdf):
     assert replace(difference(word, pdf), renumbered=0) == Difference()
+
+
+def test_each_change_is_given_with_the_words_around_it():
+    said = describe_difference(changed("ten days", "five days"))
+    assert said == "numbers differ: ten → five […book through the portal within _ days]"
 
 
 def test_a_copyright_year_is_a_label():

@@ -51,9 +51,9 @@ def test_one_visible_change_is_never_the_same_and_never_advised_away(drive, form
         ("link", "same text; links lead elsewhere"),
         ("embedded", "same text; other attached or embedded files"),
         ("watermark", "same text; other shapes, watermarks, fields or hidden content"),
-        ("struck", "marks differ: not → ~~not~~"),
-        ("unit", "numbers differ: 5 mW → 5 MW"),
-        ("power", "numbers differ: 106 → 10⁶"),
+        ("struck", 'It is "not" no longer struck out'),
+        ("unit", "The laser gives: 5 MW → 5 mW"),
+        ("power", "After: 10⁶ → 106 turns"),
     ],
 )
 def test_the_row_says_what_differs(drive, feature, said):
@@ -184,7 +184,8 @@ def test_a_pdfs_layout_is_no_difference_and_hides_none(seed):
     assert not FALSE_DIFFERENCE.search(describe_difference(difference(source, same, Printout(is_second=True))))
     assert (
         describe_difference(difference(swapped, source, Printout(is_second=False)))
-        == "numbers differ: 90 → 40, 40 → 90"
+        == "numbers differ: 90 → 40 [The fee is _ euros and the], "
+        "40 → 90 […is 40 euros and the fine is _ euros in all]"
     )
 
 
@@ -196,7 +197,7 @@ def test_a_header_that_stays_in_a_pdfs_text_is_no_difference():
 
 def test_a_label_that_only_one_text_has_is_quoted_as_it_stands():
     said = describe_difference(difference(f"Handbook\n{prose(1, 60)}", f"Handbook, version 2\n{prose(1, 60)}"))
-    assert said == 'numbers differ: 2 added; wording differs: "version 2" added'
+    assert said == "numbers differ: version 2 added [Handbook _]"
 
 
 def test_a_sentence_that_is_struck_out_is_one_mark():

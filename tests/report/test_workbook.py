@@ -80,7 +80,7 @@ def test_a_review_row_sets_the_copy_against_its_keeper(write):
     assert (row["Document"], row["Keeper"], row["Why this keeper"]) == (copy.name, keeper.name, "newer")
     assert row["Name"] == f"doc.docx\nin share{os.sep}Old"
     assert row["Date"] == datetime(2025, 3, 4, 12)
-    assert "4711 → 4712" in row["Differences"]
+    assert "4712 → 4711" in row["Differences"]
     [drop_down] = openpyxl.load_workbook(path)["Review"].data_validations.dataValidation
     assert drop_down.formula1 == '"Keep both,Not a duplicate,Archive,Merge,Mark as draft,Keep this one instead"'
 

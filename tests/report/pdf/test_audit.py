@@ -56,7 +56,7 @@ def test_the_report_gives_totals_groups_and_settings(tmp_path, findings):
         "Why this keeper: it is newer",
         "Командировки.docx",
         "duplicate 99.99%",
-        "4711 → 4712",
+        "4712 → 4711",
         "check the differences",
         "Matches outside groups",
         "Chapter.docx",
