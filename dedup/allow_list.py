@@ -17,12 +17,12 @@ T = TypeVar("T", bound=Struct)
 
 # For each record: the fields that anyone may see, and those shown only if its documents may be quoted.
 FIELDS: dict[type, tuple[str, str]] = {
-    findings.Findings: ("ranks last_group groups folders", ""),
+    findings.Findings: ("ranks last_group groups folders linked_from", ""),
     findings.Scan: ("started version scale duplicate similar previous unread faults notices", ""),
     documents.Fault: ("place reason", ""),
     documents.Document: (
         "name source member kind format status size words language dated modified link traits page "
-        "id guesses text_id digest text_hash traits_hash",
+        "id guesses text_id digest text_hash traits_hash history",
         "title author detail",
     ),
     documents.Traits: (
@@ -30,6 +30,7 @@ FIELDS: dict[type, tuple[str, str]] = {
         "sheet_names other formatting",
         "printed_words",
     ),
+    documents.History: ("origin sessions", ""),
     documents.WikiPage: ("wiki space id", ""),
     findings.Pair: ("a b relation score crowd difference overlap", ""),
     findings.Difference: (

@@ -40,11 +40,12 @@ class DamagedIndexError(DedupError):
 class UnreadableError(Exception):
     """A failure to get one document's text. It becomes a row of the report, and never ends a run."""
 
-    def __init__(self, status: Status, detail: str, format: str = "") -> None:
-        super().__init__(status, detail, format)
+    def __init__(self, status: Status, detail: str, format: str = "", references: bytes = b"") -> None:
+        super().__init__(status, detail, format, references)
         self.status = status
         self.detail = detail
         self.format = format
+        self.references = references  # a document without text can still point to others
 
     def __str__(self) -> str:
         return self.detail

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from dedup.errors import UnreadableError
 from dedup.extract.extras import Extras
-from dedup.model.documents import Status, Traits
+from dedup.model.documents import History, Status, Traits
 from dedup.text.dates import DAY, iso_time
 
 _EARLIEST_DATE = datetime(1981, 1, 1, tzinfo=UTC).timestamp()  # programs write 1601, 1970 or 1980 for "unknown"
@@ -23,6 +23,7 @@ class Content(Struct, gc=False):
     dated: float | None = None  # when the document itself says it was last changed, in Unix time
     extras: Extras = field(default_factory=Extras)
     attachments: Sequence["Attachment"] = ()  # documents of their own, as the members of an archive are
+    history: History | None = None
 
     @property
     def traits(self) -> Traits | None:

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 import xxhash
 
 from dedup.model.documents import Traits
+from dedup.text.reference_lists import packed_references
 from dedup.text.tracking import untracked
 from dedup.text.word_sets import packed_words
 
@@ -29,6 +30,7 @@ class Extras:
     ) -> None:
         self.signature, self.comments, self.tracked_changes, self.opaque = signature, comments, tracked_changes, opaque
         self._values: defaultdict[ExtraKind, set[str]] = defaultdict(set)
+        self._targets: set[str] = set()
 
     def add(self, kind: ExtraKind, values: Iterable[object]) -> Self:
         """Add values, whose order and number do not count. A picture or file is the CRC-32 of its bytes."""
@@ -40,8 +42,16 @@ class Extras:
         self.add("headers_footers", (word for line in words for word in line))
         self.add("formatting", map("".join, words))  # their order
 
-    def add_link(self, target: str, label: str = "") -> None:
-        """Add a link's target, unless it leads to a place in the document itself, or its label spells it out."""
+    def refer_to(self, targets: Iterable[str]) -> None:
+        """Note what the document points to, as it is written. This tells who needs a file, and is never compared."""
+        self._targets.update(targets)
+
+    def add_link(self, target: str, label: str = "", written: str | None = None) -> None:
+        """Add a link's target, unless it leads to a place in the document itself, or its label spells it out.
+
+        `written` is the target as the file has it, where the reader compares it in another form.
+        """
+        self._targets.add(target if written is None else written)
         address = bare_address(target)
         if not address.startswith("#") and address != bare_address(label):
             self.add("links", [address])
@@ -55,10 +65,14 @@ class Extras:
             self.add_link(target, target if bare_address(target) in spelled_out else "")
 
     def update(self, other: Self) -> None:
+        self._targets |= other._targets
         for kind, values in other._values.items():
             self._values[kind] |= values
         for flag in ("signature", "comments", "tracked_changes", "opaque"):
             setattr(self, flag, getattr(self, flag) or getattr(other, flag))
+
+    def references(self) -> bytes:
+        return packed_references(self._targets)
 
     def traits(self) -> Traits | None:
         digests: dict[str, Any] = {kind: _digest(values) for kind, values in self._values.items() if values}

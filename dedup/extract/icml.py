@@ -2,6 +2,7 @@
 
 from dedup.extract import xml
 from dedup.extract.content import Content, document_date
+from dedup.extract.history import xmp_history
 from dedup.extract.indesign_extras import layout_extras
 from dedup.extract.indesign_marks import styles_in, write_marks
 from dedup.extract.paragraphs import one_line
@@ -40,9 +41,10 @@ def read(data: bytes, settings: ReadSettings) -> Content:
 
 
 def with_metadata(content: Content, packet: bytes) -> Content:
-    """Fill in the title, author and date from an XMP packet."""
+    """Fill in the title, author, date and history from an XMP packet."""
     root = xml.parse_optional(packet)
     content.title = one_line(root.findtext(f".//{_DUBLIN_CORE}title/*/*"))
     content.author = one_line(root.findtext(f".//{_DUBLIN_CORE}creator/*/*"))
     content.dated = document_date(xml.first_text(root, _XMP + "ModifyDate", _XMP + "CreateDate"))
+    content.history = xmp_history(root)
     return content

@@ -51,6 +51,7 @@ def layout_extras(roots: Iterable[xml.Element], document: xml.Element, styles: S
 def _add_element(element: xml.Element, extras: Extras, styles: Styles) -> None:
     tag = element.tag
     if tag == "Link":  # pictures are mostly linked, not embedded, so their names identify them
+        extras.refer_to([element.get("LinkResourceURI", "")] if element.get("StoredState") != "Embedded" else [])
         extras.add("pictures", [crc32(element.get("LinkResourceURI", "").rpartition("/")[2].encode())])
     elif tag in ("Note", "Change"):
         extras.comments |= tag == "Note"

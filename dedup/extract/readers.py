@@ -28,9 +28,9 @@ def extract(data: bytes, settings: ReadSettings, read_as: str = "") -> Content:
         else:
             content = _read_other(data, format, settings)
         if not content.text:
-            raise UnreadableError(Status.NO_TEXT, _why_no_text(content, settings))
+            raise UnreadableError(Status.NO_TEXT, _why_no_text(content, settings), format, content.extras.references())
     except UnreadableError as error:
-        raise UnreadableError(error.status, error.detail, format) from error
+        raise UnreadableError(error.status, error.detail, format, error.references) from error
     except MemoryError as error:
         detail = "Reading it takes too much memory. Raise read.memory_mb to read it."
         raise UnreadableError(Status.TOO_LARGE, detail, format) from error

@@ -65,6 +65,12 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
         changes=[change for change in findings.changes if not (is_hidden(change.a) or is_hidden(change.b))],
         passages=[narrow for passage in findings.passages if (narrow := _narrow_passage(passage, moved))],
         web=visible_rows(findings.web, is_hidden),
+        # A file that only hidden documents point to keeps its entry, since it is still needed.
+        linked_from={
+            moved[at]: [moved[source] for source in sources if source in moved]
+            for at, sources in findings.linked_from.items()
+            if at in moved
+        },
     )
     return arrange(narrowed, findings)
 

@@ -98,6 +98,13 @@ class WikiPage(Struct, frozen=True, omit_defaults=True, gc=False):
     whole: bool = False  # its export says that it holds every page
 
 
+class History(Struct, frozen=True, array_like=True, gc=False):
+    """The editing sessions that a file records. A later version has those of an earlier one, and more."""
+
+    origin: int  # stands for the file that it began as; 0 if that is not recorded
+    sessions: bytes = b""  # four for each
+
+
 class Part(Struct, omit_defaults=True, gc=False):
     """One document in a file, as far as the file's bytes tell. Most files hold exactly one."""
 
@@ -113,6 +120,8 @@ class Part(Struct, omit_defaults=True, gc=False):
     dated: float | None = None  # when the document itself says it was last changed, in Unix time
     traits: Traits | None = None
     page: WikiPage | None = None
+    references: bytes = b""  # the targets that it points to, as written: see `reference_lists.py`
+    history: History | None = None
 
 
 class Document(Part, kw_only=True, omit_defaults=True, gc=False):

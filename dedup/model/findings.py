@@ -246,3 +246,5 @@ class Findings(Struct):
     suspended_groups: list[list[int]] = []  # by id and keeper first: those with documents left for the next scan
     passages: list[Passage] = []
     web: list[WebRow] = []
+    # The documents that point to each one. An empty list says that it is needed by something that is not shown.
+    linked_from: dict[int, list[int]] = {}

@@ -7,6 +7,7 @@ from dedup.model.decisions import ActionProgress, RowStatus
 from dedup.model.findings import Findings, ReviewRow
 from dedup.model.relations import shown_score
 from dedup.report.document_tables import BAND, DOCUMENT, NAME, OPEN, SCORE
+from dedup.report.linked_from import linking_summary
 from dedup.report.row_key import write_key
 from dedup.report.table import Column, Row, Style, Table
 from dedup.report.view import Report, View
@@ -34,6 +35,7 @@ REVIEW_COLUMNS = (
     *INPUTS,
     Column("Status", Style.STATUS, 26),
     Column("Why this keeper", width=40, printed=False),
+    Column("Linked from", width=30, printed=False),
     Column("Size", Style.BYTES, 10, printed=False),
     Column("Keeper size", Style.BYTES, 10, printed=False),
     DOCUMENT,
@@ -71,6 +73,7 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         *inputs,
         _status_text(row.status),
         reason,
+        linking_summary(findings, row.document),
         copy.size,
         keeper.size,
         copy.name,

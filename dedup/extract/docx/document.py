@@ -16,6 +16,7 @@ from dedup.extract.docx.revisions import accept_changes
 from dedup.extract.docx.runs import add_colours, show_effects
 from dedup.extract.docx.styles import styles_in
 from dedup.extract.extras import Extras
+from dedup.extract.history import docx_history
 from dedup.extract.package import Package
 from dedup.extract.paragraphs import PARAGRAPH
 from dedup.extract.places import add_looks, link_to
@@ -71,6 +72,7 @@ def read(package: Package, settings: ReadSettings) -> Content:
     content = ooxml.package_content(package, "docx", text, read=[part for part, _ in stories])
     content.extras.update(extras)
     content.extras.add_links(reader.links, text)
+    content.history = docx_history(reader.data("settings"))
     return content
 
 

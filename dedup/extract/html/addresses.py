@@ -13,10 +13,8 @@ Resources = Callable[[str], bytes | None]  # finds what an address names, if the
 
 _HOST = re.compile(r"(?:[a-zA-Z]+:)?//[^/]*")
 # Browsers, Word and Notion put a page's pictures in a folder that is named after the page's file.
-_OWN_FOLDER = re.compile(
-    r"(?:^|.*/)[^/]*(?:[-_.](?:files?|Dateien|fichiers|archivos|arquivos|bestanden|filer|pliki|soubory|tiedostot)"
-    r"| [0-9a-f]{32})/(?=[^/]*$)"
-)
+PAGE_FOLDER_ENDING = r"[-_.](?:files?|Dateien|fichiers|archivos|arquivos|bestanden|filer|pliki|soubory|tiedostot)"
+_OWN_FOLDER = re.compile(rf"(?:^|.*/)[^/]*(?:{PAGE_FOLDER_ENDING}| [0-9a-f]{{32}})/(?=[^/]*$)")
 _COUNTED = re.compile(r"/(?:image|Untitled) ?\d*\.\w+$")  # every page has one of this name, so its folder counts
 _UPWARDS = re.compile(r"^(?:\.{0,2}/)+")
 

@@ -86,7 +86,7 @@ class ShownContent:
     def _add_link(self, node: LexborNode) -> None:
         target = node.attrs.get("href") or ""
         if not target.startswith("#"):
-            self._extras.add_link(link_target(target), node.text())
+            self._extras.add_link(link_target(target), node.text(), written=target)
 
     def _drop_deletion(self, node: LexborNode) -> None:
         self._extras.tracked_changes = True
@@ -106,6 +106,7 @@ class ShownContent:
 
     def _picture(self, address: str, description: str) -> str:
         self._add_held(address)
+        self._extras.refer_to([address])
         return placeholder("pictures", picture_name(address, self._resources), description)
 
     def _add_held(self, address: str) -> None:
@@ -118,6 +119,7 @@ class ShownContent:
         addresses = [address for part in parts for name in _ADDRESSES if (address := part.attributes.get(name))]
         for address in addresses:
             self._add_held(address)
+        self._extras.refer_to(addresses)
         names = (link_target(untracked(address)) for address in addresses)
         node.replace_with(placeholder("other", node.tag, *names, node.text().strip()))
 

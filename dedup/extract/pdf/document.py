@@ -13,6 +13,7 @@ import pypdfium2.raw as pdfium
 from dedup.errors import UnreadableError
 from dedup.extract.content import Content, document_date, needs_password
 from dedup.extract.extras import Extras
+from dedup.extract.history import pdf_history
 from dedup.extract.layout import PageLayout, pages_text
 from dedup.extract.layout.columns import cell_columns, placed_order
 from dedup.extract.paragraphs import one_line
@@ -49,12 +50,13 @@ def read(data: bytes, settings: ReadSettings) -> Content:
         if settings.ocr:
             recognise_scanned(document, pages, settings)
         title, author = _property(document, b"Title"), _property(document, b"Author")
-        dated = _date(_property(document, b"ModDate") or _property(document, b"CreationDate"))
+        created = _property(document, b"CreationDate")
+        dated = _date(_property(document, b"ModDate") or created)
         program = _property(document, b"Producer")
     refuse_gibberish(pages, settings)
     is_scan = has_only_a_stamp(pages) and has_pictures(data)
     text = "" if is_scan else _text(pages, extras, typeset=not _WORD_PROCESSOR.search(program))
-    return Content("pdf", text, title, author, dated, extras)
+    return Content("pdf", text, title, author, dated, extras, history=pdf_history(data, created))
 
 
 def _text(pages: list[PageLayout], extras: Extras, typeset: bool) -> str:

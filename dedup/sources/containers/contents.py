@@ -95,6 +95,7 @@ class _PartReader:
         """Yield a document, and after it its attachments as members."""
         part = Part(content.format, digest=file.digest, size=file.size, traits=content.traits)
         part.title, part.author, part.dated = content.title, content.author, content.dated
+        part.references, part.history = content.extras.references(), content.history
         yield part, content.text
         for attachment in content.attachments:
             for part, text in self._read_attachment(attachment, file.depth + 1):
@@ -200,7 +201,8 @@ def _spool(head: bytes, rest: IO[bytes]) -> tuple[IO[bytes], str]:
 
 
 def _failed_part(error: UnreadableError, file: _Input) -> Part:
-    return Part(error.format or "unknown", error.status, error.detail, digest=file.digest, size=file.size)
+    format = error.format or "unknown"
+    return Part(format, error.status, error.detail, digest=file.digest, size=file.size, references=error.references)
 
 
 def _apply_role(part: Part, role: ExportRole | None) -> Part:

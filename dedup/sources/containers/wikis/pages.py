@@ -60,6 +60,7 @@ def _part(data: bytes, source: str, role: ExportRole, format: str, exported: flo
         dated=page.dated or role.dated,
         traits=extras.traits(),
         page=WikiPage(role.wiki, role.space, role.id, page.exported or exported) if role.wiki else None,
+        references=extras.references(),
     )
     if not text:
         part.status, part.detail = status, detail

@@ -1,0 +1,1 @@
+"""From links as documents write them to the scanned documents that they lead to. No I/O."""
