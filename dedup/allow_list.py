@@ -35,7 +35,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     findings.Pair: ("a b relation score crowd difference overlap", ""),
     findings.Difference: (
         "numbers labels negations names only_in_a only_in_b wording moved number_share facts_in_a facts_in_b uncased "
-        "marks columns renumbered laid_out notes_in_a notes_in_b",
+        "marks columns renumbered laid_out notes_in_a notes_in_b other_rows",
         "",
     ),
     findings.Edits: ("count places", "examples excerpts"),

@@ -48,14 +48,16 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
 def describe_difference(difference: Difference) -> str:
     """Describe how the second text, "this copy", differs from the first."""
     edits = excerpts_by_field(difference)
+    noun = "row" if difference.other_rows else "sentence"
     phrases = [
+        "nearly all rows differ" if difference.other_rows else "",
         _describe_edits("numbers differ", *edits["numbers"]),
         _describe_edits("negations differ", *edits["negations"], marks='"', bare=True),
         _describe_edits("marks differ", *edits["marks"]),
         "a value stands in another column" if difference.columns else "",
         _describe_edits("names differ", *edits["names"]),
-        _describe_sentences("this copy", *edits["only_in_b"]),
-        _describe_sentences("the other", *edits["only_in_a"]),
+        _describe_sentences(noun, "this copy", *edits["only_in_b"]),
+        _describe_sentences(noun, "the other", *edits["only_in_a"]),
         _describe_edits("wording differs", *edits["wording"], marks='"'),
         _describe_edits("date or version differs", *edits["labels"]),
         f"{counted(difference.moved, 'sentence')} moved" if difference.moved else "",
@@ -123,11 +125,11 @@ def _describe_edit(edit: Excerpt, marks: str) -> str:
     return f"{marks}{edit.a or edit.b}{marks} {'added' if edit.b else 'removed'}{context}"
 
 
-def _describe_sentences(where: str, places: int, excerpts: Sequence[Excerpt]) -> str:
+def _describe_sentences(noun: str, where: str, places: int, excerpts: Sequence[Excerpt]) -> str:
     if not places:
         return ""
     quotes = ", ".join(f'"{it.a or it.b}"' for it in excerpts)
-    return f"{counted(places, 'sentence')} only in {where}" + (f": {quotes}" if quotes else "")
+    return f"{counted(places, noun)} only in {where}" + (f": {quotes}" if quotes else "")
 
 
 def percent(share: float) -> str:

@@ -15,6 +15,7 @@ from dedup.findings.numbering import Numbering, numbering_of
 from dedup.findings.print_layout import layout_words
 from dedup.findings.printouts import Printout, printout_of, without_margins
 from dedup.findings.quotations import QUOTE_LENGTH
+from dedup.findings.tables import other_rows
 from dedup.model.documents import Document
 from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask, Job
@@ -43,6 +44,8 @@ class _Side(NamedTuple):
 
 def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     """Return how b differs from a. Where one is a PDF and the other not, what its layout explains is no difference."""
+    if not printout and (rows := other_rows(a, b)):
+        return rows
     found = FoundEdits(defaultdict(list), set(), [])
     in_a, in_b = _sentences(a, b), _sentences(b, a)
     changed = [

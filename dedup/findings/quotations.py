@@ -5,26 +5,35 @@ from itertools import groupby
 
 from dedup.extract.paragraphs import tidy
 from dedup.findings.changed_places import ChangedPlace, Wording
-from dedup.findings.facts import CURRENCY, WordRole, Words, is_struck
+from dedup.findings.facts import COMMON_WORDS, CURRENCY, WordRole, Words, is_struck
 from dedup.findings.labels import FULL_DATE
 from dedup.model.findings import Excerpt
+from dedup.text.folding import UNSPACED
 from dedup.text.marks import EMPTY_CELL, STRUCK, struck
-from dedup.text.words import NUMBER, shorten
+from dedup.text.words import NUMBER, WORD, shorten
 
 QUOTE_LENGTH = 160
-_BEFORE, _AFTER = 30, 16  # characters of context
+_BEFORE = 30  # characters of context; half as many in a script without spaces
 _MOST_WORDS = 12  # of one side of a change
 _REACH = 40  # characters; no date or amount is longer
 _CELLS_BACK = 12  # how far before a cell its row's heading is looked for
 _VALUE = re.compile(
-    rf"(?<!\w)(?:{FULL_DATE})(?!\d)|(?:{CURRENCY} ?)?(?:{NUMBER})(?:st|nd|rd|th| ?%| ?{CURRENCY}(?! ?\d))?"
+    rf"(?<!\w)(?:{FULL_DATE})(?!\d)|(?:{CURRENCY} ?)?(?:{NUMBER})"
+    rf"(?: ?%| ?{CURRENCY}(?! ?\d)|[a-zA-Z]{{1,2}}(?!\w))?"
 )
 _LETTER = re.compile(r"[^\W\d_]")
-_EDGES = " ,;:.–—-|"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_CLAUSE_START = re.compile(r"[,;:] |[、，；：]")
+_NEXT_WORDS = re.compile(rf" ?[{UNSPACED}]{{1,4}}|(?: (?=\S{{1,16}}(?!\S)){WORD}(?!\w)){{1,2}}")
+_EDGES = " ,;:.–—-|、，；：。"
+_STOPS = tuple(".!?:。")
+_OPENING = "([{“‘«（「『#/"
 
 
 def quoted_sentence(place: ChangedPlace, times: int) -> Excerpt:
-    a, b = (shorten(_plain(side.words.found[at[0]].string), QUOTE_LENGTH) if at else "" for side, at in place.sides)
+    a, b = (
+        shorten(without_marks(side.words.found[at[0]].string), QUOTE_LENGTH) if at else "" for side, at in place.sides
+    )
     return Excerpt(a, b, times=times)
 
 
@@ -51,6 +60,7 @@ def _quote(side: Wording, changed: range, field: str, whole_values: bool) -> tup
     start, end = first.start(), last.end()
     if whole_values:
         start, end = _value_at(first.string, start).start, _value_at(last.string, end - 1).stop
+    end += last.string.startswith(")", end) and "(" in last.string[start:end]
     if any(is_struck(words.keys[at]) for at in shown):
         runs = groupby(shown, lambda at: is_struck(words.keys[at]))
         text = " ".join((struck if on else str)(" ".join(words.found[at][0] for at in run)) for on, run in runs)
@@ -58,12 +68,12 @@ def _quote(side: Wording, changed: range, field: str, whole_values: bool) -> tup
         lines = [words.found[next(own)].string for _, own in groupby(shown, words.sentences.__getitem__)]
         lines[-1] = lines[-1][:end]
         lines[0] = lines[0][start:]
-        text = _plain(" ".join(lines))
+        text = without_marks("".join(it + (" " if it.endswith(_STOPS) else " | ") for it in lines[:-1]) + lines[-1])
     text = "…" * (shown.start > changed.start) + text + "…" * (shown.stop < changed.stop)
-    before = _plain(first.string[max(start - 2 * _BEFORE, 0) : start])
+    before = without_marks(first.string[max(start - 2 * _BEFORE, 0) : start])
     if not _LETTER.search(first.string):
         before = _row_heading(side, words.sentences[shown[0]]) or before
-    return text, _last_words(before.rstrip(_EDGES)), _first_words(_plain(last.string[end : end + 2 * _AFTER]))
+    return text, _last_words(before), _first_words(last.string[end : end + _REACH].replace(STRUCK, ""))
 
 
 def _shown_part(side: Wording, changed: range, field: str) -> range:
@@ -85,19 +95,28 @@ def _row_heading(side: Wording, sentence: int) -> str:
     """Find the last line with words before a line without any, which is a table's cell."""
     at = side.positions[sentence]
     lines = reversed(side.whole[max(at - _CELLS_BACK, 0) : at])
-    return next((_plain(line[-2 * _BEFORE :]) for line in lines if _LETTER.search(line)), "")
+    return next((without_marks(line[-2 * _BEFORE :]) for line in lines if _LETTER.search(line)), "")
 
 
-def _plain(text: str) -> str:
+def without_marks(text: str) -> str:
     return tidy(text.replace(EMPTY_CELL, "").replace(STRUCK, ""))
 
 
 def _last_words(text: str) -> str:
-    if len(text) > _BEFORE:
-        rest = text[-_BEFORE - 1 :]
-        text = "…" + (rest.partition(" ")[2] or rest.lstrip("0123456789.,"))
-    return text.lstrip(_EDGES)
+    """Return the words that lead up to a change: from the start of its clause, if that is near."""
+    text = text.rstrip(_EDGES + _OPENING)
+    room = _BEFORE // 2 if _UNSPACED.search(text[-_BEFORE // 2 :]) else _BEFORE
+    clause = _CLAUSE_START.split(text)[-1]
+    if len(clause) < len(text) and room // 3 <= len(clause) <= room:
+        text = clause
+    elif len(text) > room:
+        rest = text[-room - 1 :]
+        text = "…" + (rest.partition(" ")[2] or rest.lstrip("0123456789.,")).lstrip(_EDGES)
+    return text.lstrip(_EDGES) if any(map(str.isalnum, text)) else ""
 
 
 def _first_words(text: str) -> str:
-    return "" if text[:1] in _EDGES else shorten(text, _AFTER).rstrip(_EDGES + "…")
+    """Return the word or two after a change, such as its unit."""
+    found = _NEXT_WORDS.match(text)
+    words = found[0].split() if found else []
+    return " ".join(words[:1] if len(words) > 1 and words[1].lower() in COMMON_WORDS else words)

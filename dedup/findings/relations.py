@@ -65,7 +65,7 @@ def same_bytes(a: Document, b: Document) -> bool:
 
 
 def is_same_form(difference: Difference | None) -> bool:
-    return difference is not None and difference.number_share > SAME_FORM_SHARE
+    return difference is not None and (difference.other_rows or difference.number_share > SAME_FORM_SHARE)
 
 
 def is_near_copy(wording: float, words: int) -> bool:

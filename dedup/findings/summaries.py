@@ -12,8 +12,9 @@ from dedup.text.marks import STRUCK
 from dedup.text.words import shorten
 
 SUMMARY_LENGTH = 200
-_QUOTE_LENGTHS = (70, 50, 35, 24)  # tried in turn, until a phrase fits
-_SHORT_INSERT = 16  # characters; up to here, added words are shown in their phrase before and after
+_QUOTE_LENGTHS = (70, 50, 35, 24, 0)  # tried in turn, until a phrase fits; the last leaves sentences unquoted
+_FIRST_SWAPS = 2  # further swapped words and names yield to whole sentences
+_SHORT_INSERT = 14  # characters; up to here, added words are shown in their phrase before and after
 _TITLES = {  # in the order of their weight
     "numbers": "numbers differ",
     "negations": "negations differ",
@@ -38,6 +39,9 @@ def summarise(pair: Pair, documents: Sequence[Document], subject: int, subject_i
     phrases = [_Phrase(_overlap(pair.overlap, subject == pair.b))] if pair.overlap else []
     if pair.difference:
         difference = pair.difference if (subject == pair.a) == subject_is_older else pair.difference.reversed()
+        if difference.other_rows:
+            rows = partial(_sentences, "row", "this copy", *excerpts_by_field(difference)[_own(subject_is_older)])
+            return _fitted([_Phrase("nearly all rows differ"), _Phrase(rows), *map(_Phrase, traits)])
         body, asides = list(_body(difference, subject_is_older)), list(_asides(difference, subject_is_older))
         if body or difference.labels.count or difference.moved:
             return _fitted([*phrases, *body, *map(_Phrase, traits), *asides])
@@ -71,22 +75,32 @@ def _more(changes: int) -> list[str]:
 
 def _body(difference: Difference, this_is_a: bool) -> Iterator[_Phrase]:
     edits = excerpts_by_field(difference)
+    swaps = []
     for field, title in _TITLES.items():
         places, excerpts = edits[field]
         if places and not excerpts:  # they may not be quoted
             yield _Phrase(f"{title} in {counted(places, 'place')}", places)
-        yield from (_Phrase(partial(_change, field, it), it.times) for it in excerpts if not it.minor)
+        plain = [_Phrase(partial(_change, field, it), it.times) for it in excerpts if not it.minor]
+        if field in ("wording", "names"):
+            swaps += plain
+        else:
+            yield from plain
+    yield from swaps[:_FIRST_SWAPS]
     if difference.columns:
         yield _Phrase("a value stands in another column")
-    own, others = ("only_in_a", "only_in_b") if this_is_a else ("only_in_b", "only_in_a")
-    for field, where in ((own, "this copy"), (others, "the other")):
+    for field, where in ((_own(this_is_a), "this copy"), (_own(not this_is_a), "the other")):
         if places := edits[field][0]:
-            yield _Phrase(partial(_sentences, where, *edits[field]), places)
+            yield _Phrase(partial(_sentences, "sentence", where, *edits[field]), places)
+    yield from swaps[_FIRST_SWAPS:]
     for field in _TITLES:
         places, excerpts = edits[field]
         yield from (_Phrase(partial(_change, field, it), it.times) for it in excerpts if it.minor)
         if excerpts:
             yield _Phrase("", places - sum(it.times for it in excerpts))
+
+
+def _own(is_a: bool) -> str:
+    return "only_in_a" if is_a else "only_in_b"
 
 
 def _asides(difference: Difference, this_is_a: bool) -> Iterator[_Phrase]:
@@ -105,33 +119,36 @@ def _asides(difference: Difference, this_is_a: bool) -> Iterator[_Phrase]:
 
 
 def _change(field: str, edit: Excerpt, length: int) -> str:
-    a, b = shorten(edit.a, length), shorten(edit.b, length)
-    before, after = edit.before, edit.after if length > _QUOTE_LENGTHS[-1] else ""
+    a, b = (shorten(side, length or _QUOTE_LENGTHS[-2]) for side in (edit.a, edit.b))
+    before, after = edit.before, edit.after if length else ""
     times = f" ({edit.times:,} times)" if edit.times > 1 else ""
     if edit.a != edit.b and edit.a.replace(STRUCK, "") == edit.b.replace(STRUCK, ""):
         is_struck = edit.b.count(STRUCK) > edit.a.count(STRUCK)
         words = (b if is_struck else a).replace(STRUCK, "")
         return _joined(before, f'"{words}"', "struck out" if is_struck else "no longer struck out") + times
     if a and b and field in ("numbers", "marks") and not edit.minor:
+        after = "" if before and " " in a and field == "numbers" else after  # a date, or a row that is complete
         return _joined(before and f"{before}:", a, "→", b, after) + times
     if a and b:
         return _joined(before, f'"{a}" → "{b}"', "" if before else after) + times
-    if len(a + b) <= _SHORT_INSERT and (before or after):
-        *earlier, last = before.rsplit(" ", 1)
+    *earlier, last = before.rsplit(" ", 1)
+    if max(len(a + b), len(last)) <= _SHORT_INSERT and (before or after):
         old, new = (_joined(last, side, after.partition(" ")[0]) for side in (a, b))
         return _joined(*earlier, f'"{old}" → "{new}"') + times
-    return _joined(f'"{a or b}"', "added" if b else "removed", before and f'after "{before}"') + times
+    place = f'after "{before}"' if before else after and f'before "{after}"'
+    return _joined(f'"{a or b}"', "added" if b else "removed", place) + times
 
 
 def _joined(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def _sentences(where: str, places: int, excerpts: Sequence[Excerpt], length: int) -> str:
-    if not excerpts:
-        return f"{counted(places, 'sentence')} only in {where}"
+def _sentences(noun: str, where: str, places: int, excerpts: Sequence[Excerpt], length: int) -> str:
+    lead = f"{counted(places, noun)} only in {where}"
+    if not (excerpts and length):
+        return lead
     quote = shorten(excerpts[0].a or excerpts[0].b, length)
-    return f'only in {where}: "{quote}"' if places == 1 else f'{places:,} sentences only in {where}: "{quote}"'
+    return f'only in {where}: "{quote}"' if places == 1 else f'{lead}: "{quote}"'
 
 
 def _overlap(overlap: Overlap, this_is_inside: bool) -> str:
