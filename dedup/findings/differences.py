@@ -1,32 +1,33 @@
 """What differs between two texts: first by sentence, then word by word in the sentences that changed."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
+from operator import not_
 from typing import NamedTuple
 
 from dedup.findings.alignment import align
 from dedup.findings.changed_places import ChangedPlace, Wording, places_of, sentence_places
 from dedup.findings.edits import FIELD_OF_ROLE, FoundEdits, add_edits, classify
 from dedup.findings.excerpts import excerpts_of
-from dedup.findings.facts import WordRole, Words, decimal_mark, without_strikes, words_of
+from dedup.findings.facts import WordRole, Words, without_strikes, words_of
 from dedup.findings.labels import VersionLabel, labels_in
 from dedup.findings.numbering import Numbering, numbering_of
 from dedup.findings.print_layout import layout_words
 from dedup.findings.printouts import Printout, printout_of, without_margins
 from dedup.findings.quotations import QUOTE_LENGTH
+from dedup.findings.sentences import SplitText, split_beside
 from dedup.findings.tables import other_rows
 from dedup.model.documents import Document
 from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask, Job
-from dedup.text.marks import EMPTY_CELL, NOTES_HEADING, STRUCK, split_notes
-from dedup.text.words import sentence_per_line, shorten, word_count
+from dedup.text.marks import EMPTY_CELL, split_notes
+from dedup.text.words import sentence_per_line, shorten
 
 EXAMPLES = 3
 _OWN_SENTENCE_WORDS = 3  # anything shorter is a changed word, such as a table cell
 _MOVED_LENGTH = 40  # characters; two short cells that swap places are a change, not a move
 _END_SENTENCES = 6
-_STRUCK_TEXT = re.compile(rf"{STRUCK}[^~\n]+{STRUCK}")
 
 
 class _Side(NamedTuple):
@@ -47,7 +48,8 @@ def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     if not printout and (rows := other_rows(a, b)):
         return rows
     found = FoundEdits(defaultdict(list), set(), [])
-    in_a, in_b = _sentences(a, b), _sentences(b, a)
+    text_a, text_b = split_beside(a, b), split_beside(b, a)
+    in_a, in_b = text_a.sentences, text_b.sentences
     changed = [
         span
         for span in align(in_a, in_b)
@@ -57,9 +59,9 @@ def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     a_ranges = [range(span.a_start, span.a_end) for span in changed]
     b_ranges = [range(span.b_start, span.b_end) for span in changed]
     moved = _long_sentences(in_a, a_ranges) & _long_sentences(in_b, b_ranges)
-    of_a, of_b = (numbering_of(sentences if changed else ()) for sentences in (in_a, in_b))
+    of_a, of_b = (text.numbering if changed else numbering_of(()) for text in (text_a, text_b))
     a_numbering, b_numbering = of_a.beside(of_b, bool(moved)), of_b.beside(of_a, bool(moved))
-    old, new = _sides(in_a, a_ranges, moved, a_numbering, a), _sides(in_b, b_ranges, moved, b_numbering, b)
+    old, new = _sides(text_a, a_ranges, moved, a_numbering), _sides(text_b, b_ranges, moved, b_numbering)
     if printout and printout.is_second:
         old, new = _without_layout(old, new, a, b, printout, found)
     elif printout:
@@ -76,7 +78,7 @@ def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
         **dict.fromkeys(found.flags, True),  # type: ignore[arg-type]
         moved=moved.total(),
         renumbered=renumbered,
-        number_share=min(numbers / max(word_count(a), word_count(b), 1), 1.0) if numbers else 0.0,
+        number_share=min(numbers / max(text_a.word_count, text_b.word_count, 1), 1.0) if numbers else 0.0,
     )
 
 
@@ -85,17 +87,6 @@ DIFFERENCE = CachedTask("difference", difference, Difference, version=2, with_no
 
 def difference_job(texts: tuple[int, int], a: Document, b: Document) -> Job:
     return Job(texts, (printout_of(a, b),))
-
-
-def _sentences(text: str, other: str) -> list[str]:
-    """Split a text into sentences, without what the other text's format may be unable to show."""
-    if NOTES_HEADING not in other:
-        text = split_notes(text)[0]
-    if EMPTY_CELL not in other:
-        text = text.replace(EMPTY_CELL, "")
-    if STRUCK in text:
-        text = _STRUCK_TEXT.sub(lambda it: sentence_per_line(it[0]).replace("\n", f"{STRUCK}\n{STRUCK}"), text)
-    return sentence_per_line(text).split("\n")
 
 
 def _edits(field: str, edits: list[tuple[str, str]], places: list[ChangedPlace]) -> Edits:
@@ -109,11 +100,9 @@ def _long_sentences(sentences: list[str], ranges: list[range]) -> Counter[str]:
     return Counter(sentences[at] for stretch in ranges for at in stretch if len(sentences[at]) >= _MOVED_LENGTH)
 
 
-def _sides(
-    sentences: list[str], ranges: list[range], moved: Counter[str], numbering: Numbering, text: str
-) -> list[_Side]:
+def _sides(text: SplitText, ranges: list[range], moved: Counter[str], numbering: Numbering) -> list[_Side]:
     """Split each changed stretch into words, without its moved sentences."""
-    still_to_skip, mark = moved.copy(), decimal_mark(text)
+    sentences, still_to_skip = text.sentences, moved.copy()
     sides = []
     for stretch in ranges:
         kept = []
@@ -122,7 +111,7 @@ def _sides(
                 still_to_skip[sentences[at]] -= 1
             else:
                 kept.append(at)
-        words = words_of([sentences[at] for at in kept], mark)
+        words = words_of([sentences[at] for at in kept], text.decimal_mark)
         if numbering.notes or any(at in numbering.labels or at in numbering.pages for at in kept):
             words.numbering[:] = map(numbering.covers, [kept[at] for at in words.sentences], words.found)
         labels = [labels_in(sentences[at], min(at, len(sentences) - 1 - at) < _END_SENTENCES) for at in kept]
@@ -201,22 +190,22 @@ def _without_labels(side: _Side) -> _Side:
 
 def _own_sentences(words: Words, equal: list[range]) -> set[int]:
     """Find the sentences that the other text has next to nothing of. A lone "the" in common does not count."""
-    lengths = Counter(
-        sentence for sentence, is_label in zip(words.sentences, words.numbering, strict=True) if not is_label
-    )
+    if len(words.keys) < _OWN_SENTENCE_WORDS:
+        return set()
+    lengths = Counter(compress(words.sentences, map(not_, words.numbering)))
     runs = [[at for at in stretch if not words.numbering[at]] for stretch in equal] if any(words.numbering) else equal
-    shared = Counter(words.sentences[at] for run in runs if len(run) > 1 for at in run)
-    alone = Counter(words.sentences[run[0]] for run in runs if len(run) == 1)
+    shared = dict.fromkeys(lengths, 0)  # weighted, to be set against its length
+    for run in runs:
+        for at in run:
+            shared[words.sentences[at]] += 4 if len(run) > 1 else 3
     return {
-        sentence
-        for sentence, length in lengths.items()
-        if length >= _OWN_SENTENCE_WORDS and 4 * shared[sentence] + 3 * alone[sentence] < length
+        sentence for sentence, length in lengths.items() if length >= _OWN_SENTENCE_WORDS and shared[sentence] < length
     }
 
 
 def _facts(words: Words, sentences: set[int]) -> defaultdict[WordRole, Counter[str]]:
     facts: defaultdict[WordRole, Counter[str]] = defaultdict(Counter)
-    for at, sentence in enumerate(words.sentences):
+    for at, sentence in enumerate(words.sentences if sentences else ()):
         if (
             sentence in sentences
             and not words.numbering[at]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Collection
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
@@ -52,6 +52,7 @@ _PIECE = re.compile(
     # Punctuation that serves as a sign: minus, times, feet, inches and "not equal".
     rf"""|(?<![^\s(])[-–](?= ?{CURRENCY} ?\d)|(?<=\d)\*(?=\d)|(?<=\d )\*(?= \d)|(?<=\d)['"’”](?!\w)|!(?==)"""
 )
+_LONGEST_KEPT = 300  # characters of a sentence whose words are cached
 _STRUCK_KEY = "\u0336"  # begins the key of a struck-out word
 _DECIMAL_COMMA = re.compile(r",(?<=\d,)\d\d?(?![\d,])")
 _GROUPING_POINT = re.compile(r"\.(?<=\d\.)\d{3}(?:,\d|\.\d{3}(?![\d.]))")
@@ -86,7 +87,9 @@ class Words(NamedTuple):
             return WordRole.NAME
         return WordRole.OTHER
 
-    def without(self, unwanted: Container[int]) -> "Words":
+    def without(self, unwanted: Collection[int]) -> "Words":
+        if not unwanted:
+            return self
         kept = [at for at in range(len(self.keys)) if at not in unwanted]
         return self if len(kept) == len(self.keys) else Words(*([column[at] for at in kept] for column in self))  # type: ignore[arg-type]
 
@@ -94,17 +97,24 @@ class Words(NamedTuple):
 def words_of(sentences: list[str], decimal_mark: str) -> Words:
     words = Words([], [], [], [])
     for number, sentence in enumerate(sentences):
-        found = list(_PIECE.finditer(sentence))
-        keys = [_key(word[0], decimal_mark) for word in found]
-        if _DIGIT.search(sentence):
-            _mark_units_and_powers(found, keys)
-        if STRUCK in sentence:
-            found, keys = _mark_struck(found, keys)
+        found, keys = (_split_recently if len(sentence) <= _LONGEST_KEPT else _split)(sentence, decimal_mark)
         words.found.extend(found)
         words.keys.extend(keys)
         words.sentences.extend([number] * len(found))
     words.numbering.extend([False] * len(words.keys))
     return words
+
+
+def _split(sentence: str, decimal_mark: str) -> tuple[list[re.Match[str]], list[str]]:
+    found = list(_PIECE.finditer(sentence))
+    keys = [_key(word[0], decimal_mark) for word in found]
+    if _DIGIT.search(sentence):
+        _mark_units_and_powers(found, keys)
+    return _mark_struck(found, keys) if STRUCK in sentence else (found, keys)
+
+
+# A sentence in which a text differs from one of its versions mostly sets it apart from the others too.
+_split_recently = lru_cache(maxsize=2_048)(_split)
 
 
 def _mark_units_and_powers(found: list[re.Match[str]], keys: list[str]) -> None:

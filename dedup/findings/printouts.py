@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dedup.extract.formats import Editability, format_named
 from dedup.findings.facts import Words
 from dedup.model.documents import Document, Traits
-from dedup.text.word_sets import unpacked_words, word_hashes
+from dedup.text.word_sets import each_word_hash, unpacked_words, word_hashes
 
 
 class Printout(NamedTuple):
@@ -36,8 +36,11 @@ def without_margins(stretches: list[Words], beside_other: bytes, other_text: str
     in_other = "".join(other_text.split())
 
     def is_margin(sentence: str) -> bool:
-        hashes = word_hashes(sentence)
-        return len(hashes) > 1 and hashes <= known and "".join(sentence.split()) not in in_other
+        return (
+            known.issuperset(each_word_hash(sentence))
+            and len(word_hashes(sentence)) > 1
+            and "".join(sentence.split()) not in in_other
+        )
 
     def margin_words(words: Words) -> set[int]:
         sentences = (list(own) for _, own in groupby(range(len(words.keys)), words.sentences.__getitem__))

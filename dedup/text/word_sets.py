@@ -1,7 +1,7 @@
 """A few words as short hashes, which say whether a word is among them and cannot be read back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from dedup.text.folding import IDEOGRAPHS, fold
@@ -16,8 +16,12 @@ def short_hash(word: str) -> bytes:
     return crc32(word.encode()).to_bytes(4)[:_HASH_BYTES]
 
 
+def each_word_hash(text: str) -> Iterator[bytes]:
+    return (short_hash(word[0]) for word in _WORD.finditer(fold(text)))
+
+
 def word_hashes(text: str) -> set[bytes]:
-    return set(map(short_hash, _WORD.findall(fold(text))))
+    return set(each_word_hash(text))
 
 
 def packed_words(texts: Iterable[str]) -> bytes:
