@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from dedup.app.runs import Run, runs_of, struck_spans
 from dedup.findings.word_diff import Stretch, stretches
 
 PAGE_CHARACTERS = 80_000
@@ -13,17 +14,18 @@ _LINE = 700  # characters after which a paragraph is cut, so that both sides sta
 _FOLDED_FROM = {"equal": 2, "one-sided": 6}  # lines, beside one line of context at each end
 _PARAGRAPHS = re.compile(r"[^\n]*\n\s*")
 _SHORT_PARTS = re.compile(rf"(?s).{{1,{_LINE}}}\Z|.{{1,{_LINE}}}(?:[.!?]\s+|[。！？])|.{{1,{_LINE}}}\s+|.{{1,{_LINE}}}")
-_NUMBER = re.compile(r"(\d+(?:[.,:]\d+)*)")
 
 
 class Piece(NamedTuple):
     text: str
     changed: bool
+    offset: int  # in its text
+    struck: Sequence[tuple[int, int]]  # the struck-out passages of that text
 
     @property
-    def words_and_numbers(self) -> list[str]:
-        """The text split into words and numbers in turn, without the white space at the end."""
-        return _NUMBER.split(self.text.rstrip())
+    def runs(self) -> list[Run]:
+        """The text as it is shown, without the white space at the end."""
+        return list(runs_of(self.text.rstrip(), self.offset, self.struck))
 
 
 class DiffLine(NamedTuple):
@@ -74,14 +76,17 @@ def side_by_side(a: str, b: str, start: int = 0, unfolded: bool = False) -> Side
 def diff_lines(a: str, b: str) -> list[DiffLine]:
     """Align two texts as lines. The pieces of each side join back to its text."""
     lines = [DiffLine([], [])]
+    a, b = a.lstrip(), b.lstrip()  # as the stretches are, so that offsets hold
+    offsets, struck = [0, 0], (struck_spans(a), struck_spans(b))
     for stretch in stretches(a, b):
         parts = _equal_parts(stretch) if stretch.equal else _changed_parts(stretch)
         for number, texts in enumerate(parts):
             if number or lines[-1].size > 2 * _LINE or _is_ended(lines[-1]):
                 lines.append(DiffLine([], []))
-            for side, text in zip(lines[-1], texts, strict=True):
+            for side, text in enumerate(texts):
                 if text:
-                    side.append(Piece(text, not stretch.equal))
+                    lines[-1][side].append(Piece(text, not stretch.equal, offsets[side], struck[side]))
+                    offsets[side] += len(text)
     return [line for line in lines if line.size]
 
 

@@ -1,15 +1,13 @@
 """A text as sentences, and what is measured on all of it. The last few are kept, as one text is in many pairs."""
 
-import re
 from functools import cached_property, lru_cache
 
 from dedup.findings.facts import decimal_mark
 from dedup.findings.numbering import Numbering, numbering_of
-from dedup.text.marks import EMPTY_CELL, NOTES_HEADING, STRUCK, split_notes
+from dedup.text.marks import EMPTY_CELL, NOTES_HEADING, STRUCK, STRUCK_TEXT, split_notes
 from dedup.text.words import sentence_per_line, word_count
 
 _LONGEST_KEPT = 300_000  # characters
-_STRUCK_TEXT = re.compile(rf"{STRUCK}[^~\n]+{STRUCK}")
 
 
 class SplitText:
@@ -22,7 +20,7 @@ class SplitText:
         if drops_empty_cells:
             text = text.replace(EMPTY_CELL, "")
         if STRUCK in text:
-            text = _STRUCK_TEXT.sub(lambda it: sentence_per_line(it[0]).replace("\n", f"{STRUCK}\n{STRUCK}"), text)
+            text = STRUCK_TEXT.sub(lambda it: sentence_per_line(it[0]).replace("\n", f"{STRUCK}\n{STRUCK}"), text)
         self.sentences = sentence_per_line(text).split("\n")
 
     @cached_property

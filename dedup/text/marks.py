@@ -9,6 +9,7 @@ from dedup.text.words import word_count
 TICKED, UNTICKED = "☒", "☐"  # for boxes and radio buttons of any look
 EMPTY_CELL = "¦"
 STRUCK = "~~"  # stands on both sides of struck-out text
+STRUCK_TEXT = re.compile(rf"{STRUCK}[^~\n]+{STRUCK}")
 NOTES_HEADING = "[Speaker notes]"
 HIDDEN_SLIDE = "[Hidden slide]"  # leads such a slide's text, which stands among the notes
 

@@ -1,5 +1,8 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from jinja2 import Environment, PackageLoader
 
 from dedup.app.comparison import PAGE_CHARACTERS, diff_lines, side_by_side
 from tests.sources.web.server import prose
@@ -43,3 +46,24 @@ def test_many_changes_come_in_parts_that_leave_nothing_out():
         assert sum(block.lines[0].size for block in comparison.blocks) < PAGE_CHARACTERS + 5_000
         start, seen = comparison.rest, seen + changed(comparison, "b")
     assert seen == [str(line + 1_000) for line in range(300)]
+
+
+def shown(a, b):
+    """Render two texts, and return each side's HTML."""
+    jinja = Environment(loader=PackageLoader("dedup.app"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    side = jinja.get_template("comparison.html").make_module({"comparison": None}).side
+    return ["".join(side(line[at], "ins", "+", "") for line in diff_lines(a, b)) for at in (0, 1)]
+
+
+def test_marks_are_drawn_and_text_stays_escaped():
+    left, right = shown("Pay <i> 30 euros now.\nBolts ¦ 5", "Pay ~~<i> 45 euros~~ now.\nBolts ¦ 5")
+    assert "".join(re.findall("<s>(.*?)</s>", right)) == "&lt;i&gt;<b>45</b>euros"
+    assert "<s>" not in left and 'Bolts <span class="empty-cell"' in left
+    assert not re.search("~|¦|<i>|<ins></ins>", left + right)
+
+
+def test_a_struck_passage_goes_on_over_lines_and_a_lone_mark_is_text():
+    passage = prose("struck", 400)
+    right = shown("Start.", f"Start.\n~~{passage}~~\nAbout ~~5 left.")[1]
+    assert " ".join(re.findall("<s>(.*?)</s>", right)).split() == passage.split()
+    assert "About ~~" in right
