@@ -17,7 +17,7 @@ T = TypeVar("T", bound=Struct)
 
 # For each record: the fields that anyone may see, and those shown only if its documents may be quoted.
 FIELDS: dict[type, tuple[str, str]] = {
-    findings.Findings: ("ranks last_group groups folders linked_from", ""),
+    findings.Findings: ("ranks last_group groups folders linked_from shortcuts_to", ""),
     findings.Scan: ("started version scale duplicate similar previous unread faults notices", ""),
     documents.Fault: ("place reason", ""),
     documents.Document: (

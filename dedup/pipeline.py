@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from dedup.actions.own_shortcuts import without_own
 from dedup.analysis.history import earlier_findings, incumbents_of
 from dedup.analysis.run import group_matches, mark_too_short, match_documents, with_changes
 from dedup.commands.report import WrittenOutputs, write_outputs, write_summary
@@ -94,7 +95,7 @@ def _scan(
                 notices += kept_restriction_notices(settings) + unknown_place_notices(index, request.deleted)
                 skip = [*own_files(settings), *map(str, known_workbooks.watched_paths(index, settings))]
                 listed = list_sources(index, settings, request, skip, progress)
-                run.links, run.faults = listed.links, listed.faults
+                run.links, run.shortcuts, run.faults = listed.links, listed.shortcuts, listed.faults
                 check_folders(index, settings, run, listed.paths, is_plain_folder)  # before hours of reading
                 found = read_sources(index, runner, listed, settings, request, progress)
                 del listed  # over 100 MB for a million files
@@ -133,6 +134,7 @@ def _analyse(
             derived.forget_all(index)
         earlier = earlier_findings(index, scope_of(settings))
         ledger = record_renamed_merges(index, read_ledger(index), earlier, documents)
+        run.shortcuts = without_own(run.shortcuts, ledger.carried_out())
         audit = SiteAudit(found.pages, settings.web)
         preferences = Preferences(
             master=master_folders(settings, run),

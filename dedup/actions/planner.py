@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from dedup.actions.checks import REVIEW_AGAIN, FileChecker
 from dedup.actions.file_moves import exists
+from dedup.actions.link_rules import link_breaking_moves
 from dedup.actions.move_rules import MoveRules, blocked_moves
+from dedup.actions.own_shortcuts import SEE_ALSO, SHORTCUT_ENDING
 from dedup.actions.plan import DecidedPair, HeldBack, Merge, Move, Plan, RefusedError, RequiredFile, SeeAlso, Shortcut
 from dedup.actions.steps import reason_for
 from dedup.actions.targets import DRAFTS, TargetNames, check_root, draft_name, safe_name
@@ -132,6 +134,10 @@ class _Planner:
                     self.plan.moves.append(self._move(decided, required_files))
                 else:
                     self.plan.to_do.append(decided)
+        moves = self.plan.moves
+        breaking = link_breaking_moves(moves, self._scans, self._index, self._ledger, self._policy)
+        self.plan.held += [HeldBack(moves[at].decided.copy.name, reason) for at, reason in breaking.items()]
+        self.plan.moves = [move for at, move in enumerate(moves) if at not in breaking]
 
     def _move(self, decided: DecidedPair, required_files: list[RequiredFile]) -> Move:
         decision, copy, keeper = decided
@@ -162,7 +168,7 @@ class _Planner:
         for here, there in ((decided.copy, decided.keeper), (decided.keeper, decided.copy)):
             folder = os.path.dirname(here.name)
             if here.is_loose_file and folder != os.path.dirname(there.name):
-                stem = os.path.join(folder, f"See also {safe_name(short_name(there))}")
+                stem = os.path.join(folder, SEE_ALSO + safe_name(short_name(there)))
                 shortcuts.append(self._shortcut(here, stem, there))
         if any(shortcuts):
             self.plan.variants.append(SeeAlso(decided, list(filter(None, shortcuts))))
@@ -178,4 +184,4 @@ class _Planner:
         """Plan a shortcut to the target, or return None if it would give away a name from a restricted folder."""
         if not self._policy.may_name(target, beside):
             return None
-        return Shortcut(self._targets.free_name(stem, ".url"), self._view.address(target.link or target.path))
+        return Shortcut(self._targets.free_name(stem, SHORTCUT_ENDING), self._view.address(target.link or target.path))

@@ -14,7 +14,7 @@ from dedup.findings.changes import with_changes_since
 from dedup.findings.differences import DIFFERENCE, difference_job
 from dedup.findings.keepers import Preferences, keeper_order, keeper_ranks
 from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, put_keeper_first
-from dedup.findings.references import linked_from
+from dedup.findings.references import find_links
 from dedup.index import Index
 from dedup.index.texts import text_of, verify
 from dedup.match.methods import Method
@@ -88,7 +88,7 @@ def group_matches(
     ranks = keeper_ranks(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
     put_keeper_first(matched.pairs, keeper_order(documents, ranks))
     findings = Findings(scan, documents, matched.pairs, ranks, passages=matched.passages)
-    findings.linked_from = linked_from(documents, scan)
+    findings.linked_from, findings.shortcuts_to = find_links(documents, scan, earlier)
     findings.suspended_groups = suspended_groups(earlier, documents)
     return arrange(findings, earlier)
 

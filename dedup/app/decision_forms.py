@@ -11,6 +11,7 @@ from dedup.app import selection
 from dedup.app.context import ORIGIN, PageContext, see_other
 from dedup.findings.descriptions import counted
 from dedup.model.decisions import Choice
+from dedup.report.linked_from import link_marks
 from dedup.report.view import short_name
 from dedup.review import undo_history
 from dedup.review.audit_trail import record
@@ -31,6 +32,7 @@ def decide(context: PageContext, handle: str) -> Response:
     # Choosing what is already in force must not take the decision, and with it the approval, from its author.
     keeps_author = agrees and current and current.reviewer
     edit = Edit(seen, note=typed_note()) if keeps_author else Edit(seen, choice, context.name, note=typed_note())
+    edit = replace(edit, links=link_marks(context.worklist.links(at)))
     name = short_name(context.worklist.sides(at)[0])
     if not commit(context, [edit], f"{choice}: {name}" if choice else f"Decision cleared: {name}"):
         return see_other(context.row_link(at))
@@ -43,8 +45,9 @@ def decide(context: PageContext, handle: str) -> Response:
 
 @routes.post("/review/<handle>/note")
 def note(context: PageContext, handle: str) -> Response:
-    _, seen = row_as_seen(context, handle)
-    commit(context, [Edit(seen, note=typed_note())], "Note saved.", undoable=False)
+    at, seen = row_as_seen(context, handle)
+    edit = Edit(seen, note=typed_note(), links=link_marks(context.worklist.links(at)))
+    commit(context, [edit], "Note saved.", undoable=False)
     return see_other(context.row_link(_row_of(context, seen)))
 
 

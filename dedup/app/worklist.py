@@ -14,9 +14,10 @@ from dedup.model.arrays import Flags
 from dedup.model.decisions import VERDICTS, ActionProgress, Decision, Reviewed, RowStatus, same_person
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
+from dedup.report.linked_from import InboundLink, inbound_links, link_marks
 from dedup.review.edits import SeenRow
 from dedup.review.ledger import Ledger, pair_of
-from dedup.review.redaction import DecisionRedactor, explain_restricted_keeper
+from dedup.review.redaction import DecisionRedactor, explain_restricted_keeper, flag_unseen_links
 from dedup.visibility import Audience, Policy, Visible
 
 
@@ -66,8 +67,13 @@ class Worklist:
         return handle_of(self.sides(at)[0].name)
 
     def stamp(self, at: int) -> str:
-        """Return a hash of the row's documents and bytes, which tells whether a page showed what is there now."""
-        return handle_of(repr([(side.id, side.guesses, side.digest, side.content) for side in self.sides(at)]))
+        """Return a hash of the row's documents, bytes and links, which tells whether a page showed what is there."""
+        sides = [(side.id, side.guesses, side.digest, side.content) for side in self.sides(at)]
+        return handle_of(repr([*sides, *link_marks(self.links(at))]))
+
+    def links(self, at: int) -> list[InboundLink]:
+        """Return what points to the copy."""
+        return inbound_links(self.findings, self.rows[at].document)
 
     def seen(self, at: int, revision: int | None = None) -> SeenRow:
         latest = self.rows[at].status.revision
@@ -76,9 +82,9 @@ class Worklist:
 
     def status(self, at: int, ledger: Ledger, reader: str = "") -> RowStatus:
         copy, other = self.sides(at)
-        return explain_restricted_keeper(
-            self._policy, self.redactor.status(ledger, copy, other, reader), ledger, copy, other
-        )
+        status = self.redactor.status(ledger, copy, other, reader)
+        status = explain_restricted_keeper(self._policy, status, ledger, copy, other)
+        return flag_unseen_links(status, ledger, self.findings, self.rows[at])
 
     def may_approve(self, at: int, name: str) -> bool:
         decision = self.rows[at].status.decision

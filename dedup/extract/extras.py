@@ -4,10 +4,12 @@ A reader adds everything that is not in the text, except what is known to be har
 when the file is saved again: a picture's checksum and not its name, a chart's figures and not its XML.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Any, Literal, Self, get_args
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
 import xxhash
 
@@ -21,6 +23,7 @@ ExtraKind = Literal[
     "sheet_names",
 ]  # fmt: skip
 EXTRA_KINDS: tuple[ExtraKind, ...] = get_args(ExtraKind)
+_NOT_RELATIVE = re.compile(r"[/\\#]|[a-zA-Z][\w+.-]*:|$")
 _NOT_SHOWN = ("mailto:", "https://", "http://", "www.")  # programs add these to an address that was typed
 
 
@@ -45,6 +48,10 @@ class Extras:
     def refer_to(self, targets: Iterable[str]) -> None:
         """Note what the document points to, as it is written. This tells who needs a file, and is never compared."""
         self._targets.update(targets)
+
+    def start_references_at(self, base: str) -> None:
+        """Make the relative references start at a folder's path or address, and not where the document lies."""
+        self._targets = {_from_base(base, target.strip()) for target in self._targets}
 
     def add_link(self, target: str, label: str = "", written: str | None = None) -> None:
         """Add a link's target, unless it leads to a place in the document itself, or its label spells it out.
@@ -87,6 +94,13 @@ def bare_address(target: str) -> str:
     for start in _NOT_SHOWN:
         address = address.removeprefix(start)
     return address.rstrip("/")
+
+
+def _from_base(base: str, target: str) -> str:
+    if "://" in base and not target.startswith("#"):
+        with suppress(ValueError):
+            return urljoin(base, target)
+    return target if _NOT_RELATIVE.match(target) else base[: base.rfind("/") + 1] + target
 
 
 def _digest(values: set[str]) -> str:

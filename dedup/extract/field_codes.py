@@ -13,6 +13,9 @@ _HARMLESS = re.compile(
 )
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(0x[0-9a-f]{1,4}|\d{1,5})(?:.*?\\f\s*"([^"]*)")?', re.IGNORECASE)
 _LINK = re.compile(r'HYPERLINK\s+(?:"([^"]*)"|([^\\\s]\S*))', re.IGNORECASE)
+_INCLUDED = re.compile(
+    r'(?:INCLUDE\w*|IMPORT|RD|(?:LINK|DDE\w*)\s+\S+)(?:\s+\\\w)*\s+(?:"([^"]*)"|(\S+))', re.IGNORECASE
+)
 
 
 def add_field_codes(codes: Iterable[str], extras: Extras) -> list[str]:
@@ -20,6 +23,7 @@ def add_field_codes(codes: Iterable[str], extras: Extras) -> list[str]:
     codes = [code.strip() for code in codes]
     extras.add("formulas", (" ".join(code.split()) for code in codes if code.startswith("=")))
     extras.add("other", ("".join(code.split()) for code in codes if not (_HARMLESS.match(code) or code[:1] == "=")))
+    extras.refer_to(file[1] or file[2] or "" for file in map(_INCLUDED.match, codes) if file)
     return list(filter(None, map(target_of, codes)))
 
 

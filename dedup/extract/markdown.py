@@ -24,6 +24,8 @@ _TASK_BOX = re.compile(r"^([ \t>]*(?:[-*+]|\d+[.)]) +)\[([ xX])\] ", re.MULTILIN
 _STRUCK_TAG = re.compile("</?s>")
 _FOOTNOTE_MARK = re.compile(r"\[\^([\w-]{1,40})\]")
 _FOOTNOTE = re.compile(rf"^{_FOOTNOTE_MARK.pattern}:", re.MULTILINE)
+_WIKI_LINK = re.compile(r"\[\[([^\[\]\n]+)]]")
+_FILE_LINK = re.compile(r"(?:]\(|]: *|<)(file:[^\s<>)]+)", re.IGNORECASE)  # the renderer leaves these as text
 # Marks that are rare in plain text. Lists and underlined headings are common there, so they prove nothing.
 # Looking for a mark's characters first spares most texts the slow patterns.
 _MARKS = [
@@ -62,6 +64,9 @@ def markdown_text(source: str, extras: Extras) -> str:
     from dedup.extract.html.tags import escape_unknown_tags
 
     source = _FRONT_MATTER.sub("", _unix_lines(source)).replace("\0", "")  # which would be rendered as U+FFFD
+    # Some programs put a wiki link's label first, and others last.
+    extras.refer_to(f"[[{name}]]" for link in _WIKI_LINK.findall(source) for name in link.split("|"))
+    extras.refer_to(_FILE_LINK.findall(source) if "file:" in source else ())
     defined = set(_FOOTNOTE.findall(source))
     used = dict.fromkeys(name for name in _FOOTNOTE_MARK.findall(_FOOTNOTE.sub("", source)) if name in defined)
     marks = {name: raised(str(number)) for number, name in enumerate(used, 1)}

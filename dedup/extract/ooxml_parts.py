@@ -39,7 +39,7 @@ def extras_of_parts(package: Package, text: str, read: Collection[str] = ()) -> 
     targets: list[str] = []
     for name in package.files():
         if name.endswith(".rels"):
-            targets += _outside_targets(package, name)
+            targets += _outside_targets(package, name, extras)
         elif name not in elsewhere:
             known = _KIND.fullmatch(name)
             _add_part(package, name, str(known.lastgroup) if known else "other", extras)
@@ -75,8 +75,10 @@ def _letters(element: xml.Element) -> str:
     return "".join("".join(element.itertext("{*}t", "{*}text", with_tail=False)).split())
 
 
-def _outside_targets(package: Package, listing: str) -> list[str]:
+def _outside_targets(package: Package, listing: str, extras: Extras) -> list[str]:
+    """Return the targets that are compared. A template is only noted as needed."""
     if b"External" not in (data := package.read(listing)):
         return []
-    links = xml.parse_optional(data).iterfind("{*}Relationship[@TargetMode='External']")
+    links = xml.parse_optional(data).findall("{*}Relationship[@TargetMode='External']")
+    extras.refer_to(link.get("Target", "") for link in links)
     return [link.get("Target", "") for link in links if not link.get("Type", "").endswith("/attachedTemplate")]

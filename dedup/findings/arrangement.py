@@ -71,6 +71,11 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
             for at, sources in findings.linked_from.items()
             if at in moved
         },
+        shortcuts_to={
+            moved[at]: [name for name in names if not is_hidden(name)]
+            for at, names in findings.shortcuts_to.items()
+            if at in moved
+        },
     )
     return arrange(narrowed, findings)
 

@@ -17,6 +17,9 @@ def team_part(findings: Findings, folder: str | None, top: int | None) -> Findin
         first = set(list(dict.fromkeys(row.group or -1 - row.document for row in rows))[:top])
         rows = [row for row in rows if (row.group or -1 - row.document) in first]
     names = {documents[position].name for row in rows for position in (row.document, row.other)}
+    for row in rows:  # a reviewer must see what links to a file, wherever that lies
+        names.update(documents[at].name for at in findings.linked_from.get(row.document, ()))
+        names.update(findings.shortcuts_to.get(row.document, ()))
     whole = (folder,) if folder and top is None else ()
     narrowed = subset(findings, lambda document: document.name in names or within(document.name, whole))
     # The rows stay as they were, so that a team sees the same keepers and advice as everyone else.

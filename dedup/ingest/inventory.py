@@ -61,8 +61,8 @@ def take_inventory(
     kept = [known.pop(path) for path in list(known) if out_of_reach and within(path, out_of_reach)]
     unchanged += [(file.entry, file.extraction) for file in kept]
     notices = [f"{len(kept):,} files out of reach are shown as the last scan saw them."] if kept else []
-    links = _links_within(index, out_of_reach) | listing.links
-    listing = listing._replace(faults=faults, links=links, notices=notices + listing.notices)
+    listing = _with_earlier_links(index, listing, out_of_reach)
+    listing = listing._replace(faults=faults, notices=notices + listing.notices)
 
     scope = scope_of(settings)
     elsewhere = [root for scan in scans.every(index) if scan.scope != scope for root in scan.scope.sources]
@@ -124,10 +124,12 @@ def _faults_to_report(
     return faults
 
 
-def _links_within(index: Index, places: Sequence[str]) -> dict[str, str]:
-    """Return the links that earlier scans met inside these places."""
-    stored = (scans.scan_of(index, earlier.scope) for earlier in reversed(scans.every(index) if places else ()))
-    return {link: real for scan in stored if scan for link, real in scan.links.items() if within(link, places)}
+def _with_earlier_links(index: Index, listing: Listing, places: Sequence[str]) -> Listing:
+    """Add the symbolic links and shortcuts that earlier scans met inside these places."""
+    stored = [scans.scan_of(index, earlier.scope) for earlier in reversed(scans.every(index) if places else ())]
+    links = {link: real for scan in stored if scan for link, real in scan.links.items() if within(link, places)}
+    shortcuts = {path: to for scan in stored if scan for path, to in scan.shortcuts.items() if within(path, places)}
+    return listing._replace(links=links | listing.links, shortcuts=shortcuts | listing.shortcuts)
 
 
 def _exists(source: Source, entry: Entry) -> bool:

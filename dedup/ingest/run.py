@@ -48,6 +48,10 @@ class Listed(NamedTuple):
     def links(self) -> dict[str, str]:
         return {link: target for inventory in self.inventories for link, target in inventory.listing.links.items()}
 
+    @property
+    def shortcuts(self) -> dict[str, list[str]]:
+        return {path: to for inventory in self.inventories for path, to in inventory.listing.shortcuts.items()}
+
 
 class IngestResult(Struct):
     documents: list[Document] = []  # by name

@@ -80,6 +80,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     problem: str = ""  # set on an entry that is shown but not in force: a conflict or an unknown value
     number: int = 0  # its place in the trail, given by the index
     seen: int = 0  # the revision that its author was shown; this entry resolves the problems up to that one
+    links_shown: tuple[str, ...] = ()  # for a move: the marks of the links to the copy that its reviewer knew of
 
     @property
     def content_pairs(self) -> set[frozenset[str]]:

@@ -227,6 +227,7 @@ class Scan(Struct):
     faults: list[Fault] = []
     notices: list[str] = []  # hold no document or folder names, so they can be published
     links: dict[str, str] = {}  # the symbolic links that it met, with their targets
+    shortcuts: dict[str, list[str]] = {}  # each with the ways in which it names its target
     is_lost: bool = False  # its findings went with damage to the index, and only this record is left
     former_secrets: list[str] = []  # names of restricted documents that are gone
 
@@ -247,5 +248,5 @@ class Findings(Struct):
     suspended_groups: list[list[int]] = []  # by id and keeper first: those with documents left for the next scan
     passages: list[Passage] = []
     web: list[WebRow] = []
-    # The documents that point to each one. An empty list says that it is needed by something that is not shown.
-    linked_from: dict[int, list[int]] = {}
+    linked_from: dict[int, list[int]] = {}  # by target; empty if only shortcuts or hidden documents point to it
+    shortcuts_to: dict[int, list[str]] = {}  # by target: the paths of shortcuts and symbolic links

@@ -9,7 +9,7 @@ from dedup.findings.relations import closeness
 from dedup.model.documents import MEDIA_FORMATS, Document, Status
 from dedup.model.findings import Findings, Pair
 from dedup.model.relations import Relation, shown_score
-from dedup.report.linked_from import linking_names
+from dedup.report.linked_from import inbound_links
 from dedup.report.table import Column, Row, Style, Table
 from dedup.report.view import Report, View, short_name
 
@@ -63,7 +63,7 @@ def documents_table(report: Report) -> Table:
                 document.title,
                 document.detail,
                 document.digest,
-                "\n".join(linking_names(findings, position)),
+                "\n".join(link.name for link in inbound_links(findings, position)),
             )
 
     columns = [

@@ -7,7 +7,7 @@ from dedup.model.decisions import ActionProgress, RowStatus
 from dedup.model.findings import Findings, ReviewRow
 from dedup.model.relations import shown_score
 from dedup.report.document_tables import BAND, DOCUMENT, NAME, OPEN, SCORE
-from dedup.report.linked_from import linking_summary
+from dedup.report.linked_from import inbound_links, link_marks, links_summary
 from dedup.report.row_key import write_key
 from dedup.report.table import Column, Row, Style, Table
 from dedup.report.view import Report, View
@@ -59,6 +59,7 @@ def review_table(report: Report) -> Table:
 def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> Row:
     copy, keeper, pair = findings.documents[row.document], findings.documents[row.other], row.pair
     (name, link), inputs = view.located(copy), _input_cells(row.status)
+    links = inbound_links(findings, row.document)
     return (
         row.group or None,
         name,
@@ -73,12 +74,12 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         *inputs,
         _status_text(row.status),
         reason,
-        linking_summary(findings, row.document),
+        links_summary(links),
         copy.size,
         keeper.size,
         copy.name,
         keeper.name,
-        write_key(view.identity, copy, keeper, row.status.revision, name, inputs, view.published),
+        write_key(view.identity, copy, keeper, row.status.revision, name, inputs, view.published, link_marks(links)),
     )
 
 

@@ -1,5 +1,6 @@
 """The hidden cell that records what a Review row held when it was written, so that it is known after any sort."""
 
+import re
 from typing import NamedTuple
 from zlib import crc32
 
@@ -11,6 +12,8 @@ _SEPARATOR = ":"
 _SAME_AS_COPY = "="  # most rows are exact copies, so this halves the column
 _PUBLISHED = "+"
 _GUESSES = "."
+_LINK = "~"
+_AUDIENCE = re.compile(rf"{re.escape(_PUBLISHED)}(?={_SEPARATOR})|{_LINK}\w+")
 
 
 class RowKey(NamedTuple):
@@ -22,6 +25,7 @@ class RowKey(NamedTuple):
     label: str  # the checksum of the short name
     issued: tuple[str, ...]  # the checksums of the cells that reviewers fill in, as they were written
     published: bool = False  # it was issued in a workbook that shows nothing restricted
+    links: tuple[str, ...] = ()  # the marks of the links to the copy that the row showed
 
 
 def cell_checksum(text: str) -> str:
@@ -35,7 +39,14 @@ def cell_checksum(text: str) -> str:
 
 
 def write_key(
-    identity: str, copy: Document, keeper: Document, revision: int, label: str, issued: tuple[str, ...], published: bool
+    identity: str,
+    copy: Document,
+    keeper: Document,
+    revision: int,
+    label: str,
+    issued: tuple[str, ...],
+    published: bool,
+    links: tuple[str, ...] = (),
 ) -> str:
     fields = (
         identity + _PUBLISHED * published,
@@ -45,7 +56,7 @@ def write_key(
         _id_field(keeper),
         _SAME_AS_COPY if keeper.content == copy.content else keeper.content,
         _SAME_AS_COPY if keeper.digest == copy.digest else keeper.digest,
-        str(revision),
+        _LINK.join((str(revision), *links)),
         cell_checksum(copy.name + keeper.name),
         cell_checksum(label),
         *map(cell_checksum, issued),
@@ -63,12 +74,13 @@ def read_key(cell: str, copy_name: str, keeper_name: str) -> RowKey:
     other_digest = digest if other_digest == _SAME_AS_COPY else other_digest
     keeper = _parse_side(keeper_id, keeper_name, other_content, other_digest)
     identity, published = identity.removesuffix(_PUBLISHED), identity.endswith(_PUBLISHED)
-    return RowKey(identity, copy, keeper, int(revision), names, label, tuple(issued), published)
+    revision, *links = revision.split(_LINK)
+    return RowKey(identity, copy, keeper, int(revision), names, label, tuple(issued), published, tuple(links))
 
 
-def without_published_flag(cell: str) -> str:
-    """Drop the published flag, so that a row has the same key in the owner's workbook and in a published one."""
-    return cell.replace(_PUBLISHED + _SEPARATOR, _SEPARATOR, 1)
+def without_audience(cell: str) -> str:
+    """Drop the published flag and the links, so that a row has one key in the owner's workbook and a published one."""
+    return _AUDIENCE.sub("", cell)
 
 
 def _id_field(document: Document) -> str:

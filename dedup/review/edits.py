@@ -6,7 +6,17 @@ from typing import NamedTuple
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from dedup.model.decisions import VERDICTS, WITHHELD, ActionProgress, Choice, Decision, Reviewed, RowStatus, Writer
+from dedup.model.decisions import (
+    MOVES,
+    VERDICTS,
+    WITHHELD,
+    ActionProgress,
+    Choice,
+    Decision,
+    Reviewed,
+    RowStatus,
+    Writer,
+)
 from dedup.model.readings import is_edited
 from dedup.review.ledger import Ledger, pair_of
 
@@ -30,6 +40,7 @@ class Edit(Struct, frozen=True):
     problem: str = ""  # why it is only shown, and not put in force
     writer: Writer = Writer()
     unseen: frozenset[str] = frozenset()  # the lines of the row's note that were withheld from this person
+    links: tuple[str, ...] = ()  # the marks of the links to the copy that this person was shown
 
 
 def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
@@ -51,10 +62,16 @@ def entry_for(edit: Edit, ledger: Ledger) -> Decision | None:
     if current is None or edit.choice not in (UNSET, current.choice):
         choice = None if edit.choice is UNSET else edit.choice
         entry = Decision(copy, keeper, choice, edit.reviewer or "", edit.approver or "", note)
+        entry = _knowing_links(entry, edit)
         if not (choice or current or note != status.note or status.flag or edit.reviewer):
             return None
     else:
         entry = _amended(replace(current, note=note), edit, stale=newer is not None)
+        # Choosing it again confirms a move. So does a note or a reviewer's name on a row that showed that move.
+        if edit.choice is not UNSET or (
+            current is status.decision and not newer and (note != earlier or edit.reviewer)
+        ):
+            entry = _knowing_links(entry, edit)
         answers_flag = status.flag and revision >= status.revision
         if entry == current and not answers_flag:
             return None
@@ -81,6 +98,12 @@ def _amended(current: Decision, edit: Edit, stale: bool) -> Decision:
         if signed.approved or not edit.approver or not entry.approved:  # a void signature displaces no valid one
             entry = signed
     return entry
+
+
+def _knowing_links(entry: Decision, edit: Edit) -> Decision:
+    if entry.choice not in MOVES:
+        return entry
+    return replace(entry, links_shown=tuple(sorted({*entry.links_shown, *edit.links})))
 
 
 def _edited_note(edit: Edit, current: str, stale: bool) -> str:

@@ -99,6 +99,10 @@ class Ledger:
         """Return the merges that are done, oldest first. Each one's `result` names the merged file."""
         return sorted(self._merged.values(), key=_BY_NUMBER)
 
+    def carried_out(self) -> list[Decision]:
+        """Return every entry that records a finished action, even one that was undone or superseded since."""
+        return [entry for entry in self._trail if entry.progress is ActionProgress.DONE]
+
     def kept_both(self) -> set[frozenset[int]]:
         """Return the pairs of document ids that were last marked "Keep both", whatever has become of their texts."""
         return {frozenset((entry.copy.id, entry.keeper.id)) for entry in self._kept_both()}

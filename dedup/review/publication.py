@@ -9,6 +9,7 @@ from msgspec import Struct
 from dedup.files import file_stamp
 from dedup.index import Index, records
 from dedup.model.findings import Findings
+from dedup.report.linked_from import inbound_links, link_marks
 from dedup.report.output import writing
 from dedup.report.view import team_view
 from dedup.report.workbook import write_workbook
@@ -63,7 +64,7 @@ def _facts(findings: Findings, options: object) -> Iterator[object]:
     for row in sorted(findings.rows, key=lambda row: row.document):
         copy, other, status = documents[row.document], documents[row.other], row.status
         decided = status.decision.number if status.decision else 0
-        yield copy.guesses, other.guesses
+        yield copy.guesses, other.guesses, *link_marks(inbound_links(findings, row.document))
         yield copy.id, copy.digest, other.id, other.digest, row.advice.value, status.revision, decided
     yield from sorted((passage.text, len(passage.places)) for passage in findings.passages)
     for page in findings.web:

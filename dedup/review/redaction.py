@@ -6,13 +6,19 @@ from functools import cache
 from msgspec.structs import replace
 
 from dedup.allow_list import allowed
-from dedup.model.decisions import NO_DOCUMENT, WITHHELD, Decision, RowStatus, same_person
+from dedup.model.decisions import MOVES, NO_DOCUMENT, WITHHELD, ActionProgress, Decision, RowStatus, same_person
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, ReviewRow
+from dedup.report.linked_from import inbound_links, unseen_links
 from dedup.review.ledger import Ledger
 from dedup.review.notes import NoteRedactor, SecretNames
 from dedup.review.reopening import why_reopened
 from dedup.visibility import Policy, Visible
+
+_LINKED = (
+    "This was decided without seeing all that is under “Linked from”, and moving the file would break those links. "
+    "Change the decision, or add a note to confirm it."
+)
 
 
 def with_statuses(
@@ -24,8 +30,24 @@ def with_statuses(
     parts: tuple[list[ReviewRow], list[ReviewRow]] = ([], [])
     for row in findings.rows:
         status = status_of(ledger, findings.documents[row.document], findings.documents[row.other])
+        status = flag_unseen_links(status, ledger, findings, row)
         parts[status.settled].append(row if status == row.status else replace(row, status=status))
     return replace(findings, rows=parts[False] + parts[True])
+
+
+def flag_unseen_links(status: RowStatus, ledger: Ledger, findings: Findings, row: ReviewRow) -> RowStatus:
+    """Flag a pending move if these findings show a link to its file that its reviewer was not shown."""
+    if not (status.settled and row.document in findings.linked_from):
+        return status
+    copy = findings.documents[row.document]
+    move = ledger.status(copy, findings.documents[row.other]).decision
+    if not (move and move.choice in MOVES and move.progress is ActionProgress.PENDING and copy.is_loose_file):
+        return status
+    return (
+        replace(status, flag=_LINKED)
+        if unseen_links(inbound_links(findings, row.document), move.links_shown)
+        else status
+    )
 
 
 def explain_restricted_keeper(

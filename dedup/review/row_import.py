@@ -144,6 +144,7 @@ class RowImporter:
             changed[_NOTE] = row.cells[_NOTE]
         edit = _edit(SeenRow(key.copy, key.keeper, revision), row, changed, foreign)
         edit = replace(edit, writer=Writer(is_outsider=key.published), unseen=self._withheld_lines(key))
+        edit = replace(edit, links=key.links)
         if in_doubt and not edit.problem:
             edit = replace(edit, problem=_in_doubt(row))
         taken = self._record(edit, row, marks)

@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from dedup.report.document_tables import DOCUMENT, NAME
 from dedup.report.review import INPUTS, KEEPER, KEY, REVIEW_COLUMNS
-from dedup.report.row_key import RowKey, cell_checksum, read_key, without_published_flag
+from dedup.report.row_key import RowKey, cell_checksum, read_key, without_audience
 from dedup.report.sheets import REVIEW, SHEETS, SUMMARY
 from dedup.report.table import Column
 from dedup.text.dates import iso_time
@@ -87,7 +87,7 @@ def _typed_rows(sheet: str, headings: list[str], lines: _Lines, extras: set[str]
         if any(line[at] != "" for at in added):
             extras.add("an added column")
         key = _key(code or "", copy or "", keeper or "", label)
-        yield TypedRow(f"{sheet} row {number}", without_published_flag(code or ""), key, tuple(cells))
+        yield TypedRow(f"{sheet} row {number}", without_audience(code or ""), key, tuple(cells))
 
 
 def _key(code: str, copy: str, keeper: str, label: str | None) -> RowKey | None:

@@ -6,6 +6,7 @@ from dedup.extract.content import Content, document_date
 from dedup.extract.extras import Extras
 from dedup.extract.html.addresses import Resources
 from dedup.extract.html.main_content import PAGE_MARGINS, main_parts
+from dedup.extract.html.references import page_references
 from dedup.extract.html.shown import ShownContent
 from dedup.extract.html.styles import style_sheet
 from dedup.extract.html.tags import html_source
@@ -32,11 +33,15 @@ def page_content(source: str, settings: ReadSettings, resources: Resources | Non
     author = next(filter(None, map(properties.get, _AUTHOR)), "")
     dated = next(filter(None, (document_date(properties[name]) for name in _CHANGED if name in properties)), None)
     text, extras = "", Extras()
+    extras.refer_to(page_references(tree, properties.get("refresh", "")))
+    base = next(filter(None, (node.attributes.get("href") for node in tree.tags("base"))), "")
     if tree.body:
         if "title=" in source:
             extras.add_headers_footers(node.text(separator=" ") for node in tree.body.css(PAGE_MARGINS))
         reader = ShownContent(extras, style_sheet(tree), resources)
         text = "\n".join(filter(None, map(reader.text, main_parts(tree.body, properties))))
+    if base:
+        extras.start_references_at(base)
     if settings.articles == "trafilatura":
         text = _article_by_trafilatura(source) or text
     return Content("html", text, one_line(title), one_line(author), dated, extras)

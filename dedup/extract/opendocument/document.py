@@ -63,6 +63,7 @@ _TEMPLATES = f"""
     <xsl:template mode="inline" match="text:tab">{TAB}</xsl:template>
     <xsl:template mode="inline" match="text:line-break">{END_PARAGRAPH}</xsl:template>
 """
+_LINKING = (TEXT + "section-source", *(DRAW + name for name in ("image", "object", "object-ole", "plugin")))
 
 
 def read(source: Package | bytes, settings: ReadSettings) -> Content:
@@ -79,6 +80,8 @@ def read(source: Package | bytes, settings: ReadSettings) -> Content:
     body, styles = root.find(OFFICE + "body"), OdfStyles((shared, root))
     format = "odp" if body.find(OFFICE + "presentation") is not None else "odt"
     _take_out_remarks(body, extras)
+    linked = (it.get(LINK, "") for top in (body, shared) for it in top.iter(*_LINKING))
+    extras.refer_to(it for it in linked if not (isinstance(source, Package) and _is_inside(it, source)))
     show_effects(body, styles, extras)
     number_paragraphs(body, (shared, root), styles)
     show_controls(body, extras)
@@ -93,6 +96,8 @@ def read(source: Package | bytes, settings: ReadSettings) -> Content:
     extras.add_headers_footers(it.text or "" for it in body.iter(SHOW + "footer-decl", SHOW + "header-decl"))
     targets = (it.get(LINK, "") for it in body.iter(TEXT + "a", DRAW + "a", DRAW + "image") if not it.get("checksum"))
     extras.add_links(list(targets), text)
+    if not isinstance(source, Package):
+        extras.start_references_at("../")  # as a package's do, which start inside it
     content = (
         package_content(source, format, text)
         if isinstance(source, Package)
@@ -100,6 +105,10 @@ def read(source: Package | bytes, settings: ReadSettings) -> Content:
     )
     content.extras.update(extras)
     return content
+
+
+def _is_inside(target: str, package: Package) -> bool:
+    return target.startswith("./") or target in package
 
 
 def _pages(body: Element, extras: Extras) -> str:

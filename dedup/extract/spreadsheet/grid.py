@@ -46,6 +46,7 @@ class Grid:
         self.text_boxes: list[str] = []
         self.fills = Fills()
         self.merged: list[str] = []  # the addresses of merged cells
+        self.linked_files: set[str] = set()  # that formulas name
         self.links: list[tuple[str, str]] = []  # each cell's address and target
         self._rows: list[str] = []  # each with tabs between its cells
         self._columns_of_rows: list[tuple[int, ...]] = []
@@ -120,6 +121,7 @@ class Grid:
         links = (f"{cell} {link_to(to)}" for cell, to in self.links if link_to(to) and bare_address(to) not in text)
         for look in chain(self.fills.rows(used), sorted([*self.merged, *links]) if text else ()):
             self.note("formatting", look)
+        extras.refer_to(self.linked_files)
         for kind, digest in self._digests.items():
             extras.add(kind, [(position, digest.hexdigest())])
         if (text or self._digests) and not _DEFAULT_NAME.fullmatch(self.name):

@@ -11,6 +11,7 @@ from dedup.extract.places import link_to
 from dedup.extract.spreadsheet import headers_footers
 from dedup.extract.spreadsheet.formulas import normal_form
 from dedup.extract.spreadsheet.grid import LAST_COLUMN, Grid, Workbook, is_number
+from dedup.extract.spreadsheet.linked_files import files_in_formula
 from dedup.extract.spreadsheet.number_format import general
 from dedup.extract.spreadsheet.ods_styles import OdsStyles
 from dedup.extract.spreadsheet.streaming import streamed
@@ -133,6 +134,8 @@ class _OdsReader:
         else:
             unformatted = cell.get(_VALUE_BY_TYPE.get(cell.get(_TYPE), _VALUE), "")
         shown = " ".join(paragraphs) if paragraphs else font.show(unformatted)
+        if formula:
+            self._extras.refer_to(files_in_formula(formula))
         formula = formula and normal_form(formula)
         # A few bytes can ask for billions of cells, so copies count as if they had been spelled out.
         copies = (count if shown or formula else 1) * repeats - 1
@@ -181,6 +184,7 @@ class _OdsReader:
 
     def _add_settings(self, root: xml.Element) -> None:
         for element in root.iter("{*}*"):
+            self._extras.refer_to([element.get(LINK, "")])
             name = element.tag.rpartition("}")[2]
             if name not in _HARMLESS and not element.get(TABLE + "name", "").startswith(("_xl", "Excel_BuiltIn")):
                 values = sorted(value for key, value in element.items() if not key.endswith(_UNSTABLE))

@@ -29,12 +29,14 @@ def read(data: bytes) -> Content:
     styles = [_style(book, style, fonts) for style in book.xf_list]
     for number in range(book.nsheets):
         sheet = book.sheet_by_index(number)
-        grid = _grid(sheet, records.get(number, SheetRecords()), dict(enumerate(styles)), dict(enumerate(fonts)))
+        own = records.get(number, SheetRecords())
+        grid = _grid(sheet, own, dict(enumerate(styles)), dict(enumerate(fonts)))
         for link in sheet.hyperlink_list:
             target = link.url_or_path
             target = target.decode("cp1252", "replace") if isinstance(target, bytes) else target or ""
             target = f"{target}#{link.textmark or ''}".rstrip("#")
-            workbook.extras.add_link(target, link.desc or "")
+            up = "" if target.startswith("..") else "../" * own.steps_up.get((link.frowx, link.fcolx), 0)
+            workbook.extras.add_link(target, link.desc or "", written=up + target)
             grid.links.append((f"{link.frowx} {link.fcolx}", target))
         workbook.add(grid)
         book.unload_sheet(number)

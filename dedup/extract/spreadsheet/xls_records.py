@@ -10,6 +10,7 @@ from dedup.extract import office_art
 from dedup.extract.content import needs_password
 from dedup.extract.extras import Extras
 from dedup.extract.spreadsheet import headers_footers
+from dedup.extract.spreadsheet.linked_files import linked_workbook, steps_up
 
 _BEGIN, _END, _CONTINUE, _PASSWORD, _SHEET = 0x809, 0xA, 0x3C, 0x2F, 0x85
 _FORMULA, _HEADER, _FOOTER, _NAME, _COMMENT = 0x6, 0x14, 0x15, 0x18, 0x1C
@@ -29,12 +30,13 @@ _HARMLESS_NUMBERS = (
     "16 17 40 42 5c bf c0 c1 d3 d7 e1 e2 ff 13d 160 161 1b7 1ba 1bd 200 20b 80b 89b 897 899 105c 8d6"  # upkeep
 )
 _HARMLESS = frozenset(int(number, 16) for number in _HARMLESS_NUMBERS.split())
-_OWN_SHEETS, _MORE_HEADERS = 0x1AE, 0x89C
+_OWN_SHEETS, _MORE_HEADERS, _LINK = 0x1AE, 0x89C, 0x1B8
 
 
 class SheetRecords(Struct):
     formulas: dict[tuple[int, int], bytes] = {}  # by row and column
     text_boxes: list[str] = []
+    steps_up: dict[tuple[int, int], int] = {}  # of each link's path, by its first row and column
 
 
 def read_records(stream: bytes, extras: Extras) -> tuple[dict[int, SheetRecords], bytes]:
@@ -84,6 +86,8 @@ class _RecordReader:
         elif kind == _END:
             if self._in_chart.pop():
                 self._extras.add("charts", [self._chart_checksum])
+        elif kind == _LINK and len(body) >= 6:
+            self._sheet.steps_up[struct.unpack_from("<HxxH", body)] = steps_up(body)
         elif kind in _HARMLESS and not (self._in_chart[-1] and kind in (0x203, 0x204)):  # a chart's figures and labels
             pass
         elif self._in_chart[-1]:
@@ -110,6 +114,7 @@ class _RecordReader:
             self._extras.add("remarks", [] if self._unicode else [body[6:].decode("latin-1")])
         elif not _is_default(kind, body):
             self._extras.add("other", [(kind, crc32(body))])
+            self._extras.refer_to([linked_workbook(body)] if kind == _OWN_SHEETS else [])
 
     def _read_drawing(self, kind: int, bodies: list[bytes]) -> None:
         body = b"".join(bodies)

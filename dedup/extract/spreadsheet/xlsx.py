@@ -10,6 +10,7 @@ from dedup.extract.package import Package
 from dedup.extract.spreadsheet import xlsx_extras
 from dedup.extract.spreadsheet.formulas import column_number, normal_form
 from dedup.extract.spreadsheet.grid import LAST_COLUMN, CellStyle, Grid, Workbook
+from dedup.extract.spreadsheet.linked_files import files_in_formula
 from dedup.extract.spreadsheet.streaming import streamed
 from dedup.extract.spreadsheet.xlsx_styles import ON, Runs, cell_styles, string_of, unescaped
 
@@ -113,6 +114,7 @@ class _SheetReader:
             formula = f"TABLE({element.get('r1')},{element.get('r2')})"
         if formula:
             self._grid.note("formulas", formula)
+            self._grid.linked_files.update(files_in_formula(formula))
         return bool(formula)
 
     def _read_value(self, column: int, kind: str, value: str | Runs, style: CellStyle, computed: bool) -> None:

@@ -15,6 +15,7 @@ from dedup.sources.containers.layout import ExportPosition, position_of, read_as
 from dedup.sources.containers.wikis.export import ExportFolder
 from dedup.sources.drive import disk
 from dedup.sources.drive.latency import call_each
+from dedup.sources.drive.shortcuts import SHORTCUT_ENDINGS, shortcut_targets
 from dedup.sources.names import within
 from dedup.sources.patterns import matcher
 from dedup.sources.protocol import Listing
@@ -65,6 +66,7 @@ def walk(
         sorted(walker.faults, key=attrgetter("place")),
         sorted({entry.path: (entry, why) for entry, why in walker.unreadable}.values(), key=lambda row: row[0].path),
         walker.targets,
+        shortcuts=shortcut_targets(sorted(walker.shortcuts)),
     )
 
 
@@ -77,6 +79,7 @@ class _Walker:
         self.seen: set[str] = set()
         self.links: list[_PendingFolder] = []
         self.targets: dict[str, str] = {}
+        self.shortcuts: list[str] = []
         self.found: list[_WalkedFile] = []
         self.faults: list[Fault] = []
         self.unreadable: list[tuple[Entry, str]] = []
@@ -132,6 +135,8 @@ class _Walker:
         read_as_for = position.read_as if position.export else read_as_by_name
         has_patterns = self.included or self.excluded
         for name, item in items.items():
+            if name.lower().endswith(SHORTCUT_ENDINGS):  # whatever the patterns, which choose documents
+                self.shortcuts.append(prefix + name)
             if is_clutter_file(name) or (has_patterns and not self._is_wanted(folder.relative + name)):
                 continue
             path, link = prefix + name, disk.is_link(item)

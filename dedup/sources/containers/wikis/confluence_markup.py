@@ -31,6 +31,7 @@ _SETTING = re.compile(
 )
 _TASK = re.compile(r"<ac:task-status>\s*(\w*)\s*</ac:task-status>\s*(<ac:task-body>\s*(?:<(?:p|span)\b[^<>]*>)*)?")
 _PICTURE = re.compile(r"<ac:image\b[^<>]*+>\s*<ri:(?:attachment|url)\b([^<>]*+)>")
+_ON_ANOTHER_PAGE = re.compile(r"<ri:attachment\b([^<>]*+)(?<!/)>\s*<ri:(?:page|blog-post)\b([^<>]*+)>")
 # Ids, and what only lays the page out.
 _HARMLESS_TAGS = {"layout", "layout-section", "layout-cell", "image", "inline-comment-marker", "task-list", "link"}
 _HARMLESS_ATTRIBUTE = re.compile(r"(?:macro|local)-id|schema-version|version-at-save|layout")
@@ -67,6 +68,7 @@ def read_storage(source: str) -> PageContent:
     extras = Extras()
     markup = _TIME.sub(r"\1", _CDATA.sub(lambda found: html.escape(found[1]), source))
     markup = _TASK.sub(lambda found: f"{found[2] or ''}{box(found[1] == 'complete')} ", _SETTING.sub(_setting, markup))
+    extras.refer_to(map(_attachment_link, _ON_ANOTHER_PAGE.finditer(markup)))
     markup = _PICTURE.sub(_picture, markup)
     markup = _OWN_TAG.sub(lambda found: _html_tag(found, extras), markup)
     return PageContent(HtmlPage(f"<body>{markup}", extras).text("body", _HIDDEN), extras=extras)
@@ -77,6 +79,13 @@ def _setting(found: re.Match[str]) -> str:
     if _SHOWN_PARAMETER.search(found[2]):
         return found[3]
     return "" if "local-id" in found[2] else placeholder("other", found[2].strip(), found[3])
+
+
+def _attachment_link(found: re.Match[str]) -> str:
+    """Write a link to another page's attachment as wiki markup does."""
+    named = dict(_ATTRIBUTE.findall(found[1] + found[2]))
+    page = ":".join(filter(None, map(named.get, ("space-key", "content-title"))))
+    return html.unescape(f"{page}^{named.get('filename', '')}")
 
 
 def _picture(found: re.Match[str]) -> str:
@@ -107,6 +116,7 @@ def read_wiki_markup(source: str) -> PageContent:
     verbatim, extras, numbers = Verbatim(source), Extras(), ListNumbers()
     text = _LITERAL.sub(lambda found: _literal(found, verbatim, extras), verbatim.source)
     text = _MACRO.sub(_macro, text)
+    extras.refer_to(found[0].strip("!").partition("|")[0] for found in _IMAGE.finditer(text))
     text = _IMAGE.sub(lambda found: placeholder("pictures", found[0].strip("!").partition("|")[0]), text)
     text = _LINK.sub(lambda found: _link(found[1], extras), text)
     text = _EMOTICON.sub(lambda found: verbatim.inline(emoticon(_EMOTICON_NAMES[found[1]])), text)

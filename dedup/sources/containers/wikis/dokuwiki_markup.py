@@ -49,7 +49,10 @@ def is_page(data: bytes) -> bool:
 def read_page(source: str) -> PageContent:
     verbatim, extras, numbers = Verbatim(source), Extras(), ListNumbers()
     text = _LITERAL.sub(lambda found: _literal(found, verbatim, extras), verbatim.source)
-    text = _LINK.sub(lambda found: verbatim.inline(_link(found[1], found[2], extras)), _MEDIA.sub(_media, text))
+    text = _LINK.sub(
+        lambda found: verbatim.inline(_link(found[1], found[2], extras)),
+        _MEDIA.sub(lambda found: _media(found, extras), text),
+    )
     text = _ADDRESS.sub(lambda found: verbatim.inline(found[0]), text)
     text = _PLUGIN.sub(lambda found: placeholder("other", found[0]), _with_marks(text, verbatim))
     text = _STYLE.sub("", text)
@@ -85,13 +88,14 @@ def _with_marks(text: str, verbatim: Verbatim) -> str:
     return _MARKED.sub(spell, text)
 
 
-def _media(found: re.Match[str]) -> str:
+def _media(found: re.Match[str], extras: Extras) -> str:
     """Replace a picture, whose size and alignment do not count, or a plugin's macro."""
     if found[0] in _HARMLESS_MACROS:
         return ""
     address, _, caption = found[0][2:-2].partition("|")
     if found[0].startswith("~") or ">" in address:
         return placeholder("other", found[0])
+    extras.refer_to([address.strip() if "://" in address else "{{" + address])
     return placeholder("pictures", address.partition("?")[0].strip(" :"), caption)
 
 

@@ -20,6 +20,9 @@ class HtmlPage:
     def classes(self, selector: str) -> list[str]:
         return [node.attrs.get("class") or "" for node in self._tree.css(selector)]
 
+    def attributes(self, selector: str) -> list[dict[str, str | None]]:
+        return [node.attributes for node in self._tree.css(selector)]
+
     def line(self, selector: str) -> str:
         return next(iter(self.lines(selector)), "")
 

@@ -15,6 +15,7 @@ Code = Any  # mwparserfromhell's trees and nodes
 
 # The keyword is translated in each wiki, so any single word before the link counts.
 _REDIRECT = re.compile(r"\s*#(?:redirect\s*:?\s*\[\[|\w+ ?\[\[[^\]\n]+\]\]\s*\Z)", re.IGNORECASE)
+_REDIRECT_TARGET = re.compile(r"\[\[:?([^\]|\n]+)")
 _STYLE = re.compile(
     r"'''''|'''(?!')|''(?!')|__[A-Z_]{3,30}__|</?(?:p|div|span|font|center|big|small|[biu])\b[^<>\n]*+>"
 )
@@ -64,7 +65,9 @@ def read_page(source: str) -> PageContent:
     import mwparserfromhell
 
     if _REDIRECT.match(source):
-        return PageContent("")
+        extras = Extras()
+        extras.refer_to(_REDIRECT_TARGET.findall(source)[:1])
+        return PageContent("", extras=extras)
     source = _LIST_OR_LITERAL.sub(_numbered, _without_open_marks(source))
     source = "\n".join(map(_prepare_line, source.split("\n")))
     aside = _Aside([], Extras())
@@ -129,6 +132,7 @@ def _node_text(node: Code, aside: _Aside) -> str:
 def _link(node: Code, aside: _Aside) -> str:
     target = str(node.title).strip()
     if _FILE.fullmatch(target):
+        aside.extras.refer_to([target])
         caption = _text(node.text, aside).rpartition("|")[2].strip()
         if not _FILE_OPTION.fullmatch(caption):
             aside.notes.append(caption)
@@ -149,6 +153,8 @@ def _page_name(title: str) -> str:
 
 def _template(node: Code, aside: _Aside) -> str:
     """Return the unnamed values, usually shown in place. Named ones fill a box or citation, and go to the notes."""
+    name = str(node.name).strip()
+    aside.extras.refer_to([name.lstrip(":") if ":" in name else f"Template:{name}"])
     in_place: list[str] = []
     filled = []
     for parameter in node.params:
