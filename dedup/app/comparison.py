@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from dedup.app.runs import Run, runs_of, struck_spans
+from dedup.app.runs import ShownRun, runs_of, struck_spans
 from dedup.findings.word_diff import Stretch, stretches
 
 PAGE_CHARACTERS = 80_000
@@ -23,7 +23,7 @@ class Piece(NamedTuple):
     struck: Sequence[tuple[int, int]]  # the struck-out passages of that text
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[ShownRun]:
         """The text as it is shown, without the white space at the end."""
         return list(runs_of(self.text.rstrip(), self.offset, self.struck))
 

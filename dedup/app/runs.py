@@ -10,7 +10,7 @@ from dedup.text.marks import EMPTY_CELL, STRUCK, STRUCK_TEXT
 _SPECIAL = re.compile(rf"(\d+(?:[.,:]\d+)*|(?<!\S){EMPTY_CELL}(?!\S))")
 
 
-class Run(NamedTuple):
+class ShownRun(NamedTuple):
     text: str
     is_struck: bool
 
@@ -28,12 +28,12 @@ def struck_spans(text: str) -> list[tuple[int, int]]:
     return [found.span() for found in STRUCK_TEXT.finditer(text)]
 
 
-def runs_of(piece: str, offset: int, struck: Sequence[tuple[int, int]]) -> Iterator[Run]:
+def runs_of(piece: str, offset: int, struck: Sequence[tuple[int, int]]) -> Iterator[ShownRun]:
     """Split the piece of a text that starts at an offset. A struck-out passage may begin or end outside it."""
 
-    def runs(start: int, end: int, is_struck: bool) -> Iterator[Run]:
+    def runs(start: int, end: int, is_struck: bool) -> Iterator[ShownRun]:
         part = piece[max(start - offset, 0) : max(end - offset, 0)]
-        return (Run(text, is_struck) for text in _SPECIAL.split(part) if text)
+        return (ShownRun(text, is_struck) for text in _SPECIAL.split(part) if text)
 
     at, stop = offset, offset + len(piece)
     first, last = bisect_right(struck, at, key=lambda it: it[1]), bisect_right(struck, stop, key=lambda it: it[0])

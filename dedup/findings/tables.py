@@ -17,6 +17,7 @@ _SHARED_ROWS = 0.1  # the share of equal rows from which two tables are compared
 _SAMPLE = 24  # rows
 _MOST = 18  # of the sample
 _EDITED_ROW = 0.8  # the share of its characters that a row keeps when a cell is changed
+_LONGEST_ROW = 500  # bytes that are compared, as the time grows with their square
 _QUOTED = 3
 _SEPARATORS = f"{string.punctuation} \t".encode()
 _SENTENCE_END = re.compile(r"[.!?](?!\S)|[。！？।؟]")
@@ -60,6 +61,7 @@ def _has_edited_rows(a: str, b: str) -> bool:
     """
     own, other = sorted((_without_separators(text) for text in (a, b)), key=lambda rows: (len(rows), rows))
     unbroken, misses = b"".join(other), 0
+    own, other = ([row[:_LONGEST_ROW] for row in rows] for rows in (own, other))
     for at in _sample(len(own)):
         if own[at] not in unbroken:
             likeness = _likeness(own[at], other, _EDITED_ROW)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dedup.findings.descriptions import describe
+from dedup.findings.summaries import summarise
 from dedup.model.documents import Document
 from dedup.model.findings import Pair, Scan
 from dedup.model.relations import shown_score
@@ -81,7 +81,7 @@ def _rows(sample: CalibrationSample, view: View) -> Iterator[Row]:
         yield (
             *view.located(this),
             *view.located(other),
-            describe(pair, sample.documents),
+            summarise(pair, sample.documents, pair.a),
             None,
             shown_score(pair.score, pair.relation),
             this.name,

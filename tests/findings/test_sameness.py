@@ -184,8 +184,8 @@ def test_a_pdfs_layout_is_no_difference_and_hides_none(seed):
     assert not FALSE_DIFFERENCE.search(describe_difference(difference(source, same, Printout(is_second=True))))
     assert (
         describe_difference(difference(swapped, source, Printout(is_second=False)))
-        == "numbers differ: 90 → 40 [The fee is _ euros and the], "
-        "40 → 90 […is 40 euros and the fine is _ euros in all]"
+        == "numbers differ: 90 → 40 [The fee is _ euros], "
+        "40 → 90 […is 40 euros and the fine is _ euros]"
     )
 
 
