@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import fields, replace
 
 from dedup.match.methods import method_name
-from dedup.model import decisions, documents, findings, web
+from dedup.model import decisions, documents, excerpts, findings, web
 from dedup.model.documents import Document, Kind, Status
 from dedup.model.findings import Findings, Passage
 from dedup.model.web import FetchOutcome, WebRow
@@ -39,7 +39,7 @@ FIELDS: dict[type, tuple[str, str]] = {
         "",
     ),
     findings.Edits: ("count places", "examples excerpts"),
-    findings.Excerpt: ("times minor", "a b before after"),
+    excerpts.Excerpt: ("times minor", "a b before after"),
     findings.Overlap: ("share_of_a share_of_b words first_word last_word", "opening"),
     findings.Group: ("number keeper members reason", ""),
     findings.ReviewRow: ("document other advice group", ""),

@@ -7,7 +7,8 @@ from dedup.extract.formats import format_named
 from dedup.findings.relations import same_bytes
 from dedup.findings.traits import differing_traits
 from dedup.model.documents import Document
-from dedup.model.findings import Difference, Edits, Excerpt, Overlap, Pair
+from dedup.model.excerpts import Excerpt
+from dedup.model.findings import Difference, Edits, Overlap, Pair
 from dedup.model.relations import Relation
 
 _EDIT_FIELDS = ("numbers", "negations", "marks", "names", "only_in_a", "only_in_b", "wording", "labels")

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from dedup.findings.changed_places import LONGEST_SWAP, ChangedPlace
 from dedup.findings.facts import COMMON_WORDS, CURRENCY, WordRole, is_struck
 from dedup.findings.quotations import quoted_change, quoted_sentence
-from dedup.model.findings import Excerpt
+from dedup.model.excerpts import Excerpt
 from dedup.text.marks import is_tick
 
 EXCERPTS = 10

@@ -7,7 +7,7 @@ from dedup.extract.paragraphs import tidy
 from dedup.findings.changed_places import ChangedPlace, Wording
 from dedup.findings.facts import COMMON_WORDS, CURRENCY, WordRole, Words, is_struck
 from dedup.findings.labels import FULL_DATE
-from dedup.model.findings import Excerpt
+from dedup.model.excerpts import Excerpt
 from dedup.text.folding import UNSPACED
 from dedup.text.marks import EMPTY_CELL, STRUCK, struck
 from dedup.text.words import NUMBER, WORD, shorten

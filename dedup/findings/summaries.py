@@ -7,7 +7,8 @@ from typing import NamedTuple
 from dedup.findings.descriptions import counted, describe, describe_traits, excerpts_by_field, percent
 from dedup.findings.relations import same_bytes
 from dedup.model.documents import Document
-from dedup.model.findings import Difference, Excerpt, Overlap, Pair
+from dedup.model.excerpts import Excerpt
+from dedup.model.findings import Difference, Overlap, Pair
 from dedup.text.marks import STRUCK
 from dedup.text.words import shorten
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from dedup.model.decisions import RowStatus
 from dedup.model.documents import Document, Fault
+from dedup.model.excerpts import Excerpt
 from dedup.model.readings import Reading
 from dedup.model.relations import Relation
 from dedup.model.web import WebRow
@@ -24,17 +25,6 @@ class Advice(StrEnum):
     KEEP_BOTH = "keep both"
     MERGE = "merge"
     CHECK = "check the differences"
-
-
-class Excerpt(Struct, frozen=True, omit_defaults=True, gc=False):
-    """One change as a reader sees it: whole values, such as a date, and the unchanged words around them."""
-
-    a: str
-    b: str
-    before: str = ""
-    after: str = ""
-    times: int = 1
-    minor: bool = False  # a rewording, and not one value or word in place of another
 
 
 class Edits(Struct, frozen=True, omit_defaults=True, gc=False):
