@@ -96,6 +96,7 @@ def _scan(
                 skip = [*own_files(settings), *map(str, known_workbooks.watched_paths(index, settings))]
                 listed = list_sources(index, settings, request, skip, progress)
                 run.links, run.shortcuts, run.faults = listed.links, listed.shortcuts, listed.faults
+                run.repositories = listed.repositories
                 check_folders(index, settings, run, listed.paths, is_plain_folder)  # before hours of reading
                 found = read_sources(index, runner, listed, settings, request, progress)
                 del listed  # over 100 MB for a million files

@@ -19,6 +19,7 @@ from dedup.rights import DECLARE_PRIVATE, OWNER_ONLY
 from dedup.sources.clutter import IGNORE_MARKER
 
 _READABLE = 0o644
+_STILL_LINKED = "A file that links to it could not be moved. Apply again when that one can."
 _URL_CHARACTERS = "%/:?#[]@!$&'()*+,;="
 
 
@@ -27,6 +28,7 @@ def carry_out(
 ) -> Plan:
     """Carry out a plan, and return it as it turned out: what failed is listed in `held`."""
     run, outcome = _Run(journal, checker, draft_of), Plan(plan.archive, to_do=plan.to_do, held=list(plan.held))
+    failed: set[str] = set()
     progress.begin("Applying", len(plan.merges) + len(plan.moves) + len(plan.variants))
 
     def succeeds(action: Callable[[], None], decided: DecidedPair, preface: str = "") -> bool:
@@ -34,6 +36,7 @@ def carry_out(
             action()
         except (OSError, RefusedError) as error:
             outcome.held.append(HeldBack(decided.copy.name, preface + steps.reason_for(error)))
+            failed.update([] if preface else [decided.copy.name])
             return False
         return True
 
@@ -45,6 +48,9 @@ def carry_out(
             outcome.merges += [item] * succeeds(partial(run.merge, item), item.decided)
         elif isinstance(item, SeeAlso):
             outcome.variants += [item] * succeeds(partial(run.link, item), item.decided)
+        elif not failed.isdisjoint(item.after):
+            failed.add(item.decided.copy.name)
+            outcome.held.append(HeldBack(item.decided.copy.name, _STILL_LINKED))
         elif succeeds(partial(run.move, item), item.decided):
             linked = succeeds(partial(run.leave_shortcut, item), item.decided, "It was moved, but got no shortcut: ")
             outcome.moves.append(item if linked else item._replace(shortcut=None))

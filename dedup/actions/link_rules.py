@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from dedup.actions.file_moves import exists
-from dedup.actions.plan import Move
+from dedup.actions.plan import HeldBack, Move
 from dedup.files import printable
 from dedup.index import Index, identities
 from dedup.model.decisions import MOVES, ActionProgress, Choice
@@ -15,20 +15,33 @@ from dedup.review.ledger import Ledger
 from dedup.visibility import Policy
 
 
-def link_breaking_moves(
+def without_broken_links(
     moves: Sequence[Move], scans: Sequence[Findings], index: Index, ledger: Ledger, policy: Policy
-) -> dict[int, str]:
-    """Return the position of each move that would break such a link, and the reason. `scans` has the latest first."""
-    shown = {move.decided.copy.id: move.decided.decision.links_shown for move in moves if not move.shortcut}
+) -> tuple[list[Move], list[HeldBack]]:
+    """Split the moves into those that can be made, in order, and the rest. `scans` has the latest first."""
+    by_id = {move.decided.copy.id: move for move in moves}
+    shown = {id: move.decided.decision.links_shown for id, move in by_id.items() if not move.shortcut}
     unseen: defaultdict[int, list[InboundLink]] = defaultdict(list)
     for id, links in _links_to(shown, scans):
         unseen[id] += (link for link in links if _is_in_place(link, index, ledger))
-    staying = _staying(unseen, {move.decided.copy.id for move in moves})
-    return {
-        at: _reason(move, staying[id], policy)
-        for at, move in enumerate(moves)
-        if (id := move.decided.copy.id) in staying
-    }
+    staying = _staying(unseen, set(by_id))
+    held = [HeldBack(by_id[id].decided.copy.name, _reason(by_id[id], link, policy)) for id, link in staying.items()]
+    sources = {id: [it.document.id for it in unseen[id] if it.document] for id in by_id if id not in staying}
+    after = {id: tuple(by_id[source].decided.copy.name for source in ids) for id, ids in sources.items()}
+    return [by_id[id]._replace(after=after[id]) for id in _sources_first(sources)], held
+
+
+def _sources_first(sources: Mapping[int, list[int]]) -> Iterator[int]:
+    """Yield each document after those that link to it, as far as links that run in a circle allow."""
+    met: set[int] = set()
+    waiting = [(id, False) for id in reversed([*sources])]
+    while waiting:
+        id, is_due = waiting.pop()
+        if is_due:
+            yield id
+        elif id not in met:
+            met.add(id)
+            waiting += [(id, True), *((source, False) for source in sources[id])]
 
 
 def _links_to(

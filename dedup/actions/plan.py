@@ -47,6 +47,7 @@ class Move(NamedTuple):
     shortcut: Shortcut | None
     is_restricted: bool
     target_is_private: bool  # the settings list its folder as private
+    after: tuple[str, ...] = ()  # the documents that link to it, unseen by its reviewer, and move in this run too
 
 
 class Merge(NamedTuple):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from dedup.actions.checks import REVIEW_AGAIN, FileChecker
 from dedup.actions.file_moves import exists
-from dedup.actions.link_rules import link_breaking_moves
+from dedup.actions.link_rules import without_broken_links
 from dedup.actions.move_rules import MoveRules, blocked_moves
 from dedup.actions.own_shortcuts import SEE_ALSO, SHORTCUT_ENDING
 from dedup.actions.plan import DecidedPair, HeldBack, Merge, Move, Plan, RefusedError, RequiredFile, SeeAlso, Shortcut
@@ -134,10 +134,10 @@ class _Planner:
                     self.plan.moves.append(self._move(decided, required_files))
                 else:
                     self.plan.to_do.append(decided)
-        moves = self.plan.moves
-        breaking = link_breaking_moves(moves, self._scans, self._index, self._ledger, self._policy)
-        self.plan.held += [HeldBack(moves[at].decided.copy.name, reason) for at, reason in breaking.items()]
-        self.plan.moves = [move for at, move in enumerate(moves) if at not in breaking]
+        self.plan.moves, held = without_broken_links(
+            self.plan.moves, self._scans, self._index, self._ledger, self._policy
+        )
+        self.plan.held += held
 
     def _move(self, decided: DecidedPair, required_files: list[RequiredFile]) -> Move:
         decision, copy, keeper = decided

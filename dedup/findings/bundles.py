@@ -35,8 +35,11 @@ _MARKERS = _names("""omegat.project, .gitignore, .gitattributes, .gitmodules, pa
 _MARKER_ENDINGS = (".flprj", ".xpj", ".hhp", ".sdlproj", ".sln", ".csproj", ".mcwebhelp")
 
 
-def bundled(documents: Sequence[Document]) -> set[int]:
-    """Return the positions of the files inside a package, a project, or a folder that belongs to a file beside it."""
+def bundled(documents: Sequence[Document], repositories: Sequence[str] = ()) -> set[int]:
+    """Return the positions of the files inside a package, a project, or a folder that belongs to a file beside it.
+
+    `repositories` are the scan's folders under version control, whose marker is no document.
+    """
     held: defaultdict[str, list[int]] = defaultdict(list)
     tops = set()
     for at, document in enumerate(documents):
@@ -44,7 +47,7 @@ def bundled(documents: Sequence[Document]) -> set[int]:
             held[document.name.replace(os.sep, "/").rpartition("/")[0]].append(at)
             tops.add(document.source.replace(os.sep, "/"))
     files = {folder: [_folded_name(documents[at].name) for at in inside] for folder, inside in held.items()}
-    bundles = {*_bundles(files, tops)}
+    bundles = {*_bundles(files, tops), *({folder.replace(os.sep, "/") for folder in repositories} - tops)}
     return {at for folder, inside in held.items() if not bundles.isdisjoint(_with_parents(folder)) for at in inside}
 
 

@@ -49,6 +49,10 @@ class Listed(NamedTuple):
         return {link: target for inventory in self.inventories for link, target in inventory.listing.links.items()}
 
     @property
+    def repositories(self) -> list[str]:
+        return [folder for inventory in self.inventories for folder in inventory.listing.repositories]
+
+    @property
     def shortcuts(self) -> dict[str, list[str]]:
         return {path: to for inventory in self.inventories for path, to in inventory.listing.shortcuts.items()}
 

@@ -217,6 +217,7 @@ class Scan(Struct):
     faults: list[Fault] = []
     notices: list[str] = []  # hold no document or folder names, so they can be published
     links: dict[str, str] = {}  # the symbolic links that it met, with their targets
+    repositories: list[str] = []  # the folders that are under version control
     shortcuts: dict[str, list[str]] = {}  # each with the ways in which it names its target
     is_lost: bool = False  # its findings went with damage to the index, and only this record is left
     former_secrets: list[str] = []  # names of restricted documents that are gone

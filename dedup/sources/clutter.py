@@ -1,13 +1,15 @@
 """Names that are never documents, on a drive or in an archive."""
 
 IGNORE_MARKER = ".dedup-ignore"
+VERSION_CONTROL = (".git", ".hg", ".svn")
 
 _FOLDERS = {
     *("$recycle.bin", "recycler", "system volume information", "dfsrprivate"),  # Windows
     *("__macosx", ".appledouble", ".documentrevisions-v100", ".fseventsd", ".spotlight-v100", ".temporaryitems"),
     *(".trash", ".trashes", "lost+found", "#recycle", "@recycle", ".recycle", "@eadir", ".@__thumb"),
     *(".snapshot", ".snapshots", "~snapshot", "#snapshot", "@recently-snapshot", ".zfs"),
-    *(".git", ".hg", ".svn", ".dropbox.cache", ".stversions"),
+    *VERSION_CONTROL,
+    *(".dropbox.cache", ".stversions"),
 }
 _FOLDER_PREFIXES = (".trash-", "@gmt-")
 _FILES = {"thumbs.db", "ehthumbs.db", "desktop.ini", ".ds_store", ".localized", "icon\r", ".directory", IGNORE_MARKER}

@@ -40,6 +40,7 @@ class Listing(NamedTuple):
     unreadable: list[tuple[Entry, str]] = []  # each with the reason
     links: dict[str, str] = {}  # each symbolic link that was met, with its real path
     notices: list[str] = []
+    repositories: list[str] = []  # the folders that are under version control
     shortcuts: dict[str, list[str]] = {}  # each with the ways in which it names its target
     # In place of entries, where documents are only found by reading others. It runs after all entries are read.
     crawl: Callable[[Index, ReadEntries, ScanRequest, Progress], Crawled] | None = None

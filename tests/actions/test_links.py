@@ -3,6 +3,7 @@
 import openpyxl
 import pytest
 
+from dedup.actions import file_moves
 from dedup.model.decisions import Choice
 from dedup.report import linked_from
 from tests.actions.archivist import TEXT
@@ -115,3 +116,20 @@ def test_a_shortcut_holds_a_move_back_while_it_is_there(drive, archivist):
     shortcut.unlink()
     archivist.apply()
     assert archivist.archived()
+
+
+def test_a_file_stays_if_the_page_that_links_to_it_fails_to_move(drive, archivist, monkeypatch):
+    pages = [page(drive, f"{folder}/z.html", "copy.txt", prose(2)) for folder in ("team", "master")]
+    drive.scan()
+    archivist.decide(*pages)
+    archivist.decide(drive.root / COPY, drive.root / "master/keeper.txt")
+    move = file_moves.move
+
+    def move_all_but_pages(origin, *arguments):
+        if origin.suffix == ".html":
+            raise PermissionError(13, "It is open")
+        move(origin, *arguments)
+
+    monkeypatch.setattr(file_moves, "move", move_all_but_pages)
+    archivist.apply()
+    assert not archivist.archived() and "links to it could not be moved" in archivist.said

@@ -1,6 +1,7 @@
 import pytest
 
 from dedup.findings.bundles import bundled
+from dedup.index import open_index, scans
 from dedup.model.documents import Document
 
 
@@ -41,3 +42,13 @@ def test_the_inside_of_a_bundle_is_needed_and_what_lies_beside_it_is_not(needed,
 )
 def test_an_ordinary_folder_is_no_bundle(names):
     assert not bundled_names(*names)
+
+
+def test_a_repository_is_a_bundle_unless_it_is_the_source(drive):
+    for name in ("a.txt", "Tool/a.txt"):
+        (drive.put(name, "Some words.").parent / ".git").mkdir()
+    drive.scan()
+    with open_index(drive.home / ".dedup") as index:
+        found = scans.findings_of(index, scans.every(index)[0].scope)
+    inside = bundled(found.documents, found.scan.repositories)
+    assert [drive.short(found.documents[at].name) for at in inside] == ["Tool/a.txt"]

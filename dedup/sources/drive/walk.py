@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 from msgspec import Struct
 
 from dedup.model.documents import Entry, Fault
-from dedup.sources.clutter import IGNORE_MARKER, is_clutter_file, is_clutter_folder
+from dedup.sources.clutter import IGNORE_MARKER, VERSION_CONTROL, is_clutter_file, is_clutter_folder
 from dedup.sources.containers.layout import ExportPosition, position_of, read_as_by_name
 from dedup.sources.containers.wikis.export import ExportFolder
 from dedup.sources.drive import disk
@@ -67,6 +67,7 @@ def walk(
         sorted({entry.path: (entry, why) for entry, why in walker.unreadable}.values(), key=lambda row: row[0].path),
         walker.targets,
         shortcuts=shortcut_targets(sorted(walker.shortcuts)),
+        repositories=sorted(walker.repositories),
     )
 
 
@@ -80,6 +81,7 @@ class _Walker:
         self.links: list[_PendingFolder] = []
         self.targets: dict[str, str] = {}
         self.shortcuts: list[str] = []
+        self.repositories: list[str] = []
         self.found: list[_WalkedFile] = []
         self.faults: list[Fault] = []
         self.unreadable: list[tuple[Entry, str]] = []
@@ -124,6 +126,8 @@ class _Walker:
                     (folders if _is_folder(item) else files)[item.name] = item
             if IGNORE_MARKER in files and folder.relative:
                 return [], []
+            if any(name in folders for name in VERSION_CONTROL):
+                self.repositories.append(folder.path)
             position = position_of(_DiskFolder(folder.path, list(files), list(folders)), folder.position)
             return self._wanted_files(folder, position, files), self._wanted_folders(folder, position, folders)
         except OSError as error:
