@@ -23,9 +23,9 @@ from sparse_dot_topn import sp_matmul_topn
 
 from benchmarks.measuring import DEDUP, SHARED, measure
 from dedup.index import open_index, scans, texts
+from dedup.match.clusters import clusters_of
 from dedup.match.corpus import corpus_of
 from dedup.match.cosine import CosineScorer
-from dedup.match.kinship import kinship_of
 from dedup.match.weights import fit_weights, unit_vectors
 
 BENCH = SHARED / "bench"
@@ -79,7 +79,7 @@ def joins(state: Path) -> tuple[float, float]:
     with open_index(state) as index:
         text_ids = np.frombuffer(scans.corpus_model_of(index, scans.every(index)[0].scope).text_ids, np.int64).tolist()
         corpus = corpus_of(texts.features(index, text_ids), [0] * len(text_ids))
-    vectors = unit_vectors(corpus.counts, fit_weights(corpus, kinship_of(corpus).families).idf)
+    vectors = unit_vectors(corpus.counts, fit_weights(corpus, clusters_of(corpus)).idf)
     began = time.process_time()
     scorer = CosineScorer(vectors, lambda function, shared, blocks: [function(shared, block) for block in blocks])
     found = scorer.pairs(np.arange(corpus.size), None, 0.9)

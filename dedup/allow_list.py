@@ -8,7 +8,7 @@ from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import fields, replace
 
 from dedup.match.methods import method_name
-from dedup.model import decisions, documents, excerpts, findings, web
+from dedup.model import decisions, differences, documents, excerpts, findings, web
 from dedup.model.documents import Document, Kind, Status
 from dedup.model.findings import Findings, Passage
 from dedup.model.web import FetchOutcome, WebRow
@@ -33,16 +33,16 @@ FIELDS: dict[type, tuple[str, str]] = {
     documents.History: ("origin sessions", ""),
     documents.WikiPage: ("wiki space id", ""),
     findings.Pair: ("a b relation score crowd difference overlap", ""),
-    findings.Difference: (
+    differences.Difference: (
         "numbers labels negations names only_in_a only_in_b wording moved number_share facts_in_a facts_in_b uncased "
         "marks columns renumbered laid_out notes_in_a notes_in_b other_rows",
         "",
     ),
-    findings.Edits: ("count places", "examples excerpts"),
+    differences.Edits: ("count places", "examples excerpts"),
     excerpts.Excerpt: ("times minor", "a b before after"),
-    findings.Overlap: ("share_of_a share_of_b words first_word last_word", "opening"),
+    differences.Overlap: ("share_of_a share_of_b words first_word last_word", "opening"),
     findings.Group: ("number keeper members reason", ""),
-    findings.ReviewRow: ("document other advice group", ""),
+    findings.ReviewRow: ("document other advice group role evidence is_later", ""),
     findings.FolderPair: ("a b documents_a documents_b matched_a matched_b identical redundant_bytes", ""),
     findings.Change: ("kind a b relation score cause difference", ""),
     findings.Passage: ("words places words_saved boilerplate", "text"),
@@ -77,14 +77,14 @@ def allowed_findings(found: Findings, may_quote: Callable[..., bool], shows: Cal
     """Apply the allow list to findings without hidden documents. `may_quote` takes a record's document names."""
     scan = found.scan
     quoted = [may_quote(document.name) for document in found.documents]
-    pairs = {(it.a, it.b): allowed(it, quoted[it.a] and quoted[it.b]) for it in found.pairs}
+    pairs = {(it.a, it.b): allowed(it, quoted[it.a] and quoted[it.b]) for it in (*found.indirect, *found.pairs)}
     sources, method = [*filter(shows, scan.sources)], {"match": {"method": method_name(scan)}}
     return allowed(
         found,
         False,
         scan=allowed(scan, False, sources=sources, settings=method),
         documents=list(map(_allowed_document, found.documents, quoted)),
-        pairs=list(pairs.values()),
+        pairs=[pairs[it.a, it.b] for it in found.pairs],
         rows=[allowed(row, False, pair=pairs[row.pair.a, row.pair.b]) for row in found.rows],
         changes=[allowed(change, may_quote(change.a, change.b)) for change in found.changes],
         passages=[allowed(passage, _is_quotable(passage, quoted)) for passage in found.passages],

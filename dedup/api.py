@@ -102,7 +102,7 @@ def check(
 
 
 def compare(a: Location, b: Location, *, config: Location | None = None, **settings: Any) -> Comparison:
-    """Return the `similarity`, `relation` and `differences` of two documents, and which `weights` were used."""
+    """Return the `similarity`, `relation`, `differences` and `judgement` of two documents, and the `weights` used."""
     from dedup.commands.compare import compare_files
 
     first, second = _absolute_names([a, b])

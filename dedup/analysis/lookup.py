@@ -1,23 +1,27 @@
 """The lookup of one new document in a stored scan, scored as that scan would have. Nothing is written."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
 from msgspec.structs import replace
+from scipy.sparse import csr_matrix
 
 from dedup.analysis.cache import ResultCache
-from dedup.analysis.matches import find_contained, with_differences
+from dedup.analysis.measuring import as_matches, with_differences, with_resemblances
+from dedup.analysis.under_bands import candidates, find_contained, find_versions
 from dedup.analysis.vectors import vectors_by_model
 from dedup.findings.pairs import TextMatch, sample_of
-from dedup.findings.relations import Evidence, matching_pair
+from dedup.findings.relations import Evidence, is_mutual, matching_pair
 from dedup.index import Index, scans, texts
-from dedup.match.corpus import Scored, corpus_of
+from dedup.match.corpus import Corpus, Scored, corpus_of
 from dedup.match.cosine import cosines
-from dedup.match.methods import cosine_bands
+from dedup.match.methods import Method, cosine_bands
 from dedup.match.postings import postings_of
 from dedup.match.prefilter import Query, batch_filters, candidates_for
+from dedup.match.scorer import Compute
 from dedup.model.documents import Document, Status
 from dedup.model.features import StoredText
 from dedup.model.findings import CROWD, Pair
@@ -50,7 +54,7 @@ class Lookup:
         if isinstance(text, StoredText) and new.words >= self._method.min_words:
             for text_hash, match in self._near_matches(new, text):
                 found = dict.fromkeys(self._by_text[text_hash], match) | found
-        for at, (a, b, evidence, _) in sorted(found.items()):
+        for at, (a, b, evidence) in sorted(found.items()):
             if pair := matching_pair([self.documents[at], new], a, b, evidence, self._method):
                 yield at, pair
 
@@ -59,8 +63,8 @@ class Lookup:
         similar, share = self._method.similar, self._share
         cache = ResultCache(self._index, self._runner, {_NEW: new.packed})
         alone = corpus_of([new.features.arrays], [new.features.terms.words])
-        trimmed, vector = vectors_by_model(alone, self._corpus_model, cache.by_row([_NEW]))
-        query = Query(alone.vocabulary[vector.indices], vector.data, alone.passages[~trimmed.is_boilerplate])
+        alone, vector = vectors_by_model(alone, self._corpus_model, cache.by_row([_NEW]))
+        query = Query(alone.vocabulary[vector.indices], vector.data, alone.passages)
         own_fingerprints = np.frombuffer(self._corpus_model.own_fingerprints, np.int64)
         text_ids = self._text_ids[candidates_for(self._filters, query, own_fingerprints, similar, share)].tolist()
 
@@ -69,15 +73,34 @@ class Lookup:
         corpus = corpus_of(arrays, [new.features.terms.words, *(it.words for it in held)])
         samples = [sample_of([self.documents[at] for at in self._by_text[it.text_hash]]) for it in held]
         compute, samples = cache.by_row([_NEW, *text_ids]), [replace(document, text_hash=""), *samples]
-        trimmed, vectors = vectors_by_model(corpus, self._corpus_model, compute)
-        rows = np.arange(1, corpus.size)
-        scored = Scored(rows * 0, rows, cosines(vectors, rows * 0, rows)).at_least(similar)
-        closest = scored.where(np.argsort(-scored.score, kind="stable")[: CROWD + 1])
-        alike = with_differences(closest, np.zeros(closest.a.size, bool), samples, compute)
-
-        unlike = np.ones(corpus.size, bool)
-        unlike[scored.b] = False
-        shared = postings_of(corpus).of_rows(unlike)
-        with_new = shared.of_fingerprints(shared.rows[shared.starts] == 0)
-        for match in alike + find_contained(trimmed, with_new, [], share, compute, involving=[0]):
+        corpus, vectors = vectors_by_model(corpus, self._corpus_model, compute)
+        ignored = self._corpus_model.ignored
+        for match in matches_of_first(corpus, vectors, samples, ignored, self._method, share, compute):
             yield samples[match.a or match.b].text_hash, match._replace(a=int(match.a == 0), b=int(match.b == 0))
+
+
+def matches_of_first(
+    corpus: Corpus,
+    vectors: csr_matrix,
+    samples: Sequence[Document],
+    ignored: Sequence[str],
+    method: Method,
+    share: float,
+    compute: Compute,
+) -> list[TextMatch]:
+    """Match the first of a few texts with the others as a scan would, and work out all their differences."""
+    rows, scores = np.arange(1, corpus.size), partial(cosines, vectors)
+    scored = Scored(rows * 0, rows, scores(rows * 0, rows))
+    closest = scored.where(np.argsort(-scored.score, kind="stable")[: CROWD + 1])
+    matches = as_matches(closest.at_least(method.similar), samples)
+
+    unlike = np.append(True, scored.score < method.similar)
+    shared = postings_of(corpus).of_rows(unlike)
+    containers, _ = candidates(corpus, shared.of_fingerprints(shared.rows[shared.starts] == 0), [], share)
+    inside = find_contained([pair for pair in containers if 0 in pair], ignored, share, compute)
+    taken = {frozenset((match.a, match.b)) for match in matches + inside}
+    near = [(0, row) for row in closest.b.tolist()]
+    matches += find_versions(corpus, near, taken, samples, scores, ignored, compute)
+    matches += [match for match in inside if is_mutual(match.evidence.overlap, share)]
+    one_way = [match for match in inside if not is_mutual(match.evidence.overlap, share)]
+    return with_resemblances(with_differences(matches, samples, compute) + one_way, samples, ignored, compute)

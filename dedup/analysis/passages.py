@@ -3,25 +3,25 @@
 from collections.abc import Callable
 from functools import cache
 
-from dedup.analysis.vectors import TrimmedCorpus
 from dedup.findings.pairs import DistinctTexts
 from dedup.match import passages
+from dedup.match.corpus import Corpus
 from dedup.match.postings import Postings
 from dedup.match.scorer import Compute
 from dedup.model.arrays import Flags
 from dedup.model.findings import Passage, PassageLocation
 from dedup.model.tasks import Job
 from dedup.text import overlap
-from dedup.text.sets import among
 
 
 def shared_passages(
-    trimmed: TrimmedCorpus,
+    corpus: Corpus,
     postings: Postings,
     different: Flags,
     texts: DistinctTexts,
     compute: Compute,
     is_quotable: Callable[[int], bool],
+    boilerplate_documents: int,
 ) -> list[Passage]:
     """List the passages, each quoted from one of its texts: where possible, one that the team's report may quote."""
     repeats = passages.repeats(postings, different)
@@ -40,13 +40,13 @@ def shared_passages(
         rows = set(repeat.rows.tolist())
         if any(rows <= earlier_rows and wording.text in earlier.text for earlier, earlier_rows in listed):
             continue
-        first_words = passages.places(trimmed.corpus, postings, starts, repeat, wording.fingerprint)
+        first_words = passages.places(corpus, postings, starts, repeat, wording.fingerprint)
         places = [
             PassageLocation(holder, word, row == source)
             for row, word in first_words.items()
             for holder in texts.holders[row]
         ]
-        is_boilerplate = bool(among(repeat.fingerprints, trimmed.boilerplate).mean() > 0.5)
+        is_boilerplate = len(rows) >= boilerplate_documents
         listed.append((Passage(wording.text, wording.words, places, saved, is_boilerplate), rows))
         if len(listed) == passages.LISTED:
             break

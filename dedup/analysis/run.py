@@ -1,27 +1,33 @@
 """From documents to findings: pairs, groups with their keepers, and what has changed."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
+from dedup.analysis.explaining import explain, is_judged_by_differences
 from dedup.analysis.history import suspended_groups
-from dedup.analysis.matches import match_by_score, weigh_corpus, with_containment
+from dedup.analysis.matches import all_matches, match_by_score
 from dedup.analysis.passages import shared_passages
+from dedup.analysis.weighing import weigh_corpus
 from dedup.findings.arrangement import arrange
 from dedup.findings.changes import with_changes_since
 from dedup.findings.differences import DIFFERENCE, difference_job
-from dedup.findings.keepers import Preferences, keeper_order, keeper_ranks
+from dedup.findings.keepers import KeeperOrder, Preferences, keeper_ranks
+from dedup.findings.namesakes import namesakes
 from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, put_keeper_first
 from dedup.findings.references import find_links
+from dedup.findings.templates import mark_series
 from dedup.index import Index
 from dedup.index.texts import text_of, verify
 from dedup.match.methods import Method
 from dedup.model.arrays import Integers
+from dedup.model.differences import Difference
 from dedup.model.documents import Document, Status
 from dedup.model.features import CorpusModel
-from dedup.model.findings import Difference, Findings, Pair, Passage, Scan
+from dedup.model.findings import Findings, Pair, Passage, Scan
 from dedup.settings import MatchSettings
 from dedup.workers import Runner
 
@@ -30,6 +36,8 @@ class MatchResult(NamedTuple):
     pairs: list[Pair]
     passages: list[Passage]
     corpus_model: CorpusModel
+    explain: Callable[[Sequence[Pair]], None]  # gives pairs under the bands their differences
+    boilerplate_documents: int
 
 
 def mark_too_short(index: Index, documents: Sequence[Document], method: Method) -> None:
@@ -58,7 +66,7 @@ def match_documents(
 ) -> MatchResult:
     def best_first(positions: list[int]) -> list[int]:
         """Sort in keeper order, hidden documents last: a crowd with such a hub would vanish from the team's report."""
-        order = keeper_order(documents, keeper_ranks(documents, positions, preferences))
+        order = KeeperOrder(documents, keeper_ranks(documents, positions, preferences))
         return sorted(positions, key=lambda at: (not preferences.is_hidden(documents[at]), order(at)), reverse=True)
 
     def best_rows_first(rows: Integers) -> Integers:
@@ -70,27 +78,37 @@ def match_documents(
 
     texts = distinct_texts(documents)
     compute = ResultCache(index, runner).by_row(texts.text_ids)
-    weighted = weigh_corpus(index, texts, settings, compute)
-    by_score = match_by_score(weighted, texts, settings, method, compute, runner.parallel_map, best_rows_first)
-    matches = with_containment(weighted, by_score, settings.contains, compute)
-    passages = shared_passages(weighted.trimmed, weighted.postings, by_score.different, texts, compute, is_quotable)
+    weighted = weigh_corpus(index, texts, settings, method, compute, runner.parallel_map)
+    by_score = match_by_score(weighted, texts, method, compute, best_rows_first)
+    matches = all_matches(weighted, by_score, texts.samples, namesakes(documents, texts), settings, method, compute)
+    common = settings.boilerplate_documents
+    passages = shared_passages(
+        weighted.corpus, weighted.postings, by_score.different, texts, compute, is_quotable, common
+    )
     pairs = document_pairs(documents, texts, matches, method, by_score.hubs.tolist(), lambda some: best_first(some)[0])
     if settings.across:
         pairs = across_sources(documents, pairs)
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
-    return MatchResult(pairs, passages, weighted.corpus_model)
+    explain_pairs = partial(explain, documents, texts, weighted.scorer, method, compute)
+    explain_pairs([pair for pair in pairs if is_judged_by_differences(pair, documents, settings.contains)])
+    return MatchResult(pairs, passages, weighted.corpus_model, explain_pairs, common)
 
 
 def group_matches(
     scan: Scan, documents: list[Document], matched: MatchResult, preferences: Preferences, earlier: Findings | None
 ) -> Findings:
-    """Rank the matched documents, put each pair's keeper first, and arrange the pairs into groups."""
+    """Arrange the pairs into groups, explain those that have a row, and put each pair's keeper first."""
     ranks = keeper_ranks(documents, {at for pair in matched.pairs for at in (pair.a, pair.b)}, preferences)
-    put_keeper_first(matched.pairs, keeper_order(documents, ranks))
     findings = Findings(scan, documents, matched.pairs, ranks, passages=matched.passages)
     findings.linked_from, findings.shortcuts_to = find_links(documents, scan, earlier)
     findings.suspended_groups = suspended_groups(earlier, documents)
-    return arrange(findings, earlier)
+    findings = arrange(findings, earlier)
+    matched.explain([row.pair for row in findings.rows if row.group or not row.pair.overlap])
+    mark_series(findings, matched.boilerplate_documents)
+    order, kept = KeeperOrder(documents, ranks), {row.other for row in findings.rows if row.group}
+    keepers = {group.keeper for group in findings.groups}
+    put_keeper_first(findings.pairs, lambda at: (at in keepers, at in kept, order(at)))
+    return findings
 
 
 def with_changes(

@@ -11,8 +11,9 @@ from dedup.files import printable
 from dedup.findings.descriptions import counted, describe
 from dedup.findings.summaries import summarise
 from dedup.model.decisions import ActionProgress, Choice
-from dedup.model.findings import Advice, Pair
+from dedup.model.findings import Pair
 from dedup.model.relations import shown_score
+from dedup.model.roles import Advice
 from dedup.report.table import is_date
 from dedup.report.view import short_folder, short_name
 from dedup.sources.names import last_part

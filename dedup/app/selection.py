@@ -17,7 +17,7 @@ from dedup.model.findings import ChangeKind, FolderPair
 from dedup.sources.names import parent, within
 
 PAGE_SIZE = 50
-SHOWN = {"": "Open", "flagged": "Conflicts and reopened", "settled": "Settled", "all": "All"}
+SHOWN = {"": "Open", "flagged": "Conflicts and reopened", "settled": "Settled, or nothing to do", "all": "All"}
 
 
 class Filters(NamedTuple):

@@ -8,12 +8,12 @@ import numpy as np
 from msgspec.structs import replace
 from xxhash import xxh3_64_hexdigest
 
-from dedup.findings.relations import same_bytes
 from dedup.index.codec import name_bytes
 from dedup.model.arrays import Flags
 from dedup.model.decisions import VERDICTS, ActionProgress, Decision, Reviewed, RowStatus, same_person
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
+from dedup.model.roles import Advice
 from dedup.report.linked_from import InboundLink, inbound_links, link_marks
 from dedup.review.edits import SeenRow
 from dedup.review.ledger import Ledger, pair_of
@@ -42,8 +42,8 @@ class Worklist:
 
         groups = np.array([row.group for row in self.rows], dtype=np.int64)
         self.item_of = np.cumsum((groups == 0) | (np.diff(groups, prepend=-1) != 0)) - 1
-        self.exact: Flags = np.array([same_bytes(*pair) for pair in sides], dtype=bool)
-        self.open: Flags = np.ones(len(sides), dtype=bool)
+        self.exact: Flags = np.array([row.advice is Advice.REMOVE for row in self.rows], dtype=bool)
+        self.open: Flags = np.array([row.is_open for row in self.rows], dtype=bool)
         self.flagged: Flags = np.zeros(len(sides), dtype=bool)
         self.unapproved: Flags = np.zeros(len(sides), dtype=bool)
         self._unapproved_by: Counter[str] = Counter()
@@ -117,11 +117,7 @@ class Worklist:
             if before.decision and self.unapproved[at]:
                 self._unapproved_by[before.decision.reviewer] -= 1
             self.rows[at] = replace(self.rows[at], status=status)
-            # A pair in no group has two rows, and a move on one leaves nothing to do on the other.
-            answered = (
-                not self.rows[at].group and bool(status.flag) and status.flag == ledger.reverse_move_flag(copy, other)
-            )
-            self.open[at], self.flagged[at] = not (status.settled or answered), bool(status.flag) and not answered
+            self.open[at], self.flagged[at] = self.rows[at].is_open, bool(status.flag)
             self.unapproved[at] = _awaits_approval(status, copy, other)
             if status.decision and self.unapproved[at]:
                 self._unapproved_by[status.decision.reviewer] += 1

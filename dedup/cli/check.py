@@ -55,6 +55,7 @@ def _print_matches(result: Checked) -> None:
         click.echo(f"  Only its bytes were looked up: it has under {MIN_WORDS} words.")
     for match in result.matches[:_MATCHES_SHOWN]:
         click.echo(f"  {match.relation:<9} {match.similarity:>7.2%}  {plain(match.document)}")
+        click.echo(f"{'':21}{plain(match.judgement)}")
         if match.keeper != match.document:
             click.echo(f"{'':21}keeper: {plain(match.keeper)}")
         click.echo(f"{'':21}{plain(match.differences)}")

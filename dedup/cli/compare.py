@@ -54,6 +54,8 @@ def compare(a: str, b: str, as_json: bool, merge_draft: Path | None, **flags: An
     click.echo(f"A: {plain(first)}\nB: {plain(second)}\n")
     click.secho(f"{result.relation or 'no match'}, {result.similarity:.2%}", bold=True, nl=False)
     click.echo(f" (TF-IDF cosine {_WEIGHTS[result.weights]})\nB against A: {plain(result.differences)}")
+    if result.judgement:
+        click.echo(f"B is {plain(result.judgement)}")
     if result.relation != "identical":
         click.echo(f"\n{_word_diff(result)}")
     if merge_draft:

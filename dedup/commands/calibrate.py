@@ -10,8 +10,7 @@ import msgspec
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
-from dedup.analysis.matches import weigh_corpus
-from dedup.analysis.vectors import scorer_for
+from dedup.analysis.weighing import weigh_corpus
 from dedup.errors import UsageError
 from dedup.files import printable
 from dedup.findings.differences import DIFFERENCE, difference_job
@@ -37,7 +36,7 @@ from dedup.workers import Runner
 from dedup.workers.runners import runner_for
 
 PROBES = 1_000  # texts whose matches under the bands are looked for
-_PER_CLAN = 10  # of many variations on one text, a few stand for all
+_PER_CLUSTER = 10  # of many variations on one text, a few stand for all
 _UNDER_THE_BANDS = 0.10  # the sample reaches at least this far below them
 _STEM = "calibration"
 
@@ -109,7 +108,7 @@ def _scored_pairs(findings: Findings) -> list[Pair]:
     by_texts = {
         frozenset(findings.documents[at].text_key for at in (pair.a, pair.b)): pair
         for pair in findings.pairs
-        if pair.relation not in (Relation.IDENTICAL, Relation.CONTAINS)
+        if pair.relation not in (Relation.IDENTICAL, Relation.CONTAINS) and pair.score >= findings.scan.similar
     }
     return [pair for texts, pair in by_texts.items() if len(texts) == 2]
 
@@ -124,9 +123,8 @@ def _pairs_below_bands(
         raise TextGoneError
     check_method(method, settings)
     compute = ResultCache(index, runner).by_row(texts.text_ids)
-    weighted = weigh_corpus(index, texts, settings, compute)
-    scorer = scorer_for(weighted.trimmed, weighted.vectors(), settings, method, compute, runner.parallel_map)
-    rows = _few_of_each(weighted.kinship.clans)
+    weighted = weigh_corpus(index, texts, settings, method, compute, runner.parallel_map)
+    scorer, rows = weighted.scorer, _few_of_each(weighted.clusters)
     probes, rest = rows[:PROBES], rows[PROBES:]
     found = scorer.pairs(probes, None, floor)
     if rest.size:
@@ -135,12 +133,12 @@ def _pairs_below_bands(
     return list(pairs), 1 - (rest.size / max(rows.size, 1)) ** 2
 
 
-def _few_of_each(clans: Integers) -> Integers:
-    """Pick a few rows of each clan (a set of variations on one text), and return them in random order."""
-    rows = np.random.default_rng(0).permutation(clans.size)
-    by_clan = np.argsort(clans[rows], kind="stable")
-    ordered = clans[rows][by_clan]
-    return rows[np.sort(by_clan[np.arange(rows.size) - np.searchsorted(ordered, ordered) < _PER_CLAN])]
+def _few_of_each(clusters: Integers) -> Integers:
+    """Pick a few rows of each cluster, and return them in random order."""
+    rows = np.random.default_rng(0).permutation(clusters.size)
+    by_cluster = np.argsort(clusters[rows], kind="stable")
+    ordered = clusters[rows][by_cluster]
+    return rows[np.sort(by_cluster[np.arange(rows.size) - np.searchsorted(ordered, ordered) < _PER_CLUSTER])]
 
 
 def _as_pairs(scored: Scored, texts: DistinctTexts, documents: Sequence[Document], across: bool) -> Iterator[Pair]:

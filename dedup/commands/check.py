@@ -1,18 +1,22 @@
 """`dedup check`: whether the corpus already holds a document. It only reads the index, so it works during a scan."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from dedup.analysis.lookup import Lookup
 from dedup.files import printable
 from dedup.findings.arrangement import with_chosen_keepers
+from dedup.findings.dating import Dates
 from dedup.findings.descriptions import describe
+from dedup.findings.judgements import judgements
 from dedup.findings.relations import closeness
 from dedup.index import Index, identities, open_index, scans
 from dedup.index.scopes import last_scan
-from dedup.ingest.unstored import load_documents
+from dedup.ingest.unstored import LoadedDocument, load_documents
 from dedup.model.documents import Document
 from dedup.model.findings import CROWD, Findings, Pair
 from dedup.model.relations import Relation, shown_score
@@ -29,6 +33,7 @@ class Match(NamedTuple):
     similarity: float
     keeper: str  # of the match's group; the match itself where it is in none
     differences: str  # of the checked document from the match
+    judgement: str  # what the checked document is to the match
 
 
 class Checked(NamedTuple):
@@ -49,25 +54,44 @@ def check_files(names: Sequence[str], settings: Settings, include_restricted: bo
         for stored in scans.every(index):
             lookup = Lookup(index, runner, stored.scope, settings.match)
             hits = [
-                (own, loaded.document, at, pair)
+                (own, loaded.document, pairs)
                 for loaded, own in zip(documents, found, strict=True)
-                for at, pair in lookup.pairs(*loaded)
-                if _is_as_scanned(index, lookup.documents[at]) and not _same_file(lookup.documents[at], loaded.document)
+                if (pairs := _present_matches(index, lookup, loaded))
             ]
             if hits and (findings := scans.findings_of(index, stored.scope, lookup.documents)):
                 hides = (lambda _: False) if include_restricted else _hidden_from_authors(index, settings, findings)
-                keepers = _keepers(index, findings)
-                for own, new, at, pair in hits:
-                    held, keeper = findings.documents[at], findings.documents[keepers.get(at, at)]
-                    if not hides(held):
-                        own.setdefault(held.name, (pair, _match(pair, held, held if hides(keeper) else keeper, new)))
+                keepers, dates = _keepers(index, findings), Dates(findings.documents)
+                for own, new, pairs in hits:
+                    shown = {at: pair for at, pair in pairs.items() if not hides(findings.documents[at])}
+                    judged = _judgements(findings, new, shown, dates)
+                    for at, pair in shown.items():
+                        held, keeper = findings.documents[at], findings.documents[keepers.get(at, at)]
+                        match = _match(pair, held, held if hides(keeper) else keeper, new, judged[at])
+                        own.setdefault(held.name, (pair, match))
     ranked = (sorted(own.values(), key=lambda both: closeness(both[0]), reverse=True)[:CROWD] for own in found)
     return [Checked(it.document, [match for _, match in own]) for it, own in zip(documents, ranked, strict=True)]
 
 
-def _match(pair: Pair, held: Document, keeper: Document, new: Document) -> Match:
-    score = shown_score(pair.score, pair.relation)
-    return Match(printable(held.name), pair.relation, score, printable(keeper.name), describe(pair, [held, new], 1))
+def _present_matches(index: Index, lookup: Lookup, new: LoadedDocument) -> dict[int, Pair]:
+    held = lookup.documents
+    return {
+        at: pair
+        for at, pair in lookup.pairs(*new)
+        if _is_as_scanned(index, held[at]) and not _same_file(held[at], new.document)
+    }
+
+
+def _judgements(findings: Findings, new: Document, matches: Mapping[int, Pair], dates: Dates) -> dict[int, str]:
+    """Judge the new document among its matches, as if a scan had found it with them."""
+    documents, subject = [*findings.documents, new], len(findings.documents)
+    pairs = [pair for pair in findings.pairs if pair.a in matches and pair.b in matches]
+    pairs += [replace(pair, a=(at, subject)[pair.a], b=(at, subject)[pair.b]) for at, pair in matches.items()]
+    return judgements(documents, pairs, subject, dates)
+
+
+def _match(pair: Pair, held: Document, keeper: Document, new: Document, judgement: str) -> Match:
+    score, differences = shown_score(pair.score, pair.relation), describe(pair, [held, new], 1)
+    return Match(printable(held.name), pair.relation, score, printable(keeper.name), differences, printable(judgement))
 
 
 def _keepers(index: Index, findings: Findings) -> dict[int, int]:

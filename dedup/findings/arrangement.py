@@ -5,25 +5,24 @@ from collections.abc import Callable, Mapping
 from msgspec.structs import replace
 
 from dedup.findings.folders import folder_pairs
-from dedup.findings.groups import form_groups, matches_by_document, number_groups, review_rows
+from dedup.findings.groups import form_groups, number_groups
 from dedup.model.documents import Document
-from dedup.model.findings import Findings, Passage
+from dedup.model.findings import Findings, Pair, Passage
 from dedup.site_audit.advice import advise_keeping_alternates
 from dedup.site_audit.visibility import visible_rows
 
 
 def arrange(findings: Findings, earlier: Findings | None = None) -> Findings:
     """Add groups, review rows and folder pairs. Groups keep the numbers that they had earlier."""
-    documents, matches = findings.documents, matches_by_document(findings.pairs)
-    groups = form_groups(documents, matches, findings.ranks)
+    findings = replace(findings, folders=folder_pairs(findings.documents, findings.pairs))
+    groups, rows = form_groups(findings)
     numbers, last = (_group_numbers_by_id(earlier), earlier.last_group) if earlier else ({}, 0)
-    findings = replace(
-        findings,
-        last_group=number_groups(groups, documents, numbers, last),
-        groups=groups,
-        rows=review_rows(documents, matches, groups),
-        folders=folder_pairs(documents, findings.pairs),
-    )
+    last = number_groups(groups, findings.documents, numbers, last)
+    for row in (it for it in rows if it.group):
+        row.group = groups[row.group - 1].number
+    listed = set(map(id, findings.pairs))
+    indirect = {id(pair): pair for pair in (*findings.indirect, *(row.pair for row in rows)) if id(pair) not in listed}
+    findings = replace(findings, last_group=last, groups=groups, rows=rows, indirect=list(indirect.values()))
     return advise_keeping_alternates(findings) if findings.web else findings
 
 
@@ -55,15 +54,18 @@ def subset(findings: Findings, keep: Callable[[Document], bool]) -> Findings:
     def is_hidden(name: str) -> bool:
         return not (shown[name] if name in shown else keep(Document(format="", name=name, source="")))
 
-    pairs = (pair for pair in findings.pairs if pair.a in moved and pair.b in moved)
+    def narrow(pairs: list[Pair]) -> list[Pair]:
+        return [replace(it, a=moved[it.a], b=moved[it.b]) for it in pairs if it.a in moved and it.b in moved]
+
     narrowed = replace(
         findings,
         scan=replace(findings.scan, faults=[fault for fault in findings.scan.faults if not is_hidden(fault.place)]),
         documents=[findings.documents[at] for at in kept],
-        pairs=[replace(pair, a=moved[pair.a], b=moved[pair.b]) for pair in pairs],
+        pairs=narrow(findings.pairs),
+        indirect=narrow(findings.indirect),
         ranks={moved[at]: rank for at, rank in findings.ranks.items() if at in moved},
         changes=[change for change in findings.changes if not (is_hidden(change.a) or is_hidden(change.b))],
-        passages=[narrow for passage in findings.passages if (narrow := _narrow_passage(passage, moved))],
+        passages=[left for passage in findings.passages if (left := _narrow_passage(passage, moved))],
         web=visible_rows(findings.web, is_hidden),
         # A file that only hidden documents point to keeps its entry, since it is still needed.
         linked_from={

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence, Set
 
 from msgspec.structs import replace
 
+from dedup.model.differences import Difference
 from dedup.model.documents import NOT_READ, Document, Status
-from dedup.model.findings import Change, ChangeKind, Difference, Findings, PreviousPair
+from dedup.model.findings import Change, ChangeKind, Findings, PreviousPair
 from dedup.model.readings import Reading
 from dedup.model.relations import Relation
 from dedup.sources.names import within

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dedup.extract.formats import format_named
 from dedup.findings.relations import same_bytes
 from dedup.findings.traits import differing_traits
+from dedup.model.differences import Difference, Edits, Overlap
 from dedup.model.documents import Document
 from dedup.model.excerpts import Excerpt
-from dedup.model.findings import Difference, Edits, Overlap, Pair
+from dedup.model.findings import Pair
 from dedup.model.relations import Relation
 
 _EDIT_FIELDS = ("numbers", "negations", "marks", "names", "only_in_a", "only_in_b", "wording", "labels")
@@ -42,8 +43,14 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
         difference = pair.difference and (pair.difference.reversed() if backwards else pair.difference)
         phrases = [describe_difference(difference)] if difference else []
         phrases += [_describe_overlap(pair.overlap, backwards, quote=not difference)] if pair.overlap else []
-        found = "; ".join(phrases) or "the differences could not be worked out within the limits"
+        found = "; ".join(phrases) or _describe_unmeasured(pair)
     return "; ".join([found, *describe_traits(this, other)])
+
+
+def _describe_unmeasured(pair: Pair) -> str:
+    if pair.relation is Relation.VERSION and pair.resemblance:
+        return f"{percent(pair.resemblance.share)} of the words are the same and in order"
+    return "the differences could not be worked out within the limits" if pair.score else "they match through others"
 
 
 def describe_difference(difference: Difference) -> str:

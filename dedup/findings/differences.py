@@ -18,8 +18,8 @@ from dedup.findings.printouts import Printout, printout_of, without_margins
 from dedup.findings.quotations import QUOTE_LENGTH
 from dedup.findings.sentences import SplitText, split_beside
 from dedup.findings.tables import other_rows
+from dedup.model.differences import Difference, Edits
 from dedup.model.documents import Document
-from dedup.model.findings import Difference, Edits
 from dedup.model.tasks import CachedTask, Job
 from dedup.text.marks import EMPTY_CELL, split_notes
 from dedup.text.words import sentence_per_line, shorten

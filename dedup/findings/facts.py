@@ -34,7 +34,7 @@ eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred 
 zwei drei vier fünf sechs sieben acht neun zehn zwölf deux trois quatre cinq sept huit neuf dix douze dos tres cuatro
 cinco seis siete ocho nueve diez first second third fourth fifth daily weekly monthly quarterly yearly annually
 """
-_NUMBER_WORDS = frozenset(_SPELLED_NUMBERS.split())
+NUMBER_WORDS = frozenset(_SPELLED_NUMBERS.split())
 _SIGNS = "%‰°<>≤≥±+=-−×÷*^!$¢£¥€₹₽₩₪₺"
 _MONEY = "$¢£¥€₹₽₩₪₺"
 # Only these characters may differ unnoticed. Any other, such as a tick or an arrow, is a mark.
@@ -155,7 +155,7 @@ def decimal_mark(text: str) -> str:
 def _role_of_key(key: str) -> WordRole | None:
     if is_struck(key):
         return WordRole.MARK
-    if key.rstrip("-")[-1:].isdigit() or key[0] == "(" or key in _NUMBER_WORDS or key in _SIGNS:
+    if key.rstrip("-")[-1:].isdigit() or key[0] == "(" or key in NUMBER_WORDS or key in _SIGNS:
         return WordRole.NUMBER
     if key in NEGATIONS or _ATTACHED_NEGATION.search(key):
         return WordRole.NEGATION

@@ -18,7 +18,7 @@ def folder_pairs(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[F
     """Find the pairs of folders that are largely copies. A copied tree is listed once, by its top folder."""
     links: defaultdict[Folders, list[tuple[int, int, bool]]] = defaultdict(list)
     for pair in pairs:
-        if pair.relation.forms_groups:
+        if pair.relation.in_bands:
             identical = pair.relation is Relation.IDENTICAL
             for a, b in _counterparts(parent(documents[pair.a].name), parent(documents[pair.b].name)):
                 if a < b:

@@ -1,41 +1,72 @@
-"""Groups and review rows. Every member matches the keeper itself: A like B and B like C does not make A like C."""
+"""Groups and review rows. A group is one document in all its versions, exports and copies, or one series of records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from dedup.findings.advice import advise
-from dedup.findings.keepers import keeper_order, keeper_reason
-from dedup.findings.relations import closeness
+from dedup.findings.bundles import bundled
+from dedup.findings.dating import Dates
+from dedup.findings.editions import has_changed_values
+from dedup.findings.folder_sides import on_dead_sides
+from dedup.findings.keepers import KeeperOrder
+from dedup.findings.linking import linked_sets
+from dedup.findings.name_signs import signs_of
+from dedup.findings.parts import as_part_if_needed
+from dedup.findings.relations import Evidence, closeness, matching_pair, same_bytes
+from dedup.findings.roles import Casting, roles_in
+from dedup.match.methods import DEFAULT_METHOD
 from dedup.model.documents import Document
-from dedup.model.findings import CROWD, Advice, Group, KeeperRank, Pair, ReviewRow
-
-Matches = dict[int, dict[int, Pair]]
-
-
-def matches_by_document(pairs: Sequence[Pair]) -> Matches:
-    matches: Matches = defaultdict(dict)
-    for pair in pairs:
-        matches[pair.a][pair.b] = matches[pair.b][pair.a] = pair
-    return dict(matches)
+from dedup.model.findings import Findings, Group, Pair, ReviewRow
+from dedup.model.relations import Relation
+from dedup.model.roles import Advice, Role
 
 
-def form_groups(documents: Sequence[Document], matches: Matches, ranks: Mapping[int, KeeperRank]) -> list[Group]:
-    """Group the documents around their keepers, most redundant words first. The groups have no numbers yet."""
-    order = keeper_order(documents, ranks)
-    # A crowd is listed against one document, and would fall apart if another keeper claimed that one.
-    hubs = {at for at, own in matches.items() if len(own) >= CROWD and _crowd_size(own) >= CROWD}
-    taken: set[int] = set()
+def form_groups(findings: Findings) -> tuple[list[Group], list[ReviewRow]]:
+    """Return the groups and all rows, with most at stake first. A row's group is its position in the list, plus one."""
+    documents, in_bundles = findings.documents, bundled(findings.documents, findings.scan.repositories)
+    dead = on_dead_sides(documents, findings.pairs, findings.folders, findings.ranks)
+    order = KeeperOrder(documents, findings.ranks, dead, in_bundles, findings.linked_from)
+    dates = Dates(documents)
+    known = {frozenset((pair.a, pair.b)): pair for pair in (*findings.indirect, *findings.pairs)}
+
+    def row_of(casting: Casting) -> ReviewRow:
+        at, other, role, evidence, is_later = as_part_if_needed(casting, documents, in_bundles, findings.linked_from)
+        pair = known.get(frozenset((at, other))) or _indirect_pair(documents, other, at, role)
+        advice = Advice.REMOVE if role is Role.COPY and same_bytes(documents[at], documents[other]) else role.advice
+        return ReviewRow(at, other, pair, advice, role=role, evidence=evidence, is_later=is_later)
+
+    sets = linked_sets(documents, findings.pairs)
+    set_of = {at: number for number, own in enumerate(sets) for at in own}
+    inside: defaultdict[int, list[Pair]] = defaultdict(list)
+    for pair in findings.pairs:
+        if set_of.get(pair.a, -1) == set_of.get(pair.b):
+            inside[set_of[pair.a]].append(pair)
+    items: list[tuple[Group | None, list[ReviewRow]]] = []
+    for number, own in enumerate(sets):
+        keeper, castings = roles_in(documents, own, inside[number], order, dates)
+        rows = sorted(map(row_of, castings), key=lambda it: (-stake(it, documents), -it.pair.score, it.document))
+        items.append((Group(0, keeper, [row.document for row in rows], _keeper_reason(keeper, rows, order)), rows))
+    items += [(None, [row_of(casting)]) for casting in _ungrouped(findings.pairs, set_of, order)]
+    items.sort(key=lambda item: _value(item[1], documents), reverse=True)
+
     groups = []
-    for keeper in sorted(matches, key=order, reverse=True):
-        if keeper in taken:
-            continue
-        own = matches[keeper]
-        members = [at for at, pair in own.items() if pair.relation.forms_groups and at not in taken and at not in hubs]
-        if members:
-            taken.update(members, [keeper])
-            why = keeper_reason(documents, ranks, keeper, max(members, key=order))
-            groups.append(Group(0, keeper, sorted(members, key=lambda at: (-own[at].score, at)), why))
-    return sorted(groups, key=lambda group: (_redundancy(documents, group.members), -group.keeper), reverse=True)
+    for group, rows in items:
+        if group:
+            groups.append(group)
+            for row in rows:
+                row.group = len(groups)
+    return groups, [row for _, rows in items for row in rows]
+
+
+def stake(row: ReviewRow, documents: Sequence[Document]) -> int:
+    """Rank a row by the harm of leaving it: most where two live documents contradict each other."""
+    if row.role is Role.COPY or not row.role.needs_decision:
+        return int(row.role.needs_decision)
+    signs = signs_of(documents[row.document])
+    if signs.old or signs.draft:
+        return 1
+    differs_in_values = row.pair.resemblance is not None and not row.pair.resemblance.is_rewritten
+    is_contradiction = has_changed_values(row.pair.difference) or (differs_in_values and row.role is Role.UNCLEAR)
+    return 2 if not is_contradiction else 3 if row.role is Role.SUPERSEDED else 4
 
 
 def number_groups(groups: list[Group], documents: Sequence[Document], earlier: Mapping[int, int], last: int) -> int:
@@ -56,23 +87,38 @@ def number_groups(groups: list[Group], documents: Sequence[Document], earlier: M
     return last
 
 
-def review_rows(documents: Sequence[Document], matches: Matches, groups: list[Group]) -> list[ReviewRow]:
-    rows = []
-    for group in groups:
-        for member in group.members:
-            pair = matches[member][group.keeper]
-            rows.append(ReviewRow(member, group.keeper, pair, advise(pair, documents, member), group.number))
-    ungrouped = []
-    for at in matches.keys() - {row.document for row in rows} - {group.keeper for group in groups}:
-        other, pair = max(matches[at].items(), key=lambda match: (closeness(match[1]), -match[0]))
-        ungrouped.append(ReviewRow(at, other, pair, Advice.CHECK))
-    ungrouped.sort(key=lambda row: (-documents[row.pair.b].words, row.pair.a, row.pair.b, row.document == row.pair.a))
-    return rows + ungrouped
+def _indirect_pair(documents: Sequence[Document], a: int, b: int, role: Role) -> Pair:
+    """Pair two documents that match only through others. A scan measures it afterwards."""
+    equal = matching_pair(documents, a, b, Evidence(), DEFAULT_METHOD)
+    return equal or Pair(a, b, Relation.SAME_FORM if role is Role.RECORD else Relation.VERSION, 0.0)
 
 
-def _crowd_size(matches: Mapping[int, Pair]) -> int:
-    return sum(pair.crowd and pair.relation.forms_groups for pair in matches.values())
+def _ungrouped(pairs: Sequence[Pair], grouped: Mapping[int, int], order: KeeperOrder) -> Iterator[Casting]:
+    """Cast the documents in no group against their closest match. Of two, only the part or the lesser gets a row."""
+    closest: dict[int, Pair] = {}
+    for pair in pairs:
+        for at in (pair.b,) if pair.relation is Relation.CONTAINS else (pair.a, pair.b):
+            if at not in grouped and (at not in closest or closeness(pair) > closeness(closest[at])):
+                closest[at] = pair
+    for at, pair in closest.items():
+        other = pair.a + pair.b - at
+        if pair.relation is Relation.CONTAINS:
+            yield Casting(at, other, Role.PART, "it stands in a longer document")
+        elif closest.get(other) is not pair or order(at) < order(other):
+            if pair.relation is Relation.REWORDED:
+                yield Casting(at, other, Role.UNCLEAR, "close in meaning, in other words")
+            else:
+                yield Casting(at, other, Role.RECORD, "another document with much of the same text")
 
 
-def _redundancy(documents: Sequence[Document], members: list[int]) -> tuple[int, int]:
-    return sum(documents[at].words for at in members), sum(documents[at].size for at in members)
+def _keeper_reason(keeper: int, rows: list[ReviewRow], order: KeeperOrder) -> str:
+    rivals = [row.document for row in rows if row.role is not Role.SUPERSEDED and row.other == keeper]
+    is_latest = any(row.role is Role.SUPERSEDED and row.other == keeper for row in rows)
+    reason = order.reason(keeper, max(rivals, key=order)) if rivals else ""
+    return "; ".join(filter(None, ["the latest version" * is_latest, reason]))
+
+
+def _value(rows: list[ReviewRow], documents: Sequence[Document]) -> tuple[int, ...]:
+    copies = [documents[row.document] for row in rows]
+    redundant = sum(it.words for it in copies), sum(it.size for it in copies)
+    return stake(rows[0], documents), *redundant, -rows[0].other, -rows[0].document

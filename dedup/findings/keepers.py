@@ -1,27 +1,19 @@
-"""Which of several copies to keep, and why."""
+"""Which of several files is the better one to keep, and why, where no evidence of order decides."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from dedup.extract.formats import format_named
-from dedup.findings.name_signs import NameSigns, signs_of
+from dedup.findings.editions import editing_rank
+from dedup.findings.name_signs import place_of, signs_of
+from dedup.findings.version_marks import marks_in
 from dedup.model.documents import Document
 from dedup.model.findings import KeeperRank
 from dedup.sources.areas import Area
 
 HEAD_START_MINUTES = 24 * 60  # how much newer a different text must be to replace last scan's keeper
 HEAD_START_ON_WEB = 0.999
-_REASONS = {
-    "chosen": "chosen by a reviewer",
-    "master": "in a master folder",
-    "loose": "a file of its own, not inside an archive or export",
-    "shared": "not in an archive, personal or restricted folder",
-    "final": "final rather than a draft or copy",
-    "canonical": "the canonical page",
-    "minute": "the newest",
-    "editable": "in an editable format",
-    "words": "the fullest text",
-}
+_DRAFT, _COPY = -2, -1
 
 
 class Preferences(NamedTuple):
@@ -32,6 +24,93 @@ class Preferences(NamedTuple):
     incumbents: Collection[int] = ()  # the ids of the last scan's keepers
     canonical: Mapping[str, float] = {}  # by URL
     is_hidden: Callable[[Document], bool] = lambda _: False  # from the team
+
+
+class Merits(NamedTuple):
+    """The sort key of a file. Fields count in this order, and more is better. The first seven are its place."""
+
+    chosen: int
+    master: int
+    loose: bool
+    shared: bool
+    released: int
+    free: bool
+    live_side: bool
+    canonical: float
+    editable: int
+    formulas: bool
+    final: int
+    linked: bool
+    version: tuple[float, ...]
+    minute: float
+    words: int
+
+
+_PLACE_FIELDS = 7
+_REASONS = {
+    "chosen": "chosen by a reviewer",
+    "master": "in a master folder",
+    "loose": "a file of its own, not inside an archive or export",
+    "shared": "not in an archive, personal or restricted folder",
+    "released": "final rather than a draft or copy",
+    "free": "not inside a bundle",
+    "live_side": "on the live side of a copied folder",
+    "canonical": "the canonical page",
+    "editable": "in an editable format",
+    "formulas": "the one with the formulas",
+    "final": "marked as final or official",
+    "linked": "other documents link to it",
+    "version": "the highest version, or none, in its name",
+    "minute": "the newest",
+    "words": "the fullest text",
+}
+
+
+class KeeperOrder:
+    """A sort key for positions that puts the best keeper last. Between equals, the shortest name wins."""
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        ranks: Mapping[int, KeeperRank],
+        dead_sides: Collection[int] = (),
+        bundled: Collection[int] = (),
+        linked: Collection[int] = (),
+    ) -> None:
+        self._documents, self._ranks = documents, ranks
+        self._merits = {
+            at: _merits(documents[at], rank, at not in bundled, at not in dead_sides, at in linked)
+            for at, rank in ranks.items()
+        }
+
+    def __call__(self, at: int) -> tuple[Merits, int, int]:
+        return self._merits[at], -len(self._documents[at].name), -at
+
+    def without_label(self, at: int) -> tuple[Merits, int, int]:
+        """Return the sort key among different documents, whose version numbers have nothing to do with each other."""
+        merits, *ties = self(at)
+        return merits._replace(version=()), ties[0], ties[1]
+
+    def place(self, at: int) -> tuple[object, ...]:
+        """Return what a file's place says. A later version replaces only one in a place that is no better."""
+        return self._merits[at][:_PLACE_FIELDS]
+
+    def reason(self, keeper: int, runner_up: int) -> str:
+        """Explain the choice of keeper by the first merit in which it differs from the next best file."""
+        ours, theirs, document = self._merits[keeper], self._merits[runner_up], self._documents[keeper]
+        are_copies = document.text_key == self._documents[runner_up].text_key
+        if not are_copies:
+            ours, theirs = ours._replace(version=()), theirs._replace(version=())
+        if ours < theirs:
+            return "the latest, as far as the signs tell"
+        if self._ranks[keeper].incumbent:  # compare without its head start
+            canonical = ours.canonical - HEAD_START_ON_WEB * document.source_type.is_site
+            ours = ours._replace(minute=(document.date or 0) // 60, canonical=canonical)
+        for field, text in _REASONS.items():
+            own, other = getattr(ours, field), getattr(theirs, field)
+            if not (math.isclose(own, other, abs_tol=1e-9) if field == "canonical" else own == other):
+                return text if own > other else "the keeper so far, and no copy is clearly better"
+        return "as good as its copies, with the shortest name"
 
 
 def keeper_ranks(
@@ -49,37 +128,38 @@ def keeper_ranks(
     return ranks
 
 
-def keeper_order(
-    documents: Sequence[Document], ranks: Mapping[int, KeeperRank]
-) -> Callable[[int], tuple[KeeperRank, int, int]]:
-    """Return a sort key that puts the best keeper last. Between equals, the shortest name wins, then the first."""
-    return lambda at: (ranks[at], -len(documents[at].name), -at)
-
-
-def keeper_reason(documents: Sequence[Document], ranks: Mapping[int, KeeperRank], keeper: int, runner_up: int) -> str:
-    """Explain the choice of keeper by the first rank field in which it differs from the next best copy."""
-    ours, theirs = ranks[keeper], ranks[runner_up]
-    if ours.incumbent:  # compare without its head start
-        canonical = ours.canonical - HEAD_START_ON_WEB * documents[keeper].source_type.is_site
-        ours = ours._replace(minute=(documents[keeper].date or 0) // 60, canonical=canonical)
-    for field, text in _REASONS.items():
-        lead = getattr(ours, field) - getattr(theirs, field)
-        if abs(lead) > 1e-9:
-            return text if lead > 0 else "the keeper so far, and no copy is clearly better"
-    return "as good as its copies, with the shortest name"
-
-
 def _rank(document: Document, preferences: Preferences) -> KeeperRank:
-    # On a site, "archive" or "people" in an address says nothing against a page. Its canonical tag and links do.
-    signs, master = NameSigns() if document.source_type.is_site else signs_of(document), preferences.master
+    signs, master = signs_of(document), preferences.master
     return KeeperRank(
         chosen=preferences.chosen.get(document.id, 0),
         master=next((len(master) - at for at, folder in enumerate(master) if folder.holds(document.name)), 0),
         loose=not (document.member or document.page),
         shared=not (signs.old or signs.personal or preferences.is_hidden(document)),
-        final=-2 if signs.draft else -1 if signs.copy else int(signs.final),
+        final=_DRAFT if signs.draft else _COPY if signs.copy else int(signs.final),
         canonical=preferences.canonical.get(document.name, 0.0),
         minute=(document.date or 0) // 60,
-        editable=int(format_named(document.format).editability),
+        editable=editing_rank(document),
         words=document.words,
+    )
+
+
+def _merits(document: Document, rank: KeeperRank, is_free: bool, is_live: bool, is_linked: bool) -> Merits:
+    folders, stem = place_of(document)
+    versions = (marks.version for marks in map(marks_in, (stem, *reversed(folders))) if marks.version)
+    return Merits(
+        chosen=rank.chosen,
+        master=rank.master,
+        loose=rank.loose,
+        shared=rank.shared,
+        released=min(rank.final, 0),
+        free=is_free,
+        live_side=is_live,
+        canonical=rank.canonical,
+        editable=rank.editable,
+        formulas=bool(document.traits and document.traits.formulas),
+        final=rank.final,
+        linked=is_linked,
+        version=next(versions, (math.inf,)),
+        minute=rank.minute,
+        words=rank.words,
     )

@@ -1,8 +1,8 @@
-"""What a document's name and folders say about it: archived, personal, a draft, a copy, or final."""
+"""What a document's name and folders say about it: retired, personal, a draft, a copy, or official."""
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
@@ -11,22 +11,30 @@ from dedup.model.documents import Document
 from dedup.text.words import letter_runs
 
 _WORDS_OF_SIGN = {
-    "old": "archive archives archived archiv archivo archief archiwum архив old alt ancien backup backups bak obsolete "
-    "superseded deprecated outdated retired veraltet sicherung trash previous",
+    "old": "archive archives archived archiv archivo archief archiwum архив old older alt ancien anciens antiguo oud "
+    "backup backups bak obsolete superseded deprecated outdated retired withdrawn legacy veraltet sicherung trash "
+    "previous attic 旧 旧版",
     "personal": "personal private privat persönlich perso desktop downloads temp tmp scratch",
     "draft": "draft drafts wip entwurf entwürfe brouillon brouillons borrador bozza rascunho utkast szkic черновик "
     "草稿 下書き",
     "copy": "copy copies kopie copie copia cópia kopia копия 副本 コピー duplicate",
-    "final": "final finale approved published released signed freigegeben définitif definitivo",
+    "final": "final finale approved published release released signed official current live master freigegeben "
+    "aktuell définitif definitivo",
 }
 _SIGN_OF_WORD = {word: sign for sign, words in _WORDS_OF_SIGN.items() for word in words.split()}
 _FILLERS = frozenset(
     ["v", "version", "versions", "versionen", "files", "docs", "documents", "folder", "folders", "stuff"]
 )
-_SUBJECTS = frozenset(["archive", "archives", "backup", "backups", "trash"])  # "Data backup.docx" is no backup
+_SUBJECTS = frozenset(["archive", "archives", "backup", "backups", "trash", "legacy"])  # "Data backup.docx" is none
+_ANYWHERE = frozenset(
+    [*_WORDS_OF_SIGN["draft"].split(), "final", "approved", "official", "obsolete", "superseded", "outdated"]
+)
+_LEADING = frozenset(["archived", "deprecated"])
+_SAY_NOTHING = frozenset(["new", "latest", "updated", "revised", "edited", "clean", "neu"])
 _PHRASE_END = re.compile(r"[/_,.()\[\]–-]")
 _INNER_CAPITAL = re.compile(r"(?=[A-Z])(?<=[a-z])")
-_NUMBERED_COPY = re.compile(r"\(\d\d?\)$")
+_COPY_OF = re.compile(r"\b(copy|backup|archive|kopie|sicherung|copie|copia) (?:\(\d+\) )?(?:of|von|de)\b")
+_NUMBERED_COPY = re.compile(r"\(\d\d?\)$|(?<=copy) \d\d?$|\([^()]*conflicted copy[^()]*\)")
 _HOME = re.compile(r"(?:^|/)(?:(?:users|homes?|benutzer)/|my documents)", re.IGNORECASE)
 
 
@@ -38,30 +46,64 @@ class NameSigns(NamedTuple):
     final: bool = False
 
 
+class Place(NamedTuple):
+    folders: tuple[str, ...]  # from the source's own name down: a share mounted under /home is not personal
+    stem: str  # the file's name without its ending, or a wiki page's title
+
+
+def place_of(document: Document) -> Place:
+    folder, _, name = document.name.replace(os.sep, "/").rstrip("/").rpartition("/")
+    stem = document.title if document.page and document.title else name.rpartition(".")[0] or name
+    return Place(_folders(folder, document.source), stem)
+
+
 def signs_of(document: Document) -> NameSigns:
-    """Read the signs in a path, from the source's own name down: a share mounted under /home is not personal."""
-    folder, _, name = document.name.replace(os.sep, "/").rpartition("/")
-    stem = document.title if document.page else name.rpartition(".")[0] or name
-    signs = _signs(stem, _SUBJECTS) - {"personal"}
-    if _NUMBERED_COPY.search(stem):
-        signs.add("copy")
-    return NameSigns(**dict.fromkeys(signs | _signs_of_folder(folder, document.source), True))
+    """Read the signs in a path. On a site, "archive" or "people" in an address says nothing against a page."""
+    return NameSigns() if document.source_type.is_site else signs_in(*place_of(document))
 
 
-def _signs(name: str, subjects: Collection[str] = ()) -> set[str]:
+def signs_in(folders: tuple[str, ...], stem: str = "") -> NameSigns:
+    return NameSigns(**dict.fromkeys(_signs_of_stem(stem) | _signs_of_folders(folders), True))
+
+
+def without_signs(name: str) -> str:
+    """Take out of a name in lower case the words that say nothing of which document it is."""
+    name = _COPY_OF.sub("", _NUMBERED_COPY.sub("", name))
+    for word in letter_runs(name):
+        is_sign = _SIGN_OF_WORD.get(word, "personal") != "personal" and word not in _SUBJECTS
+        if is_sign or word in _SAY_NOTHING or (word in _SUBJECTS and word in _ending_words(name, _SUBJECTS)):
+            name = re.sub(rf"(?<![^\W\d_]){word}(?![^\W\d_])", " ", name)
+    return name
+
+
+def _phrases(name: str) -> list[list[str]]:
+    return [[word for word in letter_runs(phrase) if word not in _FILLERS] for phrase in _PHRASE_END.split(name)]
+
+
+def _ending_words(name: str, subjects: Collection[str]) -> Iterable[str]:
+    return (words[-1] for words in _phrases(name) if words and (len(words) == 1 or words[-1] not in subjects))
+
+
+def _signs(name: str, subjects: Collection[str], leading: Collection[str]) -> set[str]:
     """Find the signs in a name. Most count only at a phrase's end: "Policy old" is old, "Old Town guide" is not."""
-    signs = set()
-    name = normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower().replace("copy of", "copy,"))
-    for phrase in _PHRASE_END.split(name):
-        words = [word for word in letter_runs(phrase) if word not in _FILLERS]
-        for word in _SIGN_OF_WORD.keys() & words:
-            ends_phrase = word == words[-1] and (len(words) == 1 or word not in subjects)
-            if ends_phrase or _SIGN_OF_WORD[word] in ("draft", "final"):
-                signs.add(_SIGN_OF_WORD[word])
-    return signs
+    name = _COPY_OF.sub(r"\1,", normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower()))
+    inner = (it for words in _phrases(name) for it in words if it in _ANYWHERE or (it == words[0] and it in leading))
+    found = {_SIGN_OF_WORD[word] for word in (*_ending_words(name, subjects), *inner) if word in _SIGN_OF_WORD}
+    return found | ({"copy"} if _NUMBERED_COPY.search(name) else set())
+
+
+@lru_cache(maxsize=50_000)
+def _signs_of_stem(stem: str) -> frozenset[str]:
+    return frozenset(_signs(stem, _SUBJECTS, _LEADING) - {"personal"})
 
 
 @lru_cache(maxsize=10_000)
-def _signs_of_folder(folder: str, source: str) -> frozenset[str]:
-    folder = folder[len(os.path.dirname(source.rstrip("/"))) :]
-    return frozenset(_signs(folder) | ({"personal"} if _HOME.search(folder) else set()))
+def _signs_of_folders(folders: tuple[str, ...]) -> frozenset[str]:
+    signs = {sign for folder in folders for sign in _signs(folder, (), _LEADING)}
+    return frozenset(signs | ({"personal"} if _HOME.search("/".join(folders)) else set()))
+
+
+@lru_cache(maxsize=10_000)
+def _folders(folder: str, source: str) -> tuple[str, ...]:
+    below = folder[len(os.path.dirname(source.rstrip("/"))) :]
+    return tuple(name.removesuffix("!") for name in below.split("/") if name)

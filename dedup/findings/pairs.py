@@ -26,7 +26,6 @@ class TextMatch(NamedTuple):
     a: int
     b: int
     evidence: Evidence
-    crowd: bool = False
 
 
 def distinct_texts(documents: Sequence[Document]) -> DistinctTexts:
@@ -45,6 +44,11 @@ def sample_of(holders: Sequence[Document]) -> Document:
     return holders[0] if len(holders) == 1 else min(holders, key=is_printed)
 
 
+def in_cache_order(a: int, b: int, samples: Sequence[Document]) -> tuple[int, int]:
+    """Order two rows by their hashes, so that a cached result is found whatever their files are called."""
+    return (a, b) if samples[a].text_hash < samples[b].text_hash else (b, a)
+
+
 def document_pairs(
     documents: Sequence[Document],
     texts: DistinctTexts,
@@ -58,11 +62,13 @@ def document_pairs(
     leads = {row: best(holders) for row, holders in enumerate(texts.holders) if len(holders) > CROWD or row in hub_rows}
     copies = [(holders, leads.get(row)) for row, holders in enumerate(texts.holders) if len(holders) > 1]
     copies += [(it, best(it) if len(it) > CROWD else None) for it in _same_bytes_but_not_text(documents)]
-    equal = ((a, b, Evidence(), lead is not None) for holders, lead in copies for a, b in _pairs_among(holders, lead))
+    equal = (
+        (a, b, Evidence(crowd=lead is not None)) for holders, lead in copies for a, b in _pairs_among(holders, lead)
+    )
     pairs = {
         (a, b) if a < b else (b, a): pair
-        for a, b, evidence, crowd in chain(_between_texts(texts, matches, hubs, leads), equal)
-        if (pair := matching_pair(documents, a, b, evidence, method, crowd))
+        for a, b, evidence in chain(_between_texts(texts, matches, hubs, leads), equal)
+        if (pair := matching_pair(documents, a, b, evidence, method))
     }
     return [pairs[key] for key in sorted(pairs)]
 
@@ -84,21 +90,27 @@ def put_keeper_first(pairs: Iterable[Pair], order: Callable[[int], tuple[object,
     """Turn each pair so that a is the better keeper, and its differences read as those of the copy."""
     for pair in pairs:
         if pair.relation is not Relation.CONTAINS and order(pair.b) > order(pair.a):
-            pair.a, pair.b, pair.difference = pair.b, pair.a, pair.difference and pair.difference.reversed()
+            turned = pair.reversed()
+            pair.a, pair.b, pair.difference, pair.resemblance = (
+                turned.a,
+                turned.b,
+                turned.difference,
+                turned.resemblance,
+            )
 
 
 def _between_texts(
     texts: DistinctTexts, matches: Iterable[TextMatch], hubs: Sequence[int], leads: Mapping[int, int]
-) -> Iterator[tuple[int, int, Evidence, bool]]:
+) -> Iterator[tuple[int, int, Evidence]]:
     for match in matches:
         # One copy stands for a crowded text, except towards its own hub, whose group all copies must join.
         sides = [
             [leads[row]] if row in leads and hubs[row] != other else texts.holders[row]
             for row, other in ((match.a, match.b), (match.b, match.a))
         ]
-        crowd = match.crowd or match.a in leads or match.b in leads
+        evidence = match.evidence._replace(crowd=True) if match.a in leads or match.b in leads else match.evidence
         for a, b in product(*sides):
-            yield a, b, match.evidence, crowd
+            yield a, b, evidence
 
 
 def _pairs_among(holders: list[int], lead: int | None) -> Iterable[tuple[int, int]]:

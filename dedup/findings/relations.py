@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from dedup.findings.traits import differing_traits
 from dedup.match.methods import DEFAULT_METHOD, Method
+from dedup.model.differences import Difference, Overlap
 from dedup.model.documents import Document
 from dedup.model.features import MIN_WORDS
-from dedup.model.findings import Difference, Overlap, Pair
+from dedup.model.findings import VERSION_SHARE, Pair
 from dedup.model.relations import Relation
+from dedup.model.resemblance import Resemblance
 
 SAME_FORM_SHARE = 0.25  # of the words; with more numbers that differ, two texts are instances of one form
 
@@ -20,6 +22,8 @@ class Evidence(NamedTuple):
     difference: Difference | None = None
     overlap: Overlap | None = None  # only where the first holds the second
     wording: float | None = None  # their TF-IDF cosine, where the method scores meaning
+    resemblance: Resemblance | None = None
+    crowd: bool = False  # one is the hub of a crowd, or stands for it
 
 
 def relation_of(a: Document, b: Document, evidence: Evidence, method: Method) -> Relation | None:
@@ -34,7 +38,9 @@ def relation_of(a: Document, b: Document, evidence: Evidence, method: Method) ->
     if evidence.overlap:
         return Relation.CONTAINS
     if evidence.score < method.similar:
-        return None
+        if evidence.resemblance and evidence.resemblance.share >= VERSION_SHARE:
+            return Relation.VERSION
+        return Relation.SAME_FORM if evidence.crowd else None
     score, bands = evidence.score, method
     if evidence.wording is not None:
         if not is_near_copy(evidence.wording, words):
@@ -45,18 +51,18 @@ def relation_of(a: Document, b: Document, evidence: Evidence, method: Method) ->
     return Relation.DUPLICATE if score >= bands.duplicate else Relation.SIMILAR
 
 
-def matching_pair(
-    documents: Sequence[Document], a: int, b: int, evidence: Evidence, method: Method, crowd: bool = False
-) -> Pair | None:
+def matching_pair(documents: Sequence[Document], a: int, b: int, evidence: Evidence, method: Method) -> Pair | None:
     """Make the pair of the documents at two positions, or None if they do not match."""
     relation = relation_of(documents[a], documents[b], evidence, method)
     if relation is None:
         return None
     if relation is Relation.IDENTICAL:
-        return Pair(a, b, relation, 1.0, crowd=crowd)
+        return Pair(a, b, relation, 1.0, crowd=evidence.crowd)
     if documents[a].text_hash == documents[b].text_hash:
-        return Pair(a, b, relation, 1.0, Difference(), crowd=crowd)
-    return Pair(a, b, relation, evidence.score, evidence.difference, evidence.overlap, crowd)
+        return Pair(a, b, relation, 1.0, Difference(), crowd=evidence.crowd)
+    return Pair(
+        a, b, relation, evidence.score, evidence.difference, evidence.overlap, evidence.crowd, evidence.resemblance
+    )
 
 
 def same_bytes(a: Document, b: Document) -> bool:
@@ -66,6 +72,11 @@ def same_bytes(a: Document, b: Document) -> bool:
 
 def is_same_form(difference: Difference | None) -> bool:
     return difference is not None and (difference.other_rows or difference.number_share > SAME_FORM_SHARE)
+
+
+def is_mutual(overlap: Overlap | None, share: float) -> bool:
+    """Tell whether each text contains the other, as two short letters do. Then it matters how they differ."""
+    return overlap is not None and overlap.share_of_a >= share
 
 
 def is_near_copy(wording: float, words: int) -> bool:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from dedup.findings.descriptions import counted, describe, describe_traits, excerpts_by_field, percent
 from dedup.findings.relations import same_bytes
+from dedup.model.differences import Difference, Overlap
 from dedup.model.documents import Document
 from dedup.model.excerpts import Excerpt
-from dedup.model.findings import Difference, Overlap, Pair
+from dedup.model.findings import Pair
 from dedup.text.marks import STRUCK
 from dedup.text.words import shorten
 

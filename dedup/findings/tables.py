@@ -8,8 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from dedup.findings.quotations import QUOTE_LENGTH, without_marks
+from dedup.model.differences import Difference, Edits
 from dedup.model.excerpts import Excerpt
-from dedup.model.findings import Difference, Edits
 from dedup.text.marks import EMPTY_CELL
 from dedup.text.words import shorten
 

@@ -9,11 +9,27 @@ from msgspec.structs import replace
 
 from dedup.index.codec import T, decode_packed, encode_packed, name_bytes, name_text
 from dedup.index.connection import Index
+from dedup.model.decisions import RowStatus
 from dedup.model.documents import Document
 from dedup.model.features import CorpusModel
-from dedup.model.findings import Advice, Findings, Passage, ReviewRow, Scan
+from dedup.model.findings import Findings, Passage, ReviewRow, Scan
+from dedup.model.roles import Advice, Role
 
-_Row = tuple[int, int, Advice, int]
+# Rows of 0.1.0 have advice and no role.
+_ROLE_BY_ADVICE = {role.advice: role for role in reversed(Role)} | {
+    Advice.REMOVE: Role.COPY,
+    Advice.KEEP_BOTH: Role.EXPORT,
+}
+
+
+class _Row(Struct, array_like=True, gc=False):
+    document: int
+    other: int
+    advice: Advice
+    group: int
+    role: Role | None = None
+    evidence: str = ""
+    is_later: bool = False
 
 
 class Scope(NamedTuple):
@@ -54,11 +70,11 @@ def findings_of(index: Index, scope: Scope, documents: list[Document] | None = N
             return None
         findings.documents = documents or documents_of(index, scope)
         rows: list[_Row] = _get(index, scope, "rows", list[_Row]) or []
-    pairs = {(pair.a, pair.b): pair for pair in findings.pairs}
-    findings.rows = [
-        ReviewRow(this, other, pairs.get((other, this)) or pairs[this, other], advice, group)
-        for this, other, advice, group in rows
-    ]
+    pairs = {(pair.a, pair.b): pair for pair in (*findings.indirect, *findings.pairs)}
+    for row in rows:
+        pair = pairs.get((row.other, row.document)) or pairs[row.document, row.other]
+        judged = row.role or _ROLE_BY_ADVICE[row.advice], row.evidence, row.is_later
+        findings.rows.append(ReviewRow(row.document, row.other, pair, row.advice, row.group, RowStatus(), *judged))
     return findings
 
 
@@ -88,8 +104,9 @@ def remove_quotes_of(index: Index, purged: Collection[int]) -> None:
         if any(text_id in purged for text_id in array("q", text_ids)) and (findings := findings_of(index, scope)):
             gone = {at for at, document in enumerate(findings.documents) if document.text_id in purged}
             names = {findings.documents[at].name for at in gone}
-            for pair in findings.pairs:
+            for pair in (*findings.pairs, *findings.indirect):
                 if pair.a in gone or pair.b in gone:
+                    pair.resemblance = None
                     pair.difference, pair.overlap = None, pair.overlap and replace(pair.overlap, opening="")
             for change in findings.changes:
                 if change.a in names or change.b in names:
@@ -109,7 +126,8 @@ def _is_quoted_from(passage: Passage, documents: Collection[int]) -> bool:
 
 def _put_findings(index: Index, scope: Scope, findings: Findings) -> None:
     _put(index, scope, "documents", findings.documents)
-    _put(index, scope, "rows", [(row.document, row.other, row.advice, row.group) for row in findings.rows])
+    rows = [_Row(it.document, it.other, it.advice, it.group, it.role, it.evidence, it.is_later) for it in findings.rows]
+    _put(index, scope, "rows", rows)
     _put(index, scope, "findings", replace(findings, documents=[], rows=[]))
 
 

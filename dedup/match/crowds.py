@@ -1,9 +1,10 @@
 """Joining a corpus in which thousands of texts may all match, without listing or even visiting each of their pairs.
 
-A crowd is more than CROWD documents that match one of them, its hub. Each is paired with the hub only.
+A crowd is a part of a cluster: more than CROWD documents around one text, its hub. Each is paired with the hub, which
+puts them all in one group. Its pairs with texts outside it are all found.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,60 +15,96 @@ from dedup.model.arrays import Flags, Integers
 from dedup.model.findings import CROWD
 from dedup.text.sets import firsts
 
-_THRONG = 500  # texts; the members of larger crowds meet those of other such crowds only through the hubs
-_FUTILE_HUBS = 20  # tried in a row without drawing a crowd; after twice as many, the rest is left to the join
+_JOINED_WHOLE = 500  # texts; the pairs inside a larger crowd are not even scored
+_FUTILE_HUBS = 20  # tried in a row without drawing a crowd; the rest of that cluster is left to the join
+AreAlike = Callable[[Integers, Integers], Flags]
 
 
 class Joined(NamedTuple):
-    pairs: Scored
+    pairs: Scored  # under the threshold only between a crowd's hub and its members
     abridged: Flags  # per pair: it stands for others too
     hubs: Integers  # per row: its crowd's hub, or itself
 
 
 def join_with_crowds(
-    scorer: Scorer, clans: Integers, copies: Integers, threshold: float, best_first: Callable[[Integers], Integers]
+    scorer: Scorer,
+    clusters: Integers,
+    are_alike: AreAlike,
+    copies: Integers,
+    threshold: float,
+    best_first: Callable[[Integers], Integers],
 ) -> Joined:
     """`copies` counts the documents of each row, and `best_first` puts rows in keeper order."""
-    rows = np.arange(copies.size)
-    hubs = rows.copy()
-    spokes = []
-    for clan in _large_clans(clans, copies):
-        for crowd in _crowds(scorer, best_first(clan), copies, threshold):
-            hubs[crowd.b] = crowd.a
-            spokes.append(crowd)
+    hubs, to_hub = np.arange(copies.size), np.ones(copies.size)
+    crowds = [
+        crowd
+        for cluster in _large_clusters(clusters, copies)
+        for crowd in _crowds(scorer, are_alike, best_first(cluster), copies, threshold)
+    ]
+    for crowd in crowds:
+        hubs[crowd.b], to_hub[crowd.b] = crowd.a, crowd.score
 
-    in_throng = (np.bincount(hubs, minlength=rows.size)[hubs] > _THRONG) & (hubs != rows)
-    found = scorer.pairs(rows[~in_throng], None, threshold)
-    if in_throng.any():
-        found = joined([found, scorer.pairs(rows[in_throng], rows[~in_throng], threshold)])
-    others, abridged = _thinned(found.where(hubs[found.a] != hubs[found.b]), hubs, copies)
-    pairs = joined([others, *spokes])
-    return Joined(pairs, np.concatenate([abridged, np.ones(pairs.a.size - abridged.size, bool)]), hubs)
+    found = _all_pairs(scorer, copies.size, [crowd for crowd in crowds if crowd.b.size > _JOINED_WHOLE], threshold)
+    inside = hubs[found.a] == hubs[found.b]
+    between, abridged = _thinned(found.where(~inside), hubs, copies)
+    # Two members that are far closer to each other than to the hub are more than two of a kind: a contract and its PDF.
+    close = found.where(inside & (2 * (1 - found.score) < 1 - np.maximum(to_hub[found.a], to_hub[found.b])))
+    pairs = joined([between, _closest_of_each(close), *crowds])
+    flags = np.zeros(pairs.a.size, bool)
+    flags[: abridged.size], flags[pairs.a.size - sum(crowd.b.size for crowd in crowds) :] = abridged, True
+    return Joined(pairs, flags, hubs)
 
 
-def _large_clans(clans: Integers, copies: Integers) -> list[Integers]:
-    """The rows of each clan that has several texts and over CROWD documents."""
-    rows, sizes = np.argsort(clans, kind="stable"), np.bincount(clans)
+def _large_clusters(clusters: Integers, copies: Integers) -> list[Integers]:
+    """List the rows of each cluster that has several texts and over CROWD documents."""
+    rows, sizes = np.argsort(clusters, kind="stable"), np.bincount(clusters)
     ends = np.cumsum(sizes)
-    large = np.flatnonzero((np.bincount(clans, copies) > CROWD) & (sizes > 1))
-    return [rows[ends[clan] - sizes[clan] : ends[clan]] for clan in large]
+    large = np.flatnonzero((np.bincount(clusters, copies) > CROWD) & (sizes > 1))
+    return [rows[ends[cluster] - sizes[cluster] : ends[cluster]] for cluster in large]
 
 
-def _crowds(scorer: Scorer, rows: Integers, copies: Integers, threshold: float) -> list[Scored]:
-    crowds, futile = [], 0
-    while rows.size > 1 and copies[rows].sum() > CROWD and futile < 2 * _FUTILE_HUBS:
-        if futile == _FUTILE_HUBS:  # the best keepers are odd variants, so try those that are like an ordinary member
-            ordinary = np.full(rows.size, rows[rows.size // 2])
-            rows = rows[np.argsort(scorer.scores(ordinary, rows) < threshold, kind="stable")]
-        hub, rows = np.full(rows.size - 1, rows[0]), rows[1:]
-        scored = Scored(hub, rows, scorer.scores(hub, rows))
-        matching = scored.score >= threshold
-        if copies[hub[0]] + copies[rows[matching]].sum() > CROWD:
-            crowds.append(scored.where(matching))
-            rows, futile = rows[~matching], 0
+def _crowds(
+    scorer: Scorer, are_alike: AreAlike, rows: Integers, copies: Integers, threshold: float
+) -> Iterator[Scored]:
+    """Yield a cluster's crowds, each as the pairs of its hub. The rows come in keeper order."""
+
+    def around(row: int) -> tuple[Scored, Flags]:
+        """Score a text against all, and flag those in its band or, if these are many texts, all that are alike."""
+        scored = Scored(np.full(rows.size, row), rows, scorer.scores(np.full(rows.size, row), rows))
+        in_band = (scored.score >= threshold) | (rows == row)
+        alike = in_band.copy()
+        alike[~in_band] = are_alike(scored.a[~in_band], rows[~in_band])
+        return scored, alike if np.count_nonzero(alike) > CROWD else in_band
+
+    futile = 0
+    while rows.size > 1 and copies[rows].sum() > CROWD and futile < _FUTILE_HUBS:
+        # The hub is the best keeper among the ordinary members. The best of all may be an odd variant.
+        to_ordinary, near = around(rows[rows.size // 2])
+        in_band = to_ordinary.score >= threshold
+        hub = rows[in_band if copies[rows[in_band]].sum() > CROWD else near][0]
+        scored, members = around(hub)
+        if copies[rows[members]].sum() > CROWD and np.count_nonzero(members) > 1:
+            yield scored.where(members & (rows != hub))
+            futile = 0
         else:
             futile += 1
-    return crowds
+        rows = rows[~members]
+
+
+def _all_pairs(scorer: Scorer, size: int, large: list[Scored], threshold: float) -> Scored:
+    """Find every pair, except between two members of one large crowd."""
+    waiting, found = np.ones(size, bool), []
+    for crowd in large:
+        waiting[crowd.b] = False
+        found.append(scorer.pairs(crowd.b, np.flatnonzero(waiting), threshold))
+    return joined([*found, scorer.pairs(np.flatnonzero(waiting), None, threshold)])
+
+
+def _closest_of_each(pairs: Scored) -> Scored:
+    """Keep each text's best pair."""
+    rows, order = np.concatenate([pairs.a, pairs.b]), np.tile(np.arange(pairs.a.size), 2)
+    ranked = np.lexsort((order, -np.tile(pairs.score, 2), rows))
+    return pairs.where(np.unique(order[ranked][firsts(rows[ranked])]))
 
 
 def _thinned(pairs: Scored, hubs: Integers, copies: Integers) -> tuple[Scored, Flags]:

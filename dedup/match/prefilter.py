@@ -1,4 +1,4 @@
-"""Which stored texts might match one new text, judged by their Bloom filters. No true match is screened out."""
+"""Which stored texts might match one new text, judged by their Bloom filters. No match in the bands is screened out."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dedup.match.containment import least_shared
+from dedup.match import containment, versions
 from dedup.match.corpus import BLOCK
 from dedup.match.cosine import MARGIN
 from dedup.model.arrays import Floats, Hashes, Integers
 from dedup.text.bloom import may_hold
+
+_FALSE_HITS = 1  # most filters give one by chance
 
 
 class FilterBatch(NamedTuple):
@@ -24,7 +26,7 @@ class FilterBatch(NamedTuple):
 class Query(NamedTuple):
     terms: Hashes
     weights: Floats  # of unit length
-    fingerprints: Hashes  # without boilerplate
+    fingerprints: Hashes
 
 
 def batch_filters(filters: Iterable[tuple[int, bytes]]) -> list[FilterBatch]:
@@ -48,7 +50,10 @@ def candidates_for(
         for start in range(0, batch.positions.size, step):
             positions, filters = batch.positions[start : start + step], batch.filters[start : start + step]
             energy = may_hold(filters, query.terms).astype(np.float32) @ np.square(query.weights)
-            needed = least_shared(np.minimum(own_fingerprints[positions], query.fingerprints.size), share)
+            theirs, ours = own_fingerprints[positions], np.full(positions.size, query.fingerprints.size)
+            needed = containment.least_shared(np.minimum(theirs, ours), share)
+            as_version = np.minimum(needed, versions.least_shared((theirs + ours) // 2) + _FALSE_HITS)
+            needed = np.where(versions.are_of_like_length(theirs, ours), as_version, needed)
             shared = np.count_nonzero(may_hold(filters, query.fingerprints), axis=1)
             passed.append(positions[(energy >= threshold**2 - MARGIN) | (shared >= needed)])
     return np.sort(np.concatenate(passed))

@@ -36,7 +36,7 @@ class Compute(Protocol):
 class ScorerInputs(NamedTuple):
     """What a method may build its scorer from. The callables stand for the index and the workers."""
 
-    vectors: csr_matrix  # TF-IDF of unit length, without stopwords and boilerplate
+    vectors: csr_matrix  # TF-IDF of unit length, without stopwords and `ignore_text`
     terms: Hashes  # of the columns, ascending
     words: Integers
     parallel_map: ParallelMap

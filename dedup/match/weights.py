@@ -1,4 +1,4 @@
-"""TF-IDF with sublinear term frequency, in which a family of near-copies counts as one document."""
+"""TF-IDF with sublinear term frequency, in which a cluster of near-copies counts as one document."""
 
 from typing import NamedTuple
 
@@ -27,12 +27,12 @@ class Weights(NamedTuple):
 EQUAL_WEIGHTS = Weights(np.empty(0, np.uint32), np.empty(0, np.float32))
 
 
-def fit_weights(corpus: Corpus, families: Integers) -> Weights:
+def fit_weights(corpus: Corpus, clusters: Integers) -> Weights:
     if not corpus.counts.nnz:
         return EQUAL_WEIGHTS
     from sklearn.feature_extraction.text import TfidfTransformer
 
-    members = csr_matrix((np.ones(corpus.size, bool), (families, np.arange(corpus.size))))
+    members = csr_matrix((np.ones(corpus.size, bool), (clusters, np.arange(corpus.size))))
     counts = corpus.counts
     present = csr_matrix((counts.data > 0, counts.indices, counts.indptr), shape=counts.shape)
     columns = counts.shape[1]

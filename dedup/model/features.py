@@ -33,12 +33,11 @@ class StoredText(Struct, frozen=True, gc=False):
 
 
 class CorpusModel(Struct, frozen=True):
-    """Term weights and boilerplate learnt from a whole scan, kept so that one document can be scored the same way."""
+    """Term weights learnt from a whole scan, kept so that one document can be scored the same way."""
 
     terms: bytes = b""  # uint32, ascending
     idf: bytes = b""  # float32
-    boilerplate: bytes = b""  # uint32 fingerprints, ascending
     text_ids: bytes = b""  # int64: the texts that were compared
-    own_fingerprints: bytes = b""  # int64: how many each has outside boilerplate
+    own_fingerprints: bytes = b""  # int64: how many each has outside `ignore_text`
     ignored: tuple[str, ...] = ()
     stopwords: tuple[str, ...] = ()

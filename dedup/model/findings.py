@@ -6,93 +6,19 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from dedup.model.decisions import RowStatus
+from dedup.model.differences import Difference, Overlap
 from dedup.model.documents import Document, Fault
-from dedup.model.excerpts import Excerpt
 from dedup.model.readings import Reading
 from dedup.model.relations import Relation
+from dedup.model.resemblance import Resemblance
+from dedup.model.roles import Advice, Role
 from dedup.model.web import WebRow
 
 CROWD = 50  # where more documents than this all match, each is listed against one of them only
-
-
-class Advice(StrEnum):
-    REMOVE = "remove exact copy"
-    ARCHIVE = "archive old version"
-    DRAFT = "mark as draft"
-    KEEP_BOTH = "keep both"
-    MERGE = "merge"
-    CHECK = "check the differences"
-
-
-class Edits(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Changes of one kind: how many, and the first few as (in a, in b). One side may be empty."""
-
-    count: int = 0
-    examples: tuple[tuple[str, str], ...] = ()
-    places: int = 0  # as a reader counts: a date is one, and a change of several kinds belongs to the weightiest
-    excerpts: tuple[Excerpt, ...] = ()  # of those places, the weightiest first
-
-    def reversed(self) -> Edits:
-        if not self.count:
-            return self
-        excerpts = tuple(replace(it, a=it.b, b=it.a) for it in self.excerpts)
-        return Edits(self.count, tuple((b, a) for a, b in self.examples), self.places, excerpts)
-
-
-class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
-    """How text b differs from text a."""
-
-    numbers: Edits = Edits()
-    labels: Edits = Edits()  # the document's date or version label
-    negations: Edits = Edits()
-    names: Edits = Edits()
-    marks: Edits = Edits()  # ticks, symbols and struck-out words
-    only_in_a: Edits = Edits()  # whole sentences
-    only_in_b: Edits = Edits()
-    wording: Edits = Edits()
-    moved: int = 0  # sentences that only changed their place
-    columns: bool = False  # a value stands in another column of its table
-    renumbered: int = 0  # labels of paragraphs and notes, and page numbers in a table of contents
-    laid_out: bool = False  # one is a PDF, and the order or repetition of some words was put down to its layout
-    notes_in_a: bool = False  # only a has speaker notes or hidden slides
-    notes_in_b: bool = False
-    number_share: float = 0.0  # the share of the words that are numbers that differ
-    facts_in_a: bool = False  # the sentences only in a hold a number, name or negation
-    facts_in_b: bool = False
-    other_rows: bool = False  # two long tables with next to no row in common: only whole rows were compared
-    uncased: bool = False  # words changed in a script without capitals, where a name looks like any other word
-
-    def reversed(self) -> Difference:
-        """Return how a differs from b."""
-        return replace(
-            self,
-            numbers=self.numbers.reversed(),
-            labels=self.labels.reversed(),
-            negations=self.negations.reversed(),
-            names=self.names.reversed(),
-            marks=self.marks.reversed(),
-            notes_in_a=self.notes_in_b,
-            notes_in_b=self.notes_in_a,
-            only_in_a=self.only_in_b.reversed(),
-            only_in_b=self.only_in_a.reversed(),
-            wording=self.wording.reversed(),
-            facts_in_a=self.facts_in_b,
-            facts_in_b=self.facts_in_a,
-        )
-
-
-class Overlap(Struct, frozen=True, gc=False):
-    """The share of each text that the other also has, and where b's passages lie in a."""
-
-    share_of_a: float
-    share_of_b: float
-    words: int
-    first_word: int
-    last_word: int
-    opening: str  # the first shared words, quoted from the text
+VERSION_SHARE = 0.5  # of the words, the same and in order
+ALIKE = 2 / 3  # two texts that each share more than this with a third must share something with each other
 
 
 class Pair(Struct, omit_defaults=True, gc=False):
@@ -105,10 +31,17 @@ class Pair(Struct, omit_defaults=True, gc=False):
     difference: Difference | None = None
     overlap: Overlap | None = None
     crowd: bool = False  # stands for more pairs than are listed: see CROWD
+    resemblance: Resemblance | None = None  # where the texts differ, and can be versions of each other
+
+    def reversed(self) -> Pair:
+        """Return the pair of b and a. That of `contains` loses its shares."""
+        difference, resemblance = self.difference, self.resemblance
+        turned = difference and difference.reversed(), None, self.crowd, resemblance and resemblance.reversed()
+        return Pair(self.b, self.a, self.relation, self.score, *turned)
 
 
 class KeeperRank(NamedTuple):
-    """The sort key for choosing a keeper. Fields count in this order, and more is better."""
+    """What a scan knew of a document as a keeper. More is better; `findings/keepers.py` says what counts first."""
 
     chosen: int
     master: int
@@ -134,7 +67,7 @@ class Group(Struct, gc=False):
 
 
 class ReviewRow(Struct, gc=False):
-    """A document paired with its keeper or, if it is in no group, with its closest match."""
+    """A document beside the file that is kept in its place or, if it is in no group, beside its closest match."""
 
     document: int
     other: int
@@ -142,6 +75,14 @@ class ReviewRow(Struct, gc=False):
     advice: Advice
     group: int = 0  # the group's number, or 0
     status: RowStatus = RowStatus()
+    role: Role = Role.UNCLEAR
+    evidence: str = ""  # for the role; it quotes no text
+    is_later: bool = False  # than the other
+
+    @property
+    def is_open(self) -> bool:
+        """Tell whether the row waits for a reviewer. Any other can still be decided."""
+        return bool(self.status.flag) or (self.advice is not Advice.KEEP_BOTH and not self.status.settled)
 
 
 class FolderPair(Struct, gc=False):
@@ -228,9 +169,10 @@ class Findings(Struct):
     documents: list[Document]  # every document found, compared or not, by name
     pairs: list[Pair]
     ranks: dict[int, KeeperRank] = {}  # of the documents in pairs
+    indirect: list[Pair] = []  # of the rows whose two documents match only through others
     last_group: int = 0  # the highest number that a group of these sources ever had
-    groups: list[Group] = []  # the most valuable first
-    rows: list[ReviewRow] = []  # groups together, the most valuable first
+    groups: list[Group] = []  # with most at stake first
+    rows: list[ReviewRow] = []  # groups together, in their order
     folders: list[FolderPair] = []
     changes: list[Change] = []
     # For documents that could not be read this time: their readings by id, and their pairs, as they last were.

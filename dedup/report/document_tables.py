@@ -9,6 +9,7 @@ from dedup.findings.relations import closeness
 from dedup.model.documents import MEDIA_FORMATS, Document, Status
 from dedup.model.findings import Findings, Pair
 from dedup.model.relations import Relation, shown_score
+from dedup.model.roles import Role
 from dedup.report.linked_from import inbound_links
 from dedup.report.table import Column, Row, Style, Table
 from dedup.report.view import Report, View, short_name
@@ -46,8 +47,10 @@ def documents_table(report: Report) -> Table:
 
     def rows() -> Iterator[Row]:
         groups = {member: group for group in findings.groups for member in group.documents}
+        rows = {row.document: row for row in findings.rows}
         for position, document in enumerate(findings.documents):
-            group = groups.get(position)
+            group, row = groups.get(position), rows.get(position)
+            stands = Role.CURRENT.value if group or document.status is Status.OK else None
             yield (
                 document.name,
                 document.status.value,
@@ -63,6 +66,8 @@ def documents_table(report: Report) -> Table:
                 document.title,
                 document.detail,
                 document.digest,
+                row.role.value if row else stands,
+                row.evidence if row else group.reason if group else None,
                 "\n".join(link.name for link in inbound_links(findings, position)),
             )
 
@@ -74,7 +79,7 @@ def documents_table(report: Report) -> Table:
         *map(Column, ("Keeper", "Kind", "Source")),
         Column("Size", Style.BYTES),
         Column("Date", Style.DATE),
-        *map(Column, ("Title", "Detail", "SHA256", "Linked from")),
+        *map(Column, ("Title", "Detail", "SHA256", "Role", "Evidence", "Linked from")),
     ]
     return Table(columns, rows)
 
@@ -113,7 +118,7 @@ def similar_table(report: Report) -> Table:
 
     def rows() -> Iterator[Row]:
         matches: defaultdict[int, list[Pair]] = defaultdict(list)
-        for pair in findings.pairs:
+        for pair in (it for it in findings.pairs if it.relation is not Relation.VERSION):
             matches[pair.a].append(pair)
             matches[pair.b].append(pair)
         closest = {position: max(map(closeness, pairs)) for position, pairs in matches.items()}

@@ -9,7 +9,7 @@ from dedup.model.relations import shown_score
 from dedup.report.document_tables import BAND, DOCUMENT, NAME, OPEN, SCORE
 from dedup.report.linked_from import inbound_links, link_marks, links_summary
 from dedup.report.row_key import write_key
-from dedup.report.table import Column, Row, Style, Table
+from dedup.report.table import NOTHING_TO_DO, Column, Row, Style, Table
 from dedup.report.view import Report, View
 
 KEEPER = DOCUMENT._replace(heading="Keeper")
@@ -31,6 +31,8 @@ REVIEW_COLUMNS = (
     BAND._replace(width=10),
     SCORE,
     Column("Differences", width=42),
+    Column("Role", width=11),
+    Column("Evidence", width=26),
     Column("Advice", width=14),
     *INPUTS,
     Column("Status", Style.STATUS, 26),
@@ -48,9 +50,10 @@ def review_table(report: Report) -> Table:
     findings, view = report.findings, report.view
 
     def rows() -> Iterator[Row]:
-        reasons = {group.number: group.reason for group in findings.groups}
+        reasons = {group.keeper: group.reason for group in findings.groups}
         for row in findings.rows:
-            yield _review_row(findings, view, row, reasons.get(row.group, "No keeper: this is its closest match."))
+            reason = reasons.get(row.other, "it is kept too, beside the group's keeper")
+            yield _review_row(findings, view, row, reason if row.group else "No keeper: this is its closest match.")
 
     about = "Start here. Each copy against the document to keep, with the columns for your decision."
     return Table(REVIEW_COLUMNS, rows, about, frozen=2)
@@ -69,10 +72,12 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         keeper.date,
         pair.relation.value,
         shown_score(pair.score, pair.relation),
-        summarise(pair, findings.documents, row.document),
+        summarise(pair, findings.documents, row.document, not row.is_later),
+        row.role.value,
+        row.evidence,
         row.advice.value,
         *inputs,
-        _status_text(row.status),
+        _status_text(row.status) or ("" if row.is_open else NOTHING_TO_DO),
         reason,
         links_summary(links),
         copy.size,

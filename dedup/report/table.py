@@ -10,6 +10,8 @@ from dedup.files import printable
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 LAST_DATE = 32_503_680_000  # the year 3000; later dates come from damaged files
 
+NOTHING_TO_DO = "nothing to do"  # the status of a row that is neither open nor decided
+
 
 class Style(Enum):
     """What a column holds. Any cell may also be None."""

@@ -44,7 +44,7 @@ def totals(findings: Findings) -> Totals:
         copies=sum(len(group.members) for group in findings.groups),
         redundant_bytes=_redundant_bytes(findings),
         bytes_in_copies=sum(documents[member].size for group in findings.groups for member in group.members),
-        open_rows=len(findings.rows) - settled,
+        open_rows=sum(row.is_open for row in findings.rows),
         settled_rows=settled,
         flagged_rows=sum(bool(row.status.flag) for row in findings.rows),
         changes={kind.value: changes[kind] for kind in ChangeKind},

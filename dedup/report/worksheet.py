@@ -10,7 +10,7 @@ from dedup.model.decisions import Choice
 from dedup.report import cells, styles
 from dedup.report.streamed_sheet import StreamedSheet
 from dedup.report.styles import Formats
-from dedup.report.table import Row, Style, Table
+from dedup.report.table import NOTHING_TO_DO, Row, Style, Table
 
 A4 = 9
 
@@ -66,7 +66,7 @@ def _add_rules(sheet: Any, formats: Formats, style: Style, at: int, count: int) 
         colour(f'={cell}=""', {"bg_color": styles.INPUT_FILL})
     if style is Style.STATUS:
         colour(f'=LEFT({cell},7)="settled"', styles.SETTLED)
-        colour(f'={cell}<>""', styles.WARNING)
+        colour(f'=AND({cell}<>"",{cell}<>"{NOTHING_TO_DO}")', styles.WARNING)
     if style is Style.CHOICE:
         choices = [choice.value for choice in Choice]
         message = f"Choose one of: {', '.join(choices)}. Anything else belongs under Note."

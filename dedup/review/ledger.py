@@ -187,7 +187,7 @@ class Ledger:
         return None if any(entry.choice and is_same(entry.keeper, copy) for entry in later) else last
 
     def reverse_move(self, copy: Side, other: Side) -> Decision | None:
-        """Return the move on the reversed pair, which a decision here would cancel. Ungrouped pairs have two rows."""
+        """Return the move on the reversed pair, which a decision here would cancel."""
         move = self._current_move(other)
         return move if move and is_same(move.keeper, copy) and _is_action(move) else None
 

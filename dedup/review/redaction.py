@@ -24,15 +24,15 @@ _LINKED = (
 def with_statuses(
     findings: Findings, ledger: Ledger, status_of: Callable[[Ledger, Document, Document], RowStatus]
 ) -> Findings:
-    """Fill in each row's status, and put the settled rows below the open ones. Each part keeps its order."""
-    if not ledger.revision:
-        return findings
+    """Fill in each row's status, and put the open rows first. Each part keeps its order."""
     parts: tuple[list[ReviewRow], list[ReviewRow]] = ([], [])
     for row in findings.rows:
-        status = status_of(ledger, findings.documents[row.document], findings.documents[row.other])
-        status = flag_unseen_links(status, ledger, findings, row)
-        parts[status.settled].append(row if status == row.status else replace(row, status=status))
-    return replace(findings, rows=parts[False] + parts[True])
+        if ledger.revision:
+            status = status_of(ledger, findings.documents[row.document], findings.documents[row.other])
+            status = flag_unseen_links(status, ledger, findings, row)
+            row = row if status == row.status else replace(row, status=status)
+        parts[row.is_open].append(row)
+    return replace(findings, rows=parts[True] + parts[False])
 
 
 def flag_unseen_links(status: RowStatus, ledger: Ledger, findings: Findings, row: ReviewRow) -> RowStatus:

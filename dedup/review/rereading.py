@@ -9,8 +9,9 @@ from dedup.index import Index, decisions
 from dedup.match.methods import DEFAULT_METHOD
 from dedup.model.decisions import MOVES, Decision, Reviewed
 from dedup.model.documents import Document, text_key_of
-from dedup.model.findings import Advice, Findings, ReviewRow
+from dedup.model.findings import Findings, ReviewRow
 from dedup.model.relations import Relation
+from dedup.model.roles import Advice
 from dedup.review.audit_trail import add_entry, read_ledger
 from dedup.review.ledger import Ledger
 from dedup.review.reopening import why_reopened

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from dedup.model.findings import Advice, Findings, ReviewRow
+from dedup.model.findings import Findings, ReviewRow
+from dedup.model.roles import Role
 
 
 def advise_keeping_alternates(findings: Findings) -> Findings:
@@ -16,5 +17,6 @@ def advise_keeping_alternates(findings: Findings) -> Findings:
         kept = other.canonical_page or other.url
         return kept != page.url and kept in page.hreflang.values()
 
-    rows = [replace(row, advice=Advice.KEEP_BOTH) if is_alternate(row) else row for row in findings.rows]
+    kept = {"advice": Role.RECORD.advice, "role": Role.RECORD, "evidence": "the page for another language or country"}
+    rows = [replace(row, **kept) if is_alternate(row) else row for row in findings.rows]
     return replace(findings, rows=rows)

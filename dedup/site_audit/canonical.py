@@ -58,14 +58,26 @@ def place_pages(findings: Findings, graph: LinkGraph, scores: Mapping[str, float
         for document in findings.documents
         if document.name in graph.pages
     }
+    near: defaultdict[int, set[int]] = defaultdict(set)
+    for pair in (it for it in (*findings.pairs, *findings.indirect) if it.relation.in_bands):
+        near[pair.a].add(pair.b)
+        near[pair.b].add(pair.a)
     for group in findings.groups:
-        keeper = findings.documents[group.keeper].name
-        urls = [name for at in group.documents if (name := findings.documents[at].name) in placements]
-        urls.sort(key=lambda url: (url != keeper, -scores[url], url))
-        for copies in _by_locale(urls, placements):
-            for url in copies:
-                placements[url] = PagePlacement(placements[url].locale, copies[0], copies, group.number)
+        names = {at: findings.documents[at].name for at in group.documents}
+        best_first = sorted(names, key=lambda at: (at != group.keeper, -scores.get(names[at], 0), names[at]))
+        for copies in _near_copies(best_first, near):
+            for urls in _by_locale([names[at] for at in copies if names[at] in placements], placements):
+                for url in urls:
+                    placements[url] = PagePlacement(placements[url].locale, urls[0], urls, group.number)
     return placements
+
+
+def _near_copies(best_first: list[int], near: Mapping[int, set[int]]) -> Iterator[list[int]]:
+    """Split a group so that each page matches the first of its part in the bands: a version needs no redirect."""
+    waiting = {at: rank for rank, at in enumerate(best_first)}
+    for first in best_first:
+        if waiting.pop(first, None) is not None and (copies := [at for at in near.get(first, ()) if at in waiting]):
+            yield [first, *sorted(copies, key=waiting.pop)]
 
 
 def tag_flags(page: WebPage, disputed: bool, graph: LinkGraph) -> Iterator[Flag]:

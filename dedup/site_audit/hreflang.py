@@ -31,7 +31,7 @@ def _near_copy_sets(findings: Findings, graph: LinkGraph, placements: Placements
     """Yield matching pages of two locales. Any whole match counts: another currency makes alternates `same-form`."""
     for pair in findings.pairs:
         names = findings.documents[pair.a].name, findings.documents[pair.b].name
-        if pair.relation is Relation.CONTAINS or not all(name in placements for name in names):
+        if pair.relation in (Relation.CONTAINS, Relation.VERSION) or not all(name in placements for name in names):
             continue
         a, b = (placements[name].canonical for name in names)
         first, second = placements[a].locale, placements[b].locale

@@ -50,7 +50,7 @@ def _sort_key(row: WebRow) -> tuple[bool, int, str, bool, bool, bool, str]:
 def _average_similarity(findings: Findings) -> dict[int, float]:
     scores: dict[int, list[float]] = defaultdict(list)
     for row in findings.rows:
-        if row.group:
+        if row.group and row.pair.relation.in_bands:
             scores[row.group].append(shown_score(row.pair.score, row.pair.relation))
     # Rounded down, so that only a group of identical pages shows 100%.
     return {group: int(fmean(found) * 10_000 + 1e-6) / 10_000 for group, found in scores.items()}

@@ -21,6 +21,11 @@ _MONTH_STARTS = (
     "dec dez déc dic gru дек",
 )
 _MONTHS = {start: number for number, starts in enumerate(_MONTH_STARTS, 1) for start in starts.split()}
+# In a file's name only a whole name or its usual short form counts: "Marketing 2024" has no month.
+MONTH_NAME = (
+    "jan(?:uary?|vier)?|feb(?:ruary?)?|février|mar(?:ch|s)?|märz|apr(?:il)?|avril|ma[yi]|jun[ei]?|juin|jul[yi]?|juillet"
+    "|aug(?:ust)?|août|sep(?:t|tember|tembre)?|o[ck]t(?:ober|obre)?|nov(?:ember|embre)?|de[cz](?:ember)?|décembre"
+)
 _TIME = r"(?:,? (?:at )?(?P<hour>\d\d?):(?P<minute>\d\d)(?: ?(?P<half>[ap])m)?)?"
 _DATES = (
     r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)日?",
@@ -52,10 +57,15 @@ def written_date(text: str) -> float | None:
     for pattern in _DATES:
         if found := re.search(pattern + _TIME, text):
             name = found["month"]
-            month = int(name) if name.isdecimal() else _MONTHS.get(name[:4]) or _MONTHS.get(name[:3], 0)
+            month = int(name) if name.isdecimal() else month_named(name)
             hour = int(found["hour"] or 0)
             if found["half"]:
                 hour = hour % 12 + 12 * (found["half"] == "p")
             if date := calendar_time(int(found["year"]), month, int(found["day"]), hour, int(found["minute"] or 0)):
                 return date
     return None
+
+
+def month_named(name: str) -> int:
+    """Return the number of the month whose name, in lower case, starts like this. Return 0 if there is none."""
+    return _MONTHS.get(name[:4]) or _MONTHS.get(name[:3], 0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dedup.model.arrays import Flags, Hashes, Integers
-from dedup.model.findings import Overlap
+from dedup.model.differences import Overlap
 from dedup.model.tasks import CachedTask
 from dedup.text.folding import fold
 from dedup.text.runs import RUN, Runs, covered_tokens, runs_of
@@ -25,10 +25,10 @@ class PassageText(NamedTuple):
     fingerprint: int  # the first one in it
 
 
-def overlap_of(outer: str, inner: str, boilerplate: bytes, ignored: Sequence[str]) -> Overlap:
-    """Measure how much of the inner text, its boilerplate aside, lies in runs that the outer one has too."""
+def overlap_of(outer: str, inner: str, ignored: Sequence[str]) -> Overlap:
+    """Measure how much of the inner text, what is ignored aside, lies in runs that the outer one has too."""
     (a, a_runs, a_sorted), b = _index_runs(outer), tokenise_sentences(inner)
-    own = own_tokens(b, boilerplate, ignored)
+    own = own_tokens(b, ignored)
     own_runs = b.runs.hashes[own[: b.runs.hashes.size] & own[b.runs.ends - 1]]
     shared_runs = among(a_runs.hashes, np.sort(own_runs))
     if not shared_runs.any():

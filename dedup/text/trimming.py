@@ -1,18 +1,19 @@
-"""The removal of known boilerplate from one text. What remains is called the text's own."""
+"""The removal of `ignore_text` from one text. What remains is called the text's own."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from dedup.model.arrays import Flags
+from dedup.model.arrays import Flags, Hashes
 from dedup.model.features import MIN_WORDS
 from dedup.model.tasks import CachedTask
 from dedup.text.features import count_terms, pack_counts
 from dedup.text.folding import fold
 from dedup.text.runs import RUN, Runs, covered_tokens, runs_of
-from dedup.text.sets import among, locate
+from dedup.text.sets import among, distinct, locate
 from dedup.text.tokens import Tokens, terms_in_order, tokenise
 from dedup.text.words import sentence_per_line
 
@@ -33,10 +34,10 @@ def tokenise_sentences(text: str) -> TokenisedText:
     return TokenisedText(lines.split("\n"), tokens, runs_of(tokens))
 
 
-def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
-    """Count each of the text's terms outside its boilerplate. Return no bytes if too little text would be left."""
+def own_counts(text: str, ignored: Sequence[str]) -> bytes:
+    """Count each of the text's terms outside what is ignored. Return no bytes if too little text would be left."""
     parsed = tokenise_sentences(text)
-    if (own := _enough_own_tokens(parsed, boilerplate, ignored)) is None:
+    if (own := _enough_own_tokens(parsed, ignored)) is None:
         return b""
     sequence = terms_in_order(parsed.tokens)
     hashes = np.frombuffer(count_terms(sequence, parsed.tokens.words)[0].hashes, np.uint32)
@@ -47,26 +48,32 @@ def own_counts(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
 OWN_COUNTS = CachedTask("own counts", own_counts, bytes)
 
 
-def own_text(text: str, boilerplate: bytes, ignored: Sequence[str]) -> str:
-    """Drop the sentences that are mostly boilerplate, unless too little would be left."""
-    if not (boilerplate or ignored):
+def own_text(text: str, ignored: Sequence[str]) -> str:
+    """Drop the sentences that are mostly ignored, unless too little would be left."""
+    if not ignored:
         return text
     parsed = tokenise_sentences(text)
-    if (own := _enough_own_tokens(parsed, boilerplate, ignored)) is None:
+    if (own := _enough_own_tokens(parsed, ignored)) is None:
         return text
     balance = np.bincount(parsed.tokens.lines, np.where(own, 1, -1), minlength=len(parsed.sentences))
     return "\n".join(compress(parsed.sentences, balance >= 0))
 
 
-def own_tokens(parsed: TokenisedText, boilerplate: bytes, ignored: Sequence[str]) -> Flags:
+def own_tokens(parsed: TokenisedText, ignored: Sequence[str]) -> Flags:
     tokens = parsed.tokens
     removed = np.zeros(tokens.hashes.size, bool)
-    if boilerplate:
-        chosen = among(parsed.runs.hashes, np.sort(np.frombuffer(boilerplate, np.uint32)))
+    if ignored:
+        chosen = among(parsed.runs.hashes, fingerprints_of_ignored(tuple(ignored)))
         removed = whole_sentences(tokens, covered_tokens(parsed.runs, chosen, removed.size))
     for phrase in ignored:
         removed |= _occurrences(tokens, tokenise(fold(phrase)))
     return ~removed
+
+
+@cache
+def fingerprints_of_ignored(texts: tuple[str, ...]) -> Hashes:
+    found = [runs_of(tokenise(fold(text))).hashes for text in texts]
+    return distinct(np.concatenate([np.empty(0, np.uint32), *found]))
 
 
 def whole_sentences(tokens: Tokens, marked: Flags) -> Flags:
@@ -76,8 +83,8 @@ def whole_sentences(tokens: Tokens, marked: Flags) -> Flags:
     return np.where(lengths[tokens.lines] > _LONGEST_SENTENCE, marked, taken[tokens.lines])
 
 
-def _enough_own_tokens(parsed: TokenisedText, boilerplate: bytes, ignored: Sequence[str]) -> Flags | None:
-    own = own_tokens(parsed, boilerplate, ignored)
+def _enough_own_tokens(parsed: TokenisedText, ignored: Sequence[str]) -> Flags | None:
+    own = own_tokens(parsed, ignored)
     return own if parsed.tokens.words_in(own) >= MIN_WORDS else None
 
 

@@ -5,9 +5,9 @@ import re
 from dedup.text.folding import IDEOGRAPHS, UNSPACED
 
 # Combining marks such as vowel signs, which \w leaves out.
-_COMBINING = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u200c\u200d"
+COMBINING = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u200c\u200d"
 RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_LETTER = rf"(?:[^\W\d_{RAISED_DIGITS}{UNSPACED}]|[{_COMBINING}])"
+_LETTER = rf"(?:[^\W\d_{RAISED_DIGITS}{UNSPACED}]|[{COMBINING}])"
 NUMBER = r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,:/'’-]\d+)*"
 WORD = rf"{_LETTER}+(?:['’-]{_LETTER}+)*"
 _NUMBER = re.compile(NUMBER)

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from dedup.allow_list import allowed
-from dedup.findings.advice import differs_in_facts
 from dedup.findings.descriptions import describe_difference
 from dedup.findings.differences import difference
-from dedup.model.findings import Difference
+from dedup.model.differences import Difference
 from dedup.model.relations import Relation, shown_score
+from tests.findings.facts import differs_in_facts
 from tests.prose import prose, sentences
 
 TEXT = f"""Travel policy

@@ -6,8 +6,9 @@ from dedup.findings.arrangement import arrange, subset, with_chosen_keepers
 from dedup.findings.differences import difference
 from dedup.findings.keepers import Preferences, keeper_ranks
 from dedup.model.documents import Document, Traits
-from dedup.model.findings import Advice, Findings, Pair, Scan
+from dedup.model.findings import Findings, Pair, Scan
 from dedup.model.relations import Relation
+from dedup.model.roles import Advice
 from dedup.sources.areas import Area
 from dedup.visibility import Audience
 

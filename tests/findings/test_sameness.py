@@ -9,7 +9,6 @@ import zipfile
 
 import pytest
 
-from dedup.findings.advice import differs_in_facts
 from dedup.findings.descriptions import describe_difference
 from dedup.findings.differences import difference
 from dedup.findings.printouts import Printout
@@ -18,6 +17,7 @@ from dedup.text.word_sets import packed_words
 from tests.extract.builders import presentation, shape, slide, zipped
 from tests.extract.office_documents import MAKERS, features, links, made
 from tests.extract.outcomes import content
+from tests.findings.facts import differs_in_facts
 from tests.prose import prose, sentences
 
 FALSE_DIFFERENCE = re.compile(r"differs?:|only in|added|removed|another column")

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from dedup.allow_list import allowed
 from dedup.findings.differences import difference
 from dedup.findings.summaries import SUMMARY_LENGTH, summarise
+from dedup.model.differences import Difference, Edits, Overlap
 from dedup.model.documents import Document, Traits
-from dedup.model.findings import Difference, Edits, Overlap, Pair
+from dedup.model.findings import Pair
 from dedup.model.relations import Relation
 from dedup.text.words import shorten
 from tests.prose import prose, sentences

@@ -7,9 +7,11 @@ from pathlib import Path
 import openpyxl
 
 from dedup.findings.keepers import Preferences, keeper_ranks
+from dedup.model.differences import Difference, Edits
 from dedup.model.documents import Document
-from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, ReviewRow, Scan
+from dedup.model.findings import Findings, Group, Pair, ReviewRow, Scan
 from dedup.model.relations import Relation
+from dedup.model.roles import Advice
 from dedup.sources.areas import Area
 
 SHARE = Path("/srv/share").absolute()

@@ -98,9 +98,9 @@ def miss_chance(score: float, length: int) -> float:
     return (1 - score**length) ** (_PERMUTATIONS // length)
 
 
-def shingles_of(text: str, boilerplate: bytes, ignored: Sequence[str]) -> Shingles:
+def shingles_of(text: str, ignored: Sequence[str]) -> Shingles:
     """Hash a text's shingles. Word shingles mask numbers; character ones do not, as in a few words a size matters."""
-    folded = fold(own_text(text, boilerplate, ignored))
+    folded = fold(own_text(text, ignored))
     tokens = tokenise(folded)
     line = _SEPARATORS.sub(" ", folded).strip() if tokens.words < _PARTNER_OF_SHORT else ""
     characters = np.frombuffer(line.encode("utf-32-le"), np.uint32).astype(np.uint64)

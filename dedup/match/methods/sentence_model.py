@@ -52,8 +52,8 @@ def sentence_model(name: str) -> SentenceModel:
     return model
 
 
-def embedding(text: str, boilerplate: bytes, ignored: Sequence[str], model: SentenceModel) -> bytes:
-    return _encoder(model).encode(own_text(text, boilerplate, ignored)).astype(STORED_AS).tobytes()
+def embedding(text: str, ignored: Sequence[str], model: SentenceModel) -> bytes:
+    return _encoder(model).encode(own_text(text, ignored)).astype(STORED_AS).tobytes()
 
 
 EMBEDDING = CachedTask("embedding", embedding, bytes)

@@ -39,8 +39,8 @@ def build(inputs: ScorerInputs) -> DenseScorer:
     return DenseScorer((weights @ _whiten(table.vectors[is_used])) * known, inputs.words)
 
 
-def opening_terms(text: str, boilerplate: bytes, ignored: Sequence[str]) -> bytes:
-    return terms_in_order(tokenise(fold(own_text(text, boilerplate, ignored))))[:_TRAINING_TERMS].tobytes()
+def opening_terms(text: str, ignored: Sequence[str]) -> bytes:
+    return terms_in_order(tokenise(fold(own_text(text, ignored))))[:_TRAINING_TERMS].tobytes()
 
 
 OPENING_TERMS = CachedTask("opening terms", opening_terms, bytes)

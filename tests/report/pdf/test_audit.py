@@ -6,9 +6,11 @@ from msgspec.structs import replace
 
 from dedup.errors import DedupError
 from dedup.model.decisions import Choice, Decision, Reviewed, RowStatus
+from dedup.model.differences import Difference, Edits
 from dedup.model.documents import Document, Fault
-from dedup.model.findings import Advice, Difference, Edits, Findings, Group, Pair, ReviewRow, Scan
+from dedup.model.findings import Findings, Group, Pair, ReviewRow, Scan
 from dedup.model.relations import Relation
+from dedup.model.roles import Advice
 from dedup.model.web import WebRow
 from dedup.report.pdf import write_pdf
 from dedup.report.view import Report, View, team_view

@@ -1,0 +1,113 @@
+"""How two texts line up word by word, and what each has of its own. Versions and records are told apart by this."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from rapidfuzz.distance import OSA
+
+from dedup.findings.alignment import align
+from dedup.findings.facts import NEGATIONS, NUMBER_WORDS
+from dedup.findings.self_description import self_description
+from dedup.model.resemblance import Resemblance, TextSide
+from dedup.model.tasks import CachedTask
+from dedup.text.folding import UNSPACED
+from dedup.text.trimming import own_text
+from dedup.text.word_sets import short_hash
+from dedup.text.words import COMBINING
+
+# An address or a path is one word, and so a value like any other that is not all letters.
+_LETTERS = rf"(?:[^\W_{UNSPACED}]|[{COMBINING}])+"
+_WORD = re.compile(rf"[{UNSPACED}]|{_LETTERS}(?:[.@/]{_LETTERS})*")
+_ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:[.@/][a-zA-Z0-9]+)*")
+# The ordinary words that make a change one of prose: all that were added, and those that replace others in one place.
+# Where a name or a number has changed too, more of them can be a value: "two laptops with bags" for "an office chair".
+_PROSE, _PROSE_BESIDE_VALUES = (1, 3), (3, 5)
+_SHORTEST_TYPO = 5  # letters; "mg" for "mcg" is none
+_MOST_OWN_WORDS = 100
+
+
+class _Text(NamedTuple):
+    words: list[str]
+    keys: list[str]  # in lower case
+    counts: Counter[str]
+    side: TextSide
+
+
+def resemblance(a: str, b: str, ignored: Sequence[str] = ()) -> Resemblance:
+    first, second = (_prepared(own_text(text, ignored)) for text in (a, b))
+    spans = align(first.keys, second.keys)
+    common = sum(span.a_end - span.a_start for span in spans if span.equal)
+    # A lone "the" in common does not part two changes.
+    kept = [span for span in spans if span.equal and span.a_end - span.a_start > 1]
+    in_a = _gaps([(span.a_start, span.a_end) for span in kept], len(first.keys))
+    in_b = _gaps([(span.b_start, span.b_end) for span in kept], len(second.keys))
+    changes = [gaps for gaps in zip(in_a, in_b, strict=True) if any(gaps)]
+    has_values = any(_has_value(first, ours, second) and _has_value(second, theirs, first) for ours, theirs in changes)
+    least = _PROSE_BESIDE_VALUES if has_values else _PROSE
+    turned = [(theirs, ours) for ours, theirs in changes]
+    return Resemblance(common, _side(first, second, changes, *least), _side(second, first, turned, *least))
+
+
+RESEMBLANCE = CachedTask("resemblance", resemblance, Resemblance)
+
+
+@lru_cache(maxsize=4)  # a text is asked about several of its matches in a row
+def _prepared(text: str) -> _Text:
+    words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    keys = list(map(str.lower, words))
+    return _Text(words, keys, Counter(keys), self_description(text, len(words)))
+
+
+def _gaps(kept: list[tuple[int, int]], length: int) -> list[range]:
+    return [range(end, start) for (_, end), (start, _) in zip([(0, 0), *kept], [*kept, (length, 0)], strict=True)]
+
+
+def _has_value(text: _Text, gap: range, other: _Text) -> bool:
+    """Tell whether a changed stretch has a number, or a name that the other text lacks."""
+    words = text.words[gap.start : gap.stop]
+    return any(not word.isalpha() or (word[0].isupper() and word.lower() not in other.counts) for word in words)
+
+
+def _side(
+    text: _Text, other: _Text, changes: list[tuple[range, range]], least_added: int, least_replaced: int
+) -> TextSide:
+    counts, theirs = text.counts, other.counts
+    added = replaced = 0.0
+    own: dict[str, None] = {}
+    for gap, opposite in changes:
+        new = [key for key in text.keys[gap.start : gap.stop] if counts[key] > theirs[key]]
+        if 3 * len(new) < len(gap):  # the other text has most of these words as often, so they have only moved
+            continue
+        words = text.words[gap.start : gap.stop]
+        if not opposite:  # a word with a capital is no new name if the other text has it too
+            added += sum(_word_weight(word.lower() if word.lower() in theirs else word) for word in words)
+        elif len(gap) == len(opposite) == 1:
+            added += _is_typo(words[0], other.words[opposite.start])
+        elif (weight := sum(map(_word_weight, words))) >= least_replaced:
+            replaced += weight
+        if len(own) < _MOST_OWN_WORDS:
+            own.update((key, None) for key in new if counts[key] > 2 * theirs[key])
+    prose = replaced + added * (added >= least_added)
+    return replace(text.side, prose=round(prose), own_words=b"".join(map(short_hash, [*own][:_MOST_OWN_WORDS])))
+
+
+def _is_typo(one: str, other: str) -> bool:
+    """Tell whether a letter was dropped inside an ordinary word, or two were swapped. Other values differ more."""
+    if min(len(one), len(other)) < _SHORTEST_TYPO or not (_word_weight(one) == _word_weight(other) == 1):
+        return False
+    is_one_slip = OSA.distance(one, other) == 1 and (len(one) != len(other) or sorted(one) == sorted(other))
+    return is_one_slip and (one[0], one[-1]) == (other[0], other[-1])
+
+
+@lru_cache(maxsize=100_000)
+def _word_weight(word: str) -> float:
+    """Weigh a word as prose. In a script without capitals it may be a name, and one ideograph is less than a word."""
+    if word in NUMBER_WORDS or word in NEGATIONS or re.search(r"[.@/\d]", word):
+        return 0.0
+    if word.lower() == word.upper():
+        return 0.25 if len(word) == 1 else 0.5
+    return float(word.islower())

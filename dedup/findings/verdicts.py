@@ -1,0 +1,93 @@
+"""The verdict on two editions: versions in some order, records on one form, or unclear."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from dedup.findings.dating import Dates
+from dedup.findings.editing_history import Descent, descent
+from dedup.findings.editions import is_beside, medium_of
+from dedup.findings.identity import ANOTHER_NAME, Identity, identity_of, is_standing
+from dedup.findings.name_signs import place_of
+from dedup.findings.order_signs import Sign, order_signs
+from dedup.findings.version_marks import marks_in
+from dedup.model.documents import Document
+from dedup.model.findings import Pair
+from dedup.model.relations import Relation
+from dedup.sources.names import parent
+
+
+class Outcome(Enum):
+    VERSIONS = auto()
+    FORKED = auto()
+    UNCLEAR = auto()
+    RECORDS = auto()
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    reason: str
+    signs: Sequence[Sign] = ()  # the first one is the strongest
+
+    def evidence(self, is_first: bool) -> str:
+        signs = ", ".join(dict.fromkeys(sign.seen_from(is_first) for sign in self.signs))
+        return "; ".join(filter(None, (self.reason, signs)))
+
+
+def verdict_on(first: Sequence[Document], second: Sequence[Document], pair: Pair, dates: Dates) -> Verdict:
+    """Judge two editions, each given as its files with the best one first. In the pair, a is of the first."""
+    a, b, texts = first[0], second[0], pair.resemblance
+    if "mail" in (medium_of(a), medium_of(b)):
+        return Verdict(Outcome.RECORDS, "another message")
+    identity = identity_of(a, b, texts)
+    is_rewritten = texts is not None and texts.is_rewritten
+    signs = order_signs(first, second, texts, dates)
+    # Without the texts lined up, only one folder shows that two labels are those of one document.
+    is_stated = any(it.is_stated and (texts or not it.is_label or parent(a.name) == parent(b.name)) for it in signs)
+    if is_stated and identity.has_one_name:
+        identity = Identity(True, "the same name")
+    # Two names for texts that differ in a value may be one document after all, which then contradicts itself.
+    if identity.is_same is False and (is_rewritten or identity.reason != ANOTHER_NAME):
+        return Verdict(Outcome.RECORDS, identity.reason)
+    if not (is_stated and identity.is_same) and (reason := _why_records(a, pair, identity)):
+        return Verdict(Outcome.RECORDS, reason)
+    if not identity.is_same:
+        return Verdict(Outcome.UNCLEAR, "nothing shows that they are one document")
+    if len({sign.first_is_earlier for sign in signs}) > 1:
+        return Verdict(Outcome.UNCLEAR, "the signs disagree", signs)
+    if is_stated:
+        return Verdict(Outcome.VERSIONS, identity.reason, signs)
+    if not is_rewritten:
+        what = "what the files hold beside their text differs" if a.text_hash == b.text_hash else "values differ"
+        return Verdict(Outcome.UNCLEAR, f"only {what}", signs)
+    if descent(a, b) is Descent.FORKED:
+        return Verdict(Outcome.FORKED, "each was edited on from one earlier state", signs)
+    if is_beside(a, b) and medium_of(a) != medium_of(b):
+        return Verdict(Outcome.UNCLEAR, "one name in two formats, with different texts", signs)
+    if texts and texts.a.prose and texts.b.prose and _have_one_label(a, b):
+        return Verdict(Outcome.UNCLEAR, "one version label on two different texts", signs)
+    if not signs:
+        return Verdict(Outcome.UNCLEAR, f"{identity.reason}, and nothing shows which is later")
+    return Verdict(Outcome.VERSIONS, identity.reason, signs)
+
+
+def _why_records(a: Document, pair: Pair, identity: Identity) -> str:
+    texts = pair.resemblance
+    if pair.relation is Relation.SAME_FORM:
+        return "the same form, filled in differently"
+    if pair.crowd and not identity.is_same:
+        return "one of many on the same form"
+    if texts is None:
+        return ""
+    has_other_date = texts.a.dated and texts.b.dated and texts.a.dated != texts.b.dated
+    if has_other_date and not (texts.is_rewritten and is_standing(place_of(a).stem, texts.a.title)):
+        return "the same form with another date"
+    names = pair.difference.names.examples if pair.difference and pair.relation.in_bands else ()
+    if not texts.is_rewritten and any(old and new for old, new in names):
+        return "the same form with other names"
+    return ""
+
+
+def _have_one_label(a: Document, b: Document) -> bool:
+    one, other = (marks_in(place_of(it).stem) for it in (a, b))
+    return one.is_labelled and one.version == other.version and one.date == other.date
