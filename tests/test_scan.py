@@ -48,7 +48,7 @@ def test_each_relation(drive):
     assert pairs.similarity["duplicate"] == 0.9999
     assert drive.short(pairs.a["contains"]) == "manual.txt"
     assert "100% of this copy is in the other, where it makes up 20%: words 601 to 900" in pairs.differences["contains"]
-    assert result.summary["groups"] == 4
+    assert result.summary["groups"] == 5
 
 
 def test_short_and_unreadable_files_match_only_by_their_bytes(drive):
@@ -113,24 +113,21 @@ def test_the_users_own_stopwords_and_bands(drive):
     assert drive.relations(drive.scan(stopwords=jargon.upper().split())) == {pair: "duplicate"}
 
 
-def test_notes_that_share_only_a_disclaimer_do_not_match_but_copies_under_another_do(drive):
+def test_notes_under_one_disclaimer_are_a_series_that_needs_no_work(drive):
     for n in range(12):
         drive.put(f"note-{n}.txt", f"{prose(n, 36)}\n{DISCLAIMER}")
         drive.put(f"memo-{n}.txt", f"{prose('letterhead', 240)}\n{prose(n + 11, 36)}")
-    drive.put("bare.txt", prose(0, 36))
     result = drive.scan()
-    assert drive.relations(result) == {
-        ("memo-0.txt", "note-11.txt"): "duplicate",
-        ("bare.txt", "note-0.txt"): "duplicate",
-    }
-    assert result.passages.words.dropna().tolist()[:2] == [420, 240]
+    assert set(result.pairs.relation) == {"same-form"} and set(result.review.role) == {"record"}
+    assert [result.summary[it] for it in ("groups", "open_rows")] == [2, 0]
+    assert result.review.differences.str.contains("only in this copy").all()
 
 
-def test_a_template_is_found_among_many_other_documents(drive, monkeypatch):
-    monkeypatch.setattr("dedup.match.boilerplate.WIDESPREAD_SHARE", 2)  # as on a drive too large for it to be common
-    for n in range(10):
-        drive.put(f"note-{n}.txt", f"{prose(n, 36)}\n{DISCLAIMER}")
-    assert drive.scan(similar=0.5).pairs.empty
+def test_a_disclaimer_under_different_texts_is_boilerplate(drive):
+    for n in range(6):
+        drive.put(f"note-{n}.txt", f"{prose(n, 1200)}\n{DISCLAIMER}")
+    result = drive.scan()
+    assert result.pairs.empty and result.passages.dropna().kind.tolist() == ["boilerplate"]
 
 
 def test_text_that_the_user_names_is_ignored(drive):
@@ -148,7 +145,7 @@ def test_form_letters_are_one_group_and_no_boilerplate(drive):
     result = drive.scan()
     assert result.documents.group.tolist() == [1] * 120
     assert len(result.review) == 119 and len(result.pairs) < 130
-    assert set(result.review.advice) <= {"check the differences", "remove exact copy"}
+    assert set(result.review.advice) == {"keep both", "remove exact copy"}
 
 
 def test_over_fifty_exact_copies_are_listed_against_the_keeper(drive):
@@ -232,24 +229,13 @@ def test_a_crowd_is_still_whole_when_published_or_narrowed_to_matches_across_sou
     assert len(drive.sheet("Review", result.summary["published"])) == 59
 
 
-def test_very_short_notes_on_a_very_long_template_do_not_match(drive):
-    for n in range(8):
-        drive.put(f"{n}.txt", f"{prose(n, 24)}\n{prose('template', 840)}")
-    assert drive.scan().pairs.empty
-
-
 @pytest.mark.parametrize("original", [True, False], ids=["with the original", "without it"])
 @pytest.mark.parametrize("words", [120, 240, 480, 960, 2_400])
-def test_many_variants_of_an_original_or_of_a_long_text_are_no_boilerplate(drive, request, words, original):
-    if not original and words <= 960:
-        reason = "Without their original, variants of all but a long text are taken for notes on a template, and missed"
-        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason))
+def test_a_template_erases_no_match(drive, words, original):
     for n in range(12):
         drive.put(f"{n}.txt", prose("policy", words) + f"\n{prose(n, 24)}" * (n > 0 or not original))
     result = drive.scan()
-    assert len(result.pairs) == 12 * 11 // 2
-    if words / (words + 24) >= 0.9:  # variants that share less only contain each other, which makes no group
-        assert result.documents.group.tolist() == [1] * 12
+    assert len(result.pairs) == 12 * 11 // 2 and result.documents.group.tolist() == [1] * 12
 
 
 def test_two_short_letters_that_hold_each_other_say_what_differs(drive):

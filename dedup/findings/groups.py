@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dedup.findings.bundles import bundled
 from dedup.findings.dating import Dates
-from dedup.findings.editions import has_changed_values
+from dedup.findings.editions import has_changed_values, is_beside
 from dedup.findings.folder_sides import on_dead_sides
-from dedup.findings.keepers import KeeperOrder
+from dedup.findings.keepers import KeeperOrder, Surroundings
 from dedup.findings.linking import linked_sets
 from dedup.findings.name_signs import signs_of
-from dedup.findings.parts import as_part_if_needed
+from dedup.findings.parts import Needs
 from dedup.findings.relations import Evidence, closeness, matching_pair, same_bytes
 from dedup.findings.roles import Casting, roles_in
 from dedup.match.methods import DEFAULT_METHOD
@@ -24,12 +24,14 @@ def form_groups(findings: Findings) -> tuple[list[Group], list[ReviewRow]]:
     """Return the groups and all rows, with most at stake first. A row's group is its position in the list, plus one."""
     documents, in_bundles = findings.documents, bundled(findings.documents, findings.scan.repositories)
     dead = on_dead_sides(documents, findings.pairs, findings.folders, findings.ranks)
-    order = KeeperOrder(documents, findings.ranks, dead, in_bundles, findings.linked_from)
+    in_sets = {at for it in findings.pairs if is_beside(documents[it.a], documents[it.b]) for at in (it.a, it.b)}
+    order = KeeperOrder(documents, findings.ranks, Surroundings(dead, in_bundles, findings.linked_from, in_sets))
+    needs = Needs(documents, in_bundles, findings.linked_from)
     dates = Dates(documents)
     known = {frozenset((pair.a, pair.b)): pair for pair in (*findings.indirect, *findings.pairs)}
 
     def row_of(casting: Casting) -> ReviewRow:
-        at, other, role, evidence, is_later = as_part_if_needed(casting, documents, in_bundles, findings.linked_from)
+        at, other, role, evidence, is_later = needs.applied_to(casting)
         pair = known.get(frozenset((at, other))) or _indirect_pair(documents, other, at, role)
         advice = Advice.REMOVE if role is Role.COPY and same_bytes(documents[at], documents[other]) else role.advice
         return ReviewRow(at, other, pair, advice, role=role, evidence=evidence, is_later=is_later)

@@ -26,6 +26,15 @@ class Preferences(NamedTuple):
     is_hidden: Callable[[Document], bool] = lambda _: False  # from the team
 
 
+class Surroundings(NamedTuple):
+    """What the rest of the drive says about each file, as sets of positions."""
+
+    dead_sides: Collection[int] = ()
+    bundled: Collection[int] = ()
+    linked: Collection[int] = ()
+    in_sets: Collection[int] = ()  # beside another format of itself
+
+
 class Merits(NamedTuple):
     """The sort key of a file. Fields count in this order, and more is better. The first seven are its place."""
 
@@ -41,6 +50,7 @@ class Merits(NamedTuple):
     formulas: bool
     final: int
     linked: bool
+    in_set: bool
     version: tuple[float, ...]
     minute: float
     words: int
@@ -60,6 +70,7 @@ _REASONS = {
     "formulas": "the one with the formulas",
     "final": "marked as final or official",
     "linked": "other documents link to it",
+    "in_set": "beside its other formats",
     "version": "the highest version, or none, in its name",
     "minute": "the newest",
     "words": "the fullest text",
@@ -73,13 +84,11 @@ class KeeperOrder:
         self,
         documents: Sequence[Document],
         ranks: Mapping[int, KeeperRank],
-        dead_sides: Collection[int] = (),
-        bundled: Collection[int] = (),
-        linked: Collection[int] = (),
+        around: Surroundings | None = None,
     ) -> None:
         self._documents, self._ranks = documents, ranks
         self._merits = {
-            at: _merits(documents[at], rank, at not in bundled, at not in dead_sides, at in linked)
+            at: _merits(documents[at], rank, *(at in it for it in around or Surroundings()))
             for at, rank in ranks.items()
         }
 
@@ -143,7 +152,9 @@ def _rank(document: Document, preferences: Preferences) -> KeeperRank:
     )
 
 
-def _merits(document: Document, rank: KeeperRank, is_free: bool, is_live: bool, is_linked: bool) -> Merits:
+def _merits(
+    document: Document, rank: KeeperRank, is_dead: bool, is_bundled: bool, is_linked: bool, is_in_set: bool
+) -> Merits:
     folders, stem = place_of(document)
     versions = (marks.version for marks in map(marks_in, (stem, *reversed(folders))) if marks.version)
     return Merits(
@@ -152,14 +163,15 @@ def _merits(document: Document, rank: KeeperRank, is_free: bool, is_live: bool, 
         loose=rank.loose,
         shared=rank.shared,
         released=min(rank.final, 0),
-        free=is_free,
-        live_side=is_live,
+        free=not is_bundled,
+        live_side=not is_dead,
         canonical=rank.canonical,
         editable=rank.editable,
         formulas=bool(document.traits and document.traits.formulas),
         final=rank.final,
         linked=is_linked,
-        version=next(versions, (math.inf,)),
+        in_set=is_in_set,
+        version=(not marks_in(stem).stage, *next(versions, (math.inf,))),
         minute=rank.minute,
         words=rank.words,
     )

@@ -1,7 +1,8 @@
 """Files that are needed where they lie, whatever they are copies of."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from dedup.findings.identity import named_pair
 from dedup.findings.name_signs import signs_in
@@ -68,24 +69,52 @@ _DOCUMENT_ENDINGS = frozenset(
         "rar",
     ]
 )
+_LAYOUTS = ("idml", "indd")
 _OF_THEIR_FOLDER = frozenset(
     ["readme", "license", "licence", "copying", "notice", "authors", "contributing", "changelog", "index"]
 )
 
 
-def as_part_if_needed(
-    casting: Casting, documents: Sequence[Document], bundled: Collection[int], linked: Collection[int]
-) -> Casting:
-    at, is_removal = casting.document, casting.role.advice in REMOVALS
-    if at in bundled:
-        why = "inside a bundle"
-    elif is_removal and at in linked:
-        why = "another file links to it"
-    elif is_removal and _belongs_to_folder(documents[at], documents[casting.other]):
-        why = "its folder may need it"
-    else:
+class Needs:
+    """What the files of a drive need of each other."""
+
+    def __init__(
+        self, documents: Sequence[Document], bundled: Collection[int], linked_from: Mapping[int, Sequence[int]]
+    ) -> None:
+        self._documents, self._bundled, self._linked = documents, bundled, linked_from
+        self._above_bundles = {parent(parent(documents[at].name)) for at in bundled}
+        self._targets: defaultdict[int, set[int]] = defaultdict(set)
+        for target, sources in linked_from.items():
+            for source in sources:
+                self._targets[source].add(target)
+
+    def applied_to(self, casting: Casting) -> Casting:
+        """Make a part of a document that is inside a bundle, or that would be removed although it is needed."""
+        if why := self._why_needed(casting):
+            return casting._replace(role=Role.PART, evidence=f"{why}; otherwise {casting.role}: {casting.evidence}")
         return casting
-    return casting._replace(role=Role.PART, evidence=f"{why}; otherwise {casting.role}: {casting.evidence}")
+
+    def _why_needed(self, casting: Casting) -> str:
+        at, document = casting.document, self._documents[casting.document]
+        if at in self._bundled:
+            return "inside a bundle"
+        if casting.role.advice not in REMOVALS:
+            return ""
+        if at in self._linked:
+            return "another file links to it"
+        # The same bytes show other pictures, and lead to other pages, in another place.
+        is_packaged = document.format in _LAYOUTS and parent(document.name) in self._above_bundles
+        if casting.role is Role.COPY and (is_packaged or self._uses_other_files(at, casting.other)):
+            return "it uses the files around it"
+        return "its folder may need it" if _belongs_to_folder(document, self._documents[casting.other]) else ""
+
+    def _uses_other_files(self, copy: int, kept: int) -> bool:
+        """Tell whether the copy points to a file that the kept one has no equal of. Pictures have only their size."""
+        ours, theirs = (
+            {self._documents[at].digest or self._documents[at].size for at in self._targets.get(it, ())}
+            for it in (copy, kept)
+        )
+        return not ours <= theirs
 
 
 def _belongs_to_folder(copy: Document, kept: Document) -> bool:
@@ -95,6 +124,5 @@ def _belongs_to_folder(copy: Document, kept: Document) -> bool:
     is_document &= stem not in _OF_THEIR_FOLDER or copy.format not in ("txt", "md", "html")
     if not copy.is_loose_file or is_document or parent(copy.name) == parent(kept.name):
         return False
-    own = named_pair(copy, kept)[0]
-    signs = signs_in(own.folders, own.stem)
-    return not (signs.copy or (signs.old and not signs_in(named_pair(copy, kept)[1].folders).old))
+    own, theirs = (signs_in(it.folders, it.stem) for it in named_pair(copy, kept))
+    return not (own.copy or (own.old and not theirs.old))

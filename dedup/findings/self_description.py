@@ -32,7 +32,7 @@ def self_description(text: str, words: int) -> TextSide:
     first = text[:_END_CHARACTERS].split("\n", _FIRST_LINES)[:_FIRST_LINES]
     last = text[-_END_CHARACTERS:].split("\n")[-_LAST_LINES:]
     lines = [line for line in dict.fromkeys(first + last) if len(line) <= _LONGEST_LINE and re.search(r"\d", line)]
-    title = marks_in(first[0] if len(first[0]) <= _LONGEST_LINE else "")
+    title = marks_in("" if len(first[0]) > _LONGEST_LINE or first[0].endswith((".", "。", ",")) else first[0])
     versions = [tuple(map(int, found.split("."))) for line in lines for found in _VERSION.findall(line)]
     numbers = [found.lower() for line in lines for found in _NUMBER.findall(line)]
     return TextSide(

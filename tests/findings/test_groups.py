@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from dedup.findings.arrangement import arrange, subset, with_chosen_keepers
 from dedup.findings.differences import difference
 from dedup.findings.keepers import Preferences, keeper_ranks
+from dedup.findings.resemblance import resemblance
 from dedup.model.documents import Document, Traits
 from dedup.model.findings import Findings, Pair, Scan
 from dedup.model.relations import Relation
-from dedup.model.roles import Advice
+from dedup.model.roles import REMOVALS, Advice
 from dedup.sources.areas import Area
 from dedup.visibility import Audience
 
@@ -46,7 +47,7 @@ NEWER = {"modified": 2e9}
         (document("a - Copy.docx", **NEWER), document("b.pdf"), "final"),
         (document("a (2).docx", **NEWER), document("b.pdf"), "final"),
         (document("a.docx", **NEWER), document("a_FINAL.docx"), "final"),
-        (document("a.docx"), document("Gold copyright drafting.pdf", **NEWER), "newest"),
+        (document("a.docx"), document("Gold copyright drafting.docx", **NEWER), "newest"),
         (document("a.docx", dated=1e9, **NEWER), document("b.docx", dated=1.5e9), "newest"),
         (document("a.docx"), document("IT/Desktop Support/Old Town backup.docx", **NEWER), "newest"),
         (document("a.docx"), document("People/Personal Development/Backup policy.docx", **NEWER), "newest"),
@@ -54,7 +55,10 @@ NEWER = {"modified": 2e9}
         (document("Policy OLD v2.docx", **NEWER), document("b.pdf"), "archive, personal"),
         (document("Copy of a.docx", **NEWER), document("b.pdf"), "final"),
         (document("Board/a.docx", **NEWER), document("Staff/b.pdf"), "restricted"),
-        (document("a.pdf", words=200), document("b.docx"), "editable"),
+        (document("a.pdf", words=200, **NEWER), document("b.docx"), "editable"),
+        (document("a.txt", **NEWER), document("b.xls"), "editable"),
+        (document("a.xlsx", **NEWER), document("b.xlsx", traits=Traits(formulas="1")), "formulas"),
+        (document("a.docx", **NEWER), document("Official/b.docx"), "official"),
         (document("a.docx"), document("b.docx", words=101), "fullest"),
         (document("a long name.docx"), document("b.docx"), "shortest name"),
     ],
@@ -67,38 +71,46 @@ def test_the_keeper_and_why(loser, keeper, reason):
 @pytest.mark.parametrize(
     "challenger, keeper",
     [
-        (document("b.docx", text_hash="a.pdf", **NEWER), 0),
+        (document("b.docx", text_hash="a.docx", **NEWER), 0),
         (document("b.docx", modified=1e9 + DAY / 2, words=200), 0),
         (document("b.docx", modified=1e9 + 2 * DAY), 1),
         (document("b final.docx"), 1),
     ],
 )
 def test_only_a_clearly_better_candidate_replaces_the_keeper(challenger, keeper):
-    assert findings_of([document("a.pdf"), challenger], incumbents={1}).groups[0].keeper == keeper
+    assert findings_of([document("a.docx"), challenger], incumbents={1}).groups[0].keeper == keeper
 
 
 @pytest.mark.parametrize(
     "copy, text, advice",
     [
-        (document("b.docx", digest="a.docx"), TEXT, Advice.REMOVE),
+        (document("b.docx", digest="Travel.docx"), TEXT, Advice.REMOVE),
         (document("b.docx"), TEXT, Advice.ARCHIVE),
         (document("b.docx", traits=Traits(signature=True)), TEXT, Advice.CHECK),
         (document("b.docx", traits=Traits(pictures="other")), TEXT, Advice.CHECK),
         (document("b.pdf"), TEXT, Advice.KEEP_BOTH),
-        (document("b draft.docx"), TEXT.replace("portal", "site"), Advice.DRAFT),
-        (document("b draft.docx"), TEXT.replace("12", "15"), Advice.CHECK),
+        (document("Travel draft.docx", modified=3e9), TEXT.replace("12", "15"), Advice.DRAFT),
+        (document("Travel draft.docx"), TEXT.replace("12", "15"), Advice.CHECK),
         (document("Old/b.docx"), TEXT.replace("may", "may not"), Advice.CHECK),
-        (document("b.docx"), TEXT.removesuffix(" Every receipt is kept."), Advice.ARCHIVE),
-        (document("b.docx"), f"{TEXT} Ask when in doubt.", Advice.MERGE),
-        (document("Old/b.docx"), f"{TEXT} Ask when in doubt.", Advice.ARCHIVE),
-        (document("Old/b.docx"), f"{TEXT} Never pay in cash.", Advice.MERGE),
-        (document("b copy.docx", modified=3e9), TEXT.replace("portal", "site"), Advice.MERGE),
+        (document("Old/Travel.docx"), TEXT.replace("may", "may not"), Advice.ARCHIVE),
+        (document("Old/Travel.docx", traits=Traits(signature=True)), f"{TEXT} Ask when in doubt.", Advice.KEEP_BOTH),
+        (document("Old/Travel.docx", dated=3e9), f"{TEXT} Ask when in doubt.", Advice.ARCHIVE),
+        (document("b.docx"), TEXT.removesuffix(" Every receipt is kept."), Advice.CHECK),
+        (document("x/Travel.docx"), f"{TEXT} Never pay in cash.", Advice.ARCHIVE),
+        (document("Travel copy.docx", modified=3e9), f"{TEXT} Ask when in doubt.", Advice.MERGE),
     ],
 )
 def test_advice(copy, text, advice):
-    pair = Pair(0, 1, Relation.DUPLICATE, 0.97, difference(TEXT, text))
-    (row,) = findings_of([document("a.docx", **NEWER), copy], [pair]).rows
+    pair = Pair(0, 1, Relation.DUPLICATE, 0.97, difference(TEXT, text), resemblance=resemblance(TEXT, text))
+    (row,) = findings_of([document("Travel.docx", **NEWER), copy], [pair]).rows
     assert (row.document, row.advice) == (1, advice)
+
+
+def test_a_label_against_the_documents_own_dates_is_unclear():
+    later = f"{TEXT} Ask when in doubt."
+    pair = Pair(0, 1, Relation.DUPLICATE, 0.97, difference(TEXT, later), resemblance=resemblance(TEXT, later))
+    (row,) = findings_of([document("Travel v1.docx", dated=2e9), document("Travel v2.docx", dated=1e9)], [pair]).rows
+    assert (row.document, row.advice) == (0, Advice.CHECK) and row.evidence.startswith("the signs disagree")
 
 
 graphs = st.dictionaries(
@@ -112,15 +124,16 @@ def from_graph(graph, earlier=None):
 
 
 @given(graphs)
-def test_groups_are_stars_and_every_match_has_a_row(graph):
+def test_every_match_in_the_bands_is_in_one_group_and_no_pair_has_two_rows(graph):
     findings = from_graph(graph)
-    grouped = [at for group in findings.groups for at in (group.keeper, *group.members)]
-    assert len(grouped) == len(set(grouped))
-    for group in findings.groups:
-        assert all(graph[group.keeper, member].forms_groups for member in group.members)
-    keepers = [group.keeper for group in findings.groups]
-    assert sorted([row.document for row in findings.rows] + keepers) == sorted({at for ends in graph for at in ends})
-    assert all(row.advice is Advice.CHECK for row in findings.rows if not row.group)
+    grouped = [(at, group.number) for group in findings.groups for at in group.documents]
+    numbers = dict(grouped)
+    assert len(numbers) == len(grouped)
+    assert all(numbers[a] == numbers[b] for (a, b), relation in graph.items() if relation.always_links)
+    assert len({frozenset((row.document, row.other)) for row in findings.rows}) == len(findings.rows)
+    assert {row.document for row in findings.rows if row.group} == {at for it in findings.groups for at in it.members}
+    removed = {row.document for row in findings.rows if row.advice in REMOVALS}
+    assert removed.isdisjoint(row.other for row in findings.rows if row.group) and removed <= numbers.keys()
 
 
 def test_group_numbers_last_and_are_not_used_again():
