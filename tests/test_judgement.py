@@ -49,7 +49,7 @@ def test_versions_have_a_relation_of_their_own_and_stay_out_of_similar_to(drive)
 def test_a_text_made_of_two_others_does_not_join_them(drive):
     roles(drive, {"leave.txt": prose(1), "fire.txt": prose(2), "both.txt": f"{prose(1)}\n{prose(2)}"})
     groups = drive.result.documents.set_index(drive.result.documents.document.map(drive.short)).group
-    assert not groups["leave.txt"] == groups["fire.txt"]  # noqa: SIM201
+    assert groups["both.txt"] == 1 and [groups["leave.txt"], groups["fire.txt"]].count(1) == 1
 
 
 @pytest.mark.parametrize(

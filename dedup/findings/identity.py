@@ -6,137 +6,13 @@ from typing import NamedTuple
 from dedup.extract.formats import format_named
 from dedup.findings.editing_history import Descent, descent
 from dedup.findings.name_signs import Place, place_of
+from dedup.findings.name_words import GENERIC, PERIODIC, STANDING, TEMPLATES
 from dedup.findings.version_marks import VersionMarks, marks_in
 from dedup.model.documents import Document, Kind
 from dedup.model.resemblance import Resemblance, TextSide
 from dedup.text.word_sets import short_hash, unpacked_words
 
 ANOTHER_NAME = "another name"
-# Names that programs and people give to anything.
-_GENERIC = frozenset(
-    [
-        "document",
-        "documents",
-        "doc",
-        "docs",
-        "dokument",
-        "documento",
-        "file",
-        "datei",
-        "fichier",
-        "scan",
-        "scanned",
-        "img",
-        "image",
-        "untitled",
-        "unnamed",
-        "unbenannt",
-        "attachment",
-        "download",
-        "export",
-        "output",
-        "print",
-        "page",
-        "book",
-        "mappe",
-        "presentation",
-        "microsoft",
-        "word",
-        "item",
-        "text",
-        "txt",
-        "pdf",
-        "docx",
-        "tmp",
-        "temp",
-        "misc",
-    ]
-)
-_TEMPLATES = frozenset(
-    ["template", "templates", "blank", "vorlage", "vorlagen", "muster", "modèle", "modèles", "plantilla", "plantillas"]
-)
-# A year in such a name is a version's. In any other it may be a period's, as in "Budget 2024".
-_STANDING = frozenset(
-    [
-        "policy",
-        "policies",
-        "procedure",
-        "procedures",
-        "handbook",
-        "manual",
-        "guide",
-        "guideline",
-        "guidelines",
-        "terms",
-        "conditions",
-        "rules",
-        "code",
-        "regulations",
-        "standard",
-        "specification",
-        "template",
-        "checklist",
-        "charter",
-        "instructions",
-        "faq",
-        "sop",
-        "richtlinie",
-        "handbuch",
-        "anleitung",
-        "ordnung",
-        "satzung",
-        "agb",
-        "politique",
-        "manuel",
-        "règlement",
-        "política",
-    ]
-)
-# Even a whole date in such a name is that of an event, and no version's.
-_PERIODIC = frozenset(
-    [
-        "minutes",
-        "meeting",
-        "agenda",
-        "notes",
-        "report",
-        "invoice",
-        "receipt",
-        "statement",
-        "order",
-        "quote",
-        "offer",
-        "letter",
-        "log",
-        "newsletter",
-        "timesheet",
-        "audit",
-        "inspection",
-        "visit",
-        "review",
-        "assessment",
-        "payslip",
-        "contract",
-        "agreement",
-        "certificate",
-        "results",
-        "weekly",
-        "monthly",
-        "daily",
-        "protokoll",
-        "bericht",
-        "rechnung",
-        "angebot",
-        "brief",
-        "vertrag",
-        "compte",
-        "rapport",
-        "facture",
-        "acta",
-        "informe",
-        "factura",
-    ]
-)
 
 
 class Identity(NamedTuple):
@@ -207,8 +83,8 @@ def _title_words(document: Document, side: TextSide) -> set[bytes]:
 def is_standing(stem: str, title: bytes) -> bool:
     """Tell whether a name or title is that of a document which is kept up to date, such as a policy."""
     words = marks_in(stem).words
-    in_title = not unpacked_words(title).isdisjoint(map(short_hash, _STANDING))
-    return _PERIODIC.isdisjoint(words) and (in_title or not _STANDING.isdisjoint(words))
+    in_title = not unpacked_words(title).isdisjoint(map(short_hash, STANDING))
+    return PERIODIC.isdisjoint(words) and (in_title or not STANDING.isdisjoint(words))
 
 
 def dates_in_names(one: Named, other: Named) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
@@ -229,7 +105,7 @@ def folder_counterparts(one: Named, other: Named) -> list[tuple[VersionMarks, Ve
 
 def _is_template(named: Named) -> bool:
     words = {word for name in (named.stem, *named.all_folders) for word in marks_in(name).words}
-    return not _TEMPLATES.isdisjoint(words)
+    return not TEMPLATES.isdisjoint(words)
 
 
 def _name_dates(one: Named, other: Named) -> bool:
@@ -240,7 +116,7 @@ def _are_periods(one: Named, other: Named, title: bytes) -> bool:
     """Tell whether the dates in two names are those of events or periods, and not of versions."""
     if is_standing(one.stem, title):
         return False
-    is_periodic = not _PERIODIC.isdisjoint(one.marks.words)
+    is_periodic = not PERIODIC.isdisjoint(one.marks.words)
     if dates := dates_in_names(one, other):
         return is_periodic or not speaks(one.marks.words) or min(map(len, dates)) < 3
     return is_periodic and len(one.marks.date + other.marks.date) in (1, 2) and one.marks.date != other.marks.date
@@ -249,7 +125,7 @@ def _are_periods(one: Named, other: Named, title: bytes) -> bool:
 def _told_apart(one: Named, other: Named, sides: tuple[TextSide, TextSide]) -> str:
     """Say how each text bears out its own name or folder, as a party's contract does. Or return nothing."""
     both = list(zip((one, other), (other, one), sides, strict=True))
-    if any(_has_own_word(_hashes({*it.marks.words} - {*rest.marks.words} - _GENERIC), side) for it, rest, side in both):
+    if any(_has_own_word(_hashes({*it.marks.words} - {*rest.marks.words} - GENERIC), side) for it, rest, side in both):
         return "its name and text are of another party or subject"
     in_folders = (_hashes(word for folder in it.folders for word in marks_in(folder).words) for it in (one, other))
     return "its folder and text are of another party or subject" if all(map(_has_own_word, in_folders, sides)) else ""
@@ -260,7 +136,7 @@ def _names_contradict(one: VersionMarks, other: VersionMarks, title: set[bytes])
     both = (one.words, other.words), (other.words, one.words)
     if not (title or (speaks(one.words) and speaks(other.words))):
         return False
-    return any(speaks(own) and _hashes({*own} - {*rest} - _GENERIC) - title for own, rest in both)
+    return any(speaks(own) and _hashes({*own} - {*rest} - GENERIC) - title for own, rest in both)
 
 
 def _is_review_copy(a: Document, one: Named, b: Document, other: Named) -> bool:
@@ -276,7 +152,7 @@ def _is_review_copy(a: Document, one: Named, b: Document, other: Named) -> bool:
 
 def speaks(words: tuple[str, ...]) -> bool:
     """Tell whether a name says anything: not `Scan 0042`, `a` or `8f3a2c`."""
-    return any(not word.isdecimal() and word not in _GENERIC and _is_a_word(word) for word in words)
+    return any(not word.isdecimal() and word not in GENERIC and _is_a_word(word) for word in words)
 
 
 def _is_a_word(word: str) -> bool:

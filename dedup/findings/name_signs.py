@@ -31,6 +31,7 @@ _ANYWHERE = frozenset(
 )
 _LEADING = frozenset(["archived", "deprecated"])
 _SAY_NOTHING = frozenset(["new", "latest", "updated", "revised", "edited", "clean", "neu"])
+_TELLING = _SAY_NOTHING.union(_SIGN_OF_WORD)
 _PHRASE_END = re.compile(r"[/_,.()\[\]–-]")
 _INNER_CAPITAL = re.compile(r"(?=[A-Z])(?<=[a-z])")
 _COPY_OF = re.compile(r"\b(copy|backup|archive|kopie|sicherung|copie|copia) (?:\(\d+\) )?(?:of|von|de)\b")
@@ -44,6 +45,9 @@ class NameSigns(NamedTuple):
     draft: bool = False
     copy: bool = False
     final: bool = False
+
+
+_NO_SIGNS = NameSigns()
 
 
 class Place(NamedTuple):
@@ -63,13 +67,14 @@ def signs_of(document: Document) -> NameSigns:
 
 
 def signs_in(folders: tuple[str, ...], stem: str = "") -> NameSigns:
-    return NameSigns(**dict.fromkeys(_signs_of_stem(stem) | _signs_of_folders(folders), True))
+    signs = _signs_of_stem(stem) | _signs_of_folders(folders)
+    return NameSigns(**dict.fromkeys(signs, True)) if signs else _NO_SIGNS
 
 
 def without_signs(name: str) -> str:
     """Take out of a name in lower case the words that say nothing of which document it is."""
     name = _COPY_OF.sub("", _NUMBERED_COPY.sub("", name))
-    for word in letter_runs(name):
+    for word in _TELLING.intersection(letter_runs(name)):
         is_sign = _SIGN_OF_WORD.get(word, "personal") != "personal" and word not in _SUBJECTS
         if is_sign or word in _SAY_NOTHING or (word in _SUBJECTS and word in _ending_words(name, _SUBJECTS)):
             name = re.sub(rf"(?<![^\W\d_]){word}(?![^\W\d_])", " ", name)
@@ -87,6 +92,8 @@ def _ending_words(name: str, subjects: Collection[str]) -> Iterable[str]:
 def _signs(name: str, subjects: Collection[str], leading: Collection[str]) -> set[str]:
     """Find the signs in a name. Most count only at a phrase's end: "Policy old" is old, "Old Town guide" is not."""
     name = _COPY_OF.sub(r"\1,", normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower()))
+    if _TELLING.isdisjoint(letter_runs(name)):
+        return {"copy"} if _NUMBERED_COPY.search(name) else set()
     inner = (it for words in _phrases(name) for it in words if it in _ANYWHERE or (it == words[0] and it in leading))
     found = {_SIGN_OF_WORD[word] for word in (*_ending_words(name, subjects), *inner) if word in _SIGN_OF_WORD}
     return found | ({"copy"} if _NUMBERED_COPY.search(name) else set())

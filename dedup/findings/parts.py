@@ -6,73 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 from dedup.findings.identity import named_pair
 from dedup.findings.name_signs import signs_in
+from dedup.findings.name_words import ABOUT_THEIR_FOLDER, DOCUMENT_ENDINGS
 from dedup.findings.roles import Casting
 from dedup.model.documents import Document
 from dedup.model.roles import REMOVALS, Role
 from dedup.sources.names import last_part, parent
 
-# Any other file may be one that a program looks for in its folder: a font, a setting, a style sheet.
-_DOCUMENT_ENDINGS = frozenset(
-    [
-        "doc",
-        "docx",
-        "docm",
-        "dot",
-        "dotx",
-        "dotm",
-        "rtf",
-        "odt",
-        "ott",
-        "wpd",
-        "pages",
-        "pdf",
-        "xps",
-        "htm",
-        "html",
-        "xhtml",
-        "mht",
-        "mhtml",
-        "eml",
-        "msg",
-        "idml",
-        "icml",
-        "indd",
-        "txt",
-        "text",
-        "md",
-        "markdown",
-        "epub",
-        "ppt",
-        "pptx",
-        "pptm",
-        "pps",
-        "ppsx",
-        "potx",
-        "odp",
-        "key",
-        "xls",
-        "xlsx",
-        "xlsm",
-        "xlsb",
-        "xltx",
-        "ods",
-        "numbers",
-        "csv",
-        "tsv",
-        "pub",
-        "vsd",
-        "vsdx",
-        "one",
-        "odg",
-        "zip",
-        "7z",
-        "rar",
-    ]
-)
 _LAYOUTS = ("idml", "indd")
-_OF_THEIR_FOLDER = frozenset(
-    ["readme", "license", "licence", "copying", "notice", "authors", "contributing", "changelog", "index"]
-)
 
 
 class Needs:
@@ -120,8 +60,8 @@ class Needs:
 def _belongs_to_folder(copy: Document, kept: Document) -> bool:
     """Tell whether a file is no document of its own, and no stray copy by its name or place either."""
     stem, ending = os.path.splitext(last_part(copy.name).lower())
-    is_document = ending[1:] in _DOCUMENT_ENDINGS or (not ending and bool(copy.text_hash))
-    is_document &= stem not in _OF_THEIR_FOLDER or copy.format not in ("txt", "md", "html")
+    is_document = ending[1:] in DOCUMENT_ENDINGS or (not ending and bool(copy.text_hash))
+    is_document &= stem not in ABOUT_THEIR_FOLDER or copy.format not in ("txt", "md", "html")
     if not copy.is_loose_file or is_document or parent(copy.name) == parent(kept.name):
         return False
     own, theirs = (signs_in(it.folders, it.stem) for it in named_pair(copy, kept))

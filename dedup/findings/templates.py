@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from dedup.model.findings import Findings
+from dedup.model.findings import ALIKE, Findings
 from dedup.model.relations import Relation
 from dedup.model.roles import Role
 
@@ -19,6 +19,7 @@ def mark_series(findings: Findings, least: int) -> None:
         (pair, pair.resemblance, a, b)
         for pair in (findings.pairs if series else ())
         if pair.resemblance
+        and pair.resemblance.share > ALIKE
         and series.get(a := documents[pair.a].text_hash, 0) == series.get(b := documents[pair.b].text_hash)
     ]
     extended = {(a, b) if it.b.prose else (b, a) for _, it, a, b in pairs if bool(it.a.prose) != bool(it.b.prose)}

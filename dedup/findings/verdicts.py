@@ -41,13 +41,15 @@ def verdict_on(first: Sequence[Document], second: Sequence[Document], pair: Pair
         return Verdict(Outcome.RECORDS, "another message")
     identity = identity_of(a, b, texts)
     is_rewritten = texts is not None and texts.is_rewritten
+    # Two names for texts that differ in a value may be one document after all, which then contradicts itself.
+    if identity.is_same is False and not identity.has_one_name and (is_rewritten or identity.reason != ANOTHER_NAME):
+        return Verdict(Outcome.RECORDS, identity.reason)
     signs = order_signs(first, second, texts, dates)
     # Without the texts lined up, only one folder shows that two labels are those of one document.
     is_stated = any(it.is_stated and (texts or not it.is_label or parent(a.name) == parent(b.name)) for it in signs)
     if is_stated and identity.has_one_name:
         identity = Identity(True, "the same name")
-    # Two names for texts that differ in a value may be one document after all, which then contradicts itself.
-    if identity.is_same is False and (is_rewritten or identity.reason != ANOTHER_NAME):
+    elif identity.is_same is False and identity.has_one_name:
         return Verdict(Outcome.RECORDS, identity.reason)
     if not (is_stated and identity.is_same) and (reason := _why_records(a, pair, identity)):
         return Verdict(Outcome.RECORDS, reason)

@@ -18,6 +18,7 @@ _SENTENCE_ENDS = {
     for mark in ".!?…\"'”’)"
 }
 _AFTER_OTHER_STOP = re.compile(r"(?<=[。！？।؟]) ?(?!\n|$)")
+_LETTER_RUN, _ASCII_LETTERS = re.compile(rf"{_LETTER}+|[{UNSPACED}]+"), re.compile("[a-zA-Z]+")
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
 
@@ -28,7 +29,7 @@ def split_words(text: str) -> list[str]:
 
 def letter_runs(name: str) -> list[str]:
     """Split a file's name into words, which digits, hyphens and apostrophes all separate."""
-    return re.findall(rf"{_LETTER}+|[{UNSPACED}]+", name)
+    return (_ASCII_LETTERS if name.isascii() else _LETTER_RUN).findall(name)
 
 
 def alphanumeric_runs(name: str) -> list[str]:

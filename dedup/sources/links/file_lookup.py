@@ -40,9 +40,13 @@ class FileLookup:
                 if document.member:
                     self._members[document.path].append(at)
         self._members = defaultdict(list, {folded(slashed(path)): held for path, held in self._members.items()})
+        self._archive_names = {path.rpartition("/")[2] for path in self._members}
         # These are filled for one file name at a time, as most names are never asked for.
         self._by_path: dict[str, dict[str, list[int]]] = {}
         self._by_end: dict[str, dict[tuple[str, str], list[int]]] = {}
+
+    def has_name(self, folded_name: str) -> bool:
+        return folded_name in self._by_name or folded_name in self._archive_names
 
     def at(self, path: str) -> list[int]:
         """Return the file at a path, or the members of the archive there. The exact spelling wins over another."""

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain
 from urllib.parse import unquote, urljoin
 
@@ -33,6 +34,8 @@ class PathResolver:
         self._sources = sorted({slashed(it.source).rstrip("/") for it in documents if not it.source_type.is_site})
         self._symbolic = {slashed(link): slashed(target) for link, target in symbolic.items()}
         self._linked_as = {target: link for link, target in self._symbolic.items()}
+        self._possible_paths = lru_cache(maxsize=100_000)(self._paths_if_possible)
+        self._link_names = {folded(path.rpartition("/")[2]) for path in (*self._symbolic, *self._linked_as)}
         self._folders = {
             folded(unquote(_plain(address))).rstrip("/"): slashed(folder).rstrip("/")
             for folder, address in links.items()
@@ -47,7 +50,8 @@ class PathResolver:
             return self._named(reference[2:-2].partition("#")[0].strip("\\/ "), source)
         elif source.format in _OPENDOCUMENT:  # whose links start inside the file, as if that were a folder
             reference = reference.removeprefix("../")
-        paths = _spellings(_plain(reference), source.format)
+        if not (paths := self._possible_paths(reference, source.format)):
+            return []
         if is_url(paths[0]):
             return next(filter(None, (self.at(it) for path in paths for it in self._mapped(path))), [])
         if source.source_type.is_site or _SCHEME.match(paths[0]):
@@ -67,6 +71,12 @@ class PathResolver:
             return found
         real = _replace_start(path, self._symbolic)
         return self.files.at(real) or self.files.at(_replace_start(real, self._linked_as))
+
+    def _paths_if_possible(self, reference: str, format: str) -> list[str]:
+        """List the paths that a link can mean, or none if no scanned file has such a name, as for most in a page."""
+        paths = _spellings(_plain(reference), format)
+        names = {folded(posixpath.normpath(path).rpartition("/")[2]) for path in paths}
+        return paths if any(map(self.files.has_name, names)) or not names.isdisjoint(self._link_names) else []
 
     def _named(self, name: str, source: Document) -> list[int]:
         """Return the nearest file that a Markdown wiki link names."""
