@@ -34,7 +34,7 @@ FIELDS: dict[type, tuple[str, str]] = {
     documents.WikiPage: ("wiki space id", ""),
     findings.Pair: ("a b relation score crowd difference overlap", ""),
     differences.Difference: (
-        "numbers labels negations names only_in_a only_in_b wording moved number_share facts_in_a facts_in_b uncased "
+        "numbers labels negations names only_in_a only_in_b wording moved number_share "
         "marks columns renumbered laid_out notes_in_a notes_in_b other_rows",
         "",
     ),

@@ -166,13 +166,11 @@ def _compare(old: _Side, new: _Side, found: FoundEdits) -> None:
         found.edits["only_in_a"].append((old.sentences[sentence], ""))
     for sentence in sorted(own_new):
         found.edits["only_in_b"].append(("", new.sentences[sentence]))
-    facts_old, facts_new = _facts(old.words, own_old), _facts(new.words, own_new)
     if own_old and own_new:  # one sentence in place of another, such as an address: its facts have changed
+        facts_old, facts_new = _facts(old.words, own_old), _facts(new.words, own_new)
         for kind, field in FIELD_OF_ROLE.items():
             removed, added = facts_old[kind] - facts_new[kind], facts_new[kind] - facts_old[kind]
             add_edits(found, field, [*removed.elements()], [*added.elements()])
-    facts_by_flag = {"facts_in_a": facts_old, "facts_in_b": facts_new}
-    found.flags.update(flag for flag, facts in facts_by_flag.items() if any(facts.values()))
 
     rest_old, rest_new = _without_sentences(old.words, own_old), _without_sentences(new.words, own_new)
     if [rest_old.keys, rest_new.keys] != plain:

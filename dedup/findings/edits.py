@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dedup.extract.paragraphs import tidy
 from dedup.findings.alignment import Span
 from dedup.findings.changed_places import ChangedPlace
-from dedup.findings.facts import WordRole, Words, are_opposites, is_struck, is_uncased
+from dedup.findings.facts import WordRole, Words, are_opposites, is_struck
 from dedup.findings.numbering import is_plainly_a_label
 from dedup.text.marks import EMPTY_CELL, struck
 from dedup.text.units import is_mixed_case
@@ -59,8 +59,6 @@ def classify(old: Words, new: Words, span: Span, found: FoundEdits) -> str | Non
         field = "names"
     elif WordRole.OTHER in roles:
         field = "wording"
-        if any(is_uncased(side) for side in edit if side):
-            found.flags.add("uncased")
     if field:
         found.edits[field].append(edit)
     return "numbers" if has_numbers else field

@@ -169,10 +169,6 @@ def are_opposites(one: str, other: str) -> bool:
     return prefixed or bool(_ATTACHED_NEGATION.search(one)) != bool(_ATTACHED_NEGATION.search(other))
 
 
-def is_uncased(word: str) -> bool:
-    return word[0].isalpha() and word.lower() == word.upper()
-
-
 @lru_cache(maxsize=100_000)
 def _key(word: str, decimal_mark: str) -> str:
     if is_mixed_case(word):

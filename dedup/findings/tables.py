@@ -37,9 +37,7 @@ def other_rows(a: str, b: str) -> Difference | None:
     own_a, own_b = ([row for row in rows if row not in shared] for rows in (in_a, in_b))
     if not (own_a and own_b):
         return None
-    return Difference(
-        only_in_a=_rows(own_a), only_in_b=_rows(own_b).reversed(), facts_in_a=True, facts_in_b=True, other_rows=True
-    )
+    return Difference(only_in_a=_rows(own_a), only_in_b=_rows(own_b).reversed(), other_rows=True)
 
 
 def _sample(count: int) -> list[int]:

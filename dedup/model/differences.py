@@ -41,10 +41,7 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
     notes_in_a: bool = False  # only a has speaker notes or hidden slides
     notes_in_b: bool = False
     number_share: float = 0.0  # the share of the words that are numbers that differ
-    facts_in_a: bool = False  # the sentences only in a hold a number, name or negation
-    facts_in_b: bool = False
     other_rows: bool = False  # two long tables with next to no row in common: only whole rows were compared
-    uncased: bool = False  # words changed in a script without capitals, where a name looks like any other word
 
     def reversed(self) -> Difference:
         """Return how a differs from b."""
@@ -60,8 +57,6 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
             only_in_a=self.only_in_b.reversed(),
             only_in_b=self.only_in_a.reversed(),
             wording=self.wording.reversed(),
-            facts_in_a=self.facts_in_b,
-            facts_in_b=self.facts_in_a,
         )
 
 

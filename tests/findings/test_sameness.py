@@ -241,7 +241,7 @@ def test_signs_and_symbols_are_facts(old, new):
 def test_a_changed_fact_is_not_put_down_to_layout(source, printed):
     texts = (f"{prose(1, 24)}\n{it}\n{prose(2, 24)}" for it in (source, printed))
     found = difference(*texts, Printout(is_second=True))
-    assert differs_in_facts(found) or found.facts_in_b
+    assert differs_in_facts(found) or found.only_in_b.count
 
 
 def test_only_lines_of_bare_numbers_are_taken_for_a_charts_axes():
