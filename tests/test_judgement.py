@@ -5,7 +5,7 @@ import random
 import pytest
 
 import dedup
-from tests.prose import prose, sentences
+from tests.prose import letter, prose, sentences
 
 BODY = prose("policy", 480)
 POLICY = f"Travel policy\n{BODY}"
@@ -73,6 +73,8 @@ def test_a_label_or_a_retired_folder_outweighs_the_files_dates_and_decides_on_va
     "old, new",
     [
         ("The claim is approved.", "The claim is rejected."),
+        ("The claim is approved.", "The claim is rejected as incomplete."),
+        ("The claim is approved.", "The claim is approved with conditions."),
         ("Result: pass", "Result: fail"),
         ("[x] Yes [ ] No", "[ ] Yes [x] No"),
         ("It ends on 3 March 2024 at noon.", "It ends on 9 June 2025 at noon."),
@@ -93,6 +95,8 @@ def test_values_alone_never_make_a_version(drive, old, new):
         ("Contract 1001.txt", "Contract 1002.txt"),
         ("Minutes 2024-03-01.txt", "Minutes 2024-04-05.txt"),
         ("2023/Budget.txt", "2024/Budget.txt"),
+        ("Claim 1041/Terms.txt", "Claim 1042/Terms.txt"),
+        ("Rota 06.03.24.txt", "Rota 13.03.24.txt"),
         ("Templates/Terms.txt", "Sales/Terms.txt"),
         ("Alder/Terms.txt", "Birch/Terms.txt"),
     ],
@@ -151,6 +155,8 @@ def test_a_chapter_is_found_in_every_manual_and_each_pair_has_one_row(drive):
         ({"Policy draft.docx": POLICY, "Policy.docx": EDITED}, "superseded current"),
         ({"Policy.docx": POLICY, "Users/kim/Policy.docx": EDITED}, "current diverged"),
         ({"Policy v2.txt": POLICY, "Old/Policy v3.txt": EDITED}, "current unclear"),
+        ({"Policy signed.pdf": POLICY, "Policy.docx": EDITED}, "record current"),
+        ({"Claim.docx": f"{POLICY}\nIt is approved.", "Claim.pdf": f"{POLICY}\nIt is rejected."}, "current unclear"),
         ({"Official/Policy.txt": POLICY, "Team/Policy.txt": POLICY}, "current copy"),
         ({"Policy.ods": POLICY, "Policy.txt": POLICY}, "current export"),
         ({"a/README.txt": POLICY, "b/README.txt": POLICY}, "part current"),
@@ -248,3 +254,21 @@ def test_accepting_all_advice_keeps_what_is_needed_and_more_files_part_no_pair(d
     gone = {name for name, (_, it) in advice.items() if it in ("remove exact copy", "archive old version")}
     assert {need for *_, need in files if need} == {need for name, *_, need in files if need and name not in gone}
     assert gone.isdisjoint(keeper for keeper, _ in advice.values())
+
+
+def test_the_pairs_inside_a_crowd_are_in_one_group_whatever_its_hub(drive):
+    lines = prose("letter", 300).split("\n")
+    shuffled = "\n".join([*lines[12:], *lines[:12], prose("more", 48)])
+    files = {f"odd {n}.txt": f"{shuffled}\n{prose(n, 12)}" for n in range(6)}
+    roles(drive, files | {f"letter {n}.txt": letter(n) for n in range(60)})
+    assert drive.result.documents.group.tolist() == [1] * 66
+
+
+def test_a_few_copied_files_do_not_count_against_the_rest_of_their_folder(drive):
+    files = {f"{folder}/file {n}.txt": prose(n) for folder in ("Policies", "Approved") for n in range(2)}
+    assert roles(drive, files | {"Team/Policy v1.txt": POLICY, "Policies/Policy v3.txt": EDITED})[-2] == "superseded"
+
+
+def test_compare_sees_a_retired_folder(drive):
+    old, live = drive.put("Old/Policy.txt", POLICY, "2024-01-01"), drive.put("Policy.txt", EDITED, "2020-01-01")
+    assert dedup.compare(live, old).judgement.startswith("an earlier version of Policy.txt")

@@ -19,6 +19,7 @@ from dedup.findings.keepers import KeeperOrder, Preferences, keeper_ranks
 from dedup.findings.namesakes import namesakes
 from dedup.findings.pairs import across_sources, distinct_texts, document_pairs, put_keeper_first
 from dedup.findings.references import find_links
+from dedup.findings.review_order import in_review_order
 from dedup.findings.templates import mark_series
 from dedup.index import Index
 from dedup.index.texts import text_of, verify
@@ -104,6 +105,7 @@ def group_matches(
     findings.suspended_groups = suspended_groups(earlier, documents)
     findings = arrange(findings, earlier)
     matched.explain([row.pair for row in findings.rows if row.group or not row.pair.overlap])
+    findings.groups, findings.rows = in_review_order(documents, findings.groups, findings.rows)  # by the differences
     mark_series(findings, matched.boilerplate_documents)
     order, kept = KeeperOrder(documents, ranks), {row.other for row in findings.rows if row.group}
     keepers = {group.keeper for group in findings.groups}

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from dedup.findings.folders import folder_pairs
 from dedup.findings.groups import form_groups, number_groups
+from dedup.findings.review_order import in_review_order
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, Pair, Passage
 from dedup.site_audit.advice import advise_keeping_alternates
@@ -15,11 +16,12 @@ from dedup.site_audit.visibility import visible_rows
 def arrange(findings: Findings, earlier: Findings | None = None) -> Findings:
     """Add groups, review rows and folder pairs. Groups keep the numbers that they had earlier."""
     findings = replace(findings, folders=folder_pairs(findings.documents, findings.pairs))
-    groups, rows = form_groups(findings)
+    groups, rows = in_review_order(findings.documents, *form_groups(findings))
     numbers, last = (_group_numbers_by_id(earlier), earlier.last_group) if earlier else ({}, 0)
     last = number_groups(groups, findings.documents, numbers, last)
-    for row in (it for it in rows if it.group):
-        row.group = groups[row.group - 1].number
+    number_of = {at: group.number for group in groups for at in group.members}
+    for row in rows:
+        row.group = number_of.get(row.document, 0)
     listed = set(map(id, findings.pairs))
     indirect = {id(pair): pair for pair in (*findings.indirect, *(row.pair for row in rows)) if id(pair) not in listed}
     findings = replace(findings, last_group=last, groups=groups, rows=rows, indirect=list(indirect.values()))

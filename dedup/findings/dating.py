@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dedup.findings.printouts import is_printed
 from dedup.model.documents import Document
 
 MINUTE, HOUR = 60, 3_600
@@ -15,6 +16,14 @@ class Dated(NamedTuple):
     time: float
     is_own: bool  # the document states it; otherwise it is the file's
     is_exact: bool = True  # otherwise it is a migration's, and the document can be any older
+
+
+class DatedEdition(NamedTuple):
+    """A content that several files may hold."""
+
+    lead: Document  # the best of them
+    date: Dated | None  # the earliest of the best kind, as copying comes later
+    last_saved: Dated | None  # the latest of that kind, exports aside
 
 
 class Dates:
@@ -35,10 +44,13 @@ class Dates:
             return Dated(document.modified, False, is_exact)
         return None
 
-    def first_of(self, copies: Sequence[Document]) -> Dated | None:
-        """Date a content that several files hold: by the earliest of the best kind, as copying comes later."""
-        known = filter(None, map(self.of, copies))
-        return min(known, key=lambda it: (not it.is_own, not it.is_exact, it.time), default=None)
+    def of_edition(self, files: Sequence[Document]) -> DatedEdition:
+        dated = [(date, file) for file in files if (date := self.of(file))]
+        first = min((date for date, _ in dated), key=lambda it: (not it.is_own, not it.is_exact, it.time), default=None)
+        saved = (date for date, it in dated if is_printed(it) == is_printed(files[0]) and date.is_exact)
+        return DatedEdition(
+            files[0], first, max((it for it in saved if first and it.is_own == first.is_own), default=None)
+        )
 
 
 def is_before(one: Dated | None, other: Dated | None) -> bool:

@@ -82,7 +82,7 @@ def difference(a: str, b: str, printout: Printout | None = None) -> Difference:
     )
 
 
-DIFFERENCE = CachedTask("difference", difference, Difference, version=2, with_notes=True)
+DIFFERENCE = CachedTask("difference", difference, Difference, version=3, with_notes=True)
 
 
 def difference_job(texts: tuple[int, int], a: Document, b: Document) -> Job:

@@ -1,6 +1,6 @@
 """Editions: the files of a group that hold one content, as copies or in several formats."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from dedup.extract.formats import Editability, Format, format_named
 from dedup.findings.dating import Dates, is_before, time_between
 from dedup.findings.linking import Partition
 from dedup.findings.name_signs import place_of
+from dedup.findings.name_words import SIGNED
 from dedup.findings.traits import differing_traits
 from dedup.findings.version_marks import marks_in
 from dedup.model.differences import Difference
@@ -16,6 +17,7 @@ from dedup.model.documents import Document
 from dedup.model.findings import Pair
 from dedup.model.relations import Relation
 from dedup.sources.names import parent
+from dedup.text.words import letter_runs
 
 _PUBLISHED = ("pdf", "html", "mhtml", "epub")  # made from a source, and made again when that changes
 
@@ -69,11 +71,18 @@ def has_same_words(pair: Pair) -> bool:
 
 
 def has_changed_values(difference: Difference | None) -> bool:
-    """Tell whether one number, negation or mark stands in place of another. A conversion only adds or drops."""
+    """Tell whether one number, word or mark stands in place of another. A conversion only adds or drops."""
     if difference is None:
         return False
-    changed: Iterable[tuple[str, str]] = (*difference.numbers.examples, *difference.marks.examples)
-    return any(old and new for old, new in changed) or bool(difference.negations.count)
+    changed = (it for edits in (difference.numbers, difference.marks) for it in edits.examples)
+    words = (it for edits in (difference.wording, difference.names) for it in edits.examples)
+    is_swap = any(old.isalpha() and new.isalpha() for old, new in words)
+    return is_swap or any(old and new for old, new in changed) or bool(difference.negations.count)
+
+
+def is_signed(document: Document) -> bool:
+    by_name = not SIGNED.isdisjoint(letter_runs(place_of(document).stem.lower()))
+    return by_name or bool(document.traits and document.traits.signature)
 
 
 def is_editable(document: Document) -> bool:
@@ -103,7 +112,14 @@ def _is_office(format: Format) -> bool:
 
 def _staleness(export: Document, source: Document, dates: Dates) -> str:
     made, saved = dates.of(export), dates.of(source)
-    if export.format in _PUBLISHED and is_editable(source) and made and saved and is_before(made, saved):
+    if (
+        export.format in _PUBLISHED
+        and is_editable(source)
+        and not is_signed(export)
+        and made
+        and saved
+        and is_before(made, saved)
+    ):
         return f"beside its source, which differs and was saved {time_between(made, saved)} later"
     return ""
 

@@ -16,7 +16,7 @@ from dedup.sources.names import last_part, parent
 def on_dead_sides(
     documents: Sequence[Document], pairs: Sequence[Pair], folders: Sequence[FolderPair], ranks: Mapping[int, KeeperRank]
 ) -> set[int]:
-    """Find the documents in folders that are copies of a livelier one. Folders of versions or records are no copies."""
+    """Find the documents with a match on the live side of their folder. Folders of versions or records have none."""
     copied = [(it.a, it.b) for it in folders if 2 * it.identical >= it.matched_b]
     sides = {side for both in copied for side in both}
     if not sides:
@@ -43,11 +43,17 @@ def on_dead_sides(
         by_name = not signs.old, not signs.personal, not signs.draft, not signs.copy, marks, signs.final
         return *by_name, keepers[side], last_work[side], len(held[side]), -len(side), side
 
+    matches: defaultdict[int, list[int]] = defaultdict(list)
+    for pair in pairs:
+        matches[pair.a].append(pair.b)
+        matches[pair.b].append(pair.a)
     dead: set[int] = set()
     for a, b in copied:
         live, other = (a, b) if liveliness(a, b) > liveliness(b, a) else (b, a)
         # Of two folders inside each other, the inner one's documents are its own.
-        dead |= held[other] - held[live] if held[live] < held[other] else held[other]
+        inside = held[other] - held[live] if held[live] < held[other] else held[other]
+        alive = held[live] - inside
+        dead |= {at for at in inside if not alive.isdisjoint(matches[at])}
     return dead
 
 

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dedup.findings.bundles import bundled
 from dedup.findings.dating import Dates
-from dedup.findings.editions import has_changed_values, is_beside
+from dedup.findings.editions import is_beside
 from dedup.findings.folder_sides import on_dead_sides
 from dedup.findings.keepers import KeeperOrder, Surroundings
 from dedup.findings.linking import linked_sets
-from dedup.findings.name_signs import signs_of
-from dedup.findings.parts import Needs
+from dedup.findings.parts import RequiredFiles
 from dedup.findings.relations import Evidence, closeness, matching_pair, same_bytes
-from dedup.findings.roles import Casting, roles_in
+from dedup.findings.roles import RoleAssignment, roles_in
 from dedup.match.methods import DEFAULT_METHOD
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, Group, Pair, ReviewRow
@@ -21,17 +20,17 @@ from dedup.model.roles import Advice, Role
 
 
 def form_groups(findings: Findings) -> tuple[list[Group], list[ReviewRow]]:
-    """Return the groups and all rows, with most at stake first. A row's group is its position in the list, plus one."""
+    """Return the groups and all rows, in no order and without numbers yet."""
     documents, in_bundles = findings.documents, bundled(findings.documents, findings.scan.repositories)
     dead = on_dead_sides(documents, findings.pairs, findings.folders, findings.ranks)
     in_sets = {at for it in findings.pairs if is_beside(documents[it.a], documents[it.b]) for at in (it.a, it.b)}
     order = KeeperOrder(documents, findings.ranks, Surroundings(dead, in_bundles, findings.linked_from, in_sets))
-    needs = Needs(documents, in_bundles, findings.linked_from)
+    required = RequiredFiles(documents, in_bundles, findings.linked_from)
     dates = Dates(documents)
     known = {frozenset((pair.a, pair.b)): pair for pair in (*findings.indirect, *findings.pairs)}
 
-    def row_of(casting: Casting) -> ReviewRow:
-        at, other, role, evidence, is_later = needs.applied_to(casting)
+    def row_of(assignment: RoleAssignment) -> ReviewRow:
+        at, other, role, evidence, is_later = required.applied_to(assignment)
         pair = known.get(frozenset((at, other))) or _indirect_pair(documents, other, at, role)
         advice = Advice.REMOVE if role is Role.COPY and same_bytes(documents[at], documents[other]) else role.advice
         return ReviewRow(at, other, pair, advice, role=role, evidence=evidence, is_later=is_later)
@@ -42,33 +41,13 @@ def form_groups(findings: Findings) -> tuple[list[Group], list[ReviewRow]]:
     for pair in findings.pairs:
         if set_of.get(pair.a, -1) == set_of.get(pair.b):
             inside[set_of[pair.a]].append(pair)
-    items: list[tuple[Group | None, list[ReviewRow]]] = []
+    groups, rows = [], []
     for number, own in enumerate(sets):
-        keeper, castings = roles_in(documents, own, inside[number], order, dates)
-        rows = sorted(map(row_of, castings), key=lambda it: (-stake(it, documents), -it.pair.score, it.document))
-        items.append((Group(0, keeper, [row.document for row in rows], _keeper_reason(keeper, rows, order)), rows))
-    items += [(None, [row_of(casting)]) for casting in _ungrouped(findings.pairs, set_of, order)]
-    items.sort(key=lambda item: _value(item[1], documents), reverse=True)
-
-    groups = []
-    for group, rows in items:
-        if group:
-            groups.append(group)
-            for row in rows:
-                row.group = len(groups)
-    return groups, [row for _, rows in items for row in rows]
-
-
-def stake(row: ReviewRow, documents: Sequence[Document]) -> int:
-    """Rank a row by the harm of leaving it: most where two live documents contradict each other."""
-    if row.role is Role.COPY or not row.role.needs_decision:
-        return int(row.role.needs_decision)
-    signs = signs_of(documents[row.document])
-    if signs.old or signs.draft:
-        return 1
-    differs_in_values = row.pair.resemblance is not None and not row.pair.resemblance.is_rewritten
-    is_contradiction = has_changed_values(row.pair.difference) or (differs_in_values and row.role is Role.UNCLEAR)
-    return 2 if not is_contradiction else 3 if row.role is Role.SUPERSEDED else 4
+        keeper, assignments = roles_in(documents, own, inside[number], order, dates)
+        members = sorted(map(row_of, assignments), key=lambda row: row.document)
+        groups.append(Group(0, keeper, [row.document for row in members], _keeper_reason(keeper, members, order)))
+        rows += members
+    return groups, rows + list(map(row_of, _ungrouped(findings.pairs, set_of, order)))
 
 
 def number_groups(groups: list[Group], documents: Sequence[Document], earlier: Mapping[int, int], last: int) -> int:
@@ -95,8 +74,8 @@ def _indirect_pair(documents: Sequence[Document], a: int, b: int, role: Role) ->
     return equal or Pair(a, b, Relation.SAME_FORM if role is Role.RECORD else Relation.VERSION, 0.0)
 
 
-def _ungrouped(pairs: Sequence[Pair], grouped: Mapping[int, int], order: KeeperOrder) -> Iterator[Casting]:
-    """Cast the documents in no group against their closest match. Of two, only the part or the lesser gets a row."""
+def _ungrouped(pairs: Sequence[Pair], grouped: Mapping[int, int], order: KeeperOrder) -> Iterator[RoleAssignment]:
+    """Put each document in no group beside its closest match. Of two, only the part or the lesser gets a row."""
     closest: dict[int, Pair] = {}
     for pair in pairs:
         for at in (pair.b,) if pair.relation is Relation.CONTAINS else (pair.a, pair.b):
@@ -105,12 +84,12 @@ def _ungrouped(pairs: Sequence[Pair], grouped: Mapping[int, int], order: KeeperO
     for at, pair in closest.items():
         other = pair.a + pair.b - at
         if pair.relation is Relation.CONTAINS:
-            yield Casting(at, other, Role.PART, "it stands in a longer document")
+            yield RoleAssignment(at, other, Role.PART, "it stands in a longer document")
         elif closest.get(other) is not pair or order(at) < order(other):
             if pair.relation is Relation.REWORDED:
-                yield Casting(at, other, Role.UNCLEAR, "close in meaning, in other words")
+                yield RoleAssignment(at, other, Role.UNCLEAR, "close in meaning, in other words")
             else:
-                yield Casting(at, other, Role.RECORD, "another document with much of the same text")
+                yield RoleAssignment(at, other, Role.RECORD, "another document with much of the same text")
 
 
 def _keeper_reason(keeper: int, rows: list[ReviewRow], order: KeeperOrder) -> str:
@@ -118,9 +97,3 @@ def _keeper_reason(keeper: int, rows: list[ReviewRow], order: KeeperOrder) -> st
     is_latest = any(row.role is Role.SUPERSEDED and row.other == keeper for row in rows)
     reason = order.reason(keeper, max(rivals, key=order)) if rivals else ""
     return "; ".join(filter(None, ["the latest version" * is_latest, reason]))
-
-
-def _value(rows: list[ReviewRow], documents: Sequence[Document]) -> tuple[int, ...]:
-    copies = [documents[row.document] for row in rows]
-    redundant = sum(it.words for it in copies), sum(it.size for it in copies)
-    return stake(rows[0], documents), *redundant, -rows[0].other, -rows[0].document

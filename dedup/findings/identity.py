@@ -1,18 +1,20 @@
 """Whether two alike files are one document, or two documents on one form."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from dedup.extract.formats import format_named
 from dedup.findings.editing_history import Descent, descent
 from dedup.findings.name_signs import Place, place_of
-from dedup.findings.name_words import GENERIC, PERIODIC, STANDING, TEMPLATES
+from dedup.findings.name_words import GENERIC, MAINTAINED, PERIODIC, TEMPLATES
 from dedup.findings.version_marks import VersionMarks, marks_in
 from dedup.model.documents import Document, Kind
 from dedup.model.resemblance import Resemblance, TextSide
 from dedup.text.word_sets import short_hash, unpacked_words
 
 ANOTHER_NAME = "another name"
+_SERIAL = re.compile(r"\d{3,}")
 
 
 class Identity(NamedTuple):
@@ -51,9 +53,11 @@ def identity_of(a: Document, b: Document, texts: Resemblance | None) -> Identity
         return Identity(False, "a template, and a document made from it")
     if reason := _told_apart(one, other, sides):
         return Identity(False, reason)
+    if _are_in_numbered_folders(one, other):
+        return Identity(False, "in the folder of another case")
     if _are_periods(one, other, sides[0].title) or (_name_dates(one, other) and not (texts and texts.is_rewritten)):
         return Identity(False, "named for another date")
-    has_one_name = one.marks.name == other.marks.name and speaks(one.marks.words)
+    has_one_name = one.marks.name == other.marks.name and is_meaningful(one.marks.words)
     titles = [_title_words(document, side) for document, side in zip((a, b), sides, strict=True)]
     has_own_title = list(map(_has_own_word, titles, sides))
     if all(has_own_title):
@@ -80,16 +84,16 @@ def _title_words(document: Document, side: TextSide) -> set[bytes]:
     return stated if stated and not (first_line and first_line <= stated) else first_line
 
 
-def is_standing(stem: str, title: bytes) -> bool:
+def is_maintained(stem: str, title: bytes) -> bool:
     """Tell whether a name or title is that of a document which is kept up to date, such as a policy."""
     words = marks_in(stem).words
-    in_title = not unpacked_words(title).isdisjoint(map(short_hash, STANDING))
-    return PERIODIC.isdisjoint(words) and (in_title or not STANDING.isdisjoint(words))
+    in_title = not unpacked_words(title).isdisjoint(map(short_hash, MAINTAINED))
+    return PERIODIC.isdisjoint(words) and (in_title or not MAINTAINED.isdisjoint(words))
 
 
 def dates_in_names(one: Named, other: Named) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
     """Return the dates in the two names or else in their folders, if both have one and they differ."""
-    is_serial = len(one.marks.date) == 1 and one.marks.words and not speaks(one.marks.words)  # "Scan 2041"
+    is_serial = len(one.marks.date) == 1 and one.marks.words and not is_meaningful(one.marks.words)  # "Scan 2041"
     for first, second in [(one.marks, other.marks)] * (not is_serial) + folder_counterparts(one, other):
         length = min(len(first.date), len(second.date))
         if first.date[:length] != second.date[:length]:
@@ -108,17 +112,26 @@ def _is_template(named: Named) -> bool:
     return not TEMPLATES.isdisjoint(words)
 
 
+def _are_in_numbered_folders(one: Named, other: Named) -> bool:
+    """Tell whether two folders differ in a serial number only, as `Claim 1041` and `Claim 1042` do."""
+    ours, theirs = (
+        {_SERIAL.sub("", name) for it in named.folders if _SERIAL.search(name := marks_in(it).name)}
+        for named in (one, other)
+    )
+    return not ours.isdisjoint(theirs)
+
+
 def _name_dates(one: Named, other: Named) -> bool:
     return dates_in_names(one, other) is not None and not (one.marks.version and other.marks.version)
 
 
 def _are_periods(one: Named, other: Named, title: bytes) -> bool:
     """Tell whether the dates in two names are those of events or periods, and not of versions."""
-    if is_standing(one.stem, title):
+    if is_maintained(one.stem, title):
         return False
     is_periodic = not PERIODIC.isdisjoint(one.marks.words)
     if dates := dates_in_names(one, other):
-        return is_periodic or not speaks(one.marks.words) or min(map(len, dates)) < 3
+        return is_periodic or not is_meaningful(one.marks.words) or min(map(len, dates)) < 3
     return is_periodic and len(one.marks.date + other.marks.date) in (1, 2) and one.marks.date != other.marks.date
 
 
@@ -134,9 +147,9 @@ def _told_apart(one: Named, other: Named, sides: tuple[TextSide, TextSide]) -> s
 def _names_contradict(one: VersionMarks, other: VersionMarks, title: set[bytes]) -> bool:
     """Tell whether a name has a word that neither the other name nor their common title accounts for."""
     both = (one.words, other.words), (other.words, one.words)
-    if not (title or (speaks(one.words) and speaks(other.words))):
+    if not (title or (is_meaningful(one.words) and is_meaningful(other.words))):
         return False
-    return any(speaks(own) and _hashes({*own} - {*rest} - GENERIC) - title for own, rest in both)
+    return any(is_meaningful(own) and _hashes({*own} - {*rest} - GENERIC) - title for own, rest in both)
 
 
 def _is_review_copy(a: Document, one: Named, b: Document, other: Named) -> bool:
@@ -145,12 +158,12 @@ def _is_review_copy(a: Document, one: Named, b: Document, other: Named) -> bool:
         document.traits is not None
         and (document.traits.comments or document.traits.tracked_changes)
         and longer.words[: len(shorter.words)] == shorter.words
-        and speaks(shorter.words)
+        and is_meaningful(shorter.words)
         for document, longer, shorter in ((a, one.marks, other.marks), (b, other.marks, one.marks))
     )
 
 
-def speaks(words: tuple[str, ...]) -> bool:
+def is_meaningful(words: tuple[str, ...]) -> bool:
     """Tell whether a name says anything: not `Scan 0042`, `a` or `8f3a2c`."""
     return any(not word.isdecimal() and word not in GENERIC and _is_a_word(word) for word in words)
 

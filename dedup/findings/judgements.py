@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from dedup.findings.dating import Dates
 from dedup.findings.editions import editing_rank, editions_of, medium_of
 from dedup.findings.keepers import KeeperOrder
 from dedup.findings.lineages import lineages_of
 from dedup.findings.linking import linked_sets
+from dedup.findings.relations import same_bytes
 from dedup.findings.verdicts import Outcome
 from dedup.model.documents import Document
 from dedup.model.findings import KeeperRank, Pair
@@ -26,7 +29,12 @@ def judgements(documents: Sequence[Document], pairs: Sequence[Pair], subject: in
     phrases = {at: _by_relation(pair, subject) for at, pair in own.items()}
     group = next((it for it in linked_sets(documents, pairs) if subject in it), None)
     if group:
-        phrases |= _in_group(documents, group, [it for it in pairs if {it.a, it.b} <= {*group}], subject, dates)
+        # A named file is in no source, so all are given their whole paths. Only the folders that differ count.
+        members, whole = {*group}, [*documents]
+        for at in group:
+            whole[at] = replace(documents[at], source="")
+        phrases |= _in_group(whole, group, [it for it in pairs if it.a in members and it.b in members], subject, dates)
+    phrases |= {at: "a copy of {}" for at in own if same_bytes(documents[at], documents[subject])}
     return {at: phrases[at].replace("{}", last_part(documents[at].name), 1) for at in own}
 
 
@@ -42,9 +50,10 @@ def _in_group(
     ranks = {at: KeeperRank(0, 0, True, True, 0, 0, 0, editing_rank(documents[at]), 0) for at in group}
     order = KeeperOrder(documents, ranks)
     editions, stale = editions_of(documents, group, pairs, order, dates)
-    if subject in stale:
-        return dict.fromkeys(group, "an export of an earlier version of {}: " + stale[subject].evidence)
-    phrases = {at: "a later version of the source of {}" for at, export in stale.items() if export.source == subject}
+    twins = (it for it in stale if it == subject or same_bytes(documents[it], documents[subject]))
+    if (export := next(twins, None)) is not None:
+        return dict.fromkeys(group, "an export of an earlier version of {}: " + stale[export].evidence)
+    phrases = {at: "a later version of the source of {}" for at, it in stale.items() if it.source == subject}
     lineages = lineages_of(documents, editions, pairs, order, dates)
     ours = next(number for number, edition in enumerate(editions) if subject in edition)
     for at in editions[ours]:

@@ -13,7 +13,7 @@ from dedup.model.documents import Document
 from dedup.model.findings import Pair
 
 
-class Standing(NamedTuple):
+class OwnVerdict(NamedTuple):
     """A verdict as one of its two editions sees it."""
 
     other: int
@@ -34,31 +34,31 @@ class Standing(NamedTuple):
 class Lineages(NamedTuple):
     heads: list[int]  # the editions that nothing has replaced, the keeper's first
     head_of: list[int]
-    successors: dict[int, Standing]
-    verdicts: dict[int, list[Standing]]  # of each edition, the closest first
+    successors: dict[int, OwnVerdict]
+    verdicts: dict[int, list[OwnVerdict]]  # of each edition, the closest first
 
 
 def lineages_of(
     documents: Sequence[Document], editions: list[list[int]], pairs: Sequence[Pair], order: KeeperOrder, dates: Dates
 ) -> Lineages:
-    files = [[documents[at] for at in edition] for edition in editions]
+    dated = [dates.of_edition([documents[at] for at in edition]) for edition in editions]
     links = _links(editions, pairs)
-    verdicts = {(a, b): verdict_on(files[a], files[b], pair, dates) for (a, b), pair in links.items()}
+    verdicts = {(a, b): verdict_on(dated[a], dated[b], pair) for (a, b), pair in links.items()}
     if len(editions) > 2:
-        verdicts = with_series(verdicts, links, [own[0] for own in files], [dates.first_of(own) for own in files])
-    seen: defaultdict[int, list[Standing]] = defaultdict(list)
+        verdicts = with_series(verdicts, links, [it.lead for it in dated], [it.date for it in dated])
+    seen: defaultdict[int, list[OwnVerdict]] = defaultdict(list)
     for (a, b), pair in sorted(links.items(), key=lambda link: -_share(link[1])):
         texts = pair.resemblance
-        seen[a].append(Standing(b, verdicts[a, b], True, bool(texts and texts.a.prose)))
-        seen[b].append(Standing(a, verdicts[a, b], False, bool(texts and texts.b.prose)))
+        seen[a].append(OwnVerdict(b, verdicts[a, b], True, bool(texts and texts.a.prose)))
+        seen[b].append(OwnVerdict(a, verdicts[a, b], False, bool(texts and texts.b.prose)))
 
     places = [order.place(edition[0]) for edition in editions]
 
-    def later_ones(at: int) -> Iterator[Standing]:
+    def later_ones(at: int) -> Iterator[OwnVerdict]:
         """Yield the later editions that could replace this one: a draft or a private copy replaces nothing."""
         return (it for it in seen[at] if it.is_earlier and places[it.other] >= places[at])
 
-    successors: dict[int, Standing] = {}
+    successors: dict[int, OwnVerdict] = {}
     partition = Partition(range(len(editions)))  # whose roots are the heads
     for at in range(len(editions)):
         for later in later_ones(at):

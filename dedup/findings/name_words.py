@@ -9,9 +9,10 @@ def _words(text: str) -> frozenset[str]:
 GENERIC = _words("""document documents doc docs dokument documento file datei fichier scan scanned img image untitled
     unnamed unbenannt attachment download export output print page book mappe presentation microsoft word item text txt
     pdf docx tmp temp misc""")
+SIGNED = _words("signed countersigned executed unterschrieben unterzeichnet signé signée firmado firmato ondertekend")
 TEMPLATES = _words("template templates blank vorlage vorlagen muster modèle modèles plantilla plantillas")
 # A year in such a name is a version's. In any other it may be a period's, as in "Budget 2024".
-STANDING = _words("""policy policies procedure procedures handbook manual guide guideline guidelines terms conditions
+MAINTAINED = _words("""policy policies procedure procedures handbook manual guide guideline guidelines terms conditions
     rules code regulations standard specification template checklist charter instructions faq sop richtlinie handbuch
     anleitung ordnung satzung agb politique manuel règlement política""")
 # Even a whole date in such a name is that of an event, and no version's.

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from dedup.findings.identity import speaks
+from dedup.findings.identity import is_meaningful
 from dedup.findings.name_signs import place_of
 from dedup.findings.pairs import DistinctTexts
 from dedup.findings.version_marks import marks_in
@@ -16,7 +16,7 @@ def namesakes(documents: Sequence[Document], texts: DistinctTexts) -> Iterator[t
     for row, holders in enumerate(texts.holders):
         for at in holders:
             marks = marks_in(place_of(documents[at]).stem)
-            if speaks(marks.words):
+            if is_meaningful(marks.words):
                 by_name[marks.name].setdefault(row, documents[at].date or 0)
     for dates in by_name.values():
         if len(dates) > 1:

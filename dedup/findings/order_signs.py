@@ -1,13 +1,12 @@
 """The signs of which of two versions is the earlier, from the strongest to the weakest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from dedup.findings.dating import Dates, is_before, time_between
+from dedup.findings.dating import DatedEdition, is_before, time_between
 from dedup.findings.editing_history import Descent, descent
 from dedup.findings.identity import Named, dates_in_names, folder_counterparts, named_pair
 from dedup.findings.name_signs import signs_in
-from dedup.findings.printouts import is_printed
 from dedup.findings.version_marks import VersionMarks
 from dedup.model.documents import Document
 from dedup.model.resemblance import Resemblance
@@ -28,17 +27,14 @@ class Sign(NamedTuple):
         return self.of_earlier if self.first_is_earlier == is_first else self.of_later
 
 
-def order_signs(
-    first: Sequence[Document], second: Sequence[Document], texts: Resemblance | None, dates: Dates
-) -> list[Sign]:
-    """List the signs for two contents, each given as its files with the best one first."""
-    a, b = first[0], second[0]
+def order_signs(first: DatedEdition, second: DatedEdition, texts: Resemblance | None) -> list[Sign]:
+    a, b = first.lead, second.lead
     one, other = named_pair(a, b)
     signs = [*_labels(one, other, texts), *_history(a, b)]
     if not (a.source_type.is_site or b.source_type.is_site):
         signs += _retirement(one, other)
     signs += _written_dates(one, other, texts)
-    return signs + list(_saved(first, second, dates, are_alone=not signs))
+    return signs + list(_saved(first, second, are_alone=not signs))
 
 
 def _labels(one: Named, other: Named, texts: Resemblance | None) -> Iterator[Sign]:
@@ -99,9 +95,9 @@ def _written_dates(one: Named, other: Named, texts: Resemblance | None) -> Itera
         yield Sign(ours < theirs, "an earlier date in its text", "a later date in its text")
 
 
-def _saved(first: Sequence[Document], second: Sequence[Document], dates: Dates, are_alone: bool) -> Iterator[Sign]:
+def _saved(first: DatedEdition, second: DatedEdition, are_alone: bool) -> Iterator[Sign]:
     """Yield the order of the dates. The files' own come last: any copying changes them, so they contradict nothing."""
-    ours, theirs = dates.first_of(first), dates.first_of(second)
+    ours, theirs = first.date, second.date
     if ours is None or theirs is None or not (is_before(ours, theirs) or is_before(theirs, ours)):
         return
     is_earlier, are_own = ours.time < theirs.time, ours.is_own and theirs.is_own
@@ -110,8 +106,7 @@ def _saved(first: Sequence[Document], second: Sequence[Document], dates: Dates, 
     verb, gap = "saved" if are_own else "dated", time_between(ours, theirs)
     gap = gap if ours.is_exact and theirs.is_exact else f"at least {gap}"
     yield Sign(is_earlier, f"{verb} {gap} earlier", f"{verb} {gap} later")
-    # An edit that was taken back leaves the earlier text in the latest file. A late export of it shows nothing.
+    # An edit that was taken back leaves the earlier text in the latest file.
     earlier, later = (first, theirs) if is_earlier else (second, ours)
-    again = (dates.of(it) for it in earlier if is_printed(it) == is_printed(earlier[0]))
-    if are_alone and any(date and date.is_own >= are_own and is_before(later, date) for date in again):
+    if are_alone and is_before(later, earlier.last_saved):
         yield Sign(not is_earlier, "a copy of the other was saved later", "a copy of it was saved later")

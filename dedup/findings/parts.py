@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dedup.findings.identity import named_pair
 from dedup.findings.name_signs import signs_in
 from dedup.findings.name_words import ABOUT_THEIR_FOLDER, DOCUMENT_ENDINGS
-from dedup.findings.roles import Casting
+from dedup.findings.roles import RoleAssignment
 from dedup.model.documents import Document
 from dedup.model.roles import REMOVALS, Role
 from dedup.sources.names import last_part, parent
@@ -15,7 +15,7 @@ from dedup.sources.names import last_part, parent
 _LAYOUTS = ("idml", "indd")
 
 
-class Needs:
+class RequiredFiles:
     """What the files of a drive need of each other."""
 
     def __init__(
@@ -28,25 +28,27 @@ class Needs:
             for source in sources:
                 self._targets[source].add(target)
 
-    def applied_to(self, casting: Casting) -> Casting:
+    def applied_to(self, assignment: RoleAssignment) -> RoleAssignment:
         """Make a part of a document that is inside a bundle, or that would be removed although it is needed."""
-        if why := self._why_needed(casting):
-            return casting._replace(role=Role.PART, evidence=f"{why}; otherwise {casting.role}: {casting.evidence}")
-        return casting
+        if why := self._why_needed(assignment):
+            return assignment._replace(
+                role=Role.PART, evidence=f"{why}; otherwise {assignment.role}: {assignment.evidence}"
+            )
+        return assignment
 
-    def _why_needed(self, casting: Casting) -> str:
-        at, document = casting.document, self._documents[casting.document]
+    def _why_needed(self, assignment: RoleAssignment) -> str:
+        at, document = assignment.document, self._documents[assignment.document]
         if at in self._bundled:
             return "inside a bundle"
-        if casting.role.advice not in REMOVALS:
+        if assignment.role.advice not in REMOVALS:
             return ""
         if at in self._linked:
             return "another file links to it"
         # The same bytes show other pictures, and lead to other pages, in another place.
         is_packaged = document.format in _LAYOUTS and parent(document.name) in self._above_bundles
-        if casting.role is Role.COPY and (is_packaged or self._uses_other_files(at, casting.other)):
+        if assignment.role is Role.COPY and (is_packaged or self._uses_other_files(at, assignment.other)):
             return "it uses the files around it"
-        return "its folder may need it" if _belongs_to_folder(document, self._documents[casting.other]) else ""
+        return "its folder may need it" if _belongs_to_folder(document, self._documents[assignment.other]) else ""
 
     def _uses_other_files(self, copy: int, kept: int) -> bool:
         """Tell whether the copy points to a file that the kept one has no equal of. Pictures have only their size."""

@@ -24,8 +24,8 @@ _LETTERS = rf"(?:[^\W_{UNSPACED}]|[{COMBINING}])+"
 _WORD = re.compile(rf"[{UNSPACED}]|{_LETTERS}(?:[.@/]{_LETTERS})*")
 _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:[.@/][a-zA-Z0-9]+)*")
 # The ordinary words that make a change one of prose: all that were added, and those that replace others in one place.
-# Where a name or a number has changed too, more of them can be a value: "two laptops with bags" for "an office chair".
-_PROSE, _PROSE_BESIDE_VALUES = (1, 3), (3, 5)
+# Beside a changed value, or as the only change, more of them can be a value too: "rejected as incomplete".
+_PROSE, _PROSE_IN_DOUBT = (1, 3), (3, 5)
 _SHORTEST_TYPO = 5  # letters; "mg" for "mcg" is none
 _MOST_OWN_WORDS = 100
 
@@ -46,8 +46,8 @@ def resemblance(a: str, b: str, ignored: Sequence[str] = ()) -> Resemblance:
     in_a = _gaps([(span.a_start, span.a_end) for span in kept], len(first.keys))
     in_b = _gaps([(span.b_start, span.b_end) for span in kept], len(second.keys))
     changes = [gaps for gaps in zip(in_a, in_b, strict=True) if any(gaps)]
-    has_values = any(_has_value(first, ours, second) and _has_value(second, theirs, first) for ours, theirs in changes)
-    least = _PROSE_BESIDE_VALUES if has_values else _PROSE
+    is_in_doubt = len(changes) == 1 or any(_is_changed_value(first, second, *gaps) for gaps in changes)
+    least = _PROSE_IN_DOUBT if is_in_doubt else _PROSE
     turned = [(theirs, ours) for ours, theirs in changes]
     return Resemblance(common, _side(first, second, changes, *least), _side(second, first, turned, *least))
 
@@ -66,6 +66,10 @@ def _gaps(kept: list[tuple[int, int]], length: int) -> list[range]:
     return [range(end, start) for (_, end), (start, _) in zip([(0, 0), *kept], [*kept, (length, 0)], strict=True)]
 
 
+def _is_changed_value(first: _Text, second: _Text, ours: range, theirs: range) -> bool:
+    return _has_value(first, ours, second) and _has_value(second, theirs, first)
+
+
 def _has_value(text: _Text, gap: range, other: _Text) -> bool:
     """Tell whether a changed stretch has a number, or a name that the other text lacks."""
     words = text.words[gap.start : gap.stop]
@@ -76,7 +80,7 @@ def _side(
     text: _Text, other: _Text, changes: list[tuple[range, range]], least_added: int, least_replaced: int
 ) -> TextSide:
     counts, theirs = text.counts, other.counts
-    added = replaced = 0.0
+    added = replaced = slips = 0.0
     own: dict[str, None] = {}
     for gap, opposite in changes:
         new = [key for key in text.keys[gap.start : gap.stop] if counts[key] > theirs[key]]
@@ -86,12 +90,12 @@ def _side(
         if not opposite:  # a word with a capital is no new name if the other text has it too
             added += sum(_word_weight(word.lower() if word.lower() in theirs else word) for word in words)
         elif len(gap) == len(opposite) == 1:
-            added += _is_typo(words[0], other.words[opposite.start])
+            slips += _is_typo(words[0], other.words[opposite.start])
         elif (weight := sum(map(_word_weight, words))) >= least_replaced:
             replaced += weight
         if len(own) < _MOST_OWN_WORDS:
             own.update((key, None) for key in new if counts[key] > 2 * theirs[key])
-    prose = replaced + added * (added >= least_added)
+    prose = replaced + added * (added >= least_added) + slips * (slips == len(changes) or least_added == 1)
     return replace(text.side, prose=round(prose), own_words=b"".join(map(short_hash, [*own][:_MOST_OWN_WORDS])))
 
 

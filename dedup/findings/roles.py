@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from dedup.findings.dating import Dates
-from dedup.findings.editions import editions_of, is_editable, medium_of
+from dedup.findings.editions import editions_of, is_editable, is_signed, medium_of
 from dedup.findings.keepers import KeeperOrder
-from dedup.findings.lineages import Lineages, Standing, lineages_of
+from dedup.findings.lineages import Lineages, OwnVerdict, lineages_of
 from dedup.findings.name_signs import place_of, signs_of
 from dedup.findings.relations import same_bytes
 from dedup.findings.traits import differing_traits, would_lose
@@ -17,10 +17,10 @@ from dedup.model.documents import Document
 from dedup.model.findings import Pair
 from dedup.model.relations import Relation
 from dedup.model.roles import Role
-from dedup.sources.names import last_part
+from dedup.sources.names import last_part, parent
 
 
-class Casting(NamedTuple):
+class RoleAssignment(NamedTuple):
     """A document's role, and the document that it has this role beside. That one is never to be removed."""
 
     document: int
@@ -32,7 +32,7 @@ class Casting(NamedTuple):
 
 class GroupRoles(NamedTuple):
     keeper: int
-    castings: list[Casting]
+    assignments: list[RoleAssignment]
 
 
 def roles_in(
@@ -41,25 +41,25 @@ def roles_in(
     editions, stale = editions_of(documents, group, pairs, order, dates)
     lineages = lineages_of(documents, editions, pairs, order, dates)
     by_ends = {frozenset((pair.a, pair.b)): pair for pair in pairs}
-    castings = [
+    assignments = [
         *(it for head in lineages.heads for it in _copies_and_exports(documents, editions[head], by_ends)),
         *_other_heads(documents, editions, lineages),
         *_earlier_versions(documents, editions, lineages),
     ]
-    replaced = {it.document: it for it in castings if it.role in (Role.SUPERSEDED, Role.COPY)}
+    replaced = {it.document: it for it in assignments if it.role in (Role.SUPERSEDED, Role.COPY)}
     for export, (source, evidence) in stale.items():
         if (gone := replaced.get(source)) and gone.role is Role.SUPERSEDED:
-            castings.append(
+            assignments.append(
                 _superseded(documents, export, gone.other, f"an export of an earlier version: {gone.evidence}")
             )
         else:
-            castings.append(Casting(export, gone.other if gone else source, Role.STALE_EXPORT, evidence))
-    return GroupRoles(editions[lineages.heads[0]][0], castings)
+            assignments.append(RoleAssignment(export, gone.other if gone else source, Role.STALE_EXPORT, evidence))
+    return GroupRoles(editions[lineages.heads[0]][0], assignments)
 
 
 def _copies_and_exports(
     documents: Sequence[Document], edition: list[int], pairs: Mapping[frozenset[int], Pair]
-) -> Iterator[Casting]:
+) -> Iterator[RoleAssignment]:
     """Keep a file in each medium, and any that holds something more. The others are copies of one of these."""
     lead, kept = edition[0], [edition[0]]
     twins = {documents[lead].digest: lead}
@@ -68,17 +68,17 @@ def _copies_and_exports(
         twin = twins.setdefault(file.digest, at)
         covering = (it for it in kept if _is_covered(file, documents[it], pairs.get(frozenset((at, it)))))
         if twin != at and same_bytes(file, documents[twin]) and _serves_as(file, documents[twin]):
-            yield Casting(at, twin, Role.COPY, "the same bytes")
+            yield RoleAssignment(at, twin, Role.COPY, "the same bytes")
         elif (other := next(covering, None)) is not None:
             twins.pop(file.digest)
-            yield Casting(at, other, Role.COPY, "the same content, saved again")
+            yield RoleAssignment(at, other, Role.COPY, "the same content, saved again")
         elif file.format == documents[lead].format and medium_of(file) == medium_of(documents[lead]):
             kept.append(at)
-            yield Casting(at, lead, Role.UNCLEAR, "nearly the same, but it may hold something more")
+            yield RoleAssignment(at, lead, Role.UNCLEAR, "nearly the same, but it may hold something more")
         else:
             kept.append(at)
             kind = "the editable file" if is_editable(file) and not is_editable(documents[lead]) else "another format"
-            yield Casting(at, lead, Role.EXPORT, f"{kind} of the same version")
+            yield RoleAssignment(at, lead, Role.EXPORT, f"{kind} of the same version")
 
 
 def _serves_as(copy: Document, kept: Document) -> bool:
@@ -94,8 +94,10 @@ def _is_covered(copy: Document, kept: Document, pair: Pair | None) -> bool:
     return pair.relation is Relation.IDENTICAL or pair.difference == Difference()
 
 
-def _other_heads(documents: Sequence[Document], editions: list[list[int]], lineages: Lineages) -> Iterator[Casting]:
-    """Cast the editions that stand beside the keeper's: against a better one that they may be a version of, if any."""
+def _other_heads(
+    documents: Sequence[Document], editions: list[list[int]], lineages: Lineages
+) -> Iterator[RoleAssignment]:
+    """Judge the other editions that nothing has replaced: beside a better one that they may be a version of."""
     rank = {head: at for at, head in enumerate(lineages.heads)}
     keeper = editions[lineages.heads[0]][0]
     for head in lineages.heads[1:]:
@@ -108,14 +110,16 @@ def _other_heads(documents: Sequence[Document], editions: list[list[int]], linea
         if contested:
             rival = min(contested, key=lambda it: (it.other not in rank, rank[lineages.head_of[it.other]]))
             role, evidence = _contested_role(documents[lead], rival, rival.other in rank)
-            yield Casting(lead, editions[lineages.head_of[rival.other]][0], role, evidence, rival.is_earlier is False)
+            yield RoleAssignment(
+                lead, editions[lineages.head_of[rival.other]][0], role, evidence, rival.is_earlier is False
+            )
         else:
             apart = [it for it in verdicts if it.verdict.outcome is Outcome.RECORDS]
             apart.sort(key=lambda it: it.other != lineages.heads[0])
-            yield Casting(lead, keeper, Role.RECORD, apart[0].verdict.reason if apart else "another document")
+            yield RoleAssignment(lead, keeper, Role.RECORD, apart[0].verdict.reason if apart else "another document")
 
 
-def _contested_role(document: Document, rival: Standing, is_head: bool) -> tuple[Role, str]:
+def _contested_role(document: Document, rival: OwnVerdict, is_head: bool) -> tuple[Role, str]:
     outcome, signs = rival.verdict.outcome, signs_of(document)
     if not is_head:
         return Role.UNCLEAR, f"against an earlier version of the keeper: {rival.evidence}"
@@ -132,7 +136,7 @@ def _contested_role(document: Document, rival: Standing, is_head: bool) -> tuple
 
 def _earlier_versions(
     documents: Sequence[Document], editions: list[list[int]], lineages: Lineages
-) -> Iterator[Casting]:
+) -> Iterator[RoleAssignment]:
     earlier: defaultdict[int, list[int]] = defaultdict(list)
     for at in lineages.successors:
         earlier[lineages.head_of[at]].append(at)
@@ -141,23 +145,30 @@ def _earlier_versions(
         for at in own:
             direct = (it for it in lineages.verdicts[at] if it.other == head and it.verdict.outcome is Outcome.VERSIONS)
             later = next((it for it in direct if it.is_earlier), lineages.successors[at])
-            through = "" if later.other == head else f"before {_name(documents[editions[later.other][0]])}: "
+            lead = documents[editions[at][0]]
+            through = "" if later.other == head else f"before {_name(documents[editions[later.other][0]], lead)}: "
             for member in editions[at]:
-                lead = documents[editions[at][0]]
-                alike = "" if place_of(documents[member]).stem == place_of(lead).stem else f"a copy of {_name(lead)}: "
+                alike = (
+                    ""
+                    if place_of(documents[member]).stem == place_of(lead).stem
+                    else f"a copy of {_name(lead, documents[member])}: "
+                )
                 if member in sources:
-                    yield Casting(
+                    yield RoleAssignment(
                         member, current, Role.EXPORT, "an earlier version, but the last editable file of its kind"
+                    )
+                elif _may_be_later(documents[member], lead, documents[current], later):
+                    yield RoleAssignment(
+                        member, current, Role.UNCLEAR, "made after the keeper, beside an earlier version", True
                     )
                 else:
                     yield _superseded(documents, member, current, alike + through + later.evidence)
 
 
-def _superseded(documents: Sequence[Document], at: int, current: int, evidence: str) -> Casting:
-    traits = documents[at].traits
-    if traits and traits.signature:
-        return Casting(at, current, Role.RECORD, "an earlier version, but signed")
-    return Casting(at, current, Role.SUPERSEDED, evidence)
+def _superseded(documents: Sequence[Document], at: int, current: int, evidence: str) -> RoleAssignment:
+    if is_signed(documents[at]):
+        return RoleAssignment(at, current, Role.RECORD, "an earlier version, but signed")
+    return RoleAssignment(at, current, Role.SUPERSEDED, evidence)
 
 
 def _last_editable(
@@ -176,5 +187,12 @@ def _last_editable(
     return {newest(sources) for sources in by_medium.values() if head not in sources}
 
 
-def _name(document: Document) -> str:
-    return last_part(document.name)
+def _may_be_later(export: Document, lead: Document, current: Document, later: OwnVerdict) -> bool:
+    """Tell whether a file that was only taken for an export of an earlier version is newer than the current one."""
+    is_stated = any(sign.is_stated for sign in later.verdict.signs)
+    return export.text_hash != lead.text_hash and not is_stated and (export.date or 0) > (current.date or 0)
+
+
+def _name(document: Document, beside: Document) -> str:
+    name = last_part(document.name)
+    return f"{last_part(parent(document.name))}/{name}" if name == last_part(beside.name) else name

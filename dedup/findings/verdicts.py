@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from dedup.findings.dating import Dates
+from dedup.findings.dating import DatedEdition
 from dedup.findings.editing_history import Descent, descent
-from dedup.findings.editions import is_beside, medium_of
-from dedup.findings.identity import ANOTHER_NAME, Identity, identity_of, is_standing
+from dedup.findings.editions import is_beside, is_signed, medium_of
+from dedup.findings.identity import ANOTHER_NAME, Identity, identity_of, is_maintained
 from dedup.findings.name_signs import place_of
 from dedup.findings.order_signs import Sign, order_signs
 from dedup.findings.version_marks import marks_in
@@ -34,9 +34,9 @@ class Verdict(NamedTuple):
         return "; ".join(filter(None, (self.reason, signs)))
 
 
-def verdict_on(first: Sequence[Document], second: Sequence[Document], pair: Pair, dates: Dates) -> Verdict:
-    """Judge two editions, each given as its files with the best one first. In the pair, a is of the first."""
-    a, b, texts = first[0], second[0], pair.resemblance
+def verdict_on(first: DatedEdition, second: DatedEdition, pair: Pair) -> Verdict:
+    """Judge two editions. In the pair, a is of the first."""
+    a, b, texts = first.lead, second.lead, pair.resemblance
     if "mail" in (medium_of(a), medium_of(b)):
         return Verdict(Outcome.RECORDS, "another message")
     identity = identity_of(a, b, texts)
@@ -44,7 +44,7 @@ def verdict_on(first: Sequence[Document], second: Sequence[Document], pair: Pair
     # Two names for texts that differ in a value may be one document after all, which then contradicts itself.
     if identity.is_same is False and not identity.has_one_name and (is_rewritten or identity.reason != ANOTHER_NAME):
         return Verdict(Outcome.RECORDS, identity.reason)
-    signs = order_signs(first, second, texts, dates)
+    signs = order_signs(first, second, texts)
     # Without the texts lined up, only one folder shows that two labels are those of one document.
     is_stated = any(it.is_stated and (texts or not it.is_label or parent(a.name) == parent(b.name)) for it in signs)
     if is_stated and identity.has_one_name:
@@ -59,13 +59,15 @@ def verdict_on(first: Sequence[Document], second: Sequence[Document], pair: Pair
         return Verdict(Outcome.UNCLEAR, "the signs disagree", signs)
     if is_stated:
         return Verdict(Outcome.VERSIONS, identity.reason, signs)
+    if is_beside(a, b) and medium_of(a) != medium_of(b):  # without signs, so that the source stays the keeper
+        if is_signed(a) or is_signed(b):
+            return Verdict(Outcome.RECORDS, "a signed file, and a source that differs from it")
+        return Verdict(Outcome.UNCLEAR, "one name in two formats, with different texts")
     if not is_rewritten:
         what = "what the files hold beside their text differs" if a.text_hash == b.text_hash else "values differ"
         return Verdict(Outcome.UNCLEAR, f"only {what}", signs)
     if descent(a, b) is Descent.FORKED:
         return Verdict(Outcome.FORKED, "each was edited on from one earlier state", signs)
-    if is_beside(a, b) and medium_of(a) != medium_of(b):
-        return Verdict(Outcome.UNCLEAR, "one name in two formats, with different texts", signs)
     if texts and texts.a.prose and texts.b.prose and _have_one_label(a, b):
         return Verdict(Outcome.UNCLEAR, "one version label on two different texts", signs)
     if not signs:
@@ -82,7 +84,7 @@ def _why_records(a: Document, pair: Pair, identity: Identity) -> str:
     if texts is None:
         return ""
     has_other_date = texts.a.dated and texts.b.dated and texts.a.dated != texts.b.dated
-    if has_other_date and not (texts.is_rewritten and is_standing(place_of(a).stem, texts.a.title)):
+    if has_other_date and not (texts.is_rewritten and is_maintained(place_of(a).stem, texts.a.title)):
         return "the same form with another date"
     names = pair.difference.names.examples if pair.difference and pair.relation.in_bands else ()
     if not texts.is_rewritten and any(old and new for old, new in names):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from dedup.findings.name_signs import without_signs
+from dedup.findings.name_words import PERIODIC
 from dedup.text.dates import MONTH_NAME, month_named
 from dedup.text.folding import UNSPACED
 from dedup.text.words import COMBINING
@@ -31,12 +32,15 @@ _DATES = [
         _YEAR,
     )
 ]
+# With the year in two digits or left out, a zero or a third part still tells a date from a version.
+_SHORT_DATE = re.compile(r"(?<![\w.])(?:\d\d?\.\d\d\.\d\d|0\d\.\d\d|[0-3]\d\.0\d)(?!\d|\.\d)")
+_UNIT = re.compile(r" ?(?:[^\W\d_]{1,3}|inch|litres?|liters?|tons?)(?![^\W\d_])| ?[%°\"]")
 _LABEL = re.compile(
     rf"(?:{_START}(?:version|versión|versione|versie|wersja|версия|revision|revised|fassung|ver|rev|v)[-_. ]?|第"
     rf"|(?<=[-_ ])r(?=\d))(?P<number>\d{{1,3}}(?:(?:\.\d{{1,4}})+|(?:_\d{{1,2}})*))(?P<letter>[a-z]{_END})?(?!\d)版?"
     rf"|{_START}(?:version|revision|rev)[-_. ]+(?P<alone>[a-z]){_END}"
 )
-# A number with a point in it is a version, unless it leads the name or follows a word for a part of something.
+# A number with a point in it is a version, unless it leads the name, numbers a part of something or has a unit.
 _DOTTED = re.compile(
     r"(?<=[^\d.])(?<![\d.][-_ ])(?P<number>\d{1,3}(?:\.\d{1,4})+)(?!\d|\.\d)|^(?P<whole>\d+(?:\.\d+)+)$"
 )
@@ -73,7 +77,7 @@ def marks_in(name: str) -> VersionMarks:
         rest, stage = _without(found), (_STAGES[found["stage"]], *_numbers(found["number"] or ""))
     labels = list(_LABEL.finditer(rest))
     rest = _LABEL.sub(",", rest)
-    dotted = [it for it in _DOTTED.finditer(rest) if not _PART.search(rest, 0, it.start())][-1:]
+    dotted = [it for it in _DOTTED.finditer(rest) if _is_version(it)][-1:]
     # In "Guide 2.1 rev 3" both count, the first for more.
     version = [number for it in dotted for number in _numbers(it[0])]
     for label in labels:
@@ -82,6 +86,14 @@ def marks_in(name: str) -> VersionMarks:
     is_revision = not dotted and bool(labels) and labels[0][0].startswith("r")
     words = tuple(_WORD.findall(without_signs(_without(dotted[0]) if dotted else rest)))
     return VersionMarks(words, tuple(version), stage, date, bool(labels), is_revision)
+
+
+def _is_version(dotted: re.Match[str]) -> bool:
+    name = dotted.string
+    if _PART.search(name, 0, dotted.start()) or _UNIT.match(name, dotted.end()):
+        return False
+    is_date = any(it.start() == dotted.start() for it in _SHORT_DATE.finditer(name.replace("_", " ")))
+    return not is_date and PERIODIC.isdisjoint(_WORD.findall(name))
 
 
 def _take_date(name: str) -> tuple[str, tuple[int, ...]]:

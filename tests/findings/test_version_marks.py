@@ -39,7 +39,20 @@ def test_marks_are_no_part_of_a_name(name, version, date):
 
 
 @pytest.mark.parametrize(
-    "name", ["Invoice 1001", "Section 3.1", "3.1 Scope", "Room 2.14", "Marketing 12", "Nov 2", "Form 10.1"]
+    "name",
+    [
+        "Invoice 1001",
+        "Section 3.1",
+        "3.1 Scope",
+        "Room 2.14",
+        "Marketing 12",
+        "Nov 2",
+        "Form 10.1",
+        "Rota 13.03.24",
+        "Rota_06.03",
+        "Pump 2.2 kW",
+        "Report 3.1",
+    ],
 )
 def test_other_numbers_stay_in_it(name):
     assert not marks_in(name).version and any(word.isdecimal() for word in marks_in(name).words)
@@ -78,7 +91,7 @@ def test_what_a_text_says_of_itself():
         ("山田太郎様", "田中花子様", False),
         ("First this, always. Then that other thing.", "Then that other thing. First this, always.", False),
         ("Keep it.", "Keep it. Ask your manager when in doubt.", True),
-        ("Send the form by post.", "Send the form through our new portal.", True),
+        ("Send the form by post.", "Send the form through our new staff portal instead.", True),
         ("Follow these prinicples here.", "Follow these principles here.", True),
     ],
 )
