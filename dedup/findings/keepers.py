@@ -100,6 +100,9 @@ class KeeperOrder:
         merits, *ties = self(at)
         return merits._replace(version=()), ties[0], ties[1]
 
+    def is_chosen(self, at: int) -> bool:
+        return bool(self._merits[at].chosen)
+
     def place(self, at: int) -> tuple[object, ...]:
         """Return what a file's place says. A later version replaces only one in a place that is no better."""
         return self._merits[at][:_PLACE_FIELDS]

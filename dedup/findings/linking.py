@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from dedup.findings.identity import identity_of
+from dedup.findings.identity import ANOTHER_NAME, identity_of
 from dedup.model.documents import Document
 from dedup.model.findings import ALIKE, VERSION_SHARE, Pair
+from dedup.model.relations import Relation
 
 
 class Partition:
@@ -43,10 +44,18 @@ def linked_sets(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[li
             or (share >= VERSION_SHARE and identity_of(documents[pair.a], documents[pair.b], pair.resemblance).is_same)
         ):
             partition.join(pair.a, pair.b)
-        elif share >= VERSION_SHARE:
+        elif share >= VERSION_SHARE and not _is_chapter(pair, documents):
             loose.append((-share, pair.a, pair.b))
     _join_if_all_match(partition, [(partition.root(a), partition.root(b)) for _, a, b in sorted(loose)])
     return [own for own in partition.sets() if len(own) > 1]
+
+
+def _is_chapter(pair: Pair, documents: Sequence[Document]) -> bool:
+    """Tell whether one text stands in another document, of which it is then a part and no version."""
+    if pair.relation is not Relation.CONTAINS:
+        return False
+    identity = identity_of(documents[pair.a], documents[pair.b], pair.resemblance)
+    return identity.is_same is False and identity.reason != ANOTHER_NAME
 
 
 def _join_if_all_match(partition: Partition, links: list[tuple[int, int]]) -> None:

@@ -54,7 +54,23 @@ def roles_in(
             )
         else:
             assignments.append(RoleAssignment(export, gone.other if gone else source, Role.STALE_EXPORT, evidence))
-    return GroupRoles(editions[lineages.heads[0]][0], assignments)
+    keeper = editions[lineages.heads[0]][0]
+    return GroupRoles(keeper, _under_chosen(documents, assignments, keeper) if order.is_chosen(keeper) else assignments)
+
+
+def _under_chosen(
+    documents: Sequence[Document], assignments: list[RoleAssignment], keeper: int
+) -> list[RoleAssignment]:
+    """Set its rivals' earlier versions against a keeper that a reviewer chose or merged, as the rivals may now go."""
+    rivals = {it.document for it in assignments if it.other == keeper and it.role.needs_decision}
+    return [
+        it._replace(
+            other=keeper, evidence=f"before {_name(documents[it.other], documents[it.document])}: {it.evidence}"
+        )
+        if it.role is Role.SUPERSEDED and it.other in rivals
+        else it
+        for it in assignments
+    ]
 
 
 def _copies_and_exports(

@@ -13,7 +13,7 @@ from dedup.model.documents import Document
 _COLUMNS = "id, name, page, file_id, digest, modified, changed_ns, guesses, gone"
 
 
-class Identity(Struct, gc=False):
+class StoredIdentity(Struct, gc=False):
     id: int
     name: str
     page: bytes  # wiki, space and id; empty for other documents
@@ -25,27 +25,27 @@ class Identity(Struct, gc=False):
     gone: int = 0
 
 
-def identity_of(document: Document, changed_ns: int) -> Identity:
+def identity_of(document: Document, changed_ns: int) -> StoredIdentity:
     page = document.page
     known_as = name_bytes("\0".join((page.wiki, page.space, page.id))) if page else b""
-    return Identity(0, document.name, known_as, document.file_id, document.digest, document.modified, changed_ns)
+    return StoredIdentity(0, document.name, known_as, document.file_id, document.digest, document.modified, changed_ns)
 
 
-def every(index: Index) -> list[Identity]:
+def every(index: Index) -> list[StoredIdentity]:
     rows = index.connection.execute(f"SELECT {_COLUMNS} FROM identities")
-    return [Identity(id, name_text(name), *rest) for id, name, *rest in rows]
+    return [StoredIdentity(id, name_text(name), *rest) for id, name, *rest in rows]
 
 
-def get(index: Index, id: int) -> Identity | None:
+def get(index: Index, id: int) -> StoredIdentity | None:
     row = index.connection.execute(f"SELECT {_COLUMNS} FROM identities WHERE id = ?", (id,)).fetchone()
-    return Identity(row[0], name_text(row[1]), *row[2:]) if row else None
+    return StoredIdentity(row[0], name_text(row[1]), *row[2:]) if row else None
 
 
 def last_id(index: Index) -> int:
     return last_number(index.connection, "identities")
 
 
-def put(index: Index, identities: Iterable[Identity]) -> None:
+def put(index: Index, identities: Iterable[StoredIdentity]) -> None:
     """Store identities, and delete those that are gone unless a decision names them."""
     rows = ((it.id, name_bytes(it.name), *astuple(it)[2:]) for it in identities)
     with index.transaction():

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from dedup.index import Index, identities
-from dedup.index.identities import Identity, identity_of
+from dedup.index.identities import StoredIdentity, identity_of
 from dedup.model.documents import MEMBER_SEPARATOR, Document, possible_paths
 from dedup.sources.drive.birth import birth_time
 from dedup.sources.names import last_part
@@ -28,7 +28,7 @@ class _Proves(Enum):
 class _Clue(NamedTuple):
     """A way to recognise an earlier document: the two give the same key."""
 
-    key: Callable[[Identity], Hashable]  # false where the clue does not apply
+    key: Callable[[StoredIdentity], Hashable]  # false where the clue does not apply
     proves: _Proves
     anywhere: bool = False  # also among the documents that are gone, or that this scan did not look for
 
@@ -88,31 +88,31 @@ def assign_ids(
     identities.put(index, [*updated, *(replace(unclaimed[id], gone=1) for id in missing & unclaimed.keys())])
 
 
-def _was_renamed(before: Identity, now: Identity, files: Mapping[str, int]) -> bool:
+def _was_renamed(before: StoredIdentity, now: StoredIdentity, files: Mapping[str, int]) -> bool:
     """Tell whether the file existed when `before` last changed, since a new file often gets a deleted one's id."""
     return 0 < _birth_time(now, files) <= before.changed_ns
 
 
-def _is_new_copy(now: Identity, before: Identity, moved: Identity, files: Mapping[str, int]) -> bool:
+def _is_new_copy(now: StoredIdentity, before: StoredIdentity, moved: StoredIdentity, files: Mapping[str, int]) -> bool:
     """Tell whether the document was renamed, and a copy made under its old name."""
     is_same = (moved.digest, moved.modified) == (before.digest, before.modified)
     return is_same and _was_renamed(before, moved, files) and _birth_time(now, files) > before.changed_ns
 
 
-def _birth_time(identity: Identity, files: Mapping[str, int]) -> int:
+def _birth_time(identity: StoredIdentity, files: Mapping[str, int]) -> int:
     return birth_time(next((path for path in possible_paths(identity.name) if path in files), identity.name))
 
 
-def _by_unique_key(candidates: Iterable[Identity], clue: _Clue) -> dict[Hashable, Identity]:
+def _by_unique_key(candidates: Iterable[StoredIdentity], clue: _Clue) -> dict[Hashable, StoredIdentity]:
     """Map the clue's keys to identities, leaving out any key that fits more than one."""
-    found: dict[Hashable, Identity | None] = {}
+    found: dict[Hashable, StoredIdentity | None] = {}
     for identity in candidates:
         if key := clue.key(identity):
             found[key] = None if key in found else identity
     return {key: identity for key, identity in found.items() if identity}
 
 
-def _volume(identity: Identity) -> str:
+def _volume(identity: StoredIdentity) -> str:
     return identity.file_id.partition(":")[0]
 
 
