@@ -25,6 +25,12 @@ def prose(seed, words=300):
     return "\n".join(sentences(seed, words // 12))
 
 
+def policy_version(number):
+    """Each version rewrites another third of the one before, so the first and the third share too little to match."""
+    parts = (prose(f"part {at}, {'new' if at < number - 1 else 'old'}", 240) for at in range(3))
+    return "\n".join(["Travel policy", *parts])
+
+
 def letter(number, words=300):
     rng = random.Random(f"name {number}")
     return f"Dear {word(rng).title()} {word(rng).title()},\n{prose('letter', words)}"

@@ -7,10 +7,12 @@ from functools import cached_property
 from dedup.actions.checks import FileChecker
 from dedup.actions.file_moves import exists
 from dedup.actions.plan import DecidedPair, RefusedError, RequiredFile
+from dedup.findings.linking import Partition
 from dedup.index import Index, files
 from dedup.model.decisions import Decision
 from dedup.model.documents import Document
 from dedup.model.findings import Findings
+from dedup.model.roles import Role
 from dedup.protection import master_folders
 from dedup.settings import Settings
 from dedup.sources.drive.disk import real_path, restat
@@ -60,8 +62,8 @@ class MoveRules:
         raise RefusedError("The file that holds its keeper has changed or gone since the last scan. Scan again.")
 
     def _loose_stand_in(self, copy: Document) -> RequiredFile:
-        """Return another loose file of the group, which must stay. If all are marked to go, the first one stays."""
-        group = self._groups.get(copy.id, [copy])
+        """Return another loose file of the document, which must stay. If all are marked to go, the first one stays."""
+        group = self._files_of_document.get(copy.id, [copy])
         if group[0].id not in self._stand_ins:
             loose = sorted((it for it in group if it.is_loose_file), key=lambda it: it.id in self._leaving)
             unchanged = (it for it in loose if self._checker.digest(it.name) == it.digest)
@@ -78,13 +80,18 @@ class MoveRules:
         return files.known_under(self._index, [source for scan in self._scans for source in scan.scan.sources])
 
     @cached_property
-    def _groups(self) -> dict[int, list[Document]]:
-        groups: dict[int, list[Document]] = {}
+    def _files_of_document(self) -> dict[int, list[Document]]:
+        """Map ids to the files that can stand in for each other: near-copies, but no other record or far version."""
+        found: dict[int, list[Document]] = {}
         for scan in reversed(self._scans):
-            for group in scan.groups:
-                members = [scan.documents[at] for at in group.documents]
-                groups.update((member.id, members) for member in members)
-        return groups
+            partition = Partition(at for group in scan.groups for at in group.documents)
+            for row in scan.rows:
+                if row.group and row.role is not Role.RECORD and row.pair.relation.in_bands:
+                    partition.join(row.document, row.other)
+            for own in partition.sets():
+                members = [scan.documents[at] for at in own]
+                found.update((member.id, members) for member in members)
+        return found
 
 
 def blocked_moves(moves: Sequence[tuple[DecidedPair, list[RequiredFile]]]) -> dict[int, str]:

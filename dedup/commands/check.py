@@ -20,6 +20,7 @@ from dedup.ingest.unstored import LoadedDocument, load_documents
 from dedup.model.documents import Document
 from dedup.model.findings import CROWD, Findings, Pair
 from dedup.model.relations import Relation, shown_score
+from dedup.model.roles import Role
 from dedup.protection import checked_policy
 from dedup.review.audit_trail import read_ledger
 from dedup.settings import Settings
@@ -31,7 +32,7 @@ class Match(NamedTuple):
     document: str
     relation: Relation
     similarity: float
-    keeper: str  # of the match's group; the match itself where it is in none
+    keeper: str  # what is kept in the match's place; the match itself if it is a keeper, a record or in no group
     differences: str  # of the checked document from the match
     judgement: str  # what the checked document is to the match
 
@@ -95,8 +96,8 @@ def _match(pair: Pair, held: Document, keeper: Document, new: Document, judgemen
 
 
 def _keepers(index: Index, findings: Findings) -> dict[int, int]:
-    groups = with_chosen_keepers(findings, read_ledger(index).pinned(findings.documents)).groups
-    return {member: group.keeper for group in groups for member in group.members}
+    rows = with_chosen_keepers(findings, read_ledger(index).pinned(findings.documents)).rows
+    return {row.document: row.other for row in rows if row.group and row.role is not Role.RECORD}
 
 
 def _hidden_from_authors(index: Index, settings: Settings, findings: Findings) -> Callable[[Document], bool]:

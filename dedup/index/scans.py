@@ -13,6 +13,7 @@ from dedup.model.decisions import RowStatus
 from dedup.model.documents import Document
 from dedup.model.features import CorpusModel
 from dedup.model.findings import Findings, Passage, ReviewRow, Scan
+from dedup.model.relations import Relation
 from dedup.model.roles import Advice, Role
 
 # Rows of 0.1.0 have advice and no role.
@@ -20,6 +21,7 @@ _ROLE_BY_ADVICE = {role.advice: role for role in reversed(Role)} | {
     Advice.REMOVE: Role.COPY,
     Advice.KEEP_BOTH: Role.EXPORT,
 }
+_ROLE_BY_RELATION = {Relation.CONTAINS: Role.PART, Relation.SAME_FORM: Role.RECORD}
 
 
 class _Row(Struct, array_like=True, gc=False):
@@ -73,7 +75,8 @@ def findings_of(index: Index, scope: Scope, documents: list[Document] | None = N
     pairs = {(pair.a, pair.b): pair for pair in (*findings.indirect, *findings.pairs)}
     for row in rows:
         pair = pairs.get((row.other, row.document)) or pairs[row.document, row.other]
-        judged = row.role or _ROLE_BY_ADVICE[row.advice], row.evidence, row.is_later
+        role = row.role or _ROLE_BY_RELATION.get(pair.relation) or _ROLE_BY_ADVICE[row.advice]
+        judged = role, row.evidence, row.is_later
         findings.rows.append(ReviewRow(row.document, row.other, pair, row.advice, row.group, RowStatus(), *judged))
     return findings
 

@@ -20,6 +20,7 @@ class PresentKeepers:
         self._ids = [{document.id for document in scan.documents} for scan in scans]
         self._decided: dict[int, Findings] = {}
         self._audiences: dict[int, list[tuple[Audience, Callable[[Document], bool]]]] = {}
+        self._without_keeper: dict[int, set[tuple[int, int]]] = {}
         self._keepers: dict[tuple[int, tuple[str, ...]], dict[int, Document]] = {}
 
     def is_keeper(self, keeper: Document, copy: Document) -> bool:
@@ -31,8 +32,12 @@ class PresentKeepers:
             self._decided[at] = with_chosen_keepers(self._scans[at], self._ledger.pinned(self._scans[at].documents))
             self._keepers[at, ()] = _keepers(self._decided[at])
         findings, present = self._decided[at], self._keepers[at, ()].get(copy.id)
-        if present is None or present.id == keeper.id:
-            return present is not None
+        if present is None:
+            if at not in self._without_keeper:
+                self._without_keeper[at] = _pairs_without_keeper(findings)
+            return (copy.id, keeper.id) in self._without_keeper[at]
+        if present.id == keeper.id:
+            return True
         if at not in self._audiences:
             audiences = Policy(self._settings, findings.scan).audiences()
             self._audiences[at] = [(audience, audience.hides(findings.web)) for audience in audiences]
@@ -48,6 +53,13 @@ class PresentKeepers:
 def _keepers(findings: Findings) -> dict[int, Document]:
     """Map each document's id to the other side of its row."""
     return {findings.documents[row.document].id: findings.documents[row.other] for row in findings.rows}
+
+
+def _pairs_without_keeper(findings: Findings) -> set[tuple[int, int]]:
+    """Pair the id of each document in no group with those of its matches. Either may go, though only one has a row."""
+    grouped, documents = {at for group in findings.groups for at in group.documents}, findings.documents
+    both_ways = (ends for pair in findings.pairs for ends in ((pair.a, pair.b), (pair.b, pair.a)))
+    return {(documents[at].id, documents[other].id) for at, other in both_ways if at not in grouped}
 
 
 def record_renamed_merges(

@@ -83,6 +83,13 @@ class Ledger:
         is_pending = move and _is_action(move) and move.progress is ActionProgress.PENDING
         return move if move and is_pending and not is_same(move.keeper, other) else None
 
+    def verdict_elsewhere(self, copy: Side, other: Side) -> Decision | None:
+        """Return the document's last entry, if it is a verdict on its present content beside a third document."""
+        last = next((entry for entry in reversed(self._entries_of(copy)) if not entry.problem), None)
+        if last is None or last.choice not in VERDICTS or is_same(last.keeper, other):
+            return None
+        return None if why_reopened(last, copy, last.keeper) else last
+
     def open_problems(self, copy: Side, other: Side) -> list[Decision]:
         return _open_problems(self.history(copy, other))
 

@@ -65,7 +65,7 @@ def _facts(findings: Findings, options: object) -> Iterator[object]:
         copy, other, status = documents[row.document], documents[row.other], row.status
         decided = status.decision.number if status.decision else 0
         yield copy.guesses, other.guesses, *link_marks(inbound_links(findings, row.document))
-        yield copy.id, copy.digest, other.id, other.digest, row.advice.value, status.revision, decided
+        yield copy.id, copy.digest, other.id, other.digest, row.advice.value, row.role.value, status.revision, decided
     yield from sorted((passage.text, len(passage.places)) for passage in findings.passages)
     for page in findings.web:
         yield page.url, page.status, page.fixes

@@ -1,18 +1,23 @@
 """The status of each review row, as the owner or as one audience may see it."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from dedup.allow_list import allowed
+from dedup.files import printable
 from dedup.model.decisions import MOVES, NO_DOCUMENT, WITHHELD, ActionProgress, Decision, RowStatus, same_person
 from dedup.model.documents import Document
 from dedup.model.findings import Findings, ReviewRow
+from dedup.model.roles import REMOVALS
 from dedup.report.linked_from import inbound_links, unseen_links
+from dedup.report.view import short_name
 from dedup.review.ledger import Ledger
 from dedup.review.notes import NoteRedactor, SecretNames
-from dedup.review.reopening import why_reopened
+from dedup.review.reopening import is_same, why_reopened
 from dedup.visibility import Policy, Visible
 
 _LINKED = (
@@ -29,13 +34,31 @@ def with_statuses(
     for row in findings.rows:
         if ledger.revision:
             status = status_of(ledger, findings.documents[row.document], findings.documents[row.other])
-            status = flag_unseen_links(status, ledger, findings, row)
+            status = with_row_flags(status, ledger, findings, row)
             row = row if status == row.status else replace(row, status=status)
         parts[row.is_open].append(row)
     return replace(findings, rows=parts[True] + parts[False])
 
 
-def flag_unseen_links(status: RowStatus, ledger: Ledger, findings: Findings, row: ReviewRow) -> RowStatus:
+def with_row_flags(status: RowStatus, ledger: Ledger, findings: Findings, row: ReviewRow) -> RowStatus:
+    """Add the flags that depend on the findings, and not on the audit trail alone."""
+    return _flag_earlier_verdict(_flag_unseen_links(status, ledger, findings, row), ledger, findings, row)
+
+
+def _flag_earlier_verdict(status: RowStatus, ledger: Ledger, findings: Findings, row: ReviewRow) -> RowStatus:
+    """Flag advice to remove a file that a reviewer kept beside another document, if these findings show that one."""
+    if status.settled or status.flag or not status.revision or row.advice not in REMOVALS:
+        return status
+    documents = findings.documents
+    if verdict := ledger.verdict_elsewhere(documents[row.document], documents[row.other]):
+        at = bisect_left(documents, verdict.keeper.name, key=attrgetter("name"))
+        if at < len(documents) and is_same(documents[at], verdict.keeper):
+            chosen = f"“{verdict.choice}” was chosen beside {printable(short_name(documents[at]))}"
+            return replace(status, flag=f"Reopened: another document has become the keeper since {chosen}.")
+    return status
+
+
+def _flag_unseen_links(status: RowStatus, ledger: Ledger, findings: Findings, row: ReviewRow) -> RowStatus:
     """Flag a pending move if these findings show a link to its file that its reviewer was not shown."""
     if not (status.settled and row.document in findings.linked_from):
         return status

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from dedup.findings.changes import last_readings
+from dedup.findings.editions import has_changed_values
 from dedup.findings.relations import Evidence, relation_of
 from dedup.index import Index, decisions
 from dedup.match.methods import DEFAULT_METHOD
@@ -11,13 +12,14 @@ from dedup.model.decisions import MOVES, Decision, Reviewed
 from dedup.model.documents import Document, text_key_of
 from dedup.model.findings import Findings, ReviewRow
 from dedup.model.relations import Relation
-from dedup.model.roles import Advice
+from dedup.model.roles import REMOVALS, Role
 from dedup.review.audit_trail import add_entry, read_ledger
 from dedup.review.ledger import Ledger
 from dedup.review.reopening import why_reopened
 
 NOW_DIFFERENT = "The two had the same text when this was decided, but they have been read again and are not identical."
 NOW_IN_DOUBT = "The two have been read again, and show a difference that was not shown when this was decided."
+NO_LONGER_ADVISED = "This was decided on advice to remove the file, which no longer holds. See Role and Evidence."
 _ORIGIN = "dedup scan: the documents were read again"
 
 
@@ -41,19 +43,27 @@ def carry_over_decisions(index: Index, earlier: Findings | None, documents: Sequ
 
 
 def flag_moves_in_doubt(index: Index, earlier: Findings, findings: Findings) -> None:
-    """Flag the waiting moves of unequal texts for which a new reading has turned the advice into a check."""
+    """Flag the waiting moves of unequal texts that a new reading, or a new judgement, has put in doubt."""
     with index.transaction():
         ledger = read_ledger(index)
         moves = [move for move in ledger.actions() if move.choice in MOVES]
         before, now = (_rows_by_ids(it) if moves else {} for it in (earlier, findings))
         for move in moves:
             ids = move.copy.id, move.keeper.id
-            if ids in before and ids in now and now[ids].advice is Advice.CHECK is not before[ids].advice:
+            if ids in before and ids in now and (doubt := _doubt(before[ids], now[ids])):
                 copy, keeper = findings.documents[now[ids].document], findings.documents[now[ids].other]
                 were_equal = text_key_of(move.copy.content) == text_key_of(move.keeper.content)
                 if not (were_equal or why_reopened(move, copy, keeper)):
-                    flag = Decision(Reviewed.of(copy), Reviewed.of(keeper), problem=NOW_IN_DOUBT)
-                    add_entry(index, ledger, flag, _ORIGIN)
+                    add_entry(index, ledger, Decision(Reviewed.of(copy), Reviewed.of(keeper), problem=doubt), _ORIGIN)
+
+
+def _doubt(before: ReviewRow, now: ReviewRow) -> str:
+    """Say what speaks against a move now. A new link to the file has a flag of its own."""
+    has_new_value = has_changed_values(now.pair.difference) and not has_changed_values(before.pair.difference)
+    if has_new_value and now.advice not in REMOVALS:
+        return NOW_IN_DOUBT
+    is_withdrawn = before.advice in REMOVALS and now.advice not in REMOVALS and now.role is not Role.PART
+    return NO_LONGER_ADVISED if is_withdrawn else ""
 
 
 def _rows_by_ids(findings: Findings) -> dict[tuple[int, int], ReviewRow]:

@@ -11,6 +11,7 @@ from dedup.index import scan_lock
 from dedup.model.decisions import Choice
 from tests.actions.archivist import TEXT, snapshot
 from tests.extract.mails import Letter, eml
+from tests.prose import policy_version
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs links, modes and raw names")
 
@@ -130,6 +131,35 @@ def test_one_loose_copy_stays_when_the_keeper_is_in_a_zip(archivist, drive):
     for _ in range(2):
         assert archivist.apply() == 1 and "last loose copy" in archivist.said
         assert sum(copy.exists() for copy in loose) == 1
+
+
+def test_another_record_of_the_series_is_no_loose_copy(archivist, drive):
+    lease = {party: f"Lease for {party}\n{TEXT}" for party in ("Acme", "Borax")}
+    acme, _ = (drive.put(f"Lease {party}.txt", text) for party, text in lease.items())
+    with zipfile.ZipFile(drive.root / "leases.zip", "w") as pack:
+        pack.writestr("Lease Acme.txt", acme.read_bytes())
+    member = f"{drive.root / 'leases.zip'}!/Lease Acme.txt"
+    assert drive.scan().summary["groups"] == 1
+    archivist.decide(member, acme, Choice.KEEP_INSTEAD)
+    archivist.decide(acme, member)
+    assert archivist.apply() == 1 and "last loose copy" in archivist.said and acme.exists()
+
+
+def test_a_copy_goes_in_favour_of_its_own_record_and_never_of_the_groups_keeper(archivist, drive):
+    acme, copy, stray = (drive.put(f"{at}Lease Acme.txt", f"Lease for Acme\n{TEXT}") for at in ("", "Old/", "Temp/"))
+    keeper = drive.put("Lease Borax.txt", f"Lease for Borax\n{TEXT}", "2025-01-01")
+    assert set(drive.scan().documents.keeper) == {str(keeper)}
+    archivist.decide(copy, acme)
+    archivist.decide(stray, keeper)
+    assert archivist.apply() == 1 and archivist.archived() == ["drive/Old/Lease Acme.txt"]
+    assert [row["keeper"] for row in rows(archivist)] == [str(acme)]
+
+
+def test_a_version_goes_in_favour_of_a_keeper_that_it_matches_only_through_another(archivist, drive):
+    first, _, third = (drive.put(f"Travel v{number}.txt", policy_version(number)) for number in (1, 2, 3))
+    assert ("Travel v1.txt", "Travel v3.txt") not in drive.relations(drive.scan())
+    archivist.decide(first, third)
+    assert archivist.apply() == 0 and archivist.archived() == ["drive/Travel v1.txt"]
 
 
 def test_a_member_of_a_zip_goes_on_the_to_do_list(archivist, drive):

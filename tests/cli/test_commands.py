@@ -103,14 +103,14 @@ def test_check_finds_what_a_scan_would(drive, run):
     drive.put("manual.txt", "\n".join(prose(n) for n in (2, 3, 4)))
     drive.put("short.txt", "Too short.")
     for n in range(10):
-        drive.put(f"note-{n}.txt", f"{prose(n + 10, 48)}\n{footer}")
+        drive.put(f"note-{n}.txt", f"{prose(n + 10, 96)}\n{footer}")
     drive.scan()
     texts = {
         "edited": (f"{prose(1)} It takes 15 days.", {"policy.docx": "duplicate", "Old/policy.txt": "duplicate"}),
         "chapter": (prose(3), {"manual.txt": "contains"}),
         "book": ("\n".join(prose(n) for n in range(2, 9)), {"manual.txt": "contains"}),
-        "bare note": (prose(10, 48), {"note-0.txt": "duplicate"}),
-        "other note": (f"{prose(99, 48)}\n{footer}", {}),
+        "bare note": (prose(10, 96), {"note-0.txt": "contains"}),
+        "other note": (f"{prose(99, 96)}\n{footer}", {f"note-{n}.txt": "version" for n in range(10)}),
         "short": ("Too short.", {"short.txt": "identical"}),
     }
     for name, (text, _) in texts.items():
@@ -123,6 +123,21 @@ def test_check_finds_what_a_scan_would(drive, run):
     code, out, _ = run("check", "new/edited.txt")
     assert code == 5 and "numbers differ: 12 → 15" in out and f"keeper: {drive.root / 'policy.docx'}" in out
     assert run("check", "--json", "drive/manual.txt")[0] == 0
+
+
+def test_check_and_compare_judge_as_a_scan_does_and_a_record_is_its_own_keeper(drive, run):
+    current = drive.put("Travel policy v3.txt", f"Travel policy\n{prose(1, 600)}")
+    for party in ("Acme", "Borax"):
+        drive.put(f"Lease {party}.txt", f"Lease for {party}\n{prose(2, 600)}")
+    drive.scan()
+    old = drive.put("../new/Travel policy v1.txt", f"Travel policy\n{prose(1, 420)}\n{prose(3, 180)}")
+    (match,) = dedup.check(old).itertuples()
+    assert (match.relation, match.judgement) == ("version", dedup.compare(current, old).judgement)
+    assert match.judgement.startswith("an earlier version of Travel policy v3.txt: ")
+    assert match.judgement in run("check", old)[1]
+    leases = dedup.check(drive.put("../new/Lease Corvus.txt", f"Lease for Corvus\n{prose(2, 600)}"))
+    assert len(leases) == 2 and list(leases.keeper) == list(leases.document)
+    assert all(it.startswith("another document on the same form") for it in leases.judgement)
 
 
 def test_check_forgets_what_a_scan_of_other_sources_found_deleted(drive):

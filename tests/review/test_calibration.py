@@ -49,7 +49,7 @@ def test_pairs_are_drawn_across_the_scores_without_reading_files(edited):
     shutil.rmtree(edited.root)
     path = calibrate(edited)
     rows = edited.sheet("Pairs", path)
-    assert sorted(row["Score"] for row in rows) == sorted(wider.similarity)
+    assert sorted(row["Score"] for row in rows) == sorted(wider.similarity[wider.relation != "version"])
     assert min(row["Score"] for row in rows) < 0.7
     assert all("only in" in row["Differences"] or "differ" in row["Differences"] for row in rows)
     assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
@@ -68,7 +68,9 @@ def test_answers_become_lines_for_the_settings_and_are_never_written_over(edited
     calibrate(edited, path)
     (edited.home / "dedup.toml").write_text("[match]" + capsys.readouterr().out.partition("[match]")[2])
     result = edited.scan(contains=1.0)
-    assert sorted(result.pairs.similarity) == sorted(score for score in scores if score >= 0.8)
+    assert sorted(result.pairs.query("relation != 'version'").similarity) == sorted(
+        score for score in scores if score >= 0.8
+    )
 
 
 def test_a_large_corpus_is_sampled_and_says_so(edited, monkeypatch, capsys):

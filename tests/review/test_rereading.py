@@ -103,7 +103,8 @@ def test_a_verdict_follows_its_contents_to_files_that_were_saved_again_or_copied
     drive.scan()
     drive.put("copy.txt", OTHER + "  ")
     drive.put("new.txt", OTHER + "   ")
-    assert statuses(drive.scan()) == {"copy.txt": "settled", "new.txt": "settled"}
+    found = statuses(drive.scan())  # of two files with one content, one stands against the keeper
+    assert found["new.txt"] == "settled" and found["copy.txt"].endswith("“Keep both” was chosen beside keeper.txt.")
     archivist.decide(copy, keeper, None, approver="")
     assert statuses(drive.scan()) == {"copy.txt": "", "new.txt": ""}
 
@@ -228,8 +229,8 @@ def test_a_move_of_what_only_seemed_identical_waits_for_an_answer(drive, readers
 def test_a_verdict_does_not_pass_to_the_same_text_with_other_extras(drive, readers, archivist):
     readers.upgrade(with_a_chart_if_longer)
     archivist.decide(*pair(drive, OTHER), Choice.KEEP_BOTH, approver="")
-    drive.put("with another chart.txt", OTHER + " ")
-    assert statuses(drive.scan()) == {"copy.txt": "settled", "with another chart.txt": ""}
+    drive.put("b.txt", OTHER + " ", "2023-01-01")
+    assert statuses(drive.scan()) == {"copy.txt": "settled", "b.txt": ""}
 
 
 @pytest.mark.parametrize("choice", [Choice.ARCHIVE, Choice.KEEP_BOTH])
