@@ -16,6 +16,7 @@ from dedup import allow_list, pipeline
 from dedup.cli import run
 from dedup.commands.report import rewrite_report
 from dedup.errors import UsageError
+from dedup.index import open_index, scans
 from dedup.model.decisions import WITHHELD
 from dedup.model.findings import Findings
 from dedup.model.progress import Progress
@@ -25,10 +26,11 @@ from dedup.review.notes import SecretNames
 from dedup.settings import Reviewer, ReviewSettings, Settings
 from dedup.settings.schema import FolderSettings, Origin
 from dedup.sources.areas import Area
+from dedup.visibility import Policy, Visible
 from tests.actions.test_authorisation import Row
 from tests.app.reviewing import Office, make_drive, placed
 from tests.app.test_guards import everything_shown_to
-from tests.prose import prose, word
+from tests.prose import policy_version, prose, word
 from tests.review.office import fill
 from tests.sources.builders import confluence_xml, zipped
 from tests.sources.web.server import page, redirect, servers
@@ -169,19 +171,69 @@ def test_a_trial_on_one_folder_of_the_sources_is_no_mistake(office_drive, source
 
 
 def test_a_withheld_note_stays_so_when_a_verdict_carries_it_to_another_pair(tmp_path):
-    near = f"{prose(1, 600)} One more."
-    settings = make_drive(
-        tmp_path, {"Payroll/a.txt": prose(1, 600), "b.txt": prose(1, 600), "c.txt": near, "d.txt": near}
-    )
-    masters = (*settings.folders.restricted, str(tmp_path / "drive/b.txt"))
+    near = f"{prose(1, 600)} One more."  # as earlier versions, both its files stand against the keeper
+    current = dict.fromkeys(("Payroll/guide.txt", "guide.txt"), prose(1, 600))
+    one, other = "Old/guide.txt", "Old/guide copy.txt"
+    settings = make_drive(tmp_path, current | {one: near, other: near})
+    masters = (*settings.folders.restricted, str(tmp_path / "drive/guide.txt"))
     pipeline.scan(settings := replace(settings, folders=replace(settings.folders, master=masters)), Progress())
     office = Office(settings)
-    office.signed_in("hr").open(office.pair("c.txt")).press("Save note", note="the bid is 9 million")
+    office.signed_in("hr").open(office.pair(one)).press("Save note", note="the bid is 9 million")
     outsider = office.signed_in("first")
-    outsider.open(office.pair("c.txt")).press("Keep both")
-    outsider.open(office.pair("d.txt")).press("Archive").press("Undo")
+    outsider.open(office.pair(one)).press("Keep both")
+    outsider.open(office.pair(other)).press("Archive").press("Undo")
     assert "9 million" not in everything_shown_to(outsider)
-    assert WITHHELD in outsider.open(office.pair("d.txt")).text
+    assert WITHHELD in outsider.open(office.pair(other)).text
+
+
+def test_evidence_names_no_hidden_version_and_no_row_runs_through_one(drive):
+    for number, name in enumerate(["Open/Travel v1.txt", "Zebra/Travel v2.txt", "Open/Travel v3.txt"], 1):
+        drive.put(name, policy_version(number))
+    open_review = drive.scan().review.set_index("document")
+    assert "before Travel v2.txt" in open_review.evidence[str(drive.root / "Open/Travel v1.txt")]
+    result = drive.scan(publish="team", folders={"restricted": [drive.root / "Zebra"]})
+    assert drive.sheet("Review", result.summary["published"]) == []
+    assert "zebra" not in published(drive) and "travel v2" not in published(drive)
+
+
+def test_a_team_sees_evidence_and_indirect_rows_but_nothing_of_their_texts(drive):
+    for number in (1, 2, 3):
+        drive.put(f"Travel v{number}.txt", f"{policy_version(number)}\nLast updated: {number} May 2019. Xq{number}z.")
+    result = drive.scan(publish="team", folders={"quote": []})
+    assert all('"' in it for it in result.review.differences)  # the owner's rows quote
+    rows = drive.sheet("Review", result.summary["published"])
+    assert [row["Role"] for row in rows] == ["superseded"] * 2 and all("by name" in row["Evidence"] for row in rows)
+    words = {word for number in (1, 2, 3) for word in policy_version(number).casefold().split() if len(word) == 6}
+    text = published(drive)
+    assert [it for it in (*words - {"travel", "policy"}, "xq1z", "may 2019") if it in text] == []
+
+    with open_index(drive.home / ".dedup") as index:
+        whole = scans.findings_of(index, scans.every(index)[0].scope)
+    shown = Visible(whole, Policy(Settings(), whole.scan).team).findings
+    assert whole.indirect and any(pair.resemblance for pair in whole.pairs)
+    assert not shown.indirect and not any(it.resemblance for it in (*shown.pairs, *(row.pair for row in shown.rows)))
+
+
+def test_a_pair_that_only_the_teams_grouping_makes_shows_no_score(drive):
+    for number in (1, 2, 3):
+        drive.put(f"Travel v{number}.txt", policy_version(number))
+    drive.put("Zebra/Travel v4.txt", policy_version(4))
+    result = drive.scan(
+        publish="team", folders={"restricted": [drive.root / "Zebra"], "master": [drive.root / "Zebra"]}
+    )
+    rows = {drive.short(row["Document"]): row for row in drive.sheet("Review", result.summary["published"])}
+    assert (rows["Travel v1.txt"]["Score"], rows["Travel v1.txt"]["Differences"]) == (None, "they match through others")
+    assert rows["Travel v2.txt"]["Score"] and result.review.score.notna().all()
+
+
+def test_the_judgement_of_check_rests_on_no_hidden_version(drive):
+    drive.put("Zebra/Travel v2.txt", policy_version(2))
+    drive.put("Open/Travel v4.txt", f"{policy_version(2)}\n{prose('more', 120)}")
+    drive.put("Zebra/Travel v5.txt", f"{policy_version(2)}\n{prose('more', 240)}")
+    drive.scan(folders={"restricted": [drive.root / "Zebra"], "master": [drive.root / "Zebra"]})
+    (match,) = dedup.check(drive.put("../new/Travel v1.txt", policy_version(1))).itertuples()
+    assert match.judgement.startswith("an earlier version of Travel v4.txt")
+    assert not any(word in repr(match) for word in ("Zebra", "v2", "v5"))
 
 
 def test_the_calibration_workbook_has_no_restricted_pair(office_drive):

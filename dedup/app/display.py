@@ -63,4 +63,4 @@ def _date(seconds: float | None, pattern: str = "%Y-%m-%d") -> str:
 
 
 def _score(pair: Pair) -> str:
-    return f"{shown_score(pair.score, pair.relation):.2%}".replace(".00", "")
+    return f"{shown_score(pair.score, pair.relation):.2%}".replace(".00", "") if pair.is_scored else ""

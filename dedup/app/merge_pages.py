@@ -43,9 +43,9 @@ def merges(context: PageContext) -> str:
     done = merged_texts(context)
     rest: dict[str, list[int]] = {name: [] for name in done}
     for at, row in enumerate(worklist.rows if done else ()):
-        rows = rest.get(worklist.documents[row.other].name)
-        if rows is not None and len(rows) < _PROPOSALS and (worklist.open[at] or _is_merged(worklist, at)):
-            rows.append(at)
+        name = worklist.documents[row.other].name
+        if name in rest and len(rest[name]) < _PROPOSALS and _is_left(worklist, at, done[name]):
+            rest[name].append(at)
     finished = sorted((Merged(name, done[name], rest[name]) for name in reversed(done)), key=lambda it: not it.rest)
     page = paging(max(len(under_way), len(finished)))
     return render_template("merges.html", under_way=under_way[page.items], finished=finished[page.items], page=page)
@@ -113,6 +113,12 @@ def merged_texts(context: PageContext) -> dict[str, set[str]]:
         if merge.result:
             texts[merge.result].update(merge.copy.contents, merge.keeper.contents)
     return dict(texts)
+
+
+def _is_left(worklist: Worklist, at: int, merged: set[str]) -> bool:
+    """Tell whether to propose a row. One that needs no decision, such as a record, must have gone into the merge."""
+    went_in = worklist.sides(at)[0].content in merged and not worklist.settled[at]
+    return bool(worklist.open[at] or went_in or _is_merged(worklist, at))
 
 
 def _is_merged(worklist: Worklist, at: int) -> bool:

@@ -35,11 +35,16 @@ class QueueItem(NamedTuple):
 def overview(context: PageContext) -> str:
     worklist = context.worklist
     bands = Counter(row.pair.relation for row in worklist.rows)
-    open_bands = Counter(worklist.rows[at].pair.relation for at in np.flatnonzero(worklist.open).tolist())
+    open_bands, settled = (
+        Counter(worklist.rows[at].pair.relation for at in np.flatnonzero(rows).tolist())
+        for rows in (worklist.open, worklist.settled)
+    )
     meanings = band_meanings(worklist.findings.scan)
     return render_template(
         "overview.html",
-        bands=[(band, meaning, open_bands[band], bands[band]) for band, meaning in meanings.items() if bands[band]],
+        bands=[
+            (band, meanings[band], open_bands[band], settled[band], bands[band]) for band in meanings if bands[band]
+        ],
         compared=sum(document.status is Status.OK for document in worklist.documents),
         redundant=sum(worklist.sides(at)[0].size for at in np.flatnonzero(worklist.exact & worklist.open).tolist()),
     )

@@ -17,7 +17,7 @@ from dedup.model.findings import ChangeKind, FolderPair
 from dedup.sources.names import parent, within
 
 PAGE_SIZE = 50
-SHOWN = {"": "Open", "flagged": "Conflicts and reopened", "settled": "Settled, or nothing to do", "all": "All"}
+SHOWN = {"": "Open", "flagged": "Conflicts and reopened", "settled": "Settled", "idle": "Nothing to do", "all": "All"}
 
 
 class Filters(NamedTuple):
@@ -86,7 +86,8 @@ _searches: WeakKeyDictionary[Worklist, _Search] = WeakKeyDictionary()
 
 
 def filter_rows(worklist: Worklist, filters: Filters) -> Flags:
-    states = {"flagged": worklist.flagged, "settled": ~worklist.open, "all": np.ones_like(worklist.open)}
+    idle, every = ~(worklist.open | worklist.settled), np.ones_like(worklist.open)
+    states = {"flagged": worklist.flagged, "settled": worklist.settled, "idle": idle, "all": every}
     found = states.get(filters.show, worklist.open).copy()
     if any(criteria := filters._replace(show="")):
         if worklist not in _searches:
@@ -105,7 +106,7 @@ def next_row(rows: Flags, at: int, step: int = 1) -> int | None:
 
 
 def exact_copies_in_group(worklist: Worklist, at: int) -> list[int]:
-    """List a group's open rows whose copy has the keeper's bytes. Flagged rows are left for a look of their own."""
+    """List a group's open rows that are byte-for-byte copies. Flagged rows are left for a look of their own."""
     rows = worklist.item_rows(at)
     if not worklist.rows[at].group:
         return []

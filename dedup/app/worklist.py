@@ -17,7 +17,7 @@ from dedup.model.roles import Advice
 from dedup.report.linked_from import InboundLink, inbound_links, link_marks
 from dedup.review.edits import SeenRow
 from dedup.review.ledger import Ledger, pair_of
-from dedup.review.redaction import DecisionRedactor, explain_restricted_keeper, flag_unseen_links
+from dedup.review.redaction import DecisionRedactor, explain_restricted_keeper, with_row_flags
 from dedup.visibility import Audience, Policy, Visible
 
 
@@ -44,6 +44,7 @@ class Worklist:
         self.item_of = np.cumsum((groups == 0) | (np.diff(groups, prepend=-1) != 0)) - 1
         self.exact: Flags = np.array([row.advice is Advice.REMOVE for row in self.rows], dtype=bool)
         self.open: Flags = np.array([row.is_open for row in self.rows], dtype=bool)
+        self.settled: Flags = np.zeros(len(sides), dtype=bool)
         self.flagged: Flags = np.zeros(len(sides), dtype=bool)
         self.unapproved: Flags = np.zeros(len(sides), dtype=bool)
         self._unapproved_by: Counter[str] = Counter()
@@ -84,7 +85,7 @@ class Worklist:
         copy, other = self.sides(at)
         status = self.redactor.status(ledger, copy, other, reader)
         status = explain_restricted_keeper(self._policy, status, ledger, copy, other)
-        return flag_unseen_links(status, ledger, self.findings, self.rows[at])
+        return with_row_flags(status, ledger, self.findings, self.rows[at])
 
     def may_approve(self, at: int, name: str) -> bool:
         decision = self.rows[at].status.decision
@@ -118,6 +119,7 @@ class Worklist:
                 self._unapproved_by[before.decision.reviewer] -= 1
             self.rows[at] = replace(self.rows[at], status=status)
             self.open[at], self.flagged[at] = self.rows[at].is_open, bool(status.flag)
+            self.settled[at] = status.settled
             self.unapproved[at] = _awaits_approval(status, copy, other)
             if status.decision and self.unapproved[at]:
                 self._unapproved_by[status.decision.reviewer] += 1

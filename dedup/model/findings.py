@@ -33,6 +33,11 @@ class Pair(Struct, omit_defaults=True, gc=False):
     crowd: bool = False  # stands for more pairs than are listed: see CROWD
     resemblance: Resemblance | None = None  # where the texts differ, and can be versions of each other
 
+    @property
+    def is_scored(self) -> bool:
+        """Tell whether it has a score. Regrouping after a scan can pair two documents that the scan did not."""
+        return bool(self.score or self.difference)
+
     def reversed(self) -> Pair:
         """Return the pair of b and a. That of `contains` loses its shares."""
         difference, resemblance = self.difference, self.resemblance

@@ -55,7 +55,7 @@ def review_table(report: Report) -> Table:
             reason = reasons.get(row.other, "it is kept too, beside the group's keeper")
             yield _review_row(findings, view, row, reason if row.group else "No keeper: this is its closest match.")
 
-    about = "Start here. Each copy against the document to keep, with the columns for your decision."
+    about = "Start here. Each document beside the one that is kept, with its role and the columns for your decision."
     return Table(REVIEW_COLUMNS, rows, about, frozen=2)
 
 
@@ -71,7 +71,7 @@ def _review_row(findings: Findings, view: View, row: ReviewRow, reason: str) -> 
         *view.located(keeper),
         keeper.date,
         pair.relation.value,
-        shown_score(pair.score, pair.relation),
+        shown_score(pair.score, pair.relation) if pair.is_scored else None,
         summarise(pair, findings.documents, row.document, not row.is_later),
         row.role.value,
         row.evidence,

@@ -14,16 +14,25 @@ from dedup.report.sheets import SUMMARY
 from dedup.report.streamed_sheet import LINE_HEIGHT
 from dedup.report.styles import Formats
 from dedup.report.table import Style
-from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
+from dedup.report.totals import (
+    GROUP_MEANING,
+    Totals,
+    band_meanings,
+    remarks,
+    role_meanings,
+    setting_lines,
+    totals,
+    warnings,
+)
 from dedup.report.view import View
 from dedup.report.worksheet import WrittenSheet, set_up_page
 from dedup.settings import Settings
 
-WIDTHS = (30, 13, 88)
+WIDTHS = (30, 13, 96)
 CHART_ROWS = 11
 SHOWN_WARNINGS = 8  # any more go to the foot of the sheet, so that the results stay in view
 HOW_TO_READ = (
-    "1. Open the Review sheet. Each row sets a copy against its keeper, says what differs, and gives advice.",
+    "1. Open the Review sheet. Each row sets a document beside the one that is kept: what differs, its role, advice.",
     "2. Choose a Decision in the yellow columns, add your name and save. The next scan takes it in.",
     "3. Nothing is moved or deleted by this report. Sort and filter as you like; the links open the documents.",
 )
@@ -88,6 +97,9 @@ def write_summary_sheet(
     page.section("How to read it")
     page.lines(HOW_TO_READ, page.text)
     _write_results(page, counts)
+    page.section("Documents by role")
+    for role, meaning in role_meanings().items():
+        page.figure(role.value, counts.roles[role], meaning)
     _write_bands(book, page, scan, counts)
     _write_contents(page, sheets)
     page.lines(remarks(findings) + _link_limit_remarks(sheets), page.aside)
@@ -107,11 +119,11 @@ def _write_results(page: _SummaryWriter, counts: Totals) -> None:
     page.figure("Documents found", counts.found)
     page.figure("Compared", counts.compared)
     page.figure("Not compared", counts.not_compared, reasons)
-    page.figure("Groups", counts.groups, "A group is one document to keep, and its copies.")
+    page.figure("Groups", counts.groups, GROUP_MEANING)
     page.figure("Rows to review", counts.open_rows, flagged)
     page.figure("Rows settled", counts.settled_rows)
     page.figure("Redundant bytes", counts.redundant_bytes, "Taken up by byte-for-byte copies.", Style.BYTES)
-    page.figure("Size of all copies", counts.bytes_in_copies, "Everything in a group but its keeper.", Style.BYTES)
+    page.figure("Size of all copies", counts.bytes_in_copies, "All in groups but keepers and records.", Style.BYTES)
 
 
 def _write_bands(book: Any, page: _SummaryWriter, scan: Scan, counts: Totals) -> None:

@@ -8,6 +8,9 @@ from dedup.match.methods import DEFAULT_METHOD, method_of
 from dedup.model.documents import Status
 from dedup.model.findings import CROWD, ChangeKind, Findings, Scan
 from dedup.model.relations import Relation
+from dedup.model.roles import Role
+
+GROUP_MEANING = "A group is one document in all its versions, exports and copies, or one series of records."
 
 
 class Totals(NamedTuple):
@@ -18,7 +21,8 @@ class Totals(NamedTuple):
     formats: dict[str, int]  # the most common first
     pairs: dict[str, int]
     groups: int
-    copies: int  # documents in groups, the keepers aside
+    roles: dict[str, int]  # `current` counts the groups' keepers, and the others the rows
+    copies: int  # documents in groups, keepers and records aside
     redundant_bytes: int  # in copies whose bytes another document of the group also has
     bytes_in_copies: int
     open_rows: int
@@ -33,6 +37,8 @@ def totals(findings: Findings) -> Totals:
     relations = Counter(pair.relation for pair in findings.pairs)
     changes = Counter(change.kind for change in findings.changes)
     settled = sum(row.status.settled for row in findings.rows)
+    roles = Counter(row.role for row in findings.rows) + Counter({Role.CURRENT: len(findings.groups)})
+    copies = [row.document for row in findings.rows if row.group and row.role is not Role.RECORD]
     return Totals(
         found=len(documents),
         compared=statuses[Status.OK],
@@ -41,9 +47,10 @@ def totals(findings: Findings) -> Totals:
         formats=dict(Counter(document.format or "unknown" for document in documents).most_common()),
         pairs={relation.value: relations[relation] for relation in Relation},
         groups=len(findings.groups),
-        copies=sum(len(group.members) for group in findings.groups),
+        roles={role.value: roles[role] for role in Role},
+        copies=len(copies),
         redundant_bytes=_redundant_bytes(findings),
-        bytes_in_copies=sum(documents[member].size for group in findings.groups for member in group.members),
+        bytes_in_copies=sum(documents[at].size for at in copies),
         open_rows=sum(row.is_open for row in findings.rows),
         settled_rows=settled,
         flagged_rows=sum(bool(row.status.flag) for row in findings.rows),
@@ -83,6 +90,13 @@ def remarks(findings: Findings) -> list[str]:
     if method_of(findings.scan).by_meaning:
         lines.append(f"Of the texts that are close in meaning, each brings its {CROWD} closest at most.")
     return lines
+
+
+def role_meanings() -> dict[Role, str]:
+    """Explain each role, and give the advice that follows from it."""
+    advice = {role: f" Advice: {role.advice}." for role in Role if role.needs_decision}
+    advice[Role.COPY] = " Advice: remove or archive."
+    return {role: role.meaning + advice.get(role, " Nothing to do.") for role in Role}
 
 
 def band_meanings(scan: Scan) -> dict[Relation, str]:

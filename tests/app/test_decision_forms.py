@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from dedup.app import decision_forms, selection
-from dedup.index import decisions, open_index
-from dedup.model.decisions import Choice
+from dedup.index import decisions, open_index, scans
+from dedup.model.decisions import Choice, Reviewed
+from dedup.review.audit_trail import record_all
+from dedup.review.edits import Edit, SeenRow
 from dedup.review.ledger import Ledger
 from tests.app.reviewing import FILES
 
@@ -26,9 +28,11 @@ def open_pairs(person):
     [
         ("q=GUIDE", ["guide.txt"]),
         ("q=old+more", ["travel & more.txt"]),
-        ("folder=Manuals", ["chapter.txt", "manual.txt"]),
-        ("folder=Manual", []),
-        ("band=contains", ["chapter.txt", "manual.txt"]),
+        ("folder=Manuals&show=all", ["chapter.txt"]),
+        ("folder=Manual&show=all", []),
+        ("band=contains&show=all", ["chapter.txt"]),
+        ("band=contains", []),
+        ("show=idle", ["chapter.txt"]),
         ("band=identical&folder=drive/Old", ["travel & more.txt"]),
         ("source=unknown", []),
         ("show=settled", []),
@@ -41,9 +45,10 @@ def test_the_queue_is_searched_and_filtered(office, query, names):
 def test_queue_and_members_come_a_page_at_a_time(office, monkeypatch):
     person = office.signed_in("first")
     everything = queued(person)
+    last = len(everything)
     monkeypatch.setattr(selection, "PAGE_SIZE", 1)
-    assert sorted(name for page in range(1, 6) for name in queued(person, f"page={page}")) == everything
-    assert queued(person, "page=999") == queued(person, "page=5")
+    assert sorted(name for page in range(1, last + 1) for name in queued(person, f"page={page}")) == everything
+    assert queued(person, "page=999") == queued(person, f"page={last}")
     assert person.open(office.pair("Old/travel & more.txt")).texts("tbody a.name") == ["travel & more.txt"]
 
 
@@ -78,12 +83,13 @@ def test_a_new_keeper_turns_the_pair_round_at_once(office):
     assert page.press("Undo").path == office.pair(GUIDE)
 
 
-def test_a_move_on_a_pair_in_no_group_settles_both_its_rows(office):
+def test_a_row_with_nothing_to_do_can_still_be_decided(office):
     person = office.signed_in("first")
     page = person.open(office.pair(CHAPTER)).press("Archive")
-    assert queued(person, "band=contains") == []
+    assert (queued(person, "show=idle"), queued(person, "show=settled")) == ([], ["chapter.txt"])
+    assert "1 of 5 pairs settled" in person.open("/").text
     page.press("Undo")
-    assert queued(person, "band=contains") == ["chapter.txt", "manual.txt"]
+    assert (queued(person, "show=idle"), queued(person, "show=settled")) == (["chapter.txt"], [])
 
 
 @pytest.mark.parametrize("button", ["Archive the exact", "Keep them"])
@@ -206,13 +212,18 @@ def test_undo_restores_the_earlier_entry_with_its_author_and_approval(office):
     assert entry.origin == "review app (undo by second)"
 
 
-def test_undo_restores_a_conflict_and_a_move_on_the_pairs_other_row(office):
+def test_undo_restores_a_conflict_and_a_move_on_the_reversed_pair(office):
     first, second = office.signed_in("first"), office.signed_in("second")
     stale = second.open(office.pair(GUIDE))
     first.open(office.pair(GUIDE)).press("Archive")
     stale.press("Keep both")
     assert "Conflict" in first.open(office.pair(GUIDE)).press("Merge").press("Undo").text
 
-    first.open(office.pair(CHAPTER)).press("Archive")
-    second.open(office.pair("Manuals/manual.txt")).press("Keep both").press("Undo")
-    assert "Archive by first" in second.open(office.pair(CHAPTER)).text
+    with open_index(Path(office.settings.state)) as index:  # as on the second row that such a pair once had
+        named = {it.name: Reviewed.of(it) for it in scans.documents_of(index, scans.every(index)[0].scope)}
+        manual, chapter = (named[str(office.drive / name)] for name in ("Manuals/manual.txt", CHAPTER))
+        record_all(index, [Edit(SeenRow(manual, chapter, 0), Choice.ARCHIVE, "first")], "")
+    marked = "The other document is marked “Archive”"
+    page = second.open(office.pair(CHAPTER)).press("Keep both")
+    assert marked not in first.open(office.pair(CHAPTER)).text
+    assert marked in page.press("Undo").text

@@ -105,7 +105,7 @@ def test_restricted_folders_leave_no_name_count_or_note(office):
     shown = everything_shown_to(outsider).casefold()
     assert not any(word in shown for word in ("payroll", "salaries", "bonus", "stray"))
     assert "10 documents found" in outsider.open("/").text
-    assert outsider.open("/").texts(".figures b")[:3] == ["6", "0", "0"]
+    assert outsider.open("/").texts(".figures b")[:3] == ["4", "0", "0"]
     assert outsider.open("/queue?show=all&folder=Payroll").texts("tbody tr") == []
 
     outsider.open(office.pair(GUIDE)).press("Archive")

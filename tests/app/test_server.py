@@ -58,7 +58,7 @@ def test_it_serves_over_tls_with_a_link_for_the_current_user(office, tmp_path):
     opener = build_opener(HTTPSHandler(context=trust), HTTPCookieProcessor(cookies))
     with dedup_serve(office, "--cert", str(tmp_path / "both.pem")) as links:
         with opener.open(links[getpass.getuser()]) as response:
-            assert b"0 of 6 pairs settled" in response.read()
+            assert b"0 of 4 pairs settled" in response.read()
         assert [cookie.secure for cookie in cookies] == [True]
 
 

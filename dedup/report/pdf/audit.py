@@ -11,7 +11,16 @@ from dedup.report.pdf import rows
 from dedup.report.pdf.document import PdfParagraph, PdfRow, PdfTable, PdfText, typeset
 from dedup.report.review import audit_table, review_table
 from dedup.report.table import Style
-from dedup.report.totals import Totals, band_meanings, remarks, setting_lines, totals, warnings
+from dedup.report.totals import (
+    GROUP_MEANING,
+    Totals,
+    band_meanings,
+    remarks,
+    role_meanings,
+    setting_lines,
+    totals,
+    warnings,
+)
 from dedup.report.view import Report, View
 from dedup.report.web import web_table
 
@@ -38,6 +47,8 @@ def _content(report: Report, scanned: str) -> Iterator[PdfParagraph | PdfTable]:
     for warning in warnings(scan):
         yield PdfParagraph(PdfText(warning, rows.ALERT, bold=True), styles.WARNING["bg_color"])
     yield PdfTable("Totals", FIGURES, _totals(counts))
+    roles = [_figure(PdfText(role.value), counts.roles[role], meaning) for role, meaning in role_meanings().items()]
+    yield PdfTable("Documents by role", FIGURES, roles)
     bands = [
         _figure(rows.band(relation), counts.pairs[relation], meaning)
         for relation, meaning in band_meanings(scan).items()
@@ -62,7 +73,7 @@ def _totals(counts: Totals) -> Iterator[PdfRow]:
     yield _figure(PdfText("Documents found"), counts.found, formats)
     yield _figure(PdfText("Compared"), counts.compared)
     yield _figure(PdfText("Not compared"), counts.not_compared, reasons)
-    yield _figure(PdfText("Groups"), counts.groups, f"Each has one document to keep. Copies in all: {counts.copies:,}.")
+    yield _figure(PdfText("Groups"), counts.groups, f"{GROUP_MEANING} Copies in all: {counts.copies:,}.")
     yield _figure(PdfText("Rows to review"), counts.open_rows)
     yield _figure(PdfText("Rows settled"), counts.settled_rows)
     yield _figure(PdfText("Redundant bytes"), counts.redundant_bytes, "In byte-for-byte copies.", Style.BYTES)

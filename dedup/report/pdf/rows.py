@@ -3,17 +3,19 @@
 import os
 import time
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from rich.filesize import decimal
 
 from dedup.report import styles
 from dedup.report.pdf.document import INK, PdfRow, PdfText
-from dedup.report.table import Cell, Link, Style, Table, is_date
+from dedup.report.table import NOTHING_TO_DO, Cell, Link, Style, Table, is_date
 
 BANNER = "#EAF0F7"
 ALERT = styles.WARNING["font_color"]
-_VERDICT = [("Band", 9), ("Differences", 30), ("Advice", 11), ("Decision", 20)]
-GROUP_COLUMNS = [("Copy", 34), *_VERDICT]
+_VERDICT = [("Band", 9), ("Differences", 28), ("Role and evidence", 22), ("Advice", 11), ("Decision", 16)]
+GROUP_COLUMNS = [("Document", 30), *_VERDICT]
 MATCH_COLUMNS = [("Document", 26), ("Closest match", 26), *_VERDICT]
 DECISION_COLUMNS = [("Entry", 5), ("Recorded", 13), ("Document", 29), ("Keeper", 29), ("Decision", 20), ("Why", 22)]
 SHOWN_DIGITS = 16
@@ -23,17 +25,20 @@ Record = dict[str, str]
 
 
 def group_rows(review: Table) -> Iterator[PdfRow]:
-    group = ""
-    for record in _records(review):
-        if not record["Group"]:
-            continue
-        if record["Group"] != group:
-            group = record["Group"]
-            name, *place = _document(record["Keeper or closest match"], record["Keeper"], record["Keeper date"])
-            why = PdfText(f"Why this keeper: {record['Why this keeper']}")
-            title = PdfText(f"Group {group}: keep {name.text}", styles.NAVY, True, 9)
-            yield PdfRow([[title, *place, why]], BANNER, leads=True)
-        yield PdfRow([_document(record["Name"], record["Document"], record["Date"]), *_verdict(record)])
+    """List each row under the file that is kept in its place. A group can have several such files."""
+    for _, records in groupby((it for it in _records(review) if it["Group"]), itemgetter("Group")):
+        by_keeper: dict[str, list[Record]] = {}
+        for record in records:
+            by_keeper.setdefault(record["Keeper"], []).append(record)
+        for own in by_keeper.values():
+            yield _banner(own[0])
+            yield from (PdfRow([_document(it["Name"], it["Document"], it["Date"]), *_verdict(it)]) for it in own)
+
+
+def _banner(record: Record) -> PdfRow:
+    name, *place = _document(record["Keeper or closest match"], record["Keeper"], record["Keeper date"])
+    title = PdfText(f"Group {record['Group']}: keep {name.text}", styles.NAVY, True, 9)
+    return PdfRow([[title, *place, PdfText(f"Why this keeper: {record['Why this keeper']}")]], BANNER, leads=True)
 
 
 def match_rows(review: Table) -> Iterator[PdfRow]:
@@ -101,13 +106,15 @@ def _document(located: str, full_name: str, date: str) -> list[PdfText]:
 
 
 def _verdict(record: Record) -> list[list[PdfText]]:
-    status = record["Status"]
+    is_idle = record["Status"] == NOTHING_TO_DO
+    status = "" if is_idle else record["Status"]
     flag = _aside(status) if status.startswith("settled") else PdfText(status, ALERT)
     return [
         [band(record["Band"]), PdfText(record["Score"])],
         [PdfText(record["Differences"])],
+        [PdfText(record["Role"], bold=True), _aside(record["Evidence"])],
         [PdfText(record["Advice"])],
-        [*_decision(record, "Open"), PdfText(record["Note"]), flag],
+        [*_decision(record, "Nothing to do" if is_idle else "Open"), PdfText(record["Note"]), flag],
     ]
 
 

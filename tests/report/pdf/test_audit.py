@@ -10,7 +10,7 @@ from dedup.model.differences import Difference, Edits
 from dedup.model.documents import Document, Fault
 from dedup.model.findings import Findings, Group, Pair, ReviewRow, Scan
 from dedup.model.relations import Relation
-from dedup.model.roles import Advice
+from dedup.model.roles import Advice, Role
 from dedup.model.web import WebRow
 from dedup.report.pdf import write_pdf
 from dedup.report.view import Report, View, team_view
@@ -37,7 +37,7 @@ def findings():
     other = Pair(2, 3, Relation.SAME_FORM, 0.93, Difference())
     rows = [
         ReviewRow(1, 0, changed, Advice.CHECK, 1, RowStatus(DECISION, DECISION.note)),
-        ReviewRow(3, 2, other, Advice.KEEP_BOTH),
+        ReviewRow(3, 2, other, Advice.KEEP_BOTH, role=Role.RECORD, evidence="another title"),
     ]
     scan = Scan(["/drive"], 1_750_000_000, "1.0", {"match": {"ignore_text": ["Secret"]}}, "TF-IDF cosine", 0.95, 0.9)
     return Findings(scan, documents, [changed, other], groups=[Group(1, 0, [1], "it is newer")], rows=rows)
@@ -62,6 +62,8 @@ def test_the_report_gives_totals_groups_and_settings(tmp_path, findings):
         "check the differences",
         "Matches outside groups",
         "Chapter.docx",
+        "record another title keep both Nothing to do",
+        "unclear 1 The evidence does not decide",
         "Settings [match] ignore_text = Secret",
         "No decision has been recorded yet.",
     ):
