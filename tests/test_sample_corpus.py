@@ -6,9 +6,12 @@ import openpyxl
 import pytest
 
 import dedup
+from dedup.model.roles import Role
+from tests.report.builders import summary_lines
 
 CORPUS = Path(__file__).resolve().parents[1] / "sample_corpus"
 TRAVEL = "Policies/Travel and expenses policy.docx"
+REMOTE = "Policies/Remote working policy.docx"
 COPIED_FOLDER = "Personal/Tom Brennan/Onboarding - Copy"
 WIKI_PAGE = "Wiki/Confluence-space-export-SERVICE.html.zip!/SERVICE/Replacing-the-pump_65687.html"
 MANUAL, CHAPTER = "Manuals/Alto user manual.pdf", "Manuals/Cleaning the milk system.docx"
@@ -22,8 +25,8 @@ COPIES = {
         f"{COPIED_FOLDER}/{name}": (f"Onboarding/{name}", "identical", REMOVE, "same bytes")
         for name in ("Fire and evacuation.pdf", "Staff benefits.pdf", "Your first week.docx")
     },
-    "Marketing/Alto flyer.idml": ("Marketing/Alto flyer.pdf", "identical", "keep both", "same text"),
-    "Archive/2023/Travel and expenses policy.docx": (TRAVEL, "duplicate", CHECK, "£120 → £140"),
+    "Marketing/Alto flyer.pdf": ("Marketing/Alto flyer.idml", "identical", "keep both", "same text"),
+    "Archive/2023/Travel and expenses policy.docx": (TRAVEL, "duplicate", "archive old version", "£120 → £140"),
     "Archive/2024/Information security policy.docx": (
         "Policies/Information security policy.docx",
         "duplicate",
@@ -31,22 +34,24 @@ COPIES = {
         "date or version",
     ),
     "Drafts/Remote working policy DRAFT.docx": (
-        "Policies/Remote working policy.docx",
+        REMOTE,
         "duplicate",
-        CHECK,
-        '"are not reimbursed" → "are reimbursed"',
+        "mark as draft",
+        '"are reimbursed" → "are not reimbursed"',
     ),
+    "Archive/2021/Remote working policy.docx": (REMOTE, "version", "archive old version", "only in this copy"),
+    "Service/Installing a machine.pdf": ("Service/Installing a machine.docx", "duplicate", "export again", "two weeks"),
     "Drafts/Press release repair workshop draft.docx": (
         "Marketing/Press release repair workshop.docx",
         "duplicate",
-        "mark as draft",
+        CHECK,
         "biggest",
     ),
     "Website/returns.html": ("Policies/Returns and refunds.docx", "duplicate", "keep both", "2 sentences only in"),
     "People/Offers/Offer Priya Raman.docx": (
         "People/Offers/Offer Callum Reid.docx",
         "duplicate",
-        CHECK,
+        "keep both",
         '"Priya Raman" → "Callum Reid"',
     ),
     "Deutschland/Garantiebedingungen Fachhandel.docx": (
@@ -55,7 +60,8 @@ COPIES = {
         CHECK,
         "24 → 36",
     ),
-    WIKI_PAGE: ("Service/Replacing the pump.docx", "duplicate", "keep both", "Replacing the pump"),
+    PRICE_LISTS[0]: (PRICE_LISTS[1], "same-form", "keep both", "2025 → 2026"),
+    WIKI_PAGE: ("Service/Replacing the pump.docx", "duplicate", CHECK, "Replacing the pump"),
     "Personal/Tom Brennan/Descaling the boiler.docx": (
         "Service/Descaling the boiler.docx",
         "similar",
@@ -83,6 +89,14 @@ def test_each_copy_has_its_keeper_band_and_advice(result, copy):
     assert difference in row.differences
 
 
+def test_every_relation_and_role_is_shown(result):
+    assert [name for name, count in result.summary["pairs"].items() if not count] == ["reworded"]
+    assert all(result.summary["roles"].values())
+    assert sum(result.summary["roles"].values()) == result.summary["groups"] + len(result.review)
+    figures = {line[0]: line[1:] for line in summary_lines(result.report)}
+    assert all(figures[role][0] == result.summary["roles"][role] and role.meaning in figures[role][1] for role in Role)
+
+
 def test_the_manual_contains_its_chapter_and_the_price_lists_share_a_form(result):
     relations = {(short(pair.a), short(pair.b)): pair.relation for pair in result.pairs.itertuples()}
     assert relations[MANUAL, CHAPTER] == "contains"
@@ -96,14 +110,14 @@ def test_only_copies_and_their_keepers_are_in_groups(result):
 
 def test_nothing_else_matches(result):
     expected = [(copy, keeper) for copy, (keeper, *_) in COPIES.items()]
-    expected += (MANUAL, CHAPTER), PRICE_LISTS, [copy for copy, keeper in expected if keeper == TRAVEL]
+    expected += (MANUAL, CHAPTER), *([copy for copy, keeper in expected if keeper == it] for it in (TRAVEL, REMOTE))
     found = [(short(pair.a), short(pair.b)) for pair in result.pairs.itertuples()]
     assert sorted(map(sorted, found)) == sorted(map(sorted, expected))
 
 
 def test_the_safety_warning_is_a_shared_passage(result):
     [warning] = [row for row in result.passages.dropna(subset="text").itertuples() if "risk of scalding" in row.text]
-    assert warning.places == 7
+    assert warning.places == 8
 
 
 def test_the_copied_folder_is_listed(result):
@@ -120,7 +134,7 @@ def test_unreadable_files_are_listed_with_their_status(result):
         "Personal/Maya Okafor/Reminder.docx": "too-short",
         "Scans/Delivery note 4471.pdf": "no-text",
     }
-    assert (result.summary["found"], result.summary["compared"], result.exit_code) == (43, 37, 0)
+    assert (result.summary["found"], result.summary["compared"], result.exit_code) == (45, 39, 0)
 
 
 def test_documents_carry_their_own_dates_and_languages(result):
