@@ -63,7 +63,7 @@ def revisions(home: Path) -> Lines:
     texts |= {f"{side}/{at}.txt": row[side] for at, row in enumerate(pairs) for side in ("old", "new")}
     cost, _ = scan(home, write_texts(home / "drive", texts), "--export", "csv")
     with (home / "dedup-report/pairs.csv").open(encoding="utf-8-sig", newline="") as file:
-        found = {frozenset((row["a"], row["b"])) for row in csv.DictReader(file)}
+        found = {frozenset((row["a"], row["b"])) for row in csv.DictReader(file) if row["relation"] != "version"}
     near = [at for at, row in enumerate(pairs) if row["changed"] < 0.05]
     hits = sum({str(home / f"drive/{side}/{at}.txt") for side in ("old", "new")} in found for at in near)
     yield f"`scan`, {len(texts):,} real texts: {hits} of {len(near)} revisions with under 5% changed found", cost
@@ -72,7 +72,7 @@ def revisions(home: Path) -> Lines:
 def letters(home: Path) -> Lines:
     for count in (2_000, 5_000, 20_000):
         cost, summary = scan(home, write_texts(home / str(count), form_letters(count)), "--state", f"state {count}")
-        yield f"`scan`, {count:,} form letters ({summary['groups']} group of {summary['copies']:,} copies)", cost
+        yield f"`scan`, {count:,} form letters ({summary['groups']} group, {summary['open_rows']:,} open rows)", cost
 
 
 def wiki(home: Path) -> Lines:

@@ -60,6 +60,7 @@ def scanned(files: Mapping[str, Path | str], method: str) -> tuple[Pairs, float]
         pairs = {
             frozenset(Path(name).relative_to(root).as_posix() for name in (pair.a, pair.b)): pair.relation
             for pair in result.pairs.itertuples()
+            if pair.relation != "version"  # these are found in the same way under every method
         }
         return pairs, result.summary["seconds"]["match"]
 
@@ -117,7 +118,7 @@ def print_sentence_figures(data: Path) -> None:
 
     model, rated = sentence_model(""), [it for it in records(data / "stsb.jsonl.xz") if it["split"] == "dev"]
     sentences = [*TITLES, *(it[side] for it in rated for side in "ab")]
-    vectors = [np.frombuffer(embedding(sentence, b"", (), model), STORED_AS) for sentence in sentences]
+    vectors = [np.frombuffer(embedding(sentence, (), model), STORED_AS) for sentence in sentences]
     rows, words = np.arange(0, len(sentences), 2), np.array([len(it.split()) for it in sentences])
     titles, *scores = DenseScorer(np.array(vectors, np.float32), words).scores(rows, rows + 1)
     print(f"\nSpearman on {len(rated)} STS pairs: {spearmanr(scores, [it['score'] for it in rated]).statistic:.3f}")

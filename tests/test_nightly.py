@@ -70,7 +70,7 @@ def carry_out(drive, operation, choice, seed):
 def test_after_any_changes_the_nightly_scan_equals_a_fresh_one(nights):
     with tempfile.TemporaryDirectory() as home, chdir(home):
         drive = Drive(Path(home))
-        for n in range(18):  # the footer is in just enough families for a change to make or unmake boilerplate
+        for n in range(18):  # the footer is in just enough families for a change to make or unmake a series
             footer = prose("footer", 120) if n % 9 < 6 else ""
             drive.put(f"{n}.txt", f"{prose(n % 9, 120)}\nIt takes {12 + n // 9} days.\n{footer}")
         drive.scan()
@@ -124,9 +124,9 @@ def test_full_reads_everything_again_and_keeps_the_history(drive):
     drive.put("a.txt", prose(1))
     drive.put("b.docx", prose(1), date="2020-01-01")
     drive.scan()
-    drive.decide("b.docx", "Archive")
+    drive.decide("a.txt", "Archive")
     result = drive.scan(full=True)
-    assert (result.summary["extracted"], drive.decisions(), result.changes.empty) == (2, {"b.docx": "Archive"}, True)
+    assert (result.summary["extracted"], drive.decisions(), result.changes.empty) == (2, {"a.txt": "Archive"}, True)
 
 
 def test_a_trial_on_other_sources_loses_nothing(drive, opened):
@@ -185,9 +185,9 @@ def test_changes_are_new_resolved_and_drift(drive):
 
 def test_a_score_that_only_moved_is_no_change(drive):
     drive.put("a.txt", prose(1))
-    drive.put("b.txt", f"{prose(1, 216)}\n{prose(2, 84)}")
+    drive.put("b.txt", f"{prose(1, 96)}\n{prose(2, 204)}")
     assert drive.scan().pairs.empty
-    result = drive.scan(similar=0.4)
+    result = drive.scan(similar=0.15)
     assert len(result.pairs) == 1 and result.changes.empty
 
 

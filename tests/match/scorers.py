@@ -35,7 +35,7 @@ def inputs_of(vectors=None, texts=()):
         np.array([len(text.split()) for text in texts]),
         lambda function, shared, blocks: [function(shared, block) for block in blocks],
         compute,
-        lambda: [Job((row,), (b"", ())) for row in range(len(texts))],
+        lambda: [Job((row,), ((),)) for row in range(len(texts))],
     )
 
 

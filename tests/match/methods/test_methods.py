@@ -65,7 +65,8 @@ def test_a_crowd_of_letters_is_listed_against_one(drive, method):
     for number in range(CROWD + 10):
         drive.put(f"{number}.txt", letter(number, 180 if method == "semantic" else 480))
     result = drive.scan(method=method)
-    assert (len(result.pairs), result.summary["groups"]) == (CROWD + 9, 1)
+    assert (result.pairs.crowd.sum(), result.summary["groups"]) == (CROWD + 9, 1)
+    assert len(result.pairs) < 2 * (CROWD + 10)  # each may also have its closest neighbour
 
 
 @pytest.mark.parametrize("text", ["", "the of and to in " * 10])
@@ -74,10 +75,13 @@ def test_a_corpus_with_nothing_to_weigh(drive, method, text):
     assert drive.scan(method=method).pairs.empty
 
 
-def test_shared_boilerplate_makes_no_match(drive, method):
+def test_notes_under_one_disclaimer_are_a_series_unless_it_is_ignored(drive, method):
     for at, topic in enumerate(TOPICS):
         drive.put(f"{at}.txt", f"{topic}\n{prose('disclaimer', 300)}")
-    assert drive.scan(method=method).pairs.empty
+    result = drive.scan(method=method)
+    assert (set(result.pairs.relation), set(result.review.role)) == ({"same-form"}, {"record"})
+    assert (result.summary["groups"], result.summary["open_rows"]) == (1, 0)
+    assert drive.scan(method=method, ignore_text=[prose("disclaimer", 300)]).pairs.empty
 
 
 def test_the_default_scan_imports_no_other_method(drive):

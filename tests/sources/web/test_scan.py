@@ -254,3 +254,20 @@ def test_metadata_may_count_toward_the_fingerprint_and_a_site_that_is_down_gives
     prints = {path: row["fingerprint"] for path, row in short_rows(tmp_path, site).items() if path in site.routes}
     assert prints["/a"] == prints["/b"]
     assert len(set(prints.values())) == 4
+
+
+def test_only_a_match_in_the_bands_gets_a_redirect_or_a_canonical_tag(tmp_path):
+    def version(number):
+        return page("rules", words=300, extra=f"<p>{prose(f'edit {number}', 120)}</p>", head=canonical(f"/v{number}"))
+
+    with servers() as serve:
+        site = serve({"/v1": version(1), "/v1-copy": version(1), "/v2": version(2)})
+        assert scan(tmp_path, *(f"{site.url.rstrip('/')}/{it}" for it in ("v1", "v1-copy", "v2"))).returncode == 0
+    rows = {row["url"].rpartition("/")[2]: row for row in table(tmp_path, "web")}
+    assert len({row["group"] for row in rows.values()}) == 1 and rows["v1"]["group"]
+    assert {name: row["canonical_page"].rpartition("/")[2] for name, row in rows.items()} == {
+        "v1": "v1",
+        "v1-copy": "v1",
+        "v2": "",
+    }
+    assert [name for name, row in rows.items() if row["recommended_fix"]] == ["v1-copy"]
