@@ -15,27 +15,27 @@ from dedup.report.view import Report, View
 KEEPER = DOCUMENT._replace(heading="Keeper")
 KEY = Column("Row key", Style.HIDDEN, printed=False)
 INPUTS = (
-    Column("Decision", Style.CHOICE, 22),
-    Column("Reviewer", Style.INPUT, 12),
-    Column("Approved by", Style.INPUT, 14),
-    Column("Note", Style.INPUT, 26),
+    Column("Decision", Style.CHOICE, 20),
+    Column("Reviewer", Style.INPUT, 11),
+    Column("Approved by", Style.INPUT, 11),
+    Column("Note", Style.INPUT, 18),
 )
 REVIEW_COLUMNS = (
-    Column("Group", Style.NUMBER, 8),
-    NAME,
-    OPEN,
+    Column("Group", Style.NUMBER, 7),
+    NAME._replace(width=29),
+    OPEN._replace(width=6),
     Column("Date", Style.DATE, 11),
-    NAME._replace(heading="Keeper or closest match"),
+    NAME._replace(heading="Keeper or closest match", width=29),
     OPEN._replace(heading="Keeper link"),
     Column("Keeper date", Style.DATE, 11),
     BAND._replace(width=10),
     SCORE,
-    Column("Differences", width=42),
+    Column("Differences", width=36),
     Column("Role", width=11),
     Column("Evidence", width=26),
-    Column("Advice", width=14),
+    Column("Advice", width=13),
     *INPUTS,
-    Column("Status", Style.STATUS, 26),
+    Column("Status", Style.STATUS, 20),
     Column("Why this keeper", width=40, printed=False),
     Column("Linked from", width=30, printed=False),
     Column("Size", Style.BYTES, 10, printed=False),
@@ -55,7 +55,7 @@ def review_table(report: Report) -> Table:
             reason = reasons.get(row.other, "it is kept too, beside the group's keeper")
             yield _review_row(findings, view, row, reason if row.group else "No keeper: this is its closest match.")
 
-    about = "Start here. Each document beside the one that is kept, with its role and the columns for your decision."
+    about = "Start here. Each document beside the one to keep, with the columns for your decision."
     return Table(REVIEW_COLUMNS, rows, about, frozen=2)
 
 
@@ -132,7 +132,7 @@ def audit_table(report: Report) -> Table:
         Column("Entry", Style.NUMBER, 8),
         Column("Recorded", Style.DATE, 12),
         *(Column(heading, width=44) for heading in ("Document", "Keeper")),
-        *(Column(column.heading, width=column.width) for column in INPUTS),
+        *(Column(column.heading, width=column.width + 4) for column in INPUTS),
         Column("Problem", width=40),
         *(Column(heading, width=22, printed=False) for heading in ("Origin", "Progress", "Result")),
         *(Column(heading, width=68, printed=False) for heading in ("Document SHA256", "Keeper SHA256")),

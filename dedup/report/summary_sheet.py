@@ -32,7 +32,7 @@ WIDTHS = (30, 13, 96)
 CHART_ROWS = 11
 SHOWN_WARNINGS = 8  # any more go to the foot of the sheet, so that the results stay in view
 HOW_TO_READ = (
-    "1. Open the Review sheet. Each row sets a document beside the one that is kept: what differs, its role, advice.",
+    "1. Open the Review sheet. Each row sets a document beside the one to keep, and gives its role and advice.",
     "2. Choose a Decision in the yellow columns, add your name and save. The next scan takes it in.",
     "3. Nothing is moved or deleted by this report. Sort and filter as you like; the links open the documents.",
 )
