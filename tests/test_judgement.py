@@ -1,7 +1,9 @@
 """Which is the current one, and what can go: from files to roles."""
 
+import io
 import random
 
+import docx
 import pytest
 
 import dedup
@@ -97,12 +99,14 @@ def test_values_alone_never_make_a_version(drive, old, new):
         ("2023/Budget.txt", "2024/Budget.txt"),
         ("Claim 1041/Terms.txt", "Claim 1042/Terms.txt"),
         ("Rota 06.03.24.txt", "Rota 13.03.24.txt"),
+        ("Week 1/Terms.txt", "Week 2/Terms.txt"),
+        ("a/Contract.txt", "Archive/Contract.txt"),
         ("Templates/Terms.txt", "Sales/Terms.txt"),
         ("Alder/Terms.txt", "Birch/Terms.txt"),
     ],
 )
 def test_two_documents_on_one_form_are_both_kept(drive, one, other):
-    texts = (f"Acme\n{BODY}\nFor {party}.\n{prose(party, 24)}" for party in ("Alder", "Birch"))
+    texts = (f"Acme\nFor {party}.\n{BODY}\n{prose(party, 24)}" for party in ("Alder", "Birch"))
     assert sorted(roles(drive, dict(zip((one, other), texts, strict=True)))) == ["current", "record"]
     assert drive.result.summary["open_rows"] == 0
 
@@ -157,6 +161,12 @@ def test_a_chapter_is_found_in_every_manual_and_each_pair_has_one_row(drive):
         ({"Policy v2.txt": POLICY, "Old/Policy v3.txt": EDITED}, "current unclear"),
         ({"Policy signed.pdf": POLICY, "Policy.docx": EDITED}, "record current"),
         ({"Claim.docx": f"{POLICY}\nIt is approved.", "Claim.pdf": f"{POLICY}\nIt is rejected."}, "current unclear"),
+        ({"Policy v2.txt": POLICY, "Policy v3.txt": EDITED.replace("\n", "\nStatus: Draft\n", 1)}, "current draft"),
+        ({"Policy v2.txt": POLICY, "For approval/Policy v3.txt": EDITED}, "current draft"),
+        ({"Official/Policy.txt": POLICY, "Sales/Policy.txt": EDITED}, "current unclear"),
+        ({"Policy.txt": f"{POLICY}\n{prose(1, 360)}", "New staff/Policy.txt": POLICY}, "unclear current"),
+        ({"Ann/Appraisal.txt": EDITED, "Bo/Appraisal.txt": f"{POLICY}\n{prose(1, 36)}"}, "unclear current"),
+        ({"Policy.docx": POLICY, "Scans/Policy.pdf": POLICY.replace(" the ", " thc ", 1)}, "current unclear"),
         ({"Official/Policy.txt": POLICY, "Team/Policy.txt": POLICY}, "current copy"),
         ({"Policy.ods": POLICY, "Policy.txt": POLICY}, "current export"),
         ({"a/README.txt": POLICY, "b/README.txt": POLICY}, "part current"),
@@ -272,3 +282,13 @@ def test_a_few_copied_files_do_not_count_against_the_rest_of_their_folder(drive)
 def test_compare_sees_a_retired_folder(drive):
     old, live = drive.put("Old/Policy.txt", POLICY, "2024-01-01"), drive.put("Policy.txt", EDITED, "2020-01-01")
     assert dedup.compare(live, old).judgement.startswith("an earlier version of Policy.txt")
+
+
+def test_the_date_that_a_library_writes_into_every_file_says_nothing(drive):
+    for folder, text, year in (("a", POLICY, 2020), ("b", EDITED, 2022)):
+        word, saved = docx.Document(), io.BytesIO()
+        for line in text.split("\n"):
+            word.add_paragraph(line)
+        word.save(saved)
+        drive.put(f"{folder}/Policy.docx", saved.getvalue(), f"{year}-01-01")
+    assert drive.advice(drive.scan()) == {"a/Policy.docx": ("b/Policy.docx", "archive old version")}

@@ -36,7 +36,8 @@ def with_resemblances(
     def is_wanted(match: TextMatch) -> bool:
         shorter, longer = sorted((samples[match.a].words, samples[match.b].words))
         evidence = match.evidence
-        return not (evidence.resemblance or is_same_form(evidence.difference)) and longer <= LONGEST * shorter
+        are_tables = is_same_form(evidence.difference) and samples[match.a].format == samples[match.b].format
+        return not (evidence.resemblance or are_tables) and longer <= LONGEST * shorter
 
     wanted = [(match.a, match.b) for match in matches if is_wanted(match)]
     found = dict(zip(wanted, compute(RESEMBLANCE, [Job(pair, (ignored,)) for pair in wanted]), strict=True))

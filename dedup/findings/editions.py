@@ -124,6 +124,11 @@ def _staleness(export: Document, source: Document, dates: Dates) -> str:
     return ""
 
 
+def _is_csv_of_sheet(pair: Pair, a: Document, b: Document) -> bool:
+    """Tell whether a has only words of the workbook b, in their order. Its commas make other numbers of them."""
+    return (a.format, medium_of(b)) == ("txt", "sheets") and pair.resemblance is not None and not pair.resemblance.added
+
+
 def _is_one_content(pair: Pair, documents: Sequence[Document], dates: Dates) -> bool:
     a, b = documents[pair.a], documents[pair.b]
     if pair.relation is Relation.IDENTICAL:
@@ -132,6 +137,8 @@ def _is_one_content(pair: Pair, documents: Sequence[Document], dates: Dates) -> 
         if a.format == b.format:
             return pair.difference == Difference() and not differing_traits(a, b)
         return not differing_traits(a, b) or marks_in(place_of(a).stem).name == marks_in(place_of(b).stem).name
+    if _is_csv_of_sheet(pair, a, b) or _is_csv_of_sheet(pair.reversed(), b, a):
+        return True
     if not is_beside(a, b) or has_changed_values(pair.difference) or pair.relation is Relation.SAME_FORM:
         return False
     # No conversion is exact. A file that was made from the other's last state is its export, whatever got lost.

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from dedup.extract.formats import format_named
 from dedup.findings.editing_history import Descent, descent
 from dedup.findings.name_signs import Place, place_of
-from dedup.findings.name_words import GENERIC, MAINTAINED, PERIODIC, TEMPLATES
+from dedup.findings.name_words import GENERIC, MAINTAINED, NUMBERED, PERIODIC, TEMPLATES
 from dedup.findings.version_marks import VersionMarks, marks_in
 from dedup.model.documents import Document, Kind
 from dedup.model.resemblance import Resemblance, TextSide
+from dedup.text.dates import MONTH_NAME
 from dedup.text.word_sets import short_hash, unpacked_words
 
 ANOTHER_NAME = "another name"
-_SERIAL = re.compile(r"\d{3,}")
+_SERIAL_DIGITS = 3
+_MONTH = re.compile(MONTH_NAME)
 
 
 class Identity(NamedTuple):
@@ -53,15 +56,19 @@ def identity_of(a: Document, b: Document, texts: Resemblance | None) -> Identity
         return Identity(False, "a template, and a document made from it")
     if reason := _told_apart(one, other, sides):
         return Identity(False, reason)
+    if texts and texts.other_parties and is_one_of_many(one.stem):
+        return Identity(False, "the same form with other parties")
     if _are_in_numbered_folders(one, other):
-        return Identity(False, "in the folder of another case")
+        return Identity(False, "in the folder of another case or period")
     if _are_periods(one, other, sides[0].title) or (_name_dates(one, other) and not (texts and texts.is_rewritten)):
         return Identity(False, "named for another date")
     has_one_name = one.marks.name == other.marks.name and is_meaningful(one.marks.words)
     titles = [_title_words(document, side) for document, side in zip((a, b), sides, strict=True)]
     has_own_title = list(map(_has_own_word, titles, sides))
     if all(has_own_title):
-        return Identity(False, "another title", has_one_name)
+        # A bare number, as in "SOP 4.1" and "SOP 4.2", does not outweigh that.
+        is_bare = one.marks.version != other.marks.version and not (one.marks.is_labelled or other.marks.is_labelled)
+        return Identity(False, "another title", has_one_name and not is_bare)
     shorter, longer = sorted(titles, key=len)
     if has_one_name:  # but "Travel policy" and "Travel policy Berlin" may be a model and its variant
         return Identity(None if shorter < longer and any(has_own_title) else True, "the same name", True)
@@ -82,6 +89,12 @@ def _title_words(document: Document, side: TextSide) -> set[bytes]:
     stated = _hashes(marks_in(document.title).words) if is_page else set()
     first_line = unpacked_words(side.title)
     return stated if stated and not (first_line and first_line <= stated) else first_line
+
+
+def is_one_of_many(stem: str) -> bool:
+    """Tell whether a name is that of a contract, a report or the like, of which there are many on one form."""
+    words = marks_in(stem).words
+    return bool(words) and not PERIODIC.isdisjoint(words) and MAINTAINED.isdisjoint(words)
 
 
 def is_maintained(stem: str, title: bytes) -> bool:
@@ -113,12 +126,17 @@ def _is_template(named: Named) -> bool:
 
 
 def _are_in_numbered_folders(one: Named, other: Named) -> bool:
-    """Tell whether two folders differ in a serial number only, as `Claim 1041` and `Claim 1042` do."""
-    ours, theirs = (
-        {_SERIAL.sub("", name) for it in named.folders if _SERIAL.search(name := marks_in(it).name)}
-        for named in (one, other)
-    )
-    return not ours.isdisjoint(theirs)
+    """Tell whether two folders differ only in a serial number or a period, as `Claim 1041` and `Claim 1042` do."""
+    ours, theirs = (set(map(_without_serial, named.folders)) for named in (one, other))
+    return bool(ours & theirs - {None})
+
+
+@lru_cache(maxsize=10_000)
+def _without_serial(folder: str) -> tuple[str, ...] | None:
+    words = marks_in(folder).words
+    shortest = _SERIAL_DIGITS if NUMBERED.isdisjoint(words) else 1
+    has_serial = any((word.isdecimal() and len(word) >= shortest) or _MONTH.fullmatch(word) for word in words)
+    return tuple(word for word in words if not (word.isdecimal() or _MONTH.fullmatch(word))) if has_serial else None
 
 
 def _name_dates(one: Named, other: Named) -> bool:
@@ -165,7 +183,7 @@ def _is_review_copy(a: Document, one: Named, b: Document, other: Named) -> bool:
 
 def is_meaningful(words: tuple[str, ...]) -> bool:
     """Tell whether a name says anything: not `Scan 0042`, `a` or `8f3a2c`."""
-    return any(not word.isdecimal() and word not in GENERIC and _is_a_word(word) for word in words)
+    return any(not word[0].isdecimal() and word not in GENERIC and _is_a_word(word) for word in words)
 
 
 def _is_a_word(word: str) -> bool:

@@ -103,9 +103,10 @@ class KeeperOrder:
     def is_chosen(self, at: int) -> bool:
         return bool(self._merits[at].chosen)
 
-    def place(self, at: int) -> tuple[object, ...]:
+    def place(self, at: int, is_draft: bool) -> tuple[object, ...]:
         """Return what a file's place says. A later version replaces only one in a place that is no better."""
-        return self._merits[at][:_PLACE_FIELDS]
+        merits = self._merits[at]
+        return (merits._replace(released=_DRAFT) if is_draft else merits)[:_PLACE_FIELDS]
 
     def reason(self, keeper: int, runner_up: int) -> str:
         """Explain the choice of keeper by the first merit in which it differs from the next best file."""
@@ -114,7 +115,7 @@ class KeeperOrder:
         if not are_copies:
             ours, theirs = ours._replace(version=()), theirs._replace(version=())
         if ours < theirs:
-            return "the latest, as far as the signs tell"
+            return "the latest that is released, as far as the signs tell"
         if self._ranks[keeper].incumbent:  # compare without its head start
             canonical = ours.canonical - HEAD_START_ON_WEB * document.source_type.is_site
             ours = ours._replace(minute=(document.date or 0) // 60, canonical=canonical)

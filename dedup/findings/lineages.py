@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dedup.findings.dating import Dates
 from dedup.findings.keepers import KeeperOrder
 from dedup.findings.linking import Partition
+from dedup.findings.name_signs import signs_of
 from dedup.findings.series import Link, with_series
 from dedup.findings.verdicts import Outcome, Verdict, verdict_on
 from dedup.model.documents import Document
@@ -36,6 +37,7 @@ class Lineages(NamedTuple):
     head_of: list[int]
     successors: dict[int, OwnVerdict]
     verdicts: dict[int, list[OwnVerdict]]  # of each edition, the closest first
+    drafts: set[int]  # by their names or their texts
 
 
 def lineages_of(
@@ -52,7 +54,16 @@ def lineages_of(
         seen[a].append(OwnVerdict(b, verdicts[a, b], True, bool(texts and texts.a.prose)))
         seen[b].append(OwnVerdict(a, verdicts[a, b], False, bool(texts and texts.b.prose)))
 
-    places = [order.place(edition[0]) for edition in editions]
+    sides = (
+        it
+        for link, pair in links.items()
+        if pair.resemblance
+        for it in zip(link, (pair.resemblance.a, pair.resemblance.b), strict=True)
+    )
+    drafts = {at for at, side in sides if side.is_draft} | {
+        at for at, it in enumerate(dated) if signs_of(it.lead).draft
+    }
+    places = [order.place(edition[0], at in drafts) for at, edition in enumerate(editions)]
 
     def later_ones(at: int) -> Iterator[OwnVerdict]:
         """Yield the later editions that could replace this one: a draft or a private copy replaces nothing."""
@@ -72,7 +83,7 @@ def lineages_of(
         seems_latest = all(head_of[it.other] == at for it in later_ones(at))
         return places[at], seems_latest, order.without_label(editions[at][0])
 
-    return Lineages(sorted(set(head_of), key=rank, reverse=True), head_of, successors, seen)
+    return Lineages(sorted(set(head_of), key=rank, reverse=True), head_of, successors, seen, drafts)
 
 
 def _links(editions: list[list[int]], pairs: Sequence[Pair]) -> dict[Link, Pair]:

@@ -37,17 +37,23 @@ def linked_sets(documents: Sequence[Document], pairs: Sequence[Pair]) -> list[li
     partition = Partition(sorted({at for pair in pairs for at in (pair.a, pair.b)}))
     loose = []
     for pair in pairs:
-        share = pair.resemblance.share if pair.resemblance else 0
-        if (
-            pair.relation.always_links
-            or share > ALIKE
-            or (share >= VERSION_SHARE and identity_of(documents[pair.a], documents[pair.b], pair.resemblance).is_same)
-        ):
+        if _is_sure_link(pair, documents):
             partition.join(pair.a, pair.b)
-        elif share >= VERSION_SHARE and not _is_chapter(pair, documents):
-            loose.append((-share, pair.a, pair.b))
+        elif pair.resemblance and pair.resemblance.share >= VERSION_SHARE and not _is_chapter(pair, documents):
+            loose.append((-pair.resemblance.share, pair.a, pair.b))
     _join_if_all_match(partition, [(partition.root(a), partition.root(b)) for _, a, b in sorted(loose)])
     return [own for own in partition.sets() if len(own) > 1]
+
+
+def _is_sure_link(pair: Pair, documents: Sequence[Document]) -> bool:
+    # The pairs among a crowd's members are not listed, so their pairs with its hub must hold them together.
+    if pair.relation.always_links or (pair.crowd and pair.relation is Relation.VERSION):
+        return True
+    if pair.resemblance is None or pair.resemblance.share < VERSION_SHARE:
+        return False
+    return pair.resemblance.share > ALIKE or bool(
+        identity_of(documents[pair.a], documents[pair.b], pair.resemblance).is_same
+    )
 
 
 def _is_chapter(pair: Pair, documents: Sequence[Document]) -> bool:

@@ -13,10 +13,10 @@ from dedup.text.words import letter_runs
 _WORDS_OF_SIGN = {
     "old": "archive archives archived archiv archivo archief archiwum архив old older alt ancien anciens antiguo oud "
     "backup backups bak obsolete superseded deprecated outdated retired withdrawn legacy veraltet sicherung trash "
-    "previous attic 旧 旧版",
+    "previous attic ancienne anciennes 旧 旧版",
     "personal": "personal private privat persönlich perso desktop downloads temp tmp scratch",
-    "draft": "draft drafts wip entwurf entwürfe brouillon brouillons borrador bozza rascunho utkast szkic черновик "
-    "草稿 下書き",
+    "draft": "draft drafts wip proposed unapproved rejected redline sandbox entwurf entwürfe brouillon brouillons "
+    "borrador bozza rascunho utkast szkic черновик 草稿 下書き",
     "copy": "copy copies kopie copie copia cópia kopia копия 副本 コピー duplicate",
     "final": "final finale approved published release released signed official current live master freigegeben "
     "aktuell définitif definitivo",
@@ -28,13 +28,19 @@ _FILLERS = frozenset(
 _SUBJECTS = frozenset(["archive", "archives", "backup", "backups", "trash", "legacy"])  # "Data backup.docx" is none
 _ANYWHERE = frozenset(
     [*_WORDS_OF_SIGN["draft"].split(), "final", "approved", "official", "obsolete", "superseded", "outdated"]
-)
+) - {"proposed", "rejected", "sandbox"}
 _LEADING = frozenset(["archived", "deprecated"])
 _SAY_NOTHING = frozenset(["new", "latest", "updated", "revised", "edited", "clean", "neu"])
 _TELLING = _SAY_NOTHING.union(_SIGN_OF_WORD)
 _PHRASE_END = re.compile(r"[/_,.()\[\]–-]")
 _INNER_CAPITAL = re.compile(r"(?=[A-Z])(?<=[a-z])")
 _COPY_OF = re.compile(r"\b(copy|backup|archive|kopie|sicherung|copie|copia) (?:\(\d+\) )?(?:of|von|de)\b")
+_PHRASES = {
+    "draft": re.compile(
+        r"\b(?:(?:for|in|under|pending)[ _-](?:review|approval|comments?)|not[ _-]approved|work[ _-]in[ _-]progress)\b"
+    ),
+    "obsolete": re.compile(r"\b(?:do not|don'?t)[ _-]use\b"),
+}
 _NUMBERED_COPY = re.compile(r"\(\d\d?\)$|(?<=copy) \d\d?$|\([^()]*conflicted copy[^()]*\)")
 _HOME = re.compile(r"(?:^|/)(?:(?:users|homes?|benutzer)/|my documents)", re.IGNORECASE)
 
@@ -73,11 +79,17 @@ def signs_in(folders: tuple[str, ...], stem: str = "") -> NameSigns:
 
 def without_signs(name: str) -> str:
     """Take out of a name in lower case the words that say nothing of which document it is."""
-    name = _COPY_OF.sub("", _NUMBERED_COPY.sub("", name))
-    for word in _TELLING.intersection(letter_runs(name)):
+    name = _COPY_OF.sub("", _NUMBERED_COPY.sub("", _with_single_words(name)))
+    for word in _TELLING.intersection(letter_runs(name)) - {"rejected"}:  # which is a claim's outcome too
         is_sign = _SIGN_OF_WORD.get(word, "personal") != "personal" and word not in _SUBJECTS
         if is_sign or word in _SAY_NOTHING or (word in _SUBJECTS and word in _ending_words(name, _SUBJECTS)):
             name = re.sub(rf"(?<![^\W\d_]){word}(?![^\W\d_])", " ", name)
+    return name
+
+
+def _with_single_words(name: str) -> str:
+    for word, phrase in _PHRASES.items():
+        name = phrase.sub(word, name)
     return name
 
 
@@ -91,7 +103,7 @@ def _ending_words(name: str, subjects: Collection[str]) -> Iterable[str]:
 
 def _signs(name: str, subjects: Collection[str], leading: Collection[str]) -> set[str]:
     """Find the signs in a name. Most count only at a phrase's end: "Policy old" is old, "Old Town guide" is not."""
-    name = _COPY_OF.sub(r"\1,", normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower()))
+    name = _COPY_OF.sub(r"\1,", _with_single_words(normalize("NFC", _INNER_CAPITAL.sub(" ", name).lower())))
     if _TELLING.isdisjoint(letter_runs(name)):
         return {"copy"} if _NUMBERED_COPY.search(name) else set()
     inner = (it for words in _phrases(name) for it in words if it in _ANYWHERE or (it == words[0] and it in leading))

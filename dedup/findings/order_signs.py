@@ -34,7 +34,17 @@ def order_signs(first: DatedEdition, second: DatedEdition, texts: Resemblance | 
     if not (a.source_type.is_site or b.source_type.is_site):
         signs += _retirement(one, other)
     signs += _written_dates(one, other, texts)
-    return signs + list(_saved(first, second, are_alone=not signs))
+    signs += _saved(first, second, are_alone=not signs)
+    return signs if not signs or any(sign.is_stated for sign in signs) else [*_official(one, other, signs[0]), *signs]
+
+
+def _official(one: Named, other: Named, strongest: Sign) -> Iterator[Sign]:
+    """Yield a sign against the others if only the earlier file is in a folder such as `Official` or `Current`."""
+    earlier, later = (
+        signs_in(it.folders).final for it in ((one, other) if strongest.first_is_earlier else (other, one))
+    )
+    if earlier and not later:
+        yield Sign(not strongest.first_is_earlier, "the other is in an official folder", "in an official folder")
 
 
 def _labels(one: Named, other: Named, texts: Resemblance | None) -> Iterator[Sign]:
@@ -98,6 +108,9 @@ def _written_dates(one: Named, other: Named, texts: Resemblance | None) -> Itera
 def _saved(first: DatedEdition, second: DatedEdition, are_alone: bool) -> Iterator[Sign]:
     """Yield the order of the dates. The files' own come last: any copying changes them, so they contradict nothing."""
     ours, theirs = first.date, second.date
+    if ours == theirs:  # a program has changed one, and left the date that it states
+        first, second = (it._replace(date=it.file_date, last_saved=None) for it in (first, second))
+        ours, theirs = first.date, second.date
     if ours is None or theirs is None or not (is_before(ours, theirs) or is_before(theirs, ours)):
         return
     is_earlier, are_own = ours.time < theirs.time, ours.is_own and theirs.is_own

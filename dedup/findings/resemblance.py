@@ -26,6 +26,10 @@ _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:[.@/][a-zA-Z0-9]+)*")
 # The ordinary words that make a change one of prose: all that were added, and those that replace others in one place.
 # Beside a changed value, or as the only change, more of them can be a value too: "rejected as incomplete".
 _PROSE, _PROSE_IN_DOUBT = (1, 3), (3, 5)
+_VALUE_WORDS, _HEAD_WORDS = 10, 80  # the longest value, and where a form names its parties
+_ENDINGS = ("s", "es", "d", "ed", "ing")
+_LONGEST_UNIT = 3
+_SWAPPED_WORDS = 2
 _SHORTEST_TYPO = 5  # letters; "mg" for "mcg" is none
 _MOST_OWN_WORDS = 100
 
@@ -49,7 +53,13 @@ def resemblance(a: str, b: str, ignored: Sequence[str] = ()) -> Resemblance:
     is_in_doubt = len(changes) == 1 or any(_is_changed_value(first, second, *gaps) for gaps in changes)
     least = _PROSE_IN_DOUBT if is_in_doubt else _PROSE
     turned = [(theirs, ours) for ours, theirs in changes]
-    return Resemblance(common, _side(first, second, changes, *least), _side(second, first, turned, *least))
+    other_parties = any(
+        ours.start < _HEAD_WORDS and _has_name(first, ours, second) and _has_name(second, theirs, first)
+        for ours, theirs in changes
+        if max(len(ours), len(theirs)) <= _VALUE_WORDS
+    )
+    sides = _side(first, second, changes, *least), _side(second, first, turned, *least)
+    return Resemblance(common, *sides, other_parties)
 
 
 RESEMBLANCE = CachedTask("resemblance", resemblance, Resemblance)
@@ -71,9 +81,12 @@ def _is_changed_value(first: _Text, second: _Text, ours: range, theirs: range) -
 
 
 def _has_value(text: _Text, gap: range, other: _Text) -> bool:
-    """Tell whether a changed stretch has a number, or a name that the other text lacks."""
-    words = text.words[gap.start : gap.stop]
-    return any(not word.isalpha() or (word[0].isupper() and word.lower() not in other.counts) for word in words)
+    return not all(map(str.isalpha, text.words[gap.start : gap.stop])) or _has_name(text, gap, other)
+
+
+def _has_name(text: _Text, gap: range, other: _Text) -> bool:
+    """Tell whether a changed stretch has a name that the other text lacks."""
+    return any(word[0].isupper() and word.lower() not in other.counts for word in text.words[gap.start : gap.stop])
 
 
 def _side(
@@ -87,22 +100,45 @@ def _side(
         if 3 * len(new) < len(gap):  # the other text has most of these words as often, so they have only moved
             continue
         words = text.words[gap.start : gap.stop]
-        if not opposite:  # a word with a capital is no new name if the other text has it too
+        if not opposite and _is_doubled(text.keys, gap):
+            slips += 1
+        elif not opposite:  # a word with a capital is no new name if the other text has it too
             added += sum(_word_weight(word.lower() if word.lower() in theirs else word) for word in words)
         elif len(gap) == len(opposite) == 1:
-            slips += _is_typo(words[0], other.words[opposite.start])
+            one, two = words[0], other.words[opposite.start]
+            slips += _is_typo(one, two) or _is_misspelling(one.lower(), two.lower(), text, other)
         elif (weight := sum(map(_word_weight, words))) >= least_replaced:
             replaced += weight
         if len(own) < _MOST_OWN_WORDS:
             own.update((key, None) for key in new if counts[key] > 2 * theirs[key])
+            if len(gap) == len(opposite) <= _SWAPPED_WORDS:
+                own.update((word.lower(), None) for word in words if word[0].isupper())
     prose = replaced + added * (added >= least_added) + slips * (slips == len(changes) or least_added == 1)
     return replace(text.side, prose=round(prose), own_words=b"".join(map(short_hash, [*own][:_MOST_OWN_WORDS])))
 
 
+def _is_doubled(keys: list[str], gap: range) -> bool:
+    """Tell whether a stretch repeats the words beside it, as "the the" or a heading under its title does."""
+    words, length = keys[gap.start : gap.stop], len(gap)
+    beside = keys[max(gap.start - length, 0) : gap.start], keys[gap.stop : gap.stop + length]
+    return words in beside and all(map(str.isalpha, words))
+
+
+def _is_misspelling(one: str, two: str, first: _Text, second: _Text) -> bool:
+    """Tell whether a word is one inner letter off another, which both texts use elsewhere while it stands only here."""
+    is_close = (
+        one.isalpha() and two.isalpha() and (one[0], one[-1]) == (two[0], two[-1]) and OSA.distance(one, two) == 1
+    )
+    counts = sorted((first.counts[word] + second.counts[word], word) for word in (one, two)) if is_close else []
+    return is_close and counts[0][0] == 1 and counts[1][0] > 2 and len(counts[1][1]) > _LONGEST_UNIT
+
+
 def _is_typo(one: str, other: str) -> bool:
-    """Tell whether a letter was dropped inside an ordinary word, or two were swapped. Other values differ more."""
+    """Tell whether an ordinary word has another ending, or inside it a letter dropped or two swapped."""
     if min(len(one), len(other)) < _SHORTEST_TYPO or not (_word_weight(one) == _word_weight(other) == 1):
         return False
+    if max(one, other, key=len).removeprefix(min(one, other, key=len)) in _ENDINGS:
+        return True
     is_one_slip = OSA.distance(one, other) == 1 and (len(one) != len(other) or sorted(one) == sorted(other))
     return is_one_slip and (one[0], one[-1]) == (other[0], other[-1])
 

@@ -125,7 +125,7 @@ def _other_heads(
         ]
         if contested:
             rival = min(contested, key=lambda it: (it.other not in rank, rank[lineages.head_of[it.other]]))
-            role, evidence = _contested_role(documents[lead], rival, rival.other in rank)
+            role, evidence = _contested_role(documents[lead], rival, rival.other in rank, head in lineages.drafts)
             yield RoleAssignment(
                 lead, editions[lineages.head_of[rival.other]][0], role, evidence, rival.is_earlier is False
             )
@@ -135,12 +135,12 @@ def _other_heads(
             yield RoleAssignment(lead, keeper, Role.RECORD, apart[0].verdict.reason if apart else "another document")
 
 
-def _contested_role(document: Document, rival: OwnVerdict, is_head: bool) -> tuple[Role, str]:
+def _contested_role(document: Document, rival: OwnVerdict, is_head: bool, is_draft: bool) -> tuple[Role, str]:
     outcome, signs = rival.verdict.outcome, signs_of(document)
     if not is_head:
         return Role.UNCLEAR, f"against an earlier version of the keeper: {rival.evidence}"
     is_later = rival.is_earlier is False and len({it.first_is_earlier for it in rival.verdict.signs}) == 1
-    if signs.draft and is_later:
+    if is_draft and is_later:
         return Role.DRAFT, f"marked as a draft; {rival.evidence}"
     if outcome is Outcome.FORKED and rival.has_own_text:
         return Role.DIVERGED, rival.evidence
@@ -195,6 +195,8 @@ def _last_editable(
     for edition in (head, *earlier):
         for at in (it for it in editions[edition] if is_editable(documents[it])):
             by_medium[medium_of(documents[at])].setdefault(edition, at)
+            if (traits := documents[at].traits) and traits.formulas:  # their values are no source
+                by_medium["formulas"].setdefault(edition, at)
 
     def newest(sources: dict[int, int]) -> int:
         later = {at: sum(it.other in sources and bool(it.is_earlier) for it in lineages.verdicts[at]) for at in sources}

@@ -1,4 +1,4 @@
-"""What a text says of itself, near its start or its end: its title, number, version and date."""
+"""What a text says of itself, near its start or its end: its title, number, version, date and status."""
 
 import re
 
@@ -22,6 +22,11 @@ _REVISED = re.compile(
     re.IGNORECASE,
 )
 _DATED = re.compile(rf"{_LEADS}(?:\w+ )?(?:dated?|datum|fecha|data|дата|日付|日期) ?[:：](.{{6,40}})", re.IGNORECASE)
+_DRAFT = re.compile(
+    r"(?:^|status ?: ?|[(\[|–-] ?)(?:draft|entwurf|brouillon|borrador|bozza|proposed|in review|not (?:yet )?approved)"
+    r"(?: ?[)\]|:,–-]| for | ?v?\d|$)",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(
     rf"{_LEADS}(?:doc(?:ument)?|policy|sop|procedure)\.? ?(?:no|nr|number|id|code|ref)\b[ .:#]*([\w./-]*\d[\w/-]*)",
     re.IGNORECASE,
@@ -40,6 +45,7 @@ def self_description(text: str, words: int) -> TextSide:
         title=b"".join(map(short_hash, title.words)),
         number=short_hash(numbers[0]) if numbers else b"",
         version=max(versions, default=title.version if title.is_labelled else ()),  # a table may list them all
+        is_draft=any(_DRAFT.search(line) for line in first if len(line) <= _LONGEST_LINE),
         revised=max(_dates(_REVISED, lines), default=None),
         dated=next(iter(_dates(_DATED, lines) or _bare_dates(first)), None),
     )

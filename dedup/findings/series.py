@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from dedup.findings.dating import Dated, is_before
 from dedup.findings.linking import Partition
-from dedup.findings.name_signs import place_of
+from dedup.findings.name_signs import place_of, signs_of
 from dedup.findings.verdicts import Outcome, Verdict
 from dedup.findings.version_marks import marks_in
 from dedup.model.documents import Document
@@ -33,6 +33,10 @@ def with_series(
         if verdict.outcome is Outcome.VERSIONS:
             earlier, later = _in_order(link, verdict)
             predecessors[later].append(earlier)
+    names = [marks_in(place_of(lead).stem).name for lead in leads]
+    for a, b in verdicts:  # namesakes that are known to be records show what the others are
+        if names[a] == names[b]:
+            families.join(a, b)
     in_stars = {at for own in families.sets() if len(own) > 2 and _is_star(own, pairs, dates) for at in own}
     labels = Counter((families.root(at), marks_in(place_of(leads[at]).stem).version) for at in in_stars)
     repeated = {root for (root, version), count in labels.items() if version and count > 1}
@@ -45,7 +49,7 @@ def with_series(
         is_ambiguous = families.root(a) in repeated and parent(leads[a].name) != parent(leads[b].name)
         if any(sign.is_stated and not (sign.is_label and is_ambiguous) for sign in verdict.signs):
             continue
-        if a in in_stars:
+        if a in in_stars and not any(signs.copy or signs.draft for signs in (signs_of(leads[a]), signs_of(leads[b]))):
             found[a, b] = Verdict(Outcome.RECORDS, "one of several variants, each with a part of its own")
         elif (a, b) in by_values and (min(forms[a], forms[b]) >= _MANY_FORMS or pairs[a, b].crowd):
             found[a, b] = Verdict(Outcome.RECORDS, "one of several that differ only in values")

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from dedup.findings.name_signs import without_signs
-from dedup.findings.name_words import PERIODIC
+from dedup.findings.name_words import MAINTAINED, PERIODIC
 from dedup.text.dates import MONTH_NAME, month_named
 from dedup.text.folding import UNSPACED
 from dedup.text.words import COMBINING
 
 _INNER_CAPITAL = re.compile(r"(?=[A-Z][a-z]|V\d)(?<=[a-z])")
-_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[{COMBINING}])+|\d+")
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[{COMBINING}])+|\d+(?:\.\d+)*")
 _START, _END = r"(?<![^\W\d_])", r"(?![^\W\d_])"  # of a word, which a digit or an underscore ends too
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _MONTH, _DAY = r"(?P<month>0?[1-9]|1[0-2])", r"(?P<day>0?[1-9]|[12]\d|3[01])"
@@ -36,10 +36,13 @@ _DATES = [
 _SHORT_DATE = re.compile(r"(?<![\w.])(?:\d\d?\.\d\d\.\d\d|0\d\.\d\d|[0-3]\d\.0\d)(?!\d|\.\d)")
 _UNIT = re.compile(r" ?(?:[^\W\d_]{1,3}|inch|litres?|liters?|tons?)(?![^\W\d_])| ?[%°\"]")
 _LABEL = re.compile(
-    rf"(?:{_START}(?:version|versión|versione|versie|wersja|версия|revision|revised|fassung|ver|rev|v)[-_. ]?|第"
+    rf"(?:{_START}(?:version|versión|versione|versie|wersja|версия|revision|revised|fassung|edition|auflage|редакция|ред"
+    rf"|ver|rev|v)\.?[-_ ]?|第"
     rf"|(?<=[-_ ])r(?=\d))(?P<number>\d{{1,3}}(?:(?:\.\d{{1,4}})+|(?:_\d{{1,2}})*))(?P<letter>[a-z]{_END})?(?!\d)版?"
     rf"|{_START}(?:version|revision|rev)[-_. ]+(?P<alone>[a-z]){_END}"
 )
+_ORDINAL = re.compile(r"(\d\d?)(?:st|nd|rd|th|\.)[-_ ]?(?:edition|ed\b|auflage)|第([一二三四五六七八九])版")
+_FIRST_MODEL_NUMBER = 40  # a "V60" is a product
 # A number with a point in it is a version, unless it leads the name, numbers a part of something or has a unit.
 _DOTTED = re.compile(
     r"(?<=[^\d.])(?<![\d.][-_ ])(?P<number>\d{1,3}(?:\.\d{1,4})+)(?!\d|\.\d)|^(?P<whole>\d+(?:\.\d+)+)$"
@@ -64,19 +67,21 @@ class VersionMarks(NamedTuple):
     @property
     def name(self) -> str:
         """Join the words, so that it does not matter how a name separates them."""
-        return "".join(word + " " * word.isdecimal() for word in self.words)
+        return "".join(word + " " * word[0].isdecimal() for word in self.words)
 
 
 @lru_cache(maxsize=50_000)
 def marks_in(name: str) -> VersionMarks:
     """Read a file's name without its ending, a folder's name, or a title."""
     rest = _REVIEWED.sub("", normalize("NFKC", _INNER_CAPITAL.sub(" ", name)).lower())
-    rest, date = _take_date(rest)
+    if "issue" in rest and not MAINTAINED.isdisjoint(_WORD.findall(rest)):  # a newsletter's issues are no versions
+        rest = re.sub(r"issue(?=[-_ ]?\d)", "v", rest)
+    rest, date = _take_date(_ORDINAL.sub(_as_label, rest))
     stage: tuple[int, ...] = ()
     if (found := _STAGE.search(rest)) and (found["number"] or found["stage"] != "alpha"):
         rest, stage = _without(found), (_STAGES[found["stage"]], *_numbers(found["number"] or ""))
-    labels = list(_LABEL.finditer(rest))
-    rest = _LABEL.sub(",", rest)
+    labels = list(filter(_is_label, _LABEL.finditer(rest)))
+    rest = _LABEL.sub(lambda it: "," if _is_label(it) else it[0], rest)
     dotted = [it for it in _DOTTED.finditer(rest) if _is_version(it)][-1:]
     # In "Guide 2.1 rev 3" both count, the first for more.
     version = [number for it in dotted for number in _numbers(it[0])]
@@ -86,6 +91,14 @@ def marks_in(name: str) -> VersionMarks:
     is_revision = not dotted and bool(labels) and labels[0][0].startswith("r")
     words = tuple(_WORD.findall(without_signs(_without(dotted[0]) if dotted else rest)))
     return VersionMarks(words, tuple(version), stage, date, bool(labels), is_revision)
+
+
+def _as_label(ordinal: re.Match[str]) -> str:
+    return f" v{ordinal[1] or '一二三四五六七八九'.index(ordinal[2]) + 1} "
+
+
+def _is_label(label: re.Match[str]) -> bool:
+    return not (label[0][1:].isdecimal() and int(label[0][1:]) >= _FIRST_MODEL_NUMBER)
 
 
 def _is_version(dotted: re.Match[str]) -> bool:

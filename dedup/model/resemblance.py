@@ -15,13 +15,15 @@ class TextSide(Struct, frozen=True, array_like=True, gc=False):
     revised: float | None = None  # the date of "Last updated" and the like
     dated: float | None = None  # that of a "Date:" line, which records have too
     prose: int = 0  # ordinary words in passages that the other lacks; changed values and swapped words are none
-    own_words: bytes = b""  # the first words that it has over twice as often as the other
+    own_words: bytes = b""  # the first that it has over twice as often as the other, or in place of one of the other's
+    is_draft: bool = False
 
 
 class Resemblance(Struct, frozen=True, array_like=True, gc=False):
     common: int  # words that are the same and in order
     a: TextSide
     b: TextSide
+    other_parties: bool = False  # near their start, each has a name where the other has another
 
     @property
     def share(self) -> float:
@@ -38,4 +40,4 @@ class Resemblance(Struct, frozen=True, array_like=True, gc=False):
         return bool(self.a.prose or self.b.prose)
 
     def reversed(self) -> Resemblance:
-        return Resemblance(self.common, self.b, self.a)
+        return Resemblance(self.common, self.b, self.a, self.other_parties)

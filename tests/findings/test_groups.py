@@ -109,7 +109,7 @@ def test_advice(copy, text, advice):
 def test_a_label_against_the_documents_own_dates_is_unclear():
     later = f"{TEXT} Ask when in doubt."
     pair = Pair(0, 1, Relation.DUPLICATE, 0.97, difference(TEXT, later), resemblance=resemblance(TEXT, later))
-    (row,) = findings_of([document("Travel v1.docx", dated=2e9), document("Travel v2.docx", dated=1e9)], [pair]).rows
+    (row,) = findings_of([document("Travel v1.docx", dated=9e8), document("Travel v2.docx", dated=8e8)], [pair]).rows
     assert (row.document, row.advice) == (0, Advice.CHECK) and row.evidence.startswith("the signs disagree")
 
 

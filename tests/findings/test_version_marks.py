@@ -17,6 +17,9 @@ from tests.prose import prose
         ("travel-policy-1.2", (1, 2), ()),
         ("Travel policy v1_2", (1, 2), ()),
         ("Travel policy v2b", (2, 2), ()),
+        ("Travel policy 2nd edition", (2,), ()),
+        ("Travel policy issue 3 DO NOT USE", (3,), ()),
+        ("Travel policy ver. 4 for review", (4,), ()),
         ("Travel policy Rev C", (3,), ()),
         ("Travel policy_r03 FINAL", (3,), ()),
         ("Copy of Travel policy (2)", (), ()),
@@ -52,10 +55,12 @@ def test_marks_are_no_part_of_a_name(name, version, date):
         "Rota_06.03",
         "Pump 2.2 kW",
         "Report 3.1",
+        "Volvo V60",
+        "News issue 3",
     ],
 )
 def test_other_numbers_stay_in_it(name):
-    assert not marks_in(name).version and any(word.isdecimal() for word in marks_in(name).words)
+    assert not marks_in(name).version and any(word[0].isdecimal() for word in marks_in(name).words)
 
 
 @pytest.mark.parametrize("folder", ["Legacy", "Legacy-Version", "Backup of Contracts", "Archived projects", "old"])
