@@ -167,6 +167,8 @@ def test_a_chapter_is_found_in_every_manual_and_each_pair_has_one_row(drive):
         ({"Policy.txt": f"{POLICY}\n{prose(1, 360)}", "New staff/Policy.txt": POLICY}, "unclear current"),
         ({"Ann/Appraisal.txt": EDITED, "Bo/Appraisal.txt": f"{POLICY}\n{prose(1, 36)}"}, "unclear current"),
         ({"Policy.docx": POLICY, "Scans/Policy.pdf": POLICY.replace(" the ", " thc ", 1)}, "current unclear"),
+        ({"Policy.docx": POLICY, "Policy.odt": EDITED}, "current unclear"),
+        ({"Policy.rtf": POLICY, "Policy.docx": EDITED}, "superseded current"),
         ({"Official/Policy.txt": POLICY, "Team/Policy.txt": POLICY}, "current copy"),
         ({"Policy.ods": POLICY, "Policy.txt": POLICY}, "current export"),
         ({"a/README.txt": POLICY, "b/README.txt": POLICY}, "part current"),

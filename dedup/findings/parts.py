@@ -22,7 +22,8 @@ class RequiredFiles:
         self, documents: Sequence[Document], bundled: Collection[int], linked_from: Mapping[int, Sequence[int]]
     ) -> None:
         self._documents, self._bundled, self._linked = documents, bundled, linked_from
-        self._above_bundles = {parent(parent(documents[at].name)) for at in bundled}
+        above_bundles = {parent(parent(documents[at].name)) for at in bundled}
+        self._packages = above_bundles.intersection(parent(it.name) for it in documents if it.format in _LAYOUTS)
         self._targets: defaultdict[int, set[int]] = defaultdict(set)
         for target, sources in linked_from.items():
             for source in sources:
@@ -45,9 +46,9 @@ class RequiredFiles:
         if at in self._linked:
             return "another file links to it"
         # The same bytes show other pictures, and lead to other pages, in another place.
-        is_packaged = document.format in _LAYOUTS and parent(document.name) in self._above_bundles
+        is_packaged = document.format != "pdf" and parent(document.name) in self._packages
         if assignment.role is Role.COPY and (is_packaged or self._uses_other_files(at, assignment.other)):
-            return "it uses the files around it"
+            return "it belongs with the files around it"
         return "its folder may need it" if _belongs_to_folder(document, self._documents[assignment.other]) else ""
 
     def _uses_other_files(self, copy: int, kept: int) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dedup.findings.dating import DatedEdition
 from dedup.findings.editing_history import Descent, descent
-from dedup.findings.editions import is_beside, is_editable, is_signed, medium_of
+from dedup.findings.editions import editing_rank, is_beside, is_editable, is_signed, medium_of
 from dedup.findings.identity import ANOTHER_NAME, Identity, identity_of, is_maintained, is_one_of_many, named_pair
 from dedup.findings.name_signs import place_of
 from dedup.findings.name_words import AGREEMENTS
@@ -54,10 +54,14 @@ def verdict_on(first: DatedEdition, second: DatedEdition, pair: Pair) -> Verdict
     is_stated = any(it.is_stated and (texts or not it.is_label or parent(a.name) == parent(b.name)) for it in signs)
     if is_stated and identity.has_one_name:
         identity = Identity(True, "the same name")
-    elif identity.is_same is False and identity.has_one_name:
+    elif identity.is_same is False and identity.has_one_name and not is_beside(a, b):
         return Verdict(Outcome.RECORDS, identity.reason)
     if not (is_stated and identity.is_same) and (reason := _why_records(a, pair, identity)):
         return Verdict(Outcome.RECORDS, reason)
+    if not is_stated and _is_conversion(a, b, signs):  # without signs, so that the source stays the keeper
+        if is_signed(a) or is_signed(b):
+            return Verdict(Outcome.RECORDS, "a signed file, and a source that differs from it")
+        return Verdict(Outcome.UNCLEAR, "one name in two formats, with different texts")
     if not identity.is_same:
         return Verdict(Outcome.UNCLEAR, "nothing shows that they are one document")
     if len({sign.first_is_earlier for sign in signs}) > 1:
@@ -66,10 +70,6 @@ def verdict_on(first: DatedEdition, second: DatedEdition, pair: Pair) -> Verdict
         return Verdict(Outcome.UNCLEAR, "each has a part of its own, as two such documents on one form would", signs)
     if is_stated:
         return Verdict(Outcome.VERSIONS, identity.reason, signs)
-    if is_beside(a, b) and medium_of(a) != medium_of(b):  # without signs, so that the source stays the keeper
-        if is_signed(a) or is_signed(b):
-            return Verdict(Outcome.RECORDS, "a signed file, and a source that differs from it")
-        return Verdict(Outcome.UNCLEAR, "one name in two formats, with different texts")
     if doubt := _why_dates_are_not_enough(a, b, texts, signs):
         # A PDF that hardly differs from an editable file, as a scan does, is not the better one for being later.
         return Verdict(Outcome.UNCLEAR, doubt, () if _may_be_scan(a, b, texts, signs) else signs)
@@ -78,6 +78,13 @@ def verdict_on(first: DatedEdition, second: DatedEdition, pair: Pair) -> Verdict
     if not signs:
         return Verdict(Outcome.UNCLEAR, f"{identity.reason}, and nothing shows which is later")
     return Verdict(Outcome.VERSIONS, identity.reason, signs)
+
+
+def _is_conversion(a: Document, b: Document, signs: Sequence[Sign]) -> bool:
+    """Tell whether one may have been made from the other beside it. Only a move to a better format replaces a file."""
+    earlier, later = (a, b) if signs and signs[0].first_is_earlier else (b, a)
+    is_upgrade = bool(signs) and medium_of(a) == medium_of(b) and editing_rank(later) > editing_rank(earlier)
+    return is_beside(a, b) and not is_upgrade
 
 
 def _why_dates_are_not_enough(a: Document, b: Document, texts: Resemblance | None, signs: Sequence[Sign]) -> str:
