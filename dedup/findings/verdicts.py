@@ -56,7 +56,7 @@ def verdict_on(first: DatedEdition, second: DatedEdition, pair: Pair) -> Verdict
         identity = Identity(True, "the same name")
     elif identity.is_same is False and identity.has_one_name and not is_beside(a, b):
         return Verdict(Outcome.RECORDS, identity.reason)
-    if not (is_stated and identity.is_same) and (reason := _why_records(a, pair, identity)):
+    if not ((is_stated and identity.is_same) or is_beside(a, b)) and (reason := _why_records(a, pair, identity)):
         return Verdict(Outcome.RECORDS, reason)
     if not is_stated and _is_conversion(a, b, signs):  # without signs, so that the source stays the keeper
         if is_signed(a) or is_signed(b):
