@@ -124,9 +124,10 @@ def main() -> int:
     missed = [path for path, variant in PLANTED.items() if not is_found(rows, server.url, path, variant)]
     involved = {server.url + path for planted, variant in PLANTED.items() for path in (planted, variant.original)}
     others = [url.removeprefix(server.url) for url, row in rows.items() if row["group"] and url not in involved]
+    fixed = [path for path in others if rows[server.url + path]["canonical_page"]]
     print(f"{len(rows)} URLs: {dict(Counter(row['status'] for row in rows.values()))}")
     print(f"Found {len(PLANTED) - len(missed)} of {len(PLANTED)} planted variants. Missed: {missed or 'none'}")
-    print(f"Other pages in groups: {others or 'none'}")
+    print(f"Other pages in groups: {others or 'none'}. Of these, taken for copies: {fixed or 'none'}")
     return 1 if missed else 0
 
 

@@ -65,6 +65,21 @@ def carry_out(drive, operation, choice, seed):
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
+def test_which_pairs_are_a_series_does_not_depend_on_last_nights_keepers(drive):
+    def put_all(folder, days, hour):
+        for month, party in enumerate(["Acme", "Borax", "Corvus", "Delta", "Ember", "Fjord"], 1):
+            text = f"Lease for {party}\n{prose(party, 96)}\nIt takes {days} days.\n{prose('form', 300)}"
+            drive.put(f"{folder}/Lease {party}.txt", text, f"2024-0{month}-01T0{hour}:00")
+
+    put_all("x", 12, 3)
+    put_all("y", 13, 1)
+    drive.scan()
+    put_all("y", 13, 5)  # newer now, but not by enough to replace a keeper
+    relations = drive.relations(drive.scan())
+    assert relations == drive.relations(drive.fresh_scan())
+    assert {it for (a, b), it in relations.items() if Path(a).name != Path(b).name} == {"same-form"}
+
+
 @settings(max_examples=5, phases=[Phase.generate])
 @given(st.lists(st.lists(steps, min_size=2, max_size=5), min_size=3, max_size=3))
 def test_after_any_changes_the_nightly_scan_equals_a_fresh_one(nights):

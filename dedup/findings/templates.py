@@ -1,7 +1,8 @@
 """A template explains a match, and never erases one: variants of a text that many documents have are `same-form`."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
+from dedup.findings.linking import Partition
 from dedup.model.findings import ALIKE, Findings
 from dedup.model.relations import Relation
 from dedup.model.roles import Role
@@ -10,17 +11,20 @@ from dedup.model.roles import Role
 def mark_series(findings: Findings, least: int) -> None:
     """Relabel the pairs in a series of `least` records or more, where each adds to the form or is the bare form."""
     documents = findings.documents
-    records: defaultdict[int, set[str]] = defaultdict(set)
+    # A record counts with all its files, so that it does not matter which of them is kept.
+    records = Partition(at for group in findings.groups for at in group.documents)
     for row in findings.rows:
-        if row.group and row.role is Role.RECORD:
-            records[row.group] |= {documents[row.document].text_hash, documents[row.other].text_hash}
-    series = {text: group for group, texts in records.items() if len(texts) >= least for text in texts}
+        if row.group and row.role is not Role.RECORD:
+            records.join(row.document, row.other)
+    large = (it for it in findings.groups if len(set(map(records.root, it.documents))) >= least)
+    series = {at: group.number for group in large for at in group.documents}
     pairs = [
-        (pair, pair.resemblance, a, b)
+        (pair, pair.resemblance, documents[pair.a].text_hash, documents[pair.b].text_hash)
         for pair in (findings.pairs if series else ())
         if pair.resemblance
         and pair.resemblance.share > ALIKE
-        and series.get(a := documents[pair.a].text_hash, 0) == series.get(b := documents[pair.b].text_hash)
+        and series.get(pair.a, 0) == series.get(pair.b)
+        and records.root(pair.a) != records.root(pair.b)
     ]
     extended = {(a, b) if it.b.prose else (b, a) for _, it, a, b in pairs if bool(it.a.prose) != bool(it.b.prose)}
     extensions = Counter(bare for bare, _ in extended)
