@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import xxhash
 
+from dedup.findings.linking import Partition
 from dedup.index import Index, derived, texts
 from dedup.match.scorer import Compute
 from dedup.model.tasks import CachedTask, Job, Result
@@ -30,7 +31,7 @@ class ResultCache:
         topic, index = task.name, self._index
         keys = [_key(job, task.version) for job in jobs]
         results = [derived.lookup(index, topic, key) if index else None for key in keys]
-        missing = [at for at, result in enumerate(results) if result is None]
+        missing = _related_together([at for at, result in enumerate(results) if result is None], jobs)
         fresh: list[tuple[derived.Key, bytes]] = []
         for position, result in self._compute(task, [jobs[at] for at in missing]):
             if isinstance(result, bytes):
@@ -63,6 +64,14 @@ class ResultCache:
         if fresh and self._index and not self._unsaved:
             derived.keep(self._index, topic, fresh)
         fresh.clear()
+
+
+def _related_together(positions: list[int], jobs: Sequence[Job]) -> list[int]:
+    """Put the jobs on one set of texts in a row, since a worker keeps only the last few texts split."""
+    related = Partition(text for at in positions for text in jobs[at].texts)
+    for at in positions:
+        related.join(jobs[at].texts[0], jobs[at].texts[-1])
+    return sorted(positions, key=lambda at: related.root(jobs[at].texts[0]))
 
 
 def _key(job: Job, version: int) -> derived.Key:

@@ -61,7 +61,7 @@ def find_versions(
     likely = versions.share_enough_terms(corpus, a, b)
     a, b = a[likely], b[likely]
     rows = list(zip(a.tolist(), b.tolist(), strict=True))
-    measured = compute(RESEMBLANCE, [Job(pair, (ignored,)) for pair in rows])
+    measured = compute(RESEMBLANCE, [Job(pair, (ignored, VERSION_SHARE)) for pair in rows])
     return [
         TextMatch(*pair, Evidence(score, resemblance=resemblance))
         for pair, score, resemblance in zip(rows, scores(a, b).tolist() if rows else [], measured, strict=True)

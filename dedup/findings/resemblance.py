@@ -20,8 +20,8 @@ from dedup.text.word_sets import short_hash
 from dedup.text.words import COMBINING
 
 # An address or a path is one word, and so a value like any other that is not all letters.
-_LETTERS = rf"(?:[^\W_{UNSPACED}]|[{COMBINING}])+"
-_WORD = re.compile(rf"[{UNSPACED}]|{_LETTERS}(?:[.@/]{_LETTERS})*")
+_LETTERS = rf"[^\W_{UNSPACED}]+(?:[{COMBINING}]+[^\W_{UNSPACED}]*)*"
+_WORD = re.compile(rf"{_LETTERS}(?:[.@/]{_LETTERS})*|[{UNSPACED}]")
 _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:[.@/][a-zA-Z0-9]+)*")
 # The ordinary words that make a change one of prose: all that were added, and those that replace others in one place.
 # Beside a changed value, or as the only change, more of them can be a value too: "rejected as incomplete".
@@ -32,6 +32,7 @@ _LONGEST_UNIT = 3
 _SWAPPED_WORDS = 2
 _SHORTEST_TYPO = 5  # letters; "mg" for "mcg" is none
 _MOST_OWN_WORDS = 100
+_LONGEST_KEPT = 200_000  # characters
 
 
 class _Text(NamedTuple):
@@ -41,10 +42,13 @@ class _Text(NamedTuple):
     side: TextSide
 
 
-def resemblance(a: str, b: str, ignored: Sequence[str] = ()) -> Resemblance:
+def resemblance(a: str, b: str, ignored: Sequence[str] = (), least_share: float = 0) -> Resemblance:
+    """Line up two texts. Under `least_share`, only the common words are counted."""
     first, second = (_prepared(own_text(text, ignored)) for text in (a, b))
     spans = align(first.keys, second.keys)
     common = sum(span.a_end - span.a_start for span in spans if span.equal)
+    if (counted := Resemblance(common, first.side, second.side)).share < least_share:
+        return counted
     # A lone "the" in common does not part two changes.
     kept = [span for span in spans if span.equal and span.a_end - span.a_start > 1]
     in_a = _gaps([(span.a_start, span.a_end) for span in kept], len(first.keys))
@@ -65,11 +69,17 @@ def resemblance(a: str, b: str, ignored: Sequence[str] = ()) -> Resemblance:
 RESEMBLANCE = CachedTask("resemblance", resemblance, Resemblance)
 
 
-@lru_cache(maxsize=4)  # a text is asked about several of its matches in a row
 def _prepared(text: str) -> _Text:
+    return _split_and_kept(text) if len(text) <= _LONGEST_KEPT else _split(text)
+
+
+def _split(text: str) -> _Text:
     words = (_ASCII_WORD if text.isascii() else _WORD).findall(text)
     keys = list(map(str.lower, words))
     return _Text(words, keys, Counter(keys), self_description(text, len(words)))
+
+
+_split_and_kept = lru_cache(maxsize=32)(_split)  # the pairs of one group come in a row
 
 
 def _gaps(kept: list[tuple[int, int]], length: int) -> list[range]:
@@ -92,25 +102,25 @@ def _has_name(text: _Text, gap: range, other: _Text) -> bool:
 def _side(
     text: _Text, other: _Text, changes: list[tuple[range, range]], least_added: int, least_replaced: int
 ) -> TextSide:
-    counts, theirs = text.counts, other.counts
+    counts, theirs = text.counts, other.counts.get
     added = replaced = slips = 0.0
     own: dict[str, None] = {}
-    for gap, opposite in changes:
-        new = [key for key in text.keys[gap.start : gap.stop] if counts[key] > theirs[key]]
+    for gap, opposite in (it for it in changes if it[0]):
+        new = [key for key in text.keys[gap.start : gap.stop] if counts[key] > theirs(key, 0)]
         if 3 * len(new) < len(gap):  # the other text has most of these words as often, so they have only moved
             continue
         words = text.words[gap.start : gap.stop]
         if not opposite and _is_doubled(text.keys, gap):
             slips += 1
         elif not opposite:  # a word with a capital is no new name if the other text has it too
-            added += sum(_word_weight(word.lower() if word.lower() in theirs else word) for word in words)
+            added += sum(_word_weight(word.lower() if theirs(word.lower()) else word) for word in words)
         elif len(gap) == len(opposite) == 1:
             one, two = words[0], other.words[opposite.start]
             slips += _is_typo(one, two) or _is_misspelling(one.lower(), two.lower(), text, other)
         elif (weight := sum(map(_word_weight, words))) >= least_replaced:
             replaced += weight
         if len(own) < _MOST_OWN_WORDS:
-            own.update((key, None) for key in new if counts[key] > 2 * theirs[key])
+            own.update((key, None) for key in new if counts[key] > 2 * theirs(key, 0))
             if len(gap) == len(opposite) <= _SWAPPED_WORDS:
                 own.update((word.lower(), None) for word in words if word[0].isupper())
     prose = replaced + added * (added >= least_added) + slips * (slips == len(changes) or least_added == 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from zlib import crc32
 
 from dedup.text.folding import IDEOGRAPHS, fold
@@ -12,6 +13,7 @@ _SMALL_NUMBER = re.compile(r"\b[0-9]{1,3}\b")
 _WORD = re.compile(rf"[{IDEOGRAPHS}]|[^\W\d_{IDEOGRAPHS}]+")
 
 
+@lru_cache(maxsize=50_000)
 def short_hash(word: str) -> bytes:
     return crc32(word.encode()).to_bytes(4)[:_HASH_BYTES]
 
