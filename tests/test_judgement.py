@@ -294,3 +294,9 @@ def test_the_date_that_a_library_writes_into_every_file_says_nothing(drive):
         word.save(saved)
         drive.put(f"{folder}/Policy.docx", saved.getvalue(), f"{year}-01-01")
     assert drive.advice(drive.scan()) == {"a/Policy.docx": ("b/Policy.docx", "archive old version")}
+
+
+def test_among_copies_the_keeper_so_far_stays(drive):
+    assert roles(drive, {"b/Policy.docx": POLICY, "a/Policy.docx": POLICY}) == ["copy", "current"]
+    drive.put("b/Policy.pdf", POLICY)
+    assert drive.advice(drive.scan())["b/Policy.docx"] == ("a/Policy.docx", "remove exact copy")

@@ -49,6 +49,7 @@ class Merits(NamedTuple):
     editable: int
     formulas: bool
     final: int
+    incumbent: bool
     linked: bool
     in_set: bool
     version: tuple[float, ...]
@@ -95,10 +96,10 @@ class KeeperOrder:
     def __call__(self, at: int) -> tuple[Merits, int, int]:
         return self._merits[at], -len(self._documents[at].name), -at
 
-    def without_label(self, at: int) -> tuple[Merits, int, int]:
-        """Return the sort key among different documents, whose version numbers have nothing to do with each other."""
+    def among_documents(self, at: int) -> tuple[Merits, int, int]:
+        """Return the sort key among different documents."""
         merits, *ties = self(at)
-        return merits._replace(version=()), ties[0], ties[1]
+        return _among_documents(merits), ties[0], ties[1]
 
     def is_chosen(self, at: int) -> bool:
         return bool(self._merits[at].chosen)
@@ -113,7 +114,7 @@ class KeeperOrder:
         ours, theirs, document = self._merits[keeper], self._merits[runner_up], self._documents[keeper]
         are_copies = document.text_key == self._documents[runner_up].text_key
         if not are_copies:
-            ours, theirs = ours._replace(version=()), theirs._replace(version=())
+            ours, theirs = _among_documents(ours), _among_documents(theirs)
         if ours < theirs:
             return "the latest that is released, as far as the signs tell"
         if self._ranks[keeper].incumbent:  # compare without its head start
@@ -124,6 +125,11 @@ class KeeperOrder:
             if not (math.isclose(own, other, abs_tol=1e-9) if field == "canonical" else own == other):
                 return text if own > other else "the keeper so far, and no copy is clearly better"
         return "as good as its copies, with the shortest name"
+
+
+def _among_documents(merits: Merits) -> Merits:
+    """Drop what counts only among copies. Two documents' version numbers have nothing to do with each other."""
+    return merits._replace(incumbent=False, version=())
 
 
 def keeper_ranks(
@@ -173,6 +179,7 @@ def _merits(
         editable=rank.editable,
         formulas=bool(document.traits and document.traits.formulas),
         final=rank.final,
+        incumbent=rank.incumbent,
         linked=is_linked,
         in_set=is_in_set,
         version=(not marks_in(stem).stage, *next(versions, (math.inf,))),

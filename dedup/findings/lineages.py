@@ -81,7 +81,7 @@ def lineages_of(
 
     def rank(at: int) -> tuple[object, ...]:
         seems_latest = all(head_of[it.other] == at for it in later_ones(at))
-        return places[at], seems_latest, order.without_label(editions[at][0])
+        return places[at], seems_latest, order.among_documents(editions[at][0])
 
     return Lineages(sorted(set(head_of), key=rank, reverse=True), head_of, successors, seen, drafts)
 
