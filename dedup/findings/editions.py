@@ -94,7 +94,11 @@ def is_editable(document: Document) -> bool:
 def editing_rank(document: Document) -> int:
     """Rank a format as a source. Of one level, an office format is the better: an ODS file, and not its CSV."""
     format = format_named(document.format)
-    return 3 * format.editability + (_is_office(format) or format.medium == "layout") + (document.format == "docx")
+    return (
+        3 * format.editability
+        + (_is_office(format) or format.medium == "layout")
+        + (document.format in ("docx", "odt"))
+    )
 
 
 def medium_of(document: Document) -> str:

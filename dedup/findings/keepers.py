@@ -52,6 +52,7 @@ class Merits(NamedTuple):
     incumbent: bool
     linked: bool
     in_set: bool
+    usual: bool
     version: tuple[float, ...]
     minute: float
     words: int
@@ -72,6 +73,7 @@ _REASONS = {
     "final": "marked as final or official",
     "linked": "other documents link to it",
     "in_set": "beside its other formats",
+    "usual": "in the more usual format",
     "version": "the highest version, or none, in its name",
     "minute": "the newest",
     "words": "the fullest text",
@@ -182,6 +184,7 @@ def _merits(
         incumbent=rank.incumbent,
         linked=is_linked,
         in_set=is_in_set,
+        usual=document.format != "odt",
         version=(not marks_in(stem).stage, *next(versions, (math.inf,))),
         minute=rank.minute,
         words=rank.words,
