@@ -8,6 +8,7 @@ import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+import dedup
 from tests.extract.builders import BUILDERS
 from tests.languages import NOTICES
 from tests.outside import multilingual_prose, needs_prose
@@ -121,6 +122,9 @@ def test_notes_under_one_disclaimer_are_a_series_that_needs_no_work(drive):
     assert set(result.pairs.relation) == {"same-form"} and set(result.review.role) == {"record"}
     assert [result.summary[it] for it in ("groups", "open_rows")] == [2, 0]
     assert result.review.differences.str.contains("only in this copy").all()
+    assert not result.pairs.differences.str.contains("could not").any()
+    (first, *_) = result.pairs.itertuples()
+    assert first.similarity == dedup.compare(first.a, first.b).similarity
 
 
 def test_a_disclaimer_under_different_texts_is_boilerplate(drive):

@@ -1,6 +1,7 @@
 """Working out, once the rows are known, the differences that only a row needs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,31 +21,34 @@ def is_judged_by_differences(pair: Pair, documents: Sequence[Document], share: f
     return is_mutual(pair.overlap, share) or (not pair.difference and is_beside(documents[pair.a], documents[pair.b]))
 
 
-def explain(
-    documents: Sequence[Document],
-    texts: DistinctTexts,
-    scorer: Scorer,
-    method: Method,
-    compute: Compute,
-    pairs: Sequence[Pair],
-) -> None:
-    """Give the pairs their differences, and a score to those that match only through others."""
-    pairs = [pair for pair in pairs if pair.difference is None and pair.relation is not Relation.IDENTICAL]
-    row_of = {sample.text_hash: row for row, sample in enumerate(texts.samples)} if pairs else {}
-    ends = [(pair, row_of.get(documents[pair.a].text_hash), row_of.get(documents[pair.b].text_hash)) for pair in pairs]
-    known = [(pair, a, b) for pair, a, b in ends if a is not None and b is not None]
-    wanted = sorted({in_cache_order(a, b, texts.samples) for _, a, b in known})
-    matches = with_differences([TextMatch(a, b, Evidence()) for a, b in wanted], texts.samples, compute)
-    differences = {(a, b): evidence.difference for a, b, evidence in matches}
-    for pair, a, b in known:
-        found = differences.get((a, b)) or differences.get((b, a))
-        pair.difference = found and (found if (a, b) in differences else found.reversed())
+class Explainer(NamedTuple):
+    documents: Sequence[Document]
+    texts: DistinctTexts
+    scorer: Scorer
+    method: Method
+    compute: Compute
 
-    if unscored := [(pair, a, b) for pair, a, b in known if not pair.score]:
-        scores = scorer.scores(*np.array([rows for _, *rows in unscored], np.int64).T).tolist()
-        for (pair, _, _), pair.score in zip(unscored, scores, strict=True):
-            measured = Evidence(pair.score, pair.difference)
-            in_bands = (
-                None if method.by_meaning else relation_of(documents[pair.a], documents[pair.b], measured, method)
-            )
-            pair.relation = in_bands or pair.relation
+    def add_differences(self, pairs: Iterable[Pair]) -> None:
+        samples = self.texts.samples
+        known = self._with_rows(it for it in pairs if it.difference is None and it.relation is not Relation.IDENTICAL)
+        wanted = [TextMatch(a, b, Evidence()) for a, b in sorted({in_cache_order(a, b, samples) for _, a, b in known})]
+        differences = {(a, b): it.difference for a, b, it in with_differences(wanted, samples, self.compute)}
+        for pair, a, b in known:
+            found = differences.get((a, b)) or differences.get((b, a))
+            pair.difference = found and (found if (a, b) in differences else found.reversed())
+
+    def add_scores(self, pairs: Iterable[Pair]) -> None:
+        """Score the pairs that have no score yet. One that turns out to be in the bands gets that relation."""
+        if not (unscored := self._with_rows(pair for pair in pairs if not pair.score)):
+            return
+        scores = self.scorer.scores(*np.array([rows for _, *rows in unscored], np.int64).T).tolist()
+        for (pair, _, _), score in zip(unscored, scores, strict=True):
+            pair.score, a, b = score, self.documents[pair.a], self.documents[pair.b]
+            if not self.method.by_meaning:
+                pair.relation = relation_of(a, b, Evidence(score, pair.difference), self.method) or pair.relation
+
+    def _with_rows(self, pairs: Iterable[Pair]) -> list[tuple[Pair, int, int]]:
+        """Pair each with the rows of its two texts. One with a file that has no text is left out."""
+        hashes = [(it, self.documents[it.a].text_hash, self.documents[it.b].text_hash) for it in pairs]
+        row_of = {sample.text_hash: row for row, sample in enumerate(self.texts.samples)} if hashes else {}
+        return [(pair, row_of[a], row_of[b]) for pair, a, b in hashes if a in row_of and b in row_of]

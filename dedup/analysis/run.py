@@ -1,13 +1,12 @@
 """From documents to findings: pairs, groups with their keepers, and what has changed."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from dedup.analysis.cache import ResultCache
-from dedup.analysis.explaining import explain, is_judged_by_differences
+from dedup.analysis.explaining import Explainer, is_judged_by_differences
 from dedup.analysis.history import suspended_groups
 from dedup.analysis.matches import all_matches, match_by_score
 from dedup.analysis.passages import shared_passages
@@ -37,7 +36,7 @@ class MatchResult(NamedTuple):
     pairs: list[Pair]
     passages: list[Passage]
     corpus_model: CorpusModel
-    explain: Callable[[Sequence[Pair]], None]  # gives pairs under the bands their differences
+    explainer: Explainer
     boilerplate_documents: int
 
 
@@ -90,9 +89,9 @@ def match_documents(
     if settings.across:
         pairs = across_sources(documents, pairs)
         passages = [it for it in passages if len({documents[place.document].source for place in it.places}) > 1]
-    explain_pairs = partial(explain, documents, texts, weighted.scorer, method, compute)
-    explain_pairs([pair for pair in pairs if is_judged_by_differences(pair, documents, settings.contains)])
-    return MatchResult(pairs, passages, weighted.corpus_model, explain_pairs, common)
+    explainer = Explainer(documents, texts, weighted.scorer, method, compute)
+    explainer.add_differences([pair for pair in pairs if is_judged_by_differences(pair, documents, settings.contains)])
+    return MatchResult(pairs, passages, weighted.corpus_model, explainer, common)
 
 
 def group_matches(
@@ -104,9 +103,10 @@ def group_matches(
     findings.linked_from, findings.shortcuts_to = find_links(documents, scan, earlier)
     findings.suspended_groups = suspended_groups(earlier, documents)
     findings = arrange(findings, earlier)
-    matched.explain([row.pair for row in findings.rows if row.group or not row.pair.overlap])
-    findings.groups, findings.rows = in_review_order(documents, findings.groups, findings.rows)  # by the differences
     mark_series(findings, matched.boilerplate_documents)
+    matched.explainer.add_differences(row.pair for row in findings.rows if row.group or not row.pair.overlap)
+    matched.explainer.add_scores([*findings.pairs, *findings.indirect])
+    findings.groups, findings.rows = in_review_order(documents, findings.groups, findings.rows)  # by the differences
     order, kept = KeeperOrder(documents, ranks), {row.other for row in findings.rows if row.group}
     keepers = {group.keeper for group in findings.groups}
     put_keeper_first(findings.pairs, lambda at: (at in keepers, at in kept, order(at)))

@@ -48,7 +48,7 @@ def describe(pair: Pair, documents: Sequence[Document], subject: int | None = No
 
 
 def _describe_unmeasured(pair: Pair) -> str:
-    if pair.relation is Relation.VERSION and pair.resemblance:
+    if pair.resemblance and not pair.relation.in_bands:
         return f"{percent(pair.resemblance.share)} of the words are the same and in order"
     return "the differences could not be worked out within the limits" if pair.score else "they match through others"
 

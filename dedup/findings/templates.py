@@ -31,4 +31,5 @@ def mark_series(findings: Findings, least: int) -> None:
     for pair, texts, a, b in pairs:
         adds_or_is_form = (side.prose or extensions[text] >= least - 1 for side, text in ((texts.a, a), (texts.b, b)))
         if texts.is_rewritten and all(adds_or_is_form):
+            pair.score *= pair.overlap is None  # that of `contains` is a share, so it has to be scored
             pair.relation, pair.overlap = Relation.SAME_FORM, None

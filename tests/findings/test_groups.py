@@ -78,7 +78,8 @@ def test_the_keeper_and_why(loser, keeper, reason):
     ],
 )
 def test_only_a_clearly_better_candidate_replaces_the_keeper(challenger, keeper):
-    assert findings_of([document("a.docx"), challenger], incumbents={1}).groups[0].keeper == keeper
+    pairs = None if challenger.text_hash == "a.docx" else [Pair(0, 1, Relation.DUPLICATE, 0.97)]
+    assert findings_of([document("a.docx"), challenger], pairs, incumbents={1}).groups[0].keeper == keeper
 
 
 @pytest.mark.parametrize(
