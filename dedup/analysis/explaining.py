@@ -1,19 +1,23 @@
 """Working out, once the rows are known, the differences that only a row needs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from dedup.analysis.measuring import with_differences
+from dedup.findings.differences import DIFFERENCE, difference_job
 from dedup.findings.editions import is_beside
-from dedup.findings.pairs import DistinctTexts, TextMatch, in_cache_order
+from dedup.findings.own_parts import OWN_PARTS
+from dedup.findings.pairs import DistinctTexts, in_cache_order
 from dedup.findings.relations import Evidence, is_mutual, relation_of
 from dedup.match.methods import Method
 from dedup.match.scorer import Compute, Scorer
+from dedup.model.differences import Difference
 from dedup.model.documents import Document
-from dedup.model.findings import Pair
+from dedup.model.findings import Pair, ReviewRow
 from dedup.model.relations import Relation
+from dedup.model.roles import Role
+from dedup.model.tasks import CachedTask, Job
 
 
 def is_judged_by_differences(pair: Pair, documents: Sequence[Document], share: float) -> bool:
@@ -28,11 +32,19 @@ class Explainer(NamedTuple):
     method: Method
     compute: Compute
 
+    def explain_rows(self, rows: Sequence[ReviewRow]) -> None:
+        """Give each row its differences. Two records with prose of their own get only that, which is far less work."""
+        records = (row.pair for row in rows if row.role is Role.RECORD)
+        self._add(OWN_PARTS, (it for it in records if it.resemblance and it.resemblance.is_rewritten), Job)
+        self.add_differences(row.pair for row in rows if row.group or not row.pair.overlap)
+
     def add_differences(self, pairs: Iterable[Pair]) -> None:
-        samples = self.texts.samples
+        self._add(DIFFERENCE, pairs, lambda rows: difference_job(rows, *(self.texts.samples[row] for row in rows)))
+
+    def _add(self, task: CachedTask[Difference], pairs: Iterable[Pair], job: Callable[[tuple[int, int]], Job]) -> None:
         known = self._with_rows(it for it in pairs if it.difference is None and it.relation is not Relation.IDENTICAL)
-        wanted = [TextMatch(a, b, Evidence()) for a, b in sorted({in_cache_order(a, b, samples) for _, a, b in known})]
-        differences = {(a, b): it.difference for a, b, it in with_differences(wanted, samples, self.compute)}
+        wanted = sorted({in_cache_order(a, b, self.texts.samples) for _, a, b in known})
+        differences = dict(zip(wanted, self.compute(task, list(map(job, wanted))), strict=True))
         for pair, a, b in known:
             found = differences.get((a, b)) or differences.get((b, a))
             pair.difference = found and (found if (a, b) in differences else found.reversed())

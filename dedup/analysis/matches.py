@@ -26,7 +26,7 @@ from dedup.settings import MatchSettings
 
 
 class ScoreMatches(NamedTuple):
-    alike: list[TextMatch]
+    alike: list[TextMatch]  # with the members of crowds
     reworded: list[TextMatch]
     hubs: Integers
     different: Flags  # one text of each set of near-copies
@@ -43,7 +43,7 @@ def match_by_score(
     scored, abridged, hubs = join_with_crowds(
         weighted.scorer, weighted.clusters, partial(are_alike, weighted.corpus), copies, method.similar, best_first
     )
-    alike = with_differences(as_matches(scored, texts.samples, abridged), texts.samples, compute)
+    alike = _explained_in_bands(as_matches(scored, texts.samples, abridged), texts.samples, method, compute)
     alike += _copies_among_forms(weighted.scorer, alike, hubs, texts.samples, method, compute)
     reworded: list[TextMatch] = []
     if method.by_meaning:
@@ -73,9 +73,16 @@ def all_matches(
     matches = by_score.alike + inside + [it for it in by_score.reworded if frozenset((it.a, it.b)) not in taken]
     taken = {frozenset((match.a, match.b)) for match in matches}
     versions = find_versions(corpus, [*near, *namesakes], taken, samples, weighted.scorer.scores, ignored, compute)
-    matches += [it for it in versions if it.evidence.score < method.similar]
-    matches += with_differences([it for it in versions if it.evidence.score >= method.similar], samples, compute)
+    matches += _explained_in_bands(versions, samples, method, compute)
     return with_resemblances(matches, samples, ignored, compute)
+
+
+def _explained_in_bands(
+    matches: Sequence[TextMatch], samples: Sequence[Document], method: Method, compute: Compute
+) -> list[TextMatch]:
+    """Give the matches in the bands their differences. The others get theirs later, if they have a row."""
+    under = [match for match in matches if match.evidence.score < method.similar]
+    return with_differences([it for it in matches if it.evidence.score >= method.similar], samples, compute) + under
 
 
 def _split_by_wording(

@@ -104,7 +104,7 @@ def group_matches(
     findings.suspended_groups = suspended_groups(earlier, documents)
     findings = arrange(findings, earlier)
     mark_series(findings, matched.boilerplate_documents)
-    matched.explainer.add_differences(row.pair for row in findings.rows if row.group or not row.pair.overlap)
+    matched.explainer.explain_rows(findings.rows)
     matched.explainer.add_scores([*findings.pairs, *findings.indirect])
     findings.groups, findings.rows = in_review_order(documents, findings.groups, findings.rows)  # by the differences
     order, kept = KeeperOrder(documents, ranks), {row.other for row in findings.rows if row.group}

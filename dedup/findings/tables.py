@@ -7,11 +7,9 @@ from collections import Counter
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from dedup.findings.quotations import QUOTE_LENGTH, without_marks
-from dedup.model.differences import Difference, Edits
-from dedup.model.excerpts import Excerpt
+from dedup.findings.own_parts import whole_lines
+from dedup.model.differences import Difference
 from dedup.text.marks import EMPTY_CELL
-from dedup.text.words import shorten
 
 _FEWEST_ROWS = 100  # shorter tables are quickly aligned
 _SHARED_ROWS = 0.1  # the share of equal rows from which two tables are compared exactly
@@ -19,7 +17,6 @@ _SAMPLE = 24  # rows
 _MOST = 18  # of the sample
 _EDITED_ROW = 0.8  # the share of its characters that a row keeps when a cell is changed
 _LONGEST_ROW = 500  # bytes that are compared, as the time grows with their square
-_QUOTED = 3
 _SEPARATORS = f"{string.punctuation} \t".encode()
 _SENTENCE_END = re.compile(r"[.!?](?!\S)|[。！？।؟]")
 
@@ -37,7 +34,7 @@ def other_rows(a: str, b: str) -> Difference | None:
     own_a, own_b = ([row for row in rows if row not in shared] for rows in (in_a, in_b))
     if not (own_a and own_b):
         return None
-    return Difference(only_in_a=_rows(own_a), only_in_b=_rows(own_b).reversed(), other_rows=True)
+    return Difference(only_in_a=whole_lines(own_a), only_in_b=whole_lines(own_b).reversed(), other_rows=True)
 
 
 def _sample(count: int) -> list[int]:
@@ -78,8 +75,3 @@ def _likeness(row: bytes, rows: list[bytes], at_least: float) -> float:
     # The margin keeps a tie from being lost to rounding.
     best = process.extractOne(row, rows, scorer=Indel.normalized_similarity, score_cutoff=at_least - 1e-4)
     return best[1] if best else 0.0
-
-
-def _rows(own: list[str]) -> Edits:
-    quotes = [shorten(without_marks(row), QUOTE_LENGTH) for row in own[:_QUOTED]]
-    return Edits(len(own), tuple((it, "") for it in quotes), len(own), tuple(Excerpt(it, "") for it in quotes))
