@@ -16,6 +16,7 @@ from dedup.model.differences import Difference
 from dedup.model.documents import Document
 from dedup.model.findings import Pair
 from dedup.model.relations import Relation
+from dedup.model.resemblance import Resemblance
 from dedup.sources.names import parent
 from dedup.text.words import letter_runs
 
@@ -39,17 +40,7 @@ def editions_of(
     order: Callable[[int], Any],
     dates: Dates,
 ) -> Editions:
-    stale: dict[int, StaleExport] = {}
-    for pair in pairs:
-        if is_beside(documents[pair.a], documents[pair.b]) and not has_same_words(pair):
-            export, source = sorted((pair.a, pair.b), key=lambda at: editing_rank(documents[at]))
-            if evidence := _staleness(documents[export], documents[source], dates):
-                stale[export] = StaleExport(source, evidence)
-    # A PDF that agrees with one of the files beside it is that one's export.
-    for pair in (it for it in pairs if stale and has_same_words(it) and is_beside(documents[it.a], documents[it.b])):
-        export, source = sorted((pair.a, pair.b), key=lambda at: editing_rank(documents[at]))
-        if is_editable(documents[source]):
-            stale.pop(export, None)
+    stale = _stale_exports(documents, pairs, dates)
     partition = Partition(at for at in group if at not in stale)
     for pair in pairs:
         if pair.a not in stale and pair.b not in stale and _is_one_content(pair, documents, dates):
@@ -114,6 +105,20 @@ def _is_office(format: Format) -> bool:
     return "formulas" in format.holds
 
 
+def _stale_exports(documents: Sequence[Document], pairs: Sequence[Pair], dates: Dates) -> dict[int, StaleExport]:
+    """Find the exports that are older than a source beside them. One that agrees with another such source is its."""
+    stale: dict[int, StaleExport] = {}
+    agreeing = set()
+    for pair in (it for it in pairs if is_beside(documents[it.a], documents[it.b])):
+        export, source = sorted((pair.a, pair.b), key=lambda at: editing_rank(documents[at]))
+        if has_same_words(pair):
+            if is_editable(documents[source]):
+                agreeing.add(export)
+        elif evidence := _staleness(documents[export], documents[source], dates):
+            stale[export] = StaleExport(source, evidence)
+    return {export: found for export, found in stale.items() if export not in agreeing}
+
+
 def _staleness(export: Document, source: Document, dates: Dates) -> str:
     made, saved = dates.of(export), dates.of(source)
     if (
@@ -128,9 +133,12 @@ def _staleness(export: Document, source: Document, dates: Dates) -> str:
     return ""
 
 
-def _is_csv_of_sheet(pair: Pair, a: Document, b: Document) -> bool:
-    """Tell whether a has only words of the workbook b, in their order. Its commas make other numbers of them."""
-    return (a.format, medium_of(b)) == ("txt", "sheets") and pair.resemblance is not None and not pair.resemblance.added
+def _is_sheet_and_its_csv(a: Document, b: Document, texts: Resemblance) -> bool:
+    """Tell whether a text file has only words of a workbook, in their order. Its commas make other numbers of them."""
+    return any(
+        text.format == "txt" and medium_of(sheet) == "sheets" and side.words == texts.common
+        for text, sheet, side in ((a, b, texts.a), (b, a, texts.b))
+    )
 
 
 def _is_one_content(pair: Pair, documents: Sequence[Document], dates: Dates) -> bool:
@@ -141,7 +149,7 @@ def _is_one_content(pair: Pair, documents: Sequence[Document], dates: Dates) -> 
         if a.format == b.format:
             return pair.difference == Difference() and not differing_traits(a, b)
         return not differing_traits(a, b) or marks_in(place_of(a).stem).name == marks_in(place_of(b).stem).name
-    if _is_csv_of_sheet(pair, a, b) or _is_csv_of_sheet(pair.reversed(), b, a):
+    if pair.resemblance and _is_sheet_and_its_csv(a, b, pair.resemblance):
         return True
     if not is_beside(a, b) or has_changed_values(pair.difference) or pair.relation is Relation.SAME_FORM:
         return False

@@ -15,7 +15,7 @@ from dedup.text.sets import distinct
 
 def clusters_of(corpus: Corpus) -> Integers:
     """Label each row with its cluster, counted from zero."""
-    a, b = sketch_neighbours(corpus)
+    a, b = _sketch_neighbours(corpus)
     alike = are_alike(corpus, a, b)
     return components(corpus.size, a[alike], b[alike])
 
@@ -35,7 +35,7 @@ def components(size: int, a: Integers, b: Integers) -> Integers:
     return connected_components(links, directed=False)[1].astype(np.int64)
 
 
-def sketch_neighbours(corpus: Corpus) -> tuple[Integers, Integers]:
+def _sketch_neighbours(corpus: Corpus) -> tuple[Integers, Integers]:
     """Pair each text with the next larger one that agrees with it in a band, so that the cost stays linear."""
     sizes, links = np.diff(corpus.counts.indptr), []
     for band in corpus.sketches.T:
